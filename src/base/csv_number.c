@@ -1,0 +1,106 @@
+#include "base/csv_number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/text_utf8.h"
+
+enum { LONGEST_QUOTED = 60 };
+
+/* The marks that some cell of the table can only be using as a decimal mark. */
+typedef struct {
+    bool point;
+    bool comma;
+} decimal_marks;
+
+static bool read_either_mark(const char *cell, double *value)
+{
+    if (!strchr(cell, ',')) {
+        return sk_text_to_number(cell, value);
+    }
+    char *copy = sk_copy_text(cell);
+    *strchr(copy, ',') = '.';
+    bool is_number = sk_text_to_number(copy, value);
+    free(copy);
+    return is_number;
+}
+
+static bool may_be_thousands(const char *number)
+{
+    const char *digits = number + (*number == '+' || *number == '-');
+    size_t lead = strspn(digits, "0123456789");
+    if (lead < 1 || lead > 3 || digits[0] == '0' || (digits[lead] != '.' && digits[lead] != ',')) {
+        return false;
+    }
+    const char *group = digits + lead + 1;
+    return strspn(group, "0123456789") == 3 && group[3] == '\0';
+}
+
+static void note_mark(decimal_marks *marks, const char *cell)
+{
+    const char *mark = strpbrk(cell, ".,");
+    if (mark) {
+        bool *seen = *mark == '.' ? &marks->point : &marks->comma;
+        double value = 0;
+        *seen = *seen || (!may_be_thousands(cell) && read_either_mark(cell, &value));
+    }
+}
+
+void sk_csv_survey_numbers(sk_csv *csv)
+{
+    decimal_marks *marks = sk_arena_alloc(&csv->arena, 1, sizeof *marks);
+    for (size_t row = 0; row < csv->row_count; row++) {
+        for (size_t column = 0; column < csv->column_count; column++) {
+            note_mark(marks, csv->rows[row].cells[column]);
+        }
+    }
+}
+
+static bool is_ambiguous(const sk_csv *csv, const char *number)
+{
+    if (!may_be_thousands(number)) {
+        return false;
+    }
+    const decimal_marks *marks = csv->arena.blocks[csv->arena.count - 1];
+    bool has_comma = strchr(number, ',') != NULL;
+    if (marks->point || marks->comma) {
+        return has_comma ? marks->point : marks->comma;
+    }
+    /* Spreadsheets separate by semicolons where the comma is the decimal mark. */
+    return has_comma != (csv->separator == ';');
+}
+
+static sk_status name_cell(const sk_csv *csv, const sk_csv_row *row, int column, sk_error *error)
+{
+    error->line = row->line;
+    if (csv->header.cells && *csv->header.cells[column]) {
+        const char *name = csv->header.cells[column];
+        return sk_error_prefix(error, "column \"%.*s\": ", sk_utf8_fit(name, LONGEST_QUOTED), name);
+    }
+    return sk_error_prefix(error, "column %d: ", column + 1);
+}
+
+sk_status sk_csv_number(const sk_csv *csv, const sk_csv_row *row, int column, double *value,
+                        sk_error *error)
+{
+    const char *cell = row->cells[column];
+    double number = 0;
+    if (*cell == '\0') {
+        sk_error_set(error, SK_BAD_INPUT, "expected a number, but the cell is empty");
+    } else if (!read_either_mark(cell, &number)) {
+        sk_error_set(error, SK_BAD_INPUT,
+                     "expected a number, with no unit or thousands separator, but found \"%.*s\"",
+                     sk_utf8_fit(cell, LONGEST_QUOTED), cell);
+    } else if (is_ambiguous(csv, cell)) {
+        int lead = (int)strcspn(cell, ".,");
+        sk_error_set(error, SK_BAD_INPUT,
+                     "\"%s\" could be read two ways; write %.*s%s for thousands, or %s0 for "
+                     "a decimal",
+                     cell, lead, cell, cell + lead + 1, cell);
+    } else {
+        *value = number;
+        return SK_OK;
+    }
+    return name_cell(csv, row, column, error);
+}
