@@ -82,6 +82,7 @@ sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk
         sk_csv_free(csv);
         return error->status;
     }
+    sk_csv_marks *marks = sk_arena_alloc(&csv->arena, 1, sizeof *marks);
     sk_csv_scan scan;
     if (start_scan(&scan, text, csv->separator, key_column)) {
         csv->header = keep_row(csv, &scan);
@@ -91,7 +92,7 @@ sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk
         csv->rows[i] = keep_row(csv, &scan);
     }
     sk_csv_scan_free(&scan);
-    sk_csv_survey_numbers(csv);
+    *marks = sk_csv_find_marks(csv);
     return SK_OK;
 }
 

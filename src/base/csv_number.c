@@ -8,12 +8,6 @@
 
 enum { LONGEST_QUOTED = 60 };
 
-/* The marks that some cell of the table can only be using as a decimal mark. */
-typedef struct {
-    bool point;
-    bool comma;
-} decimal_marks;
-
 static bool read_either_mark(const char *cell, double *value)
 {
     if (!strchr(cell, ',')) {
@@ -37,7 +31,7 @@ static bool may_be_thousands(const char *number)
     return strspn(group, "0123456789") == 3 && group[3] == '\0';
 }
 
-static void note_mark(decimal_marks *marks, const char *cell)
+static void note_mark(sk_csv_marks *marks, const char *cell)
 {
     const char *mark = strpbrk(cell, ".,");
     if (mark) {
@@ -47,14 +41,15 @@ static void note_mark(decimal_marks *marks, const char *cell)
     }
 }
 
-void sk_csv_survey_numbers(sk_csv *csv)
+sk_csv_marks sk_csv_find_marks(const sk_csv *csv)
 {
-    decimal_marks *marks = sk_arena_alloc(&csv->arena, 1, sizeof *marks);
+    sk_csv_marks marks = {0};
     for (size_t row = 0; row < csv->row_count; row++) {
         for (size_t column = 0; column < csv->column_count; column++) {
-            note_mark(marks, csv->rows[row].cells[column]);
+            note_mark(&marks, csv->rows[row].cells[column]);
         }
     }
+    return marks;
 }
 
 static bool is_ambiguous(const sk_csv *csv, const char *number)
@@ -62,7 +57,7 @@ static bool is_ambiguous(const sk_csv *csv, const char *number)
     if (!may_be_thousands(number)) {
         return false;
     }
-    const decimal_marks *marks = csv->arena.blocks[csv->arena.count - 1];
+    const sk_csv_marks *marks = csv->arena.blocks[0];
     bool has_comma = strchr(number, ',') != NULL;
     if (marks->point || marks->comma) {
         return has_comma ? marks->point : marks->comma;

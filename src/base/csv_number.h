@@ -4,7 +4,13 @@
 
 #include "base/csv.h"
 
-/* The last step of a parse: sk_csv_number finds what it learned in the arena's last block. */
-void sk_csv_survey_numbers(sk_csv *csv);
+/* The marks that some cell of the table can only be using as a decimal mark. A parsed table keeps
+ * them in the first block of its arena. */
+typedef struct {
+    bool point;
+    bool comma;
+} sk_csv_marks;
+
+sk_csv_marks sk_csv_find_marks(const sk_csv *csv);
 
 #endif

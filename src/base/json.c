@@ -73,8 +73,7 @@ static sk_status build(const sk_json_scan *scan, cJSON **root, sk_error *error)
 {
     cJSON *tree = cJSON_ParseWithOpts(scan->plain.data, NULL, true);
     if (!tree) {
-        sk_error_set(error, SK_FAILED, "cJSON refused text that is valid JSON");
-        return SK_FAILED;
+        return sk_fail(error, SK_FAILED, "cJSON refused text that is valid JSON");
     }
     apply_marks(tree, scan->marks);
     if (check_keys(tree, error) != SK_OK) {

@@ -74,7 +74,7 @@ static bool read_units(const char *text, double *seconds)
     } units[] = {{'d', 86400}, {'h', 3600}, {'m', 60}, {'s', 1}};
     const char *at = text;
     *seconds = 0;
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+    for (size_t i = 0; i < SK_COUNT(units); i++) {
         size_t length = decimal_length(at);
         if (length > 0 && at[length] == units[i].letter) {
             *seconds += read_with_point(at) * units[i].seconds;

@@ -26,7 +26,7 @@ sk_short_text sk_text_of_bytes(double bytes)
     }
     size_t unit = 0;
     double tenths = bytes / 100;
-    for (; tenths >= 9999.5 && unit + 1 < sizeof units / sizeof *units; unit++) {
+    for (; tenths >= 9999.5 && unit + 1 < SK_COUNT(units); unit++) {
         tenths /= 1000;
     }
     long long whole = llround(tenths);
