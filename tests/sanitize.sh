@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Usage: tests/sanitize.sh [pytest's arguments]
+#
+# Builds with AddressSanitizer and UndefinedBehaviorSanitizer in build-sanitize, and runs the C
+# unit tests and the pytest tests marked `sanitize` on that build.
+set -euo pipefail
+# shellcheck source=jobs/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../jobs/common.sh"
+
+if [[ ${1-} == -h || ${1-} == --help ]]; then
+    usage && exit
+fi
+
+cd "$root"
+jobs/install.sh test
+# A finding exits with a status of its own, or a test that expects a failure would accept it.
+export ASAN_OPTIONS=exitcode=99:detect_stack_use_after_return=1
+export UBSAN_OPTIONS=exitcode=99:halt_on_error=1:print_stacktrace=1
+export LSAN_OPTIONS="suppressions='$root/tests/tools/lsan.supp':print_suppressions=0"
+step "sanitizer build" build_preset sanitize
+step "sanitizer unit tests" ctest --preset sanitize --parallel "$(cpu_count)"
+# Open MPI has no frame pointers, so only the slow unwinder can tell its leaks from ours.
+ASAN_OPTIONS+=:fast_unwind_on_malloc=0
+export SKERRY=$root/build-sanitize/skerry
+step "sanitizer pytest" "$python" -m pytest -n 2 -m "sanitize and not long" "$@"
