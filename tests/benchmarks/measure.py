@@ -1,0 +1,68 @@
+"""Runs a program to find its CPU time or its peak memory."""
+
+import contextlib
+import os
+import re
+import resource
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+
+class BenchmarkError(Exception):
+    """A measurement could not be made, or would mislead."""
+
+
+def children_cpu_seconds() -> float:
+    """Gives the user and system time of all the programs that have been waited for so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def pin(core: int | None) -> int:
+    """Confines this process, and so every program that it starts, to one core."""
+    allowed = os.sched_getaffinity(0)
+    core = max(allowed) if core is None else core
+    if core not in allowed:
+        raise BenchmarkError(f"core {core} is not one of {sorted(allowed)}")
+    os.sched_setaffinity(0, {core})
+    return core
+
+
+@contextlib.contextmanager
+def running(command: Command, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """Starts a program with its output going to folder/log, and at the end demands success."""
+    log = folder / "log"
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(
+            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        ) as process,
+    ):
+        yield process
+    if process.returncode != 0:
+        words = " ".join(map(str, command))
+        ending = log.read_text(errors="replace")[-2000:]
+        raise BenchmarkError(f"{words} ended with status {process.returncode}:\n{ending}")
+
+
+def cpu_seconds(command: Command, folder: Path) -> float:
+    before = children_cpu_seconds()
+    with running(command, folder) as process:
+        process.wait()
+    return children_cpu_seconds() - before
+
+
+def peak_bytes(command: Command, folder: Path) -> int:
+    """Watches the kernel's high-water mark: ru_maxrss would include this script's own memory."""
+    peak = 0
+    with running(command, folder) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            if mark := re.search(r"^VmHWM:\s*(\d+) kB", status, re.MULTILINE):
+                peak = max(peak, int(mark[1]) * 1024)
+            time.sleep(0.001)
+    return peak

@@ -1,0 +1,139 @@
+"""Measures Skerry against other simulators on one core: .venv/bin/python tests/benchmarks/run.py
+
+Each round runs Skerry and then its peers, pinned to the same core, and divides the work that each
+reports by the CPU time of its whole process. A figure is the median of the rounds, with their
+range; a ratio is taken within each round. Bytes a creature is the slope of peak resident memory
+against mean population, between two sizes. A peer whose path is not given is left out.
+To add a workload, add a file to workloads/; workload.py lists its keys.
+"""
+
+import argparse
+import platform
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import workload
+from measure import BenchmarkError, pin
+from peers import PEERS, PROGRAMS
+from workload import Population, Workload
+
+BUILT_SKERRY = Path(__file__).resolve().parents[2] / "build" / "skerry"
+
+
+def executable(text: str) -> Path:
+    if found := shutil.which(text):
+        return Path(found).absolute()
+    raise argparse.ArgumentTypeError(f"{text} is not a program")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("--skerry", type=executable, metavar="PATH", help="default: build/skerry")
+    for name, description in PROGRAMS.items():
+        add(f"--{name}", type=executable, metavar="PATH", help=description)
+    add("--only", action="append", choices=workload.names(), help="a workload; may be repeated")
+    add("--peers-alone", action="store_true", help="measure the peers given, and not Skerry")
+    add("--rounds", type=positive, default=5, metavar="N", help="default: 5")
+    add("--core", type=int, metavar="N", help="default: the last")
+    arguments = parser.parse_args()
+    if arguments.peers_alone and not peer_paths(arguments):
+        parser.error("--peers-alone needs the path of at least one peer")
+    return arguments
+
+
+def peer_paths(arguments: argparse.Namespace) -> dict[str, Path]:
+    paths = {name: getattr(arguments, peer.program) for name, peer in PEERS.items()}
+    return {name: path for name, path in paths.items() if path}
+
+
+def processor() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return model[1] if model else platform.machine()
+
+
+def spread(values: list[float], unit: str) -> str:
+    return f"{statistics.median(values):8.3f} {unit} ({min(values):.3f} to {max(values):.3f})"
+
+
+def show(label: str, text: str) -> None:
+    print(f"  {label:<42}{text}", flush=True)
+
+
+def show_rates(label: str, rates: list[float]) -> None:
+    show(label, spread([rate / 1e6 for rate in rates], "M/s"))
+
+
+def verdict(target: str, met: bool) -> str:
+    return f"   target {target}: {'met' if met else 'MISSED'}"
+
+
+def peer_rate(name: str, path: Path) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return PEERS[name].rate(path, Path(folder))
+
+
+def compare(population: Population, paths: dict[str, Path], rounds: int) -> None:
+    chosen = population.workload
+    ours: list[dict[str, float]] = []
+    theirs: dict[str, list[float]] = {name: [] for name in chosen.peers if name in paths}
+    for _ in range(rounds):
+        ours.append(population.rates())
+        for name, rates in theirs.items():
+            rates.append(peer_rate(name, paths[name]))
+    show("mean population", f"{population.mean_size():8.0f}")
+    for variable in ours[0]:
+        show_rates(f"skerry {variable}", [each[variable] for each in ours])
+    for name, target in chosen.peers.items():
+        if name not in theirs:
+            show(name, f"not measured: give --{PEERS[name].program}")
+            continue
+        show_rates(f"{name} {PEERS[name].unit}", theirs[name])
+        ratios = [our[chosen.work] / their for our, their in zip(ours, theirs[name], strict=True)]
+        outcome = verdict(f"{target:g} x", statistics.median(ratios) >= target)
+        show(f"skerry / {name}", spread(ratios, "x") + outcome)
+
+
+def measure(chosen: Workload, skerry: Path, paths: dict[str, Path], rounds: int) -> None:
+    print(f"\n{chosen.name}: {chosen.ticks} ticks after a burn-in of {chosen.burn_in}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        population = Population(skerry, chosen, Path(folder, "timed"), {})
+        compare(population, paths, rounds)
+        if chosen.memory:
+            larger = Population(skerry, chosen, Path(folder, "larger"), chosen.memory.larger)
+            size, target = population.bytes_a_creature(larger), chosen.memory.target
+            outcome = verdict(f"{target:g}", size <= target) if target else ""
+            show("bytes a creature", f"{size:8.0f}{outcome}")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    paths = peer_paths(arguments)
+    workloads = [workload.load(name) for name in arguments.only or workload.names()]
+    core = pin(arguments.core)
+    print(f"{processor()}, core {core}; CPU time; median and range of {arguments.rounds} rounds")
+    if arguments.peers_alone:
+        for name, path in paths.items():
+            rates = [peer_rate(name, path) for _ in range(arguments.rounds)]
+            show_rates(f"{name} {PEERS[name].unit}", rates)
+        return
+    for chosen in workloads:
+        measure(chosen, arguments.skerry or BUILT_SKERRY, paths, arguments.rounds)
+
+
+if __name__ == "__main__":
+    try:
+        run(parse_arguments())
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"run.py: {error}")
