@@ -1,0 +1,21 @@
+/* Choosing vector kernels on the node that runs them, which need not be the one that compiled. */
+#ifndef SK_BASE_CPU_H
+#define SK_BASE_CPU_H
+
+#include "base/error.h"
+
+typedef enum { SK_SIMD_SCALAR, SK_SIMD_AVX2, SK_SIMD_AVX512, SK_SIMD_NEON, SK_SIMD_COUNT } sk_simd;
+
+/* What to put before a function that holds a kernel for that target. */
+#define SK_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+#define SK_TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2")))
+
+#define SK_ALWAYS_INLINE static inline __attribute__((always_inline))
+
+const char *sk_simd_name(sk_simd simd);
+int sk_simd_available(sk_simd simd);
+
+/* The widest kernel that this CPU runs, or the one that SKERRY_SIMD names. */
+sk_status sk_simd_choose(sk_simd *simd, sk_error *error);
+
+#endif

@@ -1,0 +1,55 @@
+#include "base/random.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/maths.h"
+
+sk_random sk_random_keyed(uint64_t seed, uint64_t island, uint64_t tick, const char *purpose)
+{
+    uint64_t key[] = {seed, island, tick, sk_hash(purpose, strlen(purpose), 0)};
+    sk_random random;
+    for (uint64_t word = 0; word < 4; word++) {
+        random.state[word] = sk_hash(key, sizeof key, word);
+    }
+    return random;
+}
+
+/* Marsaglia's polar method. */
+double sk_random_normal(sk_random *random)
+{
+    for (;;) {
+        double x = sk_random_between(random, -1, 1);
+        double y = sk_random_between(random, -1, 1);
+        double square = x * x + y * y;
+        if (square > 0 && square < 1) {
+            return x * sqrt(-2 * sk_log(square) / square);
+        }
+    }
+}
+
+uint32_t sk_random_gap(sk_random *random, double probability)
+{
+    if (probability >= 1) {
+        return 0;
+    }
+    if (probability <= 0) {
+        return UINT32_MAX;
+    }
+    double per_trial = probability < 1e-8 ? -probability : sk_log(1 - probability);
+    double gap = sk_log(1 - sk_random_unit(random)) / per_trial;
+    return gap < UINT32_MAX ? (uint32_t)gap : UINT32_MAX;
+}
+
+void sk_random_shuffle(sk_random *random, uint32_t *items, uint32_t count)
+{
+    sk_random local = *random; /* so that the state can stay in registers */
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t other = sk_random_below(&local, i + 1);
+        uint32_t item = items[i];
+        items[i] = items[other];
+        items[other] = item;
+    }
+    *random = local;
+}
