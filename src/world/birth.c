@@ -1,0 +1,202 @@
+#include "world/birth.h"
+
+#include <string.h>
+
+#include "world/creature.h"
+#include "world/energy.h"
+#include "world/moves.h"
+#include "world/senses.h"
+
+static void log_descent(const sk_population *population, int64_t id, int64_t mother, int64_t father,
+                        sk_origin origin)
+{
+    sk_island *island = population->island;
+    if (island->logs_descent) {
+        sk_descent descent = {
+            id,    mother, father, (uint32_t)island->tick, (uint8_t)population->species->index,
+            origin};
+        sk_buffer_add(&island->descents, &descent, sizeof descent);
+    }
+}
+
+void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor)
+{
+    log_descent(population, population->living.lives[slot].id, donor, SK_NOBODY, SK_REWRITTEN);
+}
+
+/* Gives a made creature its id and its place. */
+static void enter(sk_population *population, uint32_t slot, uint32_t cell, sk_origin origin)
+{
+    sk_island *island = population->island;
+    sk_life *life = &population->living.lives[slot];
+    life->id = island->serial++ * island->model->island_count + island->index;
+    life->birth_island = island->index;
+    life->embryo = SK_NO_SLOT;
+    sk_population_place(population, slot, cell);
+    log_descent(population, life->id, life->mother, life->father, origin);
+}
+
+uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, sk_random *random)
+{
+    uint32_t slot = sk_population_extend(population);
+    sk_creature_found(population, sk_creature_at(population, slot), genome, random);
+    enter(population, slot, cell, SK_INTRODUCED);
+    population->tallies.introduced++;
+    return slot;
+}
+
+static void make_child(sk_population *population, sk_creature child, uint32_t mother,
+                       uint32_t father)
+{
+    sk_creature parents[2] = {sk_creature_at(population, mother),
+                              sk_creature_at(population, father == SK_NO_SLOT ? mother : father)};
+    sk_creature_inherit(population, child, &parents[0], father == SK_NO_SLOT ? NULL : &parents[1],
+                        sk_creature_stream(population));
+}
+
+/* Brings the child in the first unused slot into the world. */
+static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t cell,
+                           int32_t energy)
+{
+    sk_pool *living = &population->living;
+    uint32_t slot = living->count++;
+    sk_body *parent = &living->bodies[mother];
+    living->bodies[slot].energy = (int32_t)sk_min(energy, parent->energy);
+    parent->energy -= living->bodies[slot].energy;
+    living->lives[slot].parent_age = parent->age;
+    enter(population, slot, cell, SK_BORN);
+    population->tallies.births++;
+    population->tallies.births_to_immigrants +=
+        living->lives[mother].birth_island != population->island->index;
+    if (living->bodies[slot].energy <= 0 && sk_species_can(population->species, SK_CAN_STARVE)) {
+        sk_kill(population, slot, SK_STARVATION);
+    }
+    return slot;
+}
+
+uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, uint32_t cell,
+                 int32_t energy)
+{
+    if (population->living.count >= population->limit) {
+        return SK_NO_SLOT;
+    }
+    make_child(population, sk_creature_at(population, population->living.count), mother, father);
+    return give_birth(population, mother, cell, energy);
+}
+
+void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, uint32_t gestation)
+{
+    if (sk_embryo_count(population, mother) == SK_LARGEST_LITTER) {
+        return;
+    }
+    uint32_t slot = sk_embryo_add(population, mother);
+    make_child(population, sk_pool_at(&population->unborn, slot), mother, father);
+    int64_t due = (int64_t)sk_body_at(population, mother)->age + gestation;
+    population->living.lives[mother].due = (uint32_t)sk_min(due, SK_NEVER);
+}
+
+uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, int32_t energy)
+{
+    sk_pool *living = &population->living;
+    if (living->count >= population->limit) {
+        return SK_NO_SLOT;
+    }
+    sk_pool_copy(living, living->count, &population->unborn, living->lives[mother].embryo, 1);
+    sk_embryo_drop(population, mother);
+    return give_birth(population, mother, cell, energy);
+}
+
+/* She keeps at least one unit, since nothing checks on her again before the tick ends. */
+static int32_t birth_share(const sk_population *population, uint32_t mother)
+{
+    int32_t energy = sk_body_at(population, mother)->energy;
+    int64_t share = (int64_t)(energy * population->species->breeding.share);
+    return (int32_t)sk_max(0, sk_min(share, energy - 1));
+}
+
+static uint32_t cradle(sk_population *population, uint32_t mother)
+{
+    return sk_free_neighbour(&population->island->grid, sk_body_at(population, mother)->cell,
+                             sk_creature_stream(population));
+}
+
+void sk_deliver_litter(sk_population *population, uint32_t mother)
+{
+    while (sk_body_at(population, mother)->flags & SK_PREGNANT) {
+        uint32_t cell = cradle(population, mother);
+        if (cell == SK_NO_CELL ||
+            sk_deliver(population, mother, cell, birth_share(population, mother)) == SK_NO_SLOT) {
+            return;
+        }
+    }
+}
+
+bool sk_is_fertile(const sk_population *population, uint32_t slot)
+{
+    const sk_breeding *breeding = &population->species->breeding;
+    const sk_body *body = sk_body_at(population, slot);
+    return body->energy >= breeding->energy && body->age >= (uint32_t)breeding->maturity &&
+           body->sex != SK_MALE && !(body->flags & (SK_PREGNANT | SK_GONE));
+}
+
+bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t father)
+{
+    const sk_body *body = sk_body_at(population, father);
+    return father != mother && father < population->acting && body->sex != SK_FEMALE &&
+           body->age >= (uint32_t)population->species->breeding.maturity && !sk_is_gone(body);
+}
+
+bool sk_breed(sk_population *population, uint32_t mother, uint32_t father)
+{
+    const sk_breeding *breeding = &population->species->breeding;
+    uint32_t choices = (uint32_t)(breeding->litter_max - breeding->litter_min + 1);
+    uint32_t litter =
+        (uint32_t)breeding->litter_min + sk_random_below(sk_creature_stream(population), choices);
+    for (uint32_t i = 0; i < litter; i++) {
+        if (breeding->gestation > 0) {
+            sk_conceive(population, mother, father, (uint32_t)breeding->gestation);
+            continue;
+        }
+        uint32_t cell = cradle(population, mother);
+        if (cell == SK_NO_CELL || sk_bear(population, mother, father, cell,
+                                          birth_share(population, mother)) == SK_NO_SLOT) {
+            return i > 0;
+        }
+    }
+    return true;
+}
+
+typedef struct {
+    const sk_population *population;
+    uint32_t mother;
+} courtship;
+
+static bool is_mate(const void *context, uint32_t cell)
+{
+    const courtship *court = context;
+    sk_ref other = court->population->island->grid.occupant[cell];
+    return sk_ref_species(other) == court->population->species->index &&
+           sk_can_sire(court->population, court->mother, sk_ref_slot(other));
+}
+
+bool sk_breed_nearby(sk_population *population, uint32_t mother)
+{
+    if (!sk_is_fertile(population, mother)) {
+        return false;
+    }
+    if (population->species->reproduction == SK_CLONAL) {
+        return sk_breed(population, mother, SK_NO_SLOT);
+    }
+    const sk_grid *grid = &population->island->grid;
+    courtship court = {population, mother};
+    sk_search search = {
+        .cell = sk_body_at(population, mother)->cell,
+        .radius = (int32_t)sk_max(1, (int64_t)sk_traits_at(population, mother)[SK_SIGHT]),
+        .content = SK_CREATURE,
+        .spin = (uint32_t)sk_random_bits(sk_creature_stream(population)),
+        .accept = is_mate,
+        .context = &court,
+    };
+    uint32_t cell = sk_nearest(grid, &search);
+    return cell != SK_NO_CELL && sk_breed(population, mother, sk_ref_slot(grid->occupant[cell]));
+}

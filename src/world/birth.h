@@ -1,0 +1,44 @@
+/* How creatures come to be. Births and introductions are counted here. */
+#ifndef SK_WORLD_BIRTH_H
+#define SK_WORLD_BIRTH_H
+
+#include "world/island.h"
+
+/* Between ticks, adds a founder on a free cell, and returns its slot. `genome` is a mind that
+ * holds a genome alone, or NULL for the kind's own founder. */
+uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, sk_random *random);
+
+/* In all that follows, `father` is SK_NO_SLOT for a clone. A child's energy comes out of its
+ * mother's, as far as hers goes. It acts from the next tick. */
+
+/* Makes a child straight on a free cell, and returns its slot; SK_NO_SLOT if this tick has had all
+ * the births that species->most_young allows. */
+uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, uint32_t cell,
+                 int32_t energy);
+
+/* Gives the mother one more embryo, up to SK_LARGEST_LITTER. The world delivers them after
+ * `gestation` ticks, or leaves that to the kind if it is SK_NEVER. */
+void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, uint32_t gestation);
+
+/* Puts her first embryo on a free cell. Returns as sk_bear does. */
+uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, int32_t energy);
+
+/* Delivers as many as have room beside her, each with the species' share of her energy. */
+void sk_deliver_litter(sk_population *population, uint32_t mother);
+
+/* Whether it is old and rich enough to be a mother, not male, and not pregnant. */
+bool sk_is_fertile(const sk_population *population, uint32_t slot);
+
+/* Whether `father` is old enough, of the right sex, and someone else. */
+bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t father);
+
+/* Starts a litter as the species' `breeding` says. False if it is due at once and has no room. */
+bool sk_breed(sk_population *population, uint32_t mother, uint32_t father);
+
+/* Breeds if it is fertile: alone, or with the nearest mate in sight. */
+bool sk_breed_nearby(sk_population *population, uint32_t mother);
+
+/* Notes in the lineage log that a creature now carries the genome of a donor of its species. */
+void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor);
+
+#endif

@@ -1,0 +1,178 @@
+#include "world/census.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/maths.h"
+
+/* One species' part of a row. */
+typedef struct {
+    const sk_census *census;
+    const sk_population *population;
+    double *row;
+} sheet;
+
+static double *entry(const sheet *page, size_t index)
+{
+    const sk_variable *variable = &page->census->variables[index];
+    return page->row + variable->offset +
+           page->population->species->index * page->census->axis_sizes[variable->axes[1]];
+}
+
+static void copy_counts(double *to, const int64_t *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        to[i] = (double)counts[i];
+    }
+}
+
+static void record_tallies(const sheet *page)
+{
+    const sk_population *population = page->population;
+    const sk_tallies *tallies = &population->tallies;
+    *entry(page, SK_VAR_LAST_ALIVE) = (double)population->last_alive;
+    *entry(page, SK_VAR_BIRTHS) = (double)tallies->births;
+    *entry(page, SK_VAR_BIRTHS_TO_IMMIGRANTS) = (double)tallies->births_to_immigrants;
+    *entry(page, SK_VAR_INTRODUCED) = (double)tallies->introduced;
+    for (size_t cause = 0; cause < SK_CAUSES; cause++) {
+        *entry(page, SK_VAR_DEATHS_BY_CAUSE + cause) = (double)tallies->deaths[cause];
+        *entry(page, SK_VAR_DEATHS) += (double)tallies->deaths[cause];
+    }
+    *entry(page, SK_VAR_EMIGRANTS) = (double)tallies->emigrants;
+    *entry(page, SK_VAR_LOST_AT_SEA) = (double)tallies->lost_at_sea;
+    *entry(page, SK_VAR_AT_SEA) = (double)population->at_sea;
+    *entry(page, SK_VAR_IMMIGRANTS) = (double)tallies->immigrants;
+    *entry(page, SK_VAR_TURNED_AWAY) = (double)tallies->turned_away;
+    *entry(page, SK_VAR_CREATURE_STEPS) = (double)tallies->creature_steps;
+    copy_counts(entry(page, SK_VAR_MEALS), tallies->meals, page->census->axis_sizes[SK_AXIS_PLANT]);
+    copy_counts(entry(page, SK_VAR_MEALS_BY_AGE), tallies->meals_by_age, SK_AGE_CLASSES);
+    copy_counts(entry(page, SK_VAR_POISON_MEALS_BY_AGE), tallies->poison_meals_by_age,
+                SK_AGE_CLASSES);
+}
+
+static void record_bodies(const sheet *page)
+{
+    const sk_pool *pool = &page->population->living;
+    int64_t natives = 0;
+    int64_t energy = 0;
+    for (uint32_t slot = 0; slot < pool->count; slot++) {
+        natives += pool->lives[slot].birth_island == page->population->island->index;
+        energy += pool->bodies[slot].energy;
+    }
+    *entry(page, SK_VAR_POPULATION) = pool->count;
+    *entry(page, SK_VAR_NATIVES) = (double)natives;
+    *entry(page, SK_VAR_ENERGY_TOTAL) = (double)energy;
+    for (size_t label = 0; label < pool->label_count && pool->count > 0; label++) {
+        double sum = 0;
+        for (uint32_t slot = 0; slot < pool->count; slot++) {
+            sum += pool->ancestry[slot * pool->label_count + label];
+        }
+        entry(page, SK_VAR_ANCESTRY)[label] = sum / pool->count;
+    }
+    sk_markers_count(&page->population->species->markers, pool->markers, pool->count,
+                     entry(page, SK_VAR_ALLELE_COUNT));
+}
+
+/* NaN for a creature that the measure does not apply to. */
+static inline double measure(const sk_pool *pool, uint32_t slot, uint32_t which)
+{
+    switch (which) {
+    case SK_AGE:
+        return pool->bodies[slot].age;
+    case SK_GENERATION:
+        return pool->lives[slot].generation;
+    case SK_PARENT_AGE:
+        return pool->lives[slot].mother == SK_NOBODY ? NAN : (double)pool->lives[slot].parent_age;
+    default:
+        return pool->traits[slot * pool->trait_count + which - SK_LIFE_MEASURES];
+    }
+}
+
+/* Sums are taken from the first value, so that the variance of like values is not lost. */
+static void record_summary(const sheet *page, uint32_t which, size_t first)
+{
+    const sk_pool *pool = &page->population->living;
+    const double *edges = page->census->variables[first + SK_HISTOGRAM].bin_edges;
+    double bins_a_unit = SK_BINS / (edges[SK_BINS] - edges[0]);
+    int64_t histogram[SK_BINS] = {0};
+    double origin = 0, sum = 0, squares = 0, least = INFINITY, greatest = -INFINITY;
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < pool->count; slot++) {
+        double value = measure(pool, slot, which);
+        if (isnan(value)) {
+            continue;
+        }
+        origin = count++ == 0 ? value : origin;
+        sum += value - origin;
+        squares += (value - origin) * (value - origin);
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
+        histogram[which < SK_LIFE_MEASURES
+                      ? sk_widening_bin((uint32_t)value)
+                      : (unsigned)sk_clamp((value - edges[0]) * bins_a_unit, 0, SK_BINS - 1)]++;
+    }
+    if (count > 0) {
+        *entry(page, first + SK_MEAN) = origin + sum / count;
+        *entry(page, first + SK_VARIANCE) = fmax(0, (squares - sum * sum / count) / count);
+        *entry(page, first + SK_LEAST) = least;
+        *entry(page, first + SK_GREATEST) = greatest;
+        copy_counts(entry(page, first + SK_HISTOGRAM), histogram, SK_BINS);
+    }
+}
+
+static void record_kind(const sheet *page, const sk_census_places *places)
+{
+    const sk_population *population = page->population;
+    const sk_species *species = population->species;
+    double gauges[SK_MOST_STATISTICS];
+    for (uint32_t i = 0; i < species->statistic_count; i++) {
+        gauges[i] = NAN;
+    }
+    if (species->kind->report && population->living.count > 0) {
+        species->kind->report(population, gauges);
+    }
+    for (uint32_t i = 0; i < species->statistic_count; i++) {
+        double gauge = isnan(gauges[i]) ? NAN : gauges[i]; /* CPUs differ on the sign of 0/0 */
+        *entry(page, places->statistics[i]) =
+            species->statistics[i].type == SK_COUNTER ? (double)population->counters[i] : gauge;
+    }
+}
+
+static void record_plants(const sk_census *census, const sk_island *island, double *row)
+{
+    double *plants = row + census->variables[SK_VAR_PLANTS].offset;
+    double *energy = row + census->variables[SK_VAR_PLANT_ENERGY].offset;
+    for (uint32_t i = 0; i < island->grid.land_count; i++) {
+        uint32_t cell = island->grid.land[i];
+        int type = sk_cell_plant(&island->grid, cell);
+        if (type >= 0) {
+            plants[type]++;
+            energy[type] += sk_plant_energy(island, cell);
+        }
+    }
+}
+
+void sk_census_take(const sk_census *census, sk_island *island, double *row)
+{
+    for (size_t v = 0; v < census->count; v++) {
+        const sk_variable *variable = &census->variables[v];
+        for (size_t i = 0; i < variable->width; i++) {
+            row[variable->offset + i] = variable->type == SK_F64 ? NAN : 0;
+        }
+    }
+    record_plants(census, island, row);
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        sk_population *population = &island->populations[s];
+        const sk_species *species = population->species;
+        sheet page = {census, population, row};
+        record_tallies(&page);
+        record_bodies(&page);
+        for (uint32_t m = 0; m < SK_LIFE_MEASURES + species->trait_count; m++) {
+            if (m < SK_LIFE_MEASURES || species->traits[m - SK_LIFE_MEASURES].type) {
+                record_summary(&page, m, census->places[s].summaries[m]);
+            }
+        }
+        record_kind(&page, &census->places[s]);
+        sk_population_restart_counts(population);
+    }
+}

@@ -1,0 +1,188 @@
+/* Which variables a model has, and where each lies in a row. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "world/census.h"
+
+#define BY_SPECIES(name, long_name, units)                                                         \
+    {                                                                                              \
+        name, long_name, units, SK_I64,                                                            \
+        {                                                                                          \
+            SK_AXIS_SPECIES                                                                        \
+        }                                                                                          \
+    }
+
+/* In the order of the SK_VAR names. */
+static const sk_variable FIXED[] = {
+    BY_SPECIES("population", "creatures alive", "creatures"),
+    BY_SPECIES("natives", "creatures alive that were born here", "creatures"),
+    BY_SPECIES("energy_total", "energy of all creatures alive", "energy"),
+    BY_SPECIES("last_alive", "last tick at which any lived here, or -1", "ticks"),
+    BY_SPECIES("births", "births since the previous row", "creatures"),
+    BY_SPECIES("births_to_immigrants", "births to mothers born elsewhere", "creatures"),
+    BY_SPECIES("introduced", "founders and others put on the island", "creatures"),
+    BY_SPECIES("deaths", "deaths on land since the previous row", "creatures"),
+    BY_SPECIES("deaths_age", "deaths of old age", "creatures"),
+    BY_SPECIES("deaths_starvation", "deaths from hunger or thirst", "creatures"),
+    BY_SPECIES("deaths_poison", "deaths from eating poison", "creatures"),
+    BY_SPECIES("deaths_attack", "deaths from attack", "creatures"),
+    BY_SPECIES("deaths_crowding", "deaths from lack of room", "creatures"),
+    BY_SPECIES("deaths_disease", "deaths from disease", "creatures"),
+    BY_SPECIES("deaths_event", "deaths ordered by an event", "creatures"),
+    BY_SPECIES("emigrants", "departures from here since the previous row", "creatures"),
+    BY_SPECIES("lost_at_sea", "emigrants from here that died at sea", "creatures"),
+    BY_SPECIES("at_sea", "emigrants from here still under way", "creatures"),
+    BY_SPECIES("immigrants", "creatures that landed here alive", "creatures"),
+    BY_SPECIES("turned_away", "arrivals that found no room, and died", "creatures"),
+    BY_SPECIES("creature_steps", "ticks lived by creatures since the previous row", "steps"),
+    {"plants", "plants standing", "plants", SK_I64, {SK_AXIS_PLANT}},
+    {"plant_energy", "energy in the plants standing", "energy", SK_I64, {SK_AXIS_PLANT}},
+    {"meals",
+     "plants eaten since the previous row",
+     "meals",
+     SK_I64,
+     {SK_AXIS_SPECIES, SK_AXIS_PLANT}},
+    {"meals_by_age",
+     "plants eaten, by the eater's age",
+     "meals",
+     SK_I64,
+     {SK_AXIS_SPECIES, SK_AXIS_AGE_CLASS}},
+    {"poison_meals_by_age",
+     "poisonous plants eaten, by the eater's age",
+     "meals",
+     SK_I64,
+     {SK_AXIS_SPECIES, SK_AXIS_AGE_CLASS}},
+    {"allele_count", "copies of allele 1", "copies", SK_I32, {SK_AXIS_SPECIES, SK_AXIS_MARKER}},
+    {"ancestry",
+     "mean share of ancestry from each labelled group",
+     "1",
+     SK_F64,
+     {SK_AXIS_SPECIES, SK_AXIS_LABEL}},
+};
+_Static_assert(SK_COUNT(FIXED) == SK_FIXED_VARIABLES, "a row for each name");
+
+/* Species of one kind share its variables, so a name that is there already is not added again. */
+static size_t add(sk_census *census, sk_variable variable)
+{
+    for (size_t i = 0; i < census->count; i++) {
+        if (strcmp(census->variables[i].name, variable.name) == 0) {
+            return i;
+        }
+    }
+    variable.offset = census->width;
+    variable.width = census->axis_sizes[variable.axes[0]] * census->axis_sizes[variable.axes[1]];
+    census->width += variable.width;
+    census->variables =
+        sk_reserve(census->variables, &census->capacity, census->count + 1, sizeof variable);
+    census->variables[census->count] = variable;
+    return census->count++;
+}
+
+static size_t add_summary(sk_census *census, const char *prefix, const char *name, const char *unit)
+{
+    static const char *const endings[] = {"mean", "var", "min", "max", "hist"};
+    static const char *const words[] = {"mean", "variance of", "least", "greatest", "histogram of"};
+    sk_arena *arena = &census->arena;
+    const char *squared =
+        strcmp(unit, "1") == 0 ? unit : sk_arena_keep(arena, sk_format("(%s)^2", unit));
+    const char *units[] = {unit, squared, unit, unit, "creatures"};
+    size_t last = 0;
+    for (int part = SK_MEAN; part <= SK_HISTOGRAM; part++) {
+        bool histogram = part == SK_HISTOGRAM;
+        char *long_name = sk_arena_keep(arena, sk_format("%s %s", words[part], name));
+        for (char *gap = strchr(long_name, '_'); gap; gap = strchr(gap, '_')) {
+            *gap = ' ';
+        }
+        sk_variable variable = {
+            sk_arena_keep(arena,
+                          sk_format("%s%s%s_%s", prefix, *prefix ? "_" : "", name, endings[part])),
+            long_name,
+            units[part],
+            histogram ? SK_I32 : SK_F64,
+            {SK_AXIS_SPECIES, histogram ? SK_AXIS_BIN : SK_AXIS_NONE}};
+        last = add(census, variable);
+    }
+    return last - SK_HISTOGRAM;
+}
+
+static void set_widening_edges(sk_census *census, sk_variable *histogram)
+{
+    double *edges = histogram->bin_edges =
+        sk_arena_alloc(&census->arena, SK_BINS + 1, sizeof(double));
+    for (unsigned bin = 0; bin < SK_BINS; bin++) {
+        edges[bin] = bin < 4 ? bin : (2 + bin % 2) << (bin / 2 - 1);
+    }
+    edges[SK_BINS] = INFINITY;
+}
+
+/* The bins are even, and span the range of every species that has the trait. */
+static void widen_edges(sk_census *census, sk_variable *histogram, double low, double high)
+{
+    double *edges = histogram->bin_edges;
+    if (edges) {
+        low = fmin(low, edges[0]);
+        high = fmax(high, edges[SK_BINS]);
+    } else {
+        edges = histogram->bin_edges = sk_arena_alloc(&census->arena, SK_BINS + 1, sizeof(double));
+    }
+    high = high > low ? high : low + 1;
+    for (int bin = 0; bin <= SK_BINS; bin++) {
+        edges[bin] = bin < SK_BINS ? low + (high - low) * bin / SK_BINS : high;
+    }
+}
+
+static void add_species(sk_census *census, const sk_species *species, sk_census_places *places)
+{
+    static const char *const measures[SK_LIFE_MEASURES][2] = {
+        {"age", "ticks"}, {"generation", "generations"}, {"parent_age", "ticks"}};
+    for (int m = 0; m < SK_LIFE_MEASURES; m++) {
+        size_t first = places->summaries[m] =
+            add_summary(census, "", measures[m][0], measures[m][1]);
+        set_widening_edges(census, &census->variables[first + SK_HISTOGRAM]);
+    }
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        const sk_trait *trait = &species->traits[t];
+        if (trait->type) {
+            const char *prefix = t < SK_BODY_TRAITS ? "" : species->kind->name;
+            size_t first = add_summary(census, prefix, trait->type->name, trait->type->unit);
+            places->summaries[SK_LIFE_MEASURES + t] = first;
+            widen_edges(census, &census->variables[first + SK_HISTOGRAM], trait->min, trait->max);
+        }
+    }
+    for (uint32_t i = 0; i < species->statistic_count; i++) {
+        const sk_statistic *statistic = &species->statistics[i];
+        sk_variable variable = {statistic->name,
+                                statistic->help,
+                                statistic->unit,
+                                statistic->type == SK_COUNTER ? SK_I64 : SK_F64,
+                                {SK_AXIS_SPECIES}};
+        places->statistics[i] = add(census, variable);
+    }
+}
+
+void sk_census_init(sk_census *census, const sk_model *model)
+{
+    int64_t markers = 0;
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        markers = sk_max(markers, model->species[s].markers.count);
+    }
+    *census =
+        (sk_census){.axis_sizes = {1, model->species_count, model->plant_count, (size_t)markers,
+                                   model->label_count, SK_AGE_CLASSES, SK_BINS}};
+    for (size_t i = 0; i < SK_FIXED_VARIABLES; i++) {
+        add(census, FIXED[i]);
+    }
+    census->places = sk_arena_alloc(&census->arena, model->species_count, sizeof *census->places);
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        add_species(census, &model->species[s], &census->places[s]);
+    }
+}
+
+void sk_census_free(sk_census *census)
+{
+    free(census->variables);
+    sk_arena_free(&census->arena);
+    *census = (sk_census){0};
+}

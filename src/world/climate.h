@@ -1,0 +1,26 @@
+/* Temperature and light, through days and seasons. */
+#ifndef SK_WORLD_CLIMATE_H
+#define SK_WORLD_CLIMATE_H
+
+#include "base/field.h"
+
+typedef struct {
+    double temperature;
+    int32_t day_length;
+    double day_swing;
+    int32_t year_length;
+    double season_swing;
+} sk_climate;
+
+extern const sk_field sk_climate_fields[];
+
+typedef struct {
+    double temperature; /* degrees Celsius */
+    double light;       /* 0 at midnight, 1 at noon */
+    double season;      /* -1 at midwinter, 1 at midsummer */
+} sk_weather;
+
+/* Tick 0 is dawn on the first day of spring. */
+sk_weather sk_weather_at(const sk_climate *climate, int64_t tick);
+
+#endif

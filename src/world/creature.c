@@ -1,0 +1,131 @@
+#include "world/creature.h"
+
+#include <string.h>
+
+#include "world/energy.h"
+
+static void start(const sk_species *species, sk_creature child, sk_random *random)
+{
+    *child.body = (sk_body){.cell = SK_NO_CELL, .lifespan = SK_NEVER};
+    *child.life = (sk_life){.id = SK_NOBODY,
+                            .mother = SK_NOBODY,
+                            .father = SK_NOBODY,
+                            .embryo = SK_NO_SLOT,
+                            .due = SK_NEVER};
+    if (sk_species_can(species, SK_CAN_STAND)) {
+        uint64_t bits = sk_random_bits(random);
+        child.body->heading = bits % SK_DIRECTIONS;
+        if (species->sexes && species->reproduction == SK_SEXUAL) {
+            child.body->sex = bits >> 63 ? SK_MALE : SK_FEMALE;
+        }
+    }
+}
+
+static void found_genes(const sk_species *species, sk_creature child, const void *genome,
+                        sk_random *random)
+{
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        child.traits[t] = species->traits[t].type ? sk_trait_found(&species->traits[t], random) : 0;
+    }
+    if (genome) {
+        memcpy(child.mind, genome, species->mind_size);
+    } else if (species->mind_size > 0) {
+        memset(child.mind, 0, species->mind_size);
+        species->kind->found(species, child, random);
+    }
+}
+
+static void inherit_genes(const sk_species *species, sk_creature child, const sk_creature *mother,
+                          const sk_creature *father, sk_random *random)
+{
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        const sk_trait *trait = &species->traits[t];
+        child.traits[t] = trait->type ? sk_trait_inherit(trait, mother->traits[t],
+                                                         father ? &father->traits[t] : NULL,
+                                                         species->mutation, random)
+                                      : 0;
+    }
+    if (species->mind_size > 0) {
+        memset(child.mind, 0, species->mind_size);
+        species->kind->inherit(species, child, mother, father, random);
+    }
+}
+
+static void finish(const sk_species *species, sk_creature child, sk_random *random)
+{
+    if (sk_species_can(species, SK_CAN_AGE)) {
+        double spread = species->lifespan_spread;
+        double luck = spread > 0 ? sk_random_between(random, 1 - spread, 1 + spread) : 1;
+        child.body->lifespan = (uint32_t)(child.traits[SK_LIFESPAN] * luck + 0.5);
+    }
+    if (species->kind->develop) {
+        species->kind->develop(species, child, random);
+    }
+    sk_creature_settle(species, child);
+}
+
+void sk_creature_found(const sk_population *population, sk_creature child, const void *genome,
+                       sk_random *random)
+{
+    const sk_species *species = population->species;
+    start(species, child, random);
+    child.body->energy = species->energy.initial;
+    sk_markers_found(&species->markers, child.markers, random);
+    memset(child.ancestry, 0, population->living.label_count * sizeof *child.ancestry);
+    child.ancestry[0] = 1;
+    found_genes(species, child, genome, random);
+    finish(species, child, random);
+}
+
+static void inherit_ancestry(float *child, const float *mother, const float *father, size_t count)
+{
+    for (size_t label = 0; label < count; label++) {
+        float share = (mother[label] + father[label]) / 2;
+        child[label] = share > 1e-20F ? share : 0; /* far from subnormal, where CPUs differ */
+    }
+}
+
+void sk_creature_inherit(const sk_population *population, sk_creature child,
+                         const sk_creature *mother, const sk_creature *father, sk_random *random)
+{
+    const sk_species *species = population->species;
+    start(species, child, random);
+    child.life->mother = mother->life->id;
+    child.life->father = father ? father->life->id : SK_NOBODY;
+    child.life->generation = mother->life->generation + 1;
+    sk_markers_inherit(&species->markers, child.markers, mother->markers,
+                       father ? father->markers : NULL, random);
+    inherit_ancestry(child.ancestry, mother->ancestry, (father ? father : mother)->ancestry,
+                     population->living.label_count);
+    if (species->heredity) {
+        inherit_genes(species, child, mother, father, random);
+    } else {
+        uint32_t count = species->founder_genome_count;
+        const void *genome =
+            count ? species->founder_genomes[sk_random_below(random, count)] : NULL;
+        found_genes(species, child, genome, random);
+    }
+    finish(species, child, random);
+}
+
+void sk_creature_settle(const sk_species *species, sk_creature creature)
+{
+    double upkeep = species->kind->settle ? species->kind->settle(species, creature) : 0;
+    if (!sk_species_can(species, SK_CAN_STARVE)) {
+        creature.body->upkeep = 0;
+        return;
+    }
+    upkeep += species->energy.upkeep + (species->learning.enabled ? species->learning.cost : 0);
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        upkeep += species->traits[t].cost * creature.traits[t];
+    }
+    creature.body->upkeep = sk_cost(upkeep);
+}
+
+void sk_creature_forget(const sk_species *species, sk_creature creature, sk_random *random)
+{
+    if (species->kind->forget) {
+        species->kind->forget(species, creature, random);
+        sk_creature_settle(species, creature);
+    }
+}

@@ -1,0 +1,22 @@
+/* Making a creature's body, traits, markers and mind, before it has an id or a place. */
+#ifndef SK_WORLD_CREATURE_H
+#define SK_WORLD_CREATURE_H
+
+#include "world/population.h"
+
+/* See sk_found for `genome`. */
+void sk_creature_found(const sk_population *population, sk_creature child, const void *genome,
+                       sk_random *random);
+
+/* `father` is NULL for a clone. */
+void sk_creature_inherit(const sk_population *population, sk_creature child,
+                         const sk_creature *mother, const sk_creature *father, sk_random *random);
+
+/* Rebuilds what is derived: the upkeep, and the mind's own tables. Call it after changing a
+ * creature's genome or traits, or its species' settings. */
+void sk_creature_settle(const sk_species *species, sk_creature creature);
+
+/* Makes it naive again. */
+void sk_creature_forget(const sk_species *species, sk_creature creature, sk_random *random);
+
+#endif

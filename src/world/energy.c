@@ -1,0 +1,113 @@
+#include "world/energy.h"
+
+static void feel(int16_t *feeling, int32_t energy)
+{
+    *feeling = (int16_t)sk_max(-INT16_MAX, sk_min((int64_t)*feeling + energy, INT16_MAX));
+}
+
+void sk_kill(sk_population *population, uint32_t slot, sk_cause cause)
+{
+    const sk_body *body = sk_body_at(population, slot);
+    if (sk_is_gone(body)) {
+        return;
+    }
+    if (body->cell != SK_NO_CELL) {
+        sk_stimulate(population->island, body->cell, SK_STIMULUS_DEATH, population->species->index);
+    }
+    population->tallies.deaths[cause]++;
+    sk_population_remove(population, slot);
+}
+
+static void digest(sk_population *population, uint32_t slot, int type, int32_t energy)
+{
+    sk_body *body = sk_body_at(population, slot);
+    unsigned age_class = sk_age_class(body->age);
+    population->tallies.meals[type]++;
+    population->tallies.meals_by_age[age_class]++;
+    population->tallies.poison_meals_by_age[age_class] += energy < 0;
+    body->activity = SK_EATING;
+    feel(&body->meal, energy);
+    sk_gain(population, body, energy);
+    sk_stimulate(population->island, body->cell, SK_STIMULUS_MEAL, population->species->index);
+    if (energy < 0 && body->energy == 0) {
+        sk_kill(population, slot, SK_POISON);
+    }
+}
+
+bool sk_eat(sk_population *population, uint32_t slot, uint32_t cell)
+{
+    sk_island *island = population->island;
+    int type = sk_cell_plant(&island->grid, cell);
+    if (!sk_eats_plant(population->species, type)) {
+        return false;
+    }
+    int32_t energy = sk_plant_energy(island, cell);
+    sk_plant_remove(island, cell);
+    digest(population, slot, type, energy);
+    return true;
+}
+
+bool sk_eat_carried(sk_population *population, uint32_t slot)
+{
+    sk_body *body = sk_body_at(population, slot);
+    int type = body->carried - 1;
+    if (!sk_eats_plant(population->species, type)) {
+        return false;
+    }
+    body->carried = 0;
+    digest(population, slot, type, population->island->world.plant_types[type].energy);
+    return true;
+}
+
+bool sk_pick_up(sk_population *population, uint32_t slot, uint32_t cell)
+{
+    sk_body *body = sk_body_at(population, slot);
+    int type = sk_cell_plant(&population->island->grid, cell);
+    if (body->carried || type < 0) {
+        return false;
+    }
+    body->carried = (uint8_t)(type + 1);
+    sk_plant_remove(population->island, cell);
+    return true;
+}
+
+bool sk_put_down(sk_population *population, uint32_t slot)
+{
+    sk_body *body = sk_body_at(population, slot);
+    if (!body->carried || sk_cell_plant(&population->island->grid, body->cell) >= 0) {
+        return false;
+    }
+    sk_plant_add(population->island, body->cell, body->carried - 1);
+    body->carried = 0;
+    return true;
+}
+
+int32_t sk_transfer_energy(sk_island *island, sk_ref from, sk_ref to, int32_t amount)
+{
+    sk_body *giver = sk_ref_body(island, from);
+    int32_t moved = (int32_t)sk_min(amount, giver->energy);
+    giver->energy -= moved;
+    sk_gain(sk_ref_population(island, to), sk_ref_body(island, to), moved);
+    return moved;
+}
+
+int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32_t damage,
+                  bool feeds)
+{
+    sk_island *island = population->island;
+    sk_body *attacker = sk_body_at(population, slot);
+    sk_body *body = sk_ref_body(island, victim);
+    int32_t lost = (int32_t)sk_min(damage, body->energy);
+    body->energy -= lost;
+    feel(&body->wound, lost);
+    attacker->activity = SK_ATTACKING;
+    if (feeds) {
+        sk_gain(population, attacker, lost);
+        feel(&attacker->meal, lost);
+    }
+    if (body->energy == 0) {
+        sk_kill(sk_ref_population(island, victim), sk_ref_slot(victim), SK_ATTACK);
+    }
+    sk_stimulate(island, body->cell, SK_STIMULUS_WOUND, population->species->index);
+    return lost;
+}

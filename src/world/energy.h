@@ -1,0 +1,63 @@
+/* How energy is gained and lost, and how creatures die. Meals and deaths are counted here. */
+#ifndef SK_WORLD_ENERGY_H
+#define SK_WORLD_ENERGY_H
+
+#include "base/maths.h"
+#include "world/island.h"
+
+/* An amount of energy, in cost units. */
+static inline uint32_t sk_cost(double energy)
+{
+    return (uint32_t)(sk_clamp(energy, 0, 30000) * SK_COST_UNIT + 0.5);
+}
+
+/* Energy stops at 0. Whoever is still there when the tick ends, starves. */
+static inline void sk_spend(sk_body *body, uint32_t cost)
+{
+    uint32_t owed = body->debt + cost;
+    body->debt = (uint16_t)owed;
+    body->energy = (int32_t)sk_max(0, body->energy - (int32_t)(owed / SK_COST_UNIT));
+}
+
+/* Adds whole energy, or takes it if negative, within 0 and the species' capacity. */
+static inline void sk_gain(const sk_population *population, sk_body *body, int32_t energy)
+{
+    int64_t total = (int64_t)body->energy + energy;
+    body->energy = (int32_t)sk_max(0, sk_min(total, population->species->energy.capacity));
+}
+
+static inline bool sk_eats_plant(const sk_species *species, int type)
+{
+    return type >= 0 && (species->plant_diet >> type & 1);
+}
+
+static inline bool sk_eats_species(const sk_species *species, uint32_t prey)
+{
+    return species->prey_diet >> prey & 1;
+}
+
+/* Does nothing to one that is already gone. */
+void sk_kill(sk_population *population, uint32_t slot, sk_cause cause);
+
+/* Eats the plant on a cell, if there is one in its diet. Poison may kill the eater. */
+bool sk_eat(sk_population *population, uint32_t slot, uint32_t cell);
+
+/* Likewise for the plant that it carries. */
+bool sk_eat_carried(sk_population *population, uint32_t slot);
+
+/* Picks up the plant on a cell, if it carries none. */
+bool sk_pick_up(sk_population *population, uint32_t slot, uint32_t cell);
+
+/* Plants what it carries on its own cell, if that is bare. */
+bool sk_put_down(sk_population *population, uint32_t slot);
+
+/* Moves up to `amount` from one creature to another, and returns how much left the first. */
+int32_t sk_transfer_energy(sk_island *island, sk_ref from, sk_ref to, int32_t amount);
+
+/* Wounds a creature by up to `damage`, and kills it if that was all it had. If the attacker
+ * `feeds`, which is for its kind to say (see sk_eats_species), the energy is its meal. Returns
+ * what the victim lost. */
+int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32_t damage,
+                  bool feeds);
+
+#endif

@@ -1,0 +1,30 @@
+#include "world/habitat.h"
+
+#include "world/grid.h"
+
+static const char *const EDGES[] = {"wrap", "sea", NULL};
+
+const sk_field sk_world_fields[] = {
+    {SK_FIELD(sk_world, width, SK_INT), "64", "Width of an island that has no map.", 1,
+     SK_LONGEST_SIDE, "cells"},
+    {SK_FIELD(sk_world, height, SK_INT), "64", "Height of an island that has no map.", 1,
+     SK_LONGEST_SIDE, "cells"},
+    {SK_FIELD(sk_world, edges, SK_CHOICE), "\"wrap\"",
+     "Whether each edge joins the opposite one, or ends in sea.", .choices = EDGES},
+    {SK_FIELD(sk_world, map, SK_JSON), NULL,
+     "A text file of `.` land, `~` water and `#` rock, for islands that name none of their own."},
+    {SK_FIELD(sk_world, climate, SK_GROUP), NULL, "Temperature and light.",
+     .fields = sk_climate_fields},
+    {SK_FIELD(sk_world, plants, SK_JSON),
+     "{\"berry\": {\"energy\": 60}, \"nightshade\": {\"energy\": -60}}",
+     "Plant types by name. A file's own list replaces the default.", .fields = sk_plant_fields},
+    {0}};
+
+void sk_habitat_apply(const sk_habitat *habitat, sk_world *world)
+{
+    const unsigned char *from = (const unsigned char *)&habitat->values;
+    unsigned char *to = (unsigned char *)world;
+    for (size_t i = 0; i < sizeof *world; i++) {
+        to[i] = habitat->given[i] ? from[i] : to[i];
+    }
+}

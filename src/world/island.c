@@ -1,0 +1,187 @@
+#include "world/island.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "world/birth.h"
+#include "world/energy.h"
+
+void sk_island_init(sk_island *island, const sk_model *model, uint32_t index, int32_t habitat)
+{
+    *island = (sk_island){.model = model, .index = index, .habitat = habitat};
+    island->world = model->world;
+    if (habitat != SK_NO_HABITAT) {
+        sk_habitat_apply(&model->habitats[habitat], &island->world);
+    }
+    island->populations = sk_alloc(model->species_count, sizeof *island->populations);
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        sk_population_init(&island->populations[s], island, &model->species[s]);
+    }
+    sk_island_key_streams(island, model->seed);
+}
+
+void sk_island_free(sk_island *island)
+{
+    for (uint32_t s = 0; island->populations && s < island->model->species_count; s++) {
+        sk_population_free(&island->populations[s]);
+    }
+    free(island->populations);
+    free(island->order);
+    sk_buffer_free(&island->descents);
+    sk_plants_free(&island->plants);
+    sk_grid_free(&island->grid);
+    *island = (sk_island){0};
+}
+
+void sk_island_key_streams(sk_island *island, uint64_t seed)
+{
+    static const char *const purposes[SK_STREAMS] = {"founding", "plants", "creatures", "migration",
+                                                     "events"};
+    for (int i = 0; i < SK_STREAMS; i++) {
+        island->streams[i] =
+            sk_random_keyed(seed, island->index, (uint64_t)island->tick, purposes[i]);
+    }
+}
+
+void sk_island_found(sk_island *island, const sk_map *drawn)
+{
+    const sk_world *world = &island->world;
+    sk_map map =
+        sk_terrain_make(drawn ? drawn : world->drawn, world, island->model->seed, island->index);
+    sk_grid_init(&island->grid, map.width, map.height, world->edges == SK_EDGES_WRAP, map.ground);
+    free(map.ground);
+    island->weather = sk_weather_at(&world->climate, island->tick);
+    sk_plants_found(island);
+}
+
+int64_t sk_island_population(const sk_island *island)
+{
+    int64_t total = 0;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        total += island->populations[s].living.count;
+    }
+    return total;
+}
+
+static void reserve_order(sk_island *island, size_t count)
+{
+    island->order = sk_reserve(island->order, &island->order_capacity, count, sizeof(sk_ref));
+}
+
+uint32_t *sk_island_free_cells(sk_island *island, uint32_t *count)
+{
+    const sk_grid *grid = &island->grid;
+    reserve_order(island, grid->land_count + 1);
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < grid->land_count; i++) {
+        island->order[found] = grid->land[i];
+        found += sk_cell_is_free(grid, grid->land[i]);
+    }
+    *count = found;
+    return island->order;
+}
+
+uint32_t sk_island_draw_cell(uint32_t *cells, uint32_t *count, sk_random *random)
+{
+    if (*count == 0) {
+        return SK_NO_CELL;
+    }
+    uint32_t i = sk_random_below(random, *count);
+    uint32_t cell = cells[i];
+    cells[i] = cells[--*count];
+    return cell;
+}
+
+/* Shuffles everyone who acts, and hands each run of one species to its kind. */
+static void act(sk_island *island)
+{
+    sk_ref *order = island->order;
+    uint32_t count = 0;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        const sk_population *population = &island->populations[s];
+        uint32_t acting = population->species->kind->act ? population->acting : 0;
+        for (uint32_t slot = 0; slot < acting; slot++) {
+            order[count++] = sk_ref_of(s, slot);
+        }
+    }
+    sk_random_shuffle(&island->streams[SK_STREAM_CREATURES], order, count);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        uint32_t s = sk_ref_species(order[first]);
+        for (; end < count && sk_ref_species(order[end]) == s; end++) {
+            order[end] = sk_ref_slot(order[end]);
+        }
+        sk_population *population = &island->populations[s];
+        population->species->kind->act(population, order + first, end - first);
+    }
+}
+
+/* Ages the creatures and charges their upkeep. Lists those who may now have young. */
+static uint32_t wear(sk_population *population, sk_ref *parents)
+{
+    const sk_species *species = population->species;
+    double degrees =
+        population->island->weather.temperature - species->energy.preferred_temperature;
+    uint32_t exposure = sk_cost(fabs(degrees) * species->energy.temperature_cost);
+    bool starves = sk_species_can(species, SK_CAN_STARVE);
+    int32_t enough = species->breeds_unprompted ? species->breeding.energy : INT32_MAX;
+    uint32_t count = 0;
+    for (uint32_t slot = 0, acting = population->acting; slot < acting; slot++) {
+        sk_body *body = sk_body_at(population, slot);
+        if (sk_is_gone(body)) {
+            continue;
+        }
+        body->age++;
+        sk_spend(body, body->upkeep + exposure);
+        if (starves && body->energy <= 0) {
+            sk_kill(population, slot, SK_STARVATION);
+        } else if (body->age >= body->lifespan) {
+            sk_kill(population, slot, SK_OLD_AGE);
+        } else if (body->flags & SK_PREGNANT ? body->age >= population->living.lives[slot].due
+                                             : body->energy >= enough) {
+            parents[count++] = sk_ref_of(species->index, slot);
+        }
+    }
+    return count;
+}
+
+/* Young compete for free cells, so their parents too go in a drawn order. */
+static void wear_and_breed(sk_island *island)
+{
+    uint32_t count = 0;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        count += wear(&island->populations[s], island->order + count);
+    }
+    sk_random_shuffle(&island->streams[SK_STREAM_CREATURES], island->order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        sk_population *population = sk_ref_population(island, island->order[i]);
+        uint32_t slot = sk_ref_slot(island->order[i]);
+        if (sk_body_at(population, slot)->flags & SK_PREGNANT) {
+            sk_deliver_litter(population, slot);
+        } else {
+            sk_breed_nearby(population, slot);
+        }
+    }
+}
+
+void sk_island_live(sk_island *island)
+{
+    island->weather = sk_weather_at(&island->world.climate, island->tick);
+    sk_plants_grow(island);
+    reserve_order(island, (size_t)sk_island_population(island) + 1);
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        sk_population *population = &island->populations[s];
+        sk_population_prepare(population);
+        population->tallies.creature_steps += population->acting;
+    }
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        sk_population *population = &island->populations[s];
+        if (population->acting > 0 && population->species->kind->think) {
+            population->species->kind->think(population);
+        }
+    }
+    act(island);
+    wear_and_breed(island);
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        sk_population_compact(&island->populations[s]);
+    }
+}

@@ -1,0 +1,30 @@
+/* What all the islands of a run share. It does not change during the run. */
+#ifndef SK_WORLD_MODEL_H
+#define SK_WORLD_MODEL_H
+
+#include "base/cpu.h"
+#include "world/habitat.h"
+#include "world/species.h"
+
+/* Rises whenever a change alters trajectories. Golden digests in the tests pin it. */
+enum { SK_MODEL_VERSION = 1 };
+
+enum { SK_MOST_ISLANDS = 1000000, SK_MOST_LABELS = 64 };
+
+struct sk_model {
+    uint64_t seed;
+    uint32_t island_count;
+    sk_world world;
+    sk_habitat *habitats; /* by name */
+    uint32_t habitat_count;
+    const char *plant_names[SK_MOST_PLANTS]; /* by name */
+    uint32_t plant_count;
+    sk_species *species; /* by name */
+    const char *species_names[SK_MOST_SPECIES];
+    uint32_t species_count;
+    const char *label_names[SK_MOST_LABELS]; /* founders descend from the first */
+    uint32_t label_count;
+    sk_simd simd;
+};
+
+#endif

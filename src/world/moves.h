@@ -1,0 +1,51 @@
+/* Getting about. Moves are free here: each kind charges for its own. */
+#ifndef SK_WORLD_MOVES_H
+#define SK_WORLD_MOVES_H
+
+#include "world/island.h"
+
+/* Puts a creature on a free cell. */
+static inline void sk_relocate(sk_population *population, uint32_t slot, uint32_t to)
+{
+    sk_grid *grid = &population->island->grid;
+    sk_body *body = sk_body_at(population, slot);
+    uint32_t from = body->cell;
+    body->cell = to;
+    grid->occupant[to] = grid->occupant[from];
+    grid->content[from] &= (uint8_t)~SK_CREATURE;
+    grid->content[to] |= SK_CREATURE;
+    if (population->species->spoor) {
+        sk_stimulate(population->island, from, SK_STIMULUS_SPOOR, population->species->index);
+    }
+}
+
+/* Takes one step, if the way is free. The heading stays as it was. */
+static inline bool sk_step(sk_population *population, uint32_t slot, unsigned direction)
+{
+    const sk_grid *grid = &population->island->grid;
+    uint32_t to = sk_neighbour(grid, sk_body_at(population, slot)->cell, direction);
+    if (!sk_cell_is_free(grid, to)) {
+        return false;
+    }
+    sk_relocate(population, slot, to);
+    return true;
+}
+
+/* Takes one step in this direction or, if that is blocked, up to a right angle from it. The
+ * creature then faces the way it went. */
+bool sk_step_around(sk_population *population, uint32_t slot, unsigned direction);
+
+/* One such step toward a cell (none if it is there), or away from it. */
+bool sk_approach(sk_population *population, uint32_t slot, uint32_t cell);
+bool sk_flee(sk_population *population, uint32_t slot, uint32_t cell);
+
+/* One step mostly onward, turning now and then, and when blocked. */
+bool sk_wander(sk_population *population, uint32_t slot);
+
+/* Moves the creature on the next cell one cell further, if that is free. */
+bool sk_push(sk_island *island, uint32_t cell, unsigned direction);
+
+/* One of the free cells beside this one, each equally likely; or SK_NO_CELL. */
+uint32_t sk_free_neighbour(const sk_grid *grid, uint32_t cell, sk_random *random);
+
+#endif

@@ -1,0 +1,104 @@
+/* What a creature is made of, and dense columns that hold many of one species. */
+#ifndef SK_WORLD_POOL_H
+#define SK_WORLD_POOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SK_NOBODY INT64_C(-1)
+#define SK_NO_SLOT UINT32_MAX
+#define SK_NEVER UINT32_MAX
+
+/* Energy is whole, but costs may be fractions: they are counted in these parts of a unit. */
+enum { SK_COST_UNIT = 1 << 16 };
+
+enum { SK_UNSEXED, SK_FEMALE, SK_MALE };
+
+enum { SK_GONE = 1, SK_PREGNANT = 2 };
+
+/* What anyone can see a creature doing. */
+typedef enum {
+    SK_RESTING,
+    SK_MOVING,
+    SK_EATING,
+    SK_ATTACKING,
+    SK_MATING,
+    SK_FLEEING,
+    SK_SNEAKING,
+    SK_SLEEPING,
+    SK_ACTIVITIES
+} sk_activity;
+
+/* What every tick touches. */
+typedef struct {
+    uint32_t cell;
+    int32_t energy;
+    uint32_t age;
+    uint32_t lifespan;
+    uint32_t upkeep; /* a tick, in cost units; derived */
+    uint16_t debt;   /* cost units not yet taken from energy */
+    int16_t meal;    /* energy from meals (negative for poison) since the mind last cleared it */
+    int16_t wound;   /* energy lost to attacks, likewise */
+    uint8_t heading;
+    uint8_t sex;
+    uint8_t flags; /* SK_GONE (dead or departed, until compaction) and SK_PREGNANT */
+    uint8_t colour;
+    uint8_t activity;
+    uint8_t carried; /* a plant's type plus one, or 0 */
+} sk_body;
+
+/* What few ticks touch. */
+typedef struct {
+    int64_t id, mother, father;
+    uint32_t birth_island;
+    uint32_t generation;
+    uint32_t parent_age; /* its mother's, at its birth */
+    uint32_t signature;  /* what others can tell it by; derived by its kind */
+    uint32_t embryo; /* among the unborn: a mother's first, or an embryo's next; or SK_NO_SLOT */
+    uint32_t due;    /* the age at which the world delivers her embryos, or SK_NEVER */
+} sk_life;
+
+/* A view of one creature, born or not. It lasts until its pool grows or is compacted. */
+typedef struct {
+    sk_body *body;
+    sk_life *life;
+    float *traits;
+    uint64_t *markers;
+    float *ancestry; /* its share from each label */
+    void *mind;
+} sk_creature;
+
+typedef struct {
+    uint32_t count;
+    uint32_t capacity;
+    size_t trait_count, marker_words, label_count, mind_size; /* for each creature */
+    sk_body *bodies;
+    sk_life *lives;
+    float *traits;
+    uint64_t *markers;
+    float *ancestry;
+    unsigned char *minds; /* aligned to a cache line */
+} sk_pool;
+
+/* Slots past `count` hold rubbish, and take no physical memory until they are used. */
+void sk_pool_reserve(sk_pool *pool, size_t capacity);
+
+/* Copies `count` creatures within or between pools of one species. They must not overlap. */
+void sk_pool_copy(sk_pool *to, uint32_t to_slot, const sk_pool *from, uint32_t from_slot,
+                  uint32_t count);
+
+size_t sk_pool_creature_size(const sk_pool *pool);
+void sk_pool_free(sk_pool *pool);
+
+static inline sk_creature sk_pool_at(const sk_pool *pool, uint32_t slot)
+{
+    return (sk_creature){pool->bodies + slot,
+                         pool->lives + slot,
+                         pool->traits + slot * pool->trait_count,
+                         pool->markers + slot * pool->marker_words,
+                         pool->ancestry + slot * pool->label_count,
+                         pool->minds + slot * pool->mind_size};
+}
+
+#endif

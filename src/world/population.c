@@ -1,0 +1,153 @@
+#include "world/population.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "world/island.h"
+
+void sk_population_init(sk_population *population, sk_island *island, const sk_species *species)
+{
+    *population = (sk_population){
+        .island = island,
+        .species = species,
+        .living = sk_species_pool(species, island->model),
+        .unborn = sk_species_pool(species, island->model),
+        .spare_embryo = SK_NO_SLOT,
+        .counters = sk_alloc(species->statistic_count, sizeof(int64_t)),
+        .last_alive = -1,
+    };
+}
+
+void sk_population_free(sk_population *population)
+{
+    sk_pool_free(&population->living);
+    sk_pool_free(&population->unborn);
+    free(population->scratch);
+    free(population->counters);
+    *population = (sk_population){0};
+}
+
+void sk_population_restart_counts(sk_population *population)
+{
+    population->tallies = (sk_tallies){0};
+    memset(population->counters, 0, population->species->statistic_count * sizeof(int64_t));
+}
+
+void sk_population_prepare(sk_population *population)
+{
+    const sk_species *species = population->species;
+    int64_t count = population->acting = population->living.count;
+    int64_t births = sk_species_can(species, SK_CAN_STAND)
+                         ? sk_min(count * species->most_young, population->island->grid.land_count)
+                         : species->unplaced_count;
+    population->limit = count > 0 ? (uint32_t)sk_min(count + births, SK_LARGEST_POPULATION) : 0;
+    sk_pool_reserve(&population->living, population->limit);
+    population->scratch = sk_reserve(population->scratch, &population->scratch_capacity,
+                                     (size_t)count * species->scratch_size, 1);
+}
+
+uint32_t sk_population_extend(sk_population *population)
+{
+    if (population->living.count == SK_LARGEST_POPULATION) {
+        sk_fatal("more than %d %s on one island", SK_LARGEST_POPULATION, population->species->name);
+    }
+    sk_pool_reserve(&population->living, population->living.count + 1);
+    return population->living.count++;
+}
+
+void sk_population_place(sk_population *population, uint32_t slot, uint32_t cell)
+{
+    sk_grid *grid = &population->island->grid;
+    bool placed = sk_species_can(population->species, SK_CAN_STAND);
+    sk_body_at(population, slot)->cell = placed ? cell : SK_NO_CELL;
+    if (placed) {
+        grid->content[cell] |= SK_CREATURE;
+        grid->occupant[cell] = sk_ref_of(population->species->index, slot);
+    }
+}
+
+void sk_population_remove(sk_population *population, uint32_t slot)
+{
+    sk_body *body = sk_body_at(population, slot);
+    while (body->flags & SK_PREGNANT) {
+        sk_embryo_drop(population, slot);
+    }
+    if (body->cell != SK_NO_CELL) {
+        population->island->grid.content[body->cell] &= (uint8_t)~SK_CREATURE;
+    }
+    body->flags |= SK_GONE;
+    population->gone++;
+}
+
+/* Fills the gaps from the end, a run at a time, so that a whole generation moves in one copy. */
+void sk_population_compact(sk_population *population)
+{
+    sk_pool *pool = &population->living;
+    uint32_t kept = pool->count - population->gone;
+    uint32_t source = kept;
+    for (uint32_t gap = 0; population->gone > 0 && gap < kept; gap++) {
+        if (!sk_is_gone(&pool->bodies[gap])) {
+            continue;
+        }
+        while (sk_is_gone(&pool->bodies[source])) {
+            source++;
+        }
+        uint32_t run = 1;
+        while (gap + run < kept && sk_is_gone(&pool->bodies[gap + run]) &&
+               !sk_is_gone(&pool->bodies[source + run])) {
+            run++;
+        }
+        sk_pool_copy(pool, gap, pool, source, run);
+        for (uint32_t i = gap; pool->bodies[gap].cell != SK_NO_CELL && i < gap + run; i++) {
+            sk_population_place(population, i, pool->bodies[i].cell);
+        }
+        source += run;
+        gap += run - 1;
+    }
+    pool->count = kept;
+    population->gone = 0;
+}
+
+uint32_t sk_embryo_add(sk_population *population, uint32_t mother)
+{
+    sk_pool *unborn = &population->unborn;
+    uint32_t slot = population->spare_embryo;
+    if (slot != SK_NO_SLOT) {
+        population->spare_embryo = unborn->lives[slot].embryo;
+    } else {
+        sk_pool_reserve(unborn, unborn->count + 1);
+        slot = unborn->count++;
+    }
+    uint32_t *link = &population->living.lives[mother].embryo;
+    while (*link != SK_NO_SLOT) {
+        link = &unborn->lives[*link].embryo;
+    }
+    *link = slot;
+    unborn->lives[slot].embryo = SK_NO_SLOT;
+    sk_body_at(population, mother)->flags |= SK_PREGNANT;
+    return slot;
+}
+
+uint32_t sk_embryo_count(const sk_population *population, uint32_t mother)
+{
+    uint32_t count = 0;
+    uint32_t slot = population->living.lives[mother].embryo;
+    for (; slot != SK_NO_SLOT; slot = population->unborn.lives[slot].embryo) {
+        count++;
+    }
+    return count;
+}
+
+void sk_embryo_drop(sk_population *population, uint32_t mother)
+{
+    sk_life *life = &population->living.lives[mother];
+    uint32_t slot = life->embryo;
+    life->embryo = population->unborn.lives[slot].embryo;
+    population->unborn.lives[slot].embryo = population->spare_embryo;
+    population->spare_embryo = slot;
+    if (life->embryo == SK_NO_SLOT) {
+        life->due = SK_NEVER;
+        sk_body_at(population, mother)->flags &= (uint8_t)~SK_PREGNANT;
+    }
+}

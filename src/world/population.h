@@ -1,0 +1,131 @@
+/* The creatures of one species on one island, and the counts of what befell them.
+ *
+ * Nothing moves during a tick: the dead are flagged, newborns go after those who act, and
+ * compaction follows. */
+#ifndef SK_WORLD_POPULATION_H
+#define SK_WORLD_POPULATION_H
+
+#include "world/plants.h"
+#include "world/species.h"
+
+enum { SK_LARGEST_POPULATION = (1 << 27) - 1 };
+
+typedef enum {
+    SK_OLD_AGE,
+    SK_STARVATION,
+    SK_POISON,
+    SK_ATTACK,
+    SK_CROWDING,
+    SK_DISEASE,
+    SK_EVENT,
+    SK_CAUSES
+} sk_cause;
+
+/* The first holds ages below 16, and each after that is twice as long as all before it. */
+enum { SK_AGE_CLASSES = 10 };
+
+static inline unsigned sk_age_class(uint32_t age)
+{
+    unsigned age_class = 28 - (unsigned)__builtin_clz(age | 8);
+    return age_class < SK_AGE_CLASSES ? age_class : SK_AGE_CLASSES - 1;
+}
+
+/* Counts since the previous sample. All are int64_t, so they can be handled as one array. */
+typedef struct {
+    int64_t births, births_to_immigrants, introduced;
+    int64_t deaths[SK_CAUSES];
+    int64_t emigrants, lost_at_sea, immigrants, turned_away;
+    int64_t creature_steps;
+    int64_t meals[SK_MOST_PLANTS];
+    int64_t meals_by_age[SK_AGE_CLASSES], poison_meals_by_age[SK_AGE_CLASSES];
+} sk_tallies;
+
+struct sk_population {
+    sk_island *island;
+    const sk_species *species; /* the model's, or this island's own once an event changes it */
+    sk_pool living;
+    uint32_t acting; /* how many were here when this tick began */
+    uint32_t limit;  /* the slots that this tick may fill */
+    uint32_t gone;   /* how many are flagged */
+    sk_pool unborn;
+    uint32_t spare_embryo; /* the first free slot among the unborn, or SK_NO_SLOT */
+    void *scratch;         /* species->scratch_size bytes for each that acts */
+    size_t scratch_capacity;
+    sk_tallies tallies;
+    int64_t *counters; /* the kind's, as it declared them */
+    int64_t at_sea;    /* under way from here */
+    int64_t last_alive;
+};
+
+/* A creature on an island: its species and slot. It lasts until compaction. */
+typedef uint32_t sk_ref;
+
+static inline sk_ref sk_ref_of(uint32_t species, uint32_t slot)
+{
+    return species << 27 | slot;
+}
+
+static inline uint32_t sk_ref_species(sk_ref ref)
+{
+    return ref >> 27;
+}
+
+static inline uint32_t sk_ref_slot(sk_ref ref)
+{
+    return ref & SK_LARGEST_POPULATION;
+}
+
+void sk_population_init(sk_population *population, sk_island *island, const sk_species *species);
+void sk_population_free(sk_population *population);
+
+/* Zeroes the tallies and the kind's counters. */
+void sk_population_restart_counts(sk_population *population);
+
+/* Makes room for the coming tick's births and scratch, so that nothing moves during it. */
+void sk_population_prepare(sk_population *population);
+
+/* Between ticks, adds a slot for the caller to fill. It may move the others. */
+uint32_t sk_population_extend(sk_population *population);
+
+/* Puts a creature on a free cell; or nowhere, if its species is unplaced. */
+void sk_population_place(sk_population *population, uint32_t slot, uint32_t cell);
+
+/* Flags a creature as gone, frees its cell and drops its embryos. It counts nothing. */
+void sk_population_remove(sk_population *population, uint32_t slot);
+
+void sk_population_compact(sk_population *population);
+
+/* Adds a slot among the unborn as this mother's last embryo. It may move the other unborn. */
+uint32_t sk_embryo_add(sk_population *population, uint32_t mother);
+
+uint32_t sk_embryo_count(const sk_population *population, uint32_t mother);
+
+/* Drops her first embryo. */
+void sk_embryo_drop(sk_population *population, uint32_t mother);
+
+static inline sk_creature sk_creature_at(const sk_population *population, uint32_t slot)
+{
+    return sk_pool_at(&population->living, slot);
+}
+
+static inline sk_body *sk_body_at(const sk_population *population, uint32_t slot)
+{
+    return &population->living.bodies[slot];
+}
+
+static inline void *sk_mind_at(const sk_population *population, uint32_t slot)
+{
+    return population->living.minds + slot * population->living.mind_size;
+}
+
+static inline float *sk_traits_at(const sk_population *population, uint32_t slot)
+{
+    return population->living.traits + slot * population->living.trait_count;
+}
+
+static inline bool sk_is_gone(const sk_body *body)
+{
+    return body->flags & SK_GONE;
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Looking around. Nothing here changes the island or draws from a stream. */
+#ifndef SK_WORLD_SENSES_H
+#define SK_WORLD_SENSES_H
+
+#include <string.h>
+
+#include "world/island.h"
+
+/* The contents of the eight cells around one, a byte each, with north lowest. */
+static inline uint64_t sk_surroundings(const sk_grid *grid, uint32_t cell)
+{
+    const uint32_t *steps = grid->steps[grid->edge[cell]];
+    uint64_t contents = 0;
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
+        contents |= (uint64_t)grid->content[cell + steps[direction]] << 8 * direction;
+    }
+    return contents;
+}
+
+/* Some content bits, in every byte. */
+static inline uint64_t sk_every_byte(uint8_t bits)
+{
+    return bits * UINT64_C(0x0101010101010101);
+}
+
+typedef struct {
+    uint32_t cell;
+    uint32_t distance;
+    uint8_t content; /* 0 if nothing was seen */
+} sk_sighting;
+
+/* The first plant, creature, water or rock in a straight line. */
+static inline sk_sighting sk_look(const sk_grid *grid, uint32_t cell, unsigned direction,
+                                  uint32_t range)
+{
+    for (uint32_t distance = 1; distance <= range; distance++) {
+        cell = sk_neighbour(grid, cell, direction);
+        if (grid->content[cell]) {
+            return (sk_sighting){cell, distance, grid->content[cell]};
+        }
+    }
+    return (sk_sighting){SK_NO_CELL, range + 1, 0};
+}
+
+/* A search of the disc around a cell, that cell included. */
+typedef struct {
+    uint32_t cell;
+    int32_t radius;
+    uint8_t content; /* a cell is considered if it has any of these bits */
+    uint32_t spin;   /* random bits, which break ties so that no direction is favoured */
+    bool (*accept)(const void *context, uint32_t cell); /* optional */
+    const void *context;
+} sk_search;
+
+/* The nearest cell that passes, or SK_NO_CELL. */
+uint32_t sk_nearest(const sk_grid *grid, const sk_search *search);
+
+/* The nearest plant of these types, or creature of these species (a bit for each) other than the
+ * one on `cell`; or SK_NO_CELL. */
+uint32_t sk_nearest_plant(const sk_grid *grid, uint32_t cell, int32_t radius, uint32_t types,
+                          uint32_t spin);
+uint32_t sk_nearest_creature(const sk_grid *grid, uint32_t cell, int32_t radius, uint32_t species,
+                             uint32_t spin);
+
+/* The species that eat this one, a bit for each. */
+uint32_t sk_predators_of(const sk_model *model, uint32_t species);
+
+#endif

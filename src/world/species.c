@@ -1,0 +1,134 @@
+#include "world/species.h"
+
+#include <stdio.h>
+
+#include "world/model.h"
+
+static const sk_field ENERGY[] = {
+    {SK_FIELD(sk_energy, initial, SK_INT), "200", "A founder's energy.", 1, SK_MOST_ENERGY,
+     "energy", SK_LIVE},
+    {SK_FIELD(sk_energy, capacity, SK_INT), "1000", "The most that a creature can hold.", 1,
+     SK_MOST_ENERGY, "energy", SK_LIVE},
+    {SK_FIELD(sk_energy, upkeep, SK_REAL), "1", "The cost of being alive.", 0, 10000,
+     "energy per tick", SK_LIVE, SK_CAN_STARVE},
+    {SK_FIELD(sk_energy, preferred_temperature, SK_REAL), "20",
+     "The temperature that costs nothing.", -100, 100, "°C", SK_LIVE, SK_CAN_STARVE},
+    {SK_FIELD(sk_energy, temperature_cost, SK_REAL), "0",
+     "Upkeep for each degree away from the preferred temperature.", 0, 50, "energy per tick",
+     SK_LIVE, SK_CAN_STARVE},
+    {0}};
+
+static const sk_field BREEDING[] = {
+    {SK_FIELD(sk_breeding, energy, SK_INT), "400", "Energy that a mother needs.", 0, SK_MOST_ENERGY,
+     "energy", SK_LIVE},
+    {SK_FIELD(sk_breeding, maturity, SK_INT), "0", "Age that a parent needs.", 0, SK_MOST_TICKS,
+     "ticks", SK_LIVE},
+    {SK_FIELD(sk_breeding, share, SK_REAL), "0.5",
+     "Share of the mother's energy that each child takes.", 0, 1, NULL, SK_LIVE},
+    {SK_FIELD(sk_breeding, gestation, SK_INT), "0", "Time from conception to birth.", 0,
+     SK_MOST_TICKS, "ticks", SK_LIVE},
+    {SK_FIELD(sk_breeding, litter_min, SK_INT), "1", "The fewest young in a litter.", 1,
+     SK_LARGEST_LITTER},
+    {SK_FIELD(sk_breeding, litter_max, SK_INT), "1", "The most young in a litter.", 1,
+     SK_LARGEST_LITTER},
+    {0}};
+
+static const sk_field LEARNING[] = {
+    {SK_FIELD(sk_learning, enabled, SK_FLAG), "true", "Whether creatures learn within a life.",
+     .flags = SK_LIVE},
+    {SK_FIELD(sk_learning, cost, SK_REAL), "0", "Upkeep while learning is enabled.", 0, 10000,
+     "energy per tick", SK_LIVE},
+    {SK_FIELD(sk_learning, inherit_acquired, SK_REAL), "0",
+     "How far a child's genome moves toward what its parents learned: 0 is Darwinian, 1 is "
+     "Lamarckian.",
+     0, 1, NULL, SK_LIVE},
+    {0}};
+
+static const char *const REPRODUCTIONS[] = {"clonal", "sexual", NULL};
+
+const sk_field sk_species_fields[] = {
+    {"kind", SK_TEXT, offsetof(sk_species, kind_name), NULL, "The kind of mind.",
+     .flags = SK_SHAPE},
+    {SK_FIELD(sk_species, founders, SK_JSON), "{}", "A group of founders, or a list of groups."},
+    {SK_FIELD(sk_species, reproduction, SK_CHOICE), "\"clonal\"",
+     "Whether a child has one parent or two.", .choices = REPRODUCTIONS},
+    {SK_FIELD(sk_species, sexes, SK_FLAG), "false",
+     "Whether a sexual species has females and males. Otherwise any two can mate.",
+     .flags = SK_SHAPE, .needs = SK_CAN_MATE | SK_CAN_STAND},
+    {SK_FIELD(sk_species, eats, SK_JSON), NULL,
+     "Names of the plants and species that it feeds on. By default every plant.",
+     .needs = SK_CAN_EAT},
+    {SK_FIELD(sk_species, mutation, SK_REAL), "1",
+     "Scales all mutation but the markers'. At 0 only standing variation is left.", 0, 1000, NULL,
+     SK_LIVE},
+    {SK_FIELD(sk_species, heredity, SK_FLAG), "true",
+     "False is a control: each child gets a fresh founder's genome and traits.", .flags = SK_LIVE},
+    {SK_FIELD(sk_species, lifespan_spread, SK_REAL), "0",
+     "A life is drawn evenly from this share below to this share above the lifespan trait.", 0, 1,
+     NULL, SK_LIVE, SK_CAN_AGE},
+    {SK_FIELD(sk_species, spoor, SK_FLAG), NULL,
+     "Whether it leaves a trail that others can sense. By default, if it eats creatures.",
+     .flags = SK_LIVE, .needs = SK_CAN_STAND},
+    {SK_FIELD(sk_species, energy, SK_GROUP), NULL, "The body's energy.", .needs = SK_CAN_STAND,
+     .fields = ENERGY},
+    {SK_FIELD(sk_species, breeding, SK_GROUP), NULL, "When and how young are born.",
+     .needs = SK_CAN_BREED, .fields = BREEDING},
+    {"traits", SK_JSON, offsetof(sk_species, trait_settings), "{}", "Heritable traits by name.",
+     .fields = sk_trait_fields},
+    {SK_FIELD(sk_species, learning, SK_GROUP), NULL, "Learning within a life.",
+     .needs = SK_CAN_LEARN, .fields = LEARNING},
+    {SK_FIELD(sk_species, markers, SK_GROUP), NULL,
+     "Neutral diploid markers with two alleles, which start at 0.5. Unlinked when sexual.",
+     .fields = sk_marker_fields},
+    {0}};
+
+static sk_status check_body(const sk_species *species, sk_error *error)
+{
+    bool sexual = species->reproduction == SK_SEXUAL;
+    if (!sk_species_can(species, sexual ? SK_CAN_MATE : SK_CAN_CLONE)) {
+        return sk_fail(error, SK_BAD_INPUT, "reproduction: the %s kind cannot be %s",
+                       species->kind->name, REPRODUCTIONS[species->reproduction]);
+    }
+    if (species->breeding.litter_min > species->breeding.litter_max) {
+        return sk_fail(error, SK_BAD_INPUT, "breeding.litter_min: %d is above litter_max, %d",
+                       species->breeding.litter_min, species->breeding.litter_max);
+    }
+    if (species->energy.initial > species->energy.capacity) {
+        return sk_fail(error, SK_BAD_INPUT, "energy.initial: %d is above energy.capacity, %d",
+                       species->energy.initial, species->energy.capacity);
+    }
+    return SK_OK;
+}
+
+sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error)
+{
+    if (check_body(species, error) != SK_OK) {
+        return error->status;
+    }
+    species->statistic_count = 0;
+    species->founder_density = 0.125;
+    species->most_young =
+        sk_species_can(species, SK_CAN_BREED) ? (uint32_t)species->breeding.litter_max : 1;
+    return species->kind->configure(species, model, error);
+}
+
+uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const char *name,
+                            const char *unit, const char *help)
+{
+    if (species->statistic_count == SK_MOST_STATISTICS) {
+        sk_fatal("the %s kind declares more than %d statistics", species->kind->name,
+                 SK_MOST_STATISTICS);
+    }
+    sk_statistic *statistic = &species->statistics[species->statistic_count];
+    *statistic = (sk_statistic){.help = help, .unit = unit, .type = type};
+    snprintf(statistic->name, sizeof statistic->name, "%s_%s", species->kind->name, name);
+    return species->statistic_count++;
+}
+
+sk_pool sk_species_pool(const sk_species *species, const sk_model *model)
+{
+    return (sk_pool){.trait_count = species->trait_count,
+                     .marker_words = 2 * sk_marker_words(&species->markers),
+                     .label_count = model->label_count,
+                     .mind_size = species->mind_size};
+}

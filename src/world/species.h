@@ -1,0 +1,97 @@
+/* A species: a kind of mind, its parameters, a diet and a way of breeding. */
+#ifndef SK_WORLD_SPECIES_H
+#define SK_WORLD_SPECIES_H
+
+#include "world/kind.h"
+#include "world/markers.h"
+
+enum { SK_MOST_SPECIES = 32, SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
+
+enum { SK_CLONAL, SK_SEXUAL };
+
+typedef struct {
+    int32_t initial, capacity;
+    double upkeep, preferred_temperature, temperature_cost;
+} sk_energy;
+
+typedef struct {
+    int32_t energy, maturity, gestation, litter_min, litter_max;
+    double share;
+} sk_breeding;
+
+typedef struct {
+    bool enabled;
+    double cost, inherit_acquired;
+} sk_learning;
+
+typedef enum {
+    SK_COUNTER, /* added to in population->counters, and reported since the previous row */
+    SK_GAUGE    /* set by the kind's `report` */
+} sk_statistic_type;
+
+typedef struct {
+    char name[64];
+    const char *help;
+    const char *unit;
+    sk_statistic_type type;
+} sk_statistic;
+
+struct sk_species {
+    const char *name;
+    uint32_t index;
+    const sk_kind *kind;
+
+    const char *kind_name;
+    cJSON *founders, *eats, *trait_settings; /* as the config gave them */
+    int32_t reproduction;
+    bool sexes;
+    double mutation;
+    bool heredity;
+    double lifespan_spread;
+    bool spoor;
+    sk_energy energy;
+    sk_breeding breeding;
+    sk_learning learning;
+    sk_markers markers;
+    uint32_t plant_diet, prey_diet; /* a bit for each type or species */
+    uint32_t trait_count;
+    sk_trait traits[SK_MOST_TRAITS];
+    void *settings; /* the kind's own */
+
+    /* Without heredity, a child draws one of these minds, which hold a genome alone. NULL stands
+     * for the kind's own founder. */
+    const void **founder_genomes;
+    uint32_t founder_genome_count;
+
+    /* For the kind's `configure` to set. */
+    size_t mind_size;        /* a multiple of the alignment that it needs, which is 64 at most */
+    size_t scratch_size;     /* for each creature, from `think` to `act`; never stored */
+    bool breeds_unprompted;  /* the world calls sk_breed on whoever is fertile */
+    uint32_t most_young;     /* that one creature bears in a tick; by default litter_max, or 1 */
+    double founder_density;  /* the default, for each land cell; by default 1/8 */
+    uint32_t unplaced_count; /* founders of an unplaced species, and its most births in a tick */
+    uint32_t statistic_count;
+    sk_statistic statistics[SK_MOST_STATISTICS];
+};
+
+/* Those of the body. The kind's own fields are a group under its name. */
+extern const sk_field sk_species_fields[];
+
+/* Checks the body's settings against each other, then runs the kind's `configure`. Messages start
+ * with the path within the species. */
+sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error);
+
+/* For `configure`: adds the statistic KIND_NAME. They are numbered from 0 in the order declared.
+ * `help` and `unit` must outlive the run. */
+uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const char *name,
+                            const char *unit, const char *help);
+
+/* An empty pool of the right shape. */
+sk_pool sk_species_pool(const sk_species *species, const sk_model *model);
+
+static inline bool sk_species_can(const sk_species *species, unsigned ability)
+{
+    return species->kind->abilities & ability;
+}
+
+#endif

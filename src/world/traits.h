@@ -1,0 +1,42 @@
+/* Heritable numbers with a cost: the body's own, and those that a kind adds. */
+#ifndef SK_WORLD_TRAITS_H
+#define SK_WORLD_TRAITS_H
+
+#include "base/field.h"
+#include "base/random.h"
+
+/* A kind's own traits follow the body's, from SK_BODY_TRAITS on. */
+enum { SK_SPEED, SK_SIGHT, SK_LIFESPAN, SK_DISPERSAL, SK_BODY_TRAITS, SK_MOST_TRAITS = 24 };
+
+enum { SK_FARTHEST_SIGHT = 32 };
+
+/* What a trait is, and its defaults. A list of them ends with a NULL name. */
+typedef struct {
+    const char *name;
+    const char *help;
+    const char *unit;
+    double low, high; /* the limits of any config's `min` and `max` */
+    double initial, variation, mutation;
+    unsigned needs; /* abilities without which a species lacks the trait */
+} sk_trait_type;
+
+extern const sk_trait_type sk_body_traits[];
+
+enum { SK_INHERIT_EITHER, SK_INHERIT_AVERAGE, SK_INHERIT_FIVE_WAY };
+
+/* A trait as one species has it. */
+typedef struct {
+    const sk_trait_type *type; /* NULL if the species lacks it; its value is then 0 */
+    double initial, variation, mutation, cost, min, max;
+    int32_t inheritance;
+} sk_trait;
+
+extern const sk_field sk_trait_fields[];
+
+float sk_trait_found(const sk_trait *trait, sk_random *random);
+
+/* `father` is NULL for a clone. `scale` multiplies the mutation. */
+float sk_trait_inherit(const sk_trait *trait, float mother, const float *father, double scale,
+                       sk_random *random);
+
+#endif
