@@ -1,0 +1,180 @@
+/* The kind's parameters, statistics and entry in the registry. */
+#include "kinds/blocks/blocks.h"
+
+#include <math.h>
+
+#include "world/energy.h"
+
+const char *const sk_block_names[SK_BLOCK_TYPES] = {
+    "nothing",      "neuron",      "distance",      "colour",      "type",       "activity",
+    "crowding",     "energy",      "integrity",     "mark",        "bias",       "noise",
+    "light",        "temperature", "plant_here",    "plant_ahead", "plant_left", "plant_right",
+    "mouth",        "eat",         "move",          "turn",        "bite",       "push",
+    "eject_energy", "eject_mark",  "change_colour", "mate"};
+
+static const sk_field FIELDS[] = {
+    {SK_FIELD(sk_blocks, width, SK_INT), "8", "Width of the grid of blocks.", 1,
+     SK_BLOCKS_LONGEST_SIDE, "blocks", SK_SHAPE},
+    {SK_FIELD(sk_blocks, height, SK_INT), "8", "Height of the grid of blocks.", 1,
+     SK_BLOCKS_LONGEST_SIDE, "blocks", SK_SHAPE},
+    {SK_FIELD(sk_blocks, passes, SK_INT), "2", "How many blocks a signal can cross in a tick.", 1,
+     64, NULL, SK_LIVE},
+    {SK_FIELD(sk_blocks, variation, SK_REAL), "0.2",
+     "Standard deviation of the founders' weights about the default founder's. At 0 their "
+     "genomes are clones.",
+     0, 10},
+    {SK_FIELD(sk_blocks, weight_mutation, SK_REAL), "0.03", "Chance that one weight mutates.", 0, 1,
+     "per birth", SK_LIVE},
+    {SK_FIELD(sk_blocks, weight_step, SK_REAL), "0.25",
+     "Standard deviation of a weight's mutation.", 0, 10, NULL, SK_LIVE},
+    {SK_FIELD(sk_blocks, type_mutation, SK_REAL), "0.002", "Chance that one block changes type.", 0,
+     1, "per birth", SK_LIVE},
+    {SK_FIELD(sk_blocks, activity_memory, SK_REAL), "0.2",
+     "Share of a block's recent activity that carries over to the next tick.", 0, 0.999, NULL,
+     SK_LIVE},
+    {SK_FIELD(sk_blocks, reward_scale, SK_REAL), "30",
+     "The meal that counts as a reward of 1, and the wound that counts as -1.", 1, 30000, "energy",
+     SK_LIVE},
+    {SK_FIELD(sk_blocks, block_cost, SK_REAL), "0.01",
+     "Upkeep for each unbroken block that is not `nothing`.", 0, 10, "energy per tick", SK_LIVE},
+    {SK_FIELD(sk_blocks, action_cost, SK_REAL), "0.05",
+     "Cost of firing any action but a move or a bite.", 0, 1000, "energy", SK_LIVE},
+    {SK_FIELD(sk_blocks, step_cost, SK_REAL), "0.5", "Cost of trying one step.", 0, 1000, "energy",
+     SK_LIVE},
+    {SK_FIELD(sk_blocks, bite_cost, SK_REAL), "2", "Cost of trying a bite.", 0, 1000, "energy",
+     SK_LIVE},
+    {SK_FIELD(sk_blocks, bite_energy, SK_INT), "30",
+     "What a bite takes from its victim. The biter gains it if it eats that species.", 0, 30000,
+     "energy", SK_LIVE},
+    {SK_FIELD(sk_blocks, eject_energy, SK_INT), "10",
+     "What ejecting energy gives to the creature ahead, or wastes.", 0, 30000, "energy", SK_LIVE},
+    {SK_FIELD(sk_blocks, healing_time, SK_INT), "50",
+     "Time between the regrowth of one bitten block and the next; 0 for never.", 0, SK_MOST_TICKS,
+     "ticks", SK_LIVE},
+    {0}};
+
+static const sk_trait_type TRAITS[] = {
+    {"learning_rate", "How far a reward of 1 moves a fully active weight.", "1", 0, 1, 0.25, 0.05,
+     0.02},
+    {"relaxation", "Share of what it has learned that fades in a tick.", "per tick", 0, 0.02,
+     0.0005, 0.0002, 0.0001},
+    {0}};
+
+static const sk_preset PRESETS[] = {{"traits.speed.variation", "0.1"},
+                                    {"traits.speed.mutation", "0.03"},
+                                    {"traits.speed.cost", "0.1"},
+                                    {"traits.sight.variation", "0.5"},
+                                    {"traits.sight.mutation", "0.1"},
+                                    {"traits.sight.cost", "0.01"},
+                                    {0}};
+
+/* What each tick reads comes first and together; the genome, which few ticks read, comes last. */
+static size_t lay_out(sk_blocks *blocks)
+{
+    size_t n = blocks->padded;
+    size_t wiring = sizeof(sk_blocks_wiring) + 2 * (size_t)blocks->count * sizeof(sk_block_link);
+    blocks->roles_at = sk_round_up(wiring, SK_CACHE_LINE);
+    blocks->floats_at = sk_round_up(blocks->roles_at + n, SK_CACHE_LINE);
+    blocks->bytes_at = blocks->floats_at + (3 + 2 * SK_BLOCK_SOURCES) * n * sizeof(float);
+    return sk_round_up(blocks->bytes_at + 3 * n, SK_CACHE_LINE);
+}
+
+static void price_actions(sk_blocks *blocks)
+{
+    for (int action = 0; action < SK_BLOCK_ACTIONS; action++) {
+        blocks->costs[action] = sk_cost(blocks->action_cost);
+    }
+    blocks->costs[SK_BLOCK_MOVE - SK_BLOCK_EAT] = 0;
+    blocks->costs[SK_BLOCK_BITE - SK_BLOCK_EAT] = sk_cost(blocks->bite_cost);
+    blocks->cost_of_step = sk_cost(blocks->step_cost);
+}
+
+static void declare_statistics(sk_species *species)
+{
+    sk_species_declare(species, SK_COUNTER, "sensor_reads", "readings", "sensor blocks read");
+    sk_species_declare(species, SK_COUNTER, "brain_updates", "passes", "passes over a whole brain");
+    sk_species_declare(species, SK_COUNTER, "bites", "bites", "bites that found a victim");
+    sk_species_declare(species, SK_GAUGE, "neurons", "blocks", "mean number of neuron blocks");
+    sk_species_declare(species, SK_GAUGE, "sensors", "blocks", "mean number of sensor blocks");
+    sk_species_declare(species, SK_GAUGE, "actions", "blocks", "mean number of action blocks");
+    sk_species_declare(species, SK_GAUGE, "acquired", "1",
+                       "mean summed distance of live weights from innate ones");
+}
+
+static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
+{
+    (void)error;
+    sk_blocks *blocks = species->settings;
+    blocks->count = (uint32_t)(blocks->width * blocks->height);
+    blocks->padded = (uint32_t)sk_round_up(blocks->count, SK_BLOCKS_LANES);
+    blocks->plant_count = model->plant_count;
+    for (uint32_t block = 0; block < blocks->count; block++) {
+        blocks->has_west[block] = sk_block_source(blocks, block, SK_BLOCK_SELF - 1) >= 0;
+        blocks->has_east[block] = sk_block_source(blocks, block, SK_BLOCK_SELF + 1) >= 0;
+    }
+    price_actions(blocks);
+    blocks->kernels = sk_blocks_choose_kernels(blocks, model->simd);
+    species->mind_size = lay_out(blocks);
+    species->scratch_size = sizeof(sk_blocks_intent);
+    species->breeds_unprompted = species->reproduction == SK_CLONAL;
+    declare_statistics(species);
+    return SK_OK;
+}
+
+/* In lanes, each with its own sum, so that the compiler may use vectors without reordering. */
+static double acquired(const sk_blocks *blocks, const sk_blocks_mind *mind)
+{
+    float lanes[SK_BLOCKS_LANES] = {0};
+    for (size_t i = 0; i < SK_BLOCK_SOURCES * (size_t)blocks->padded; i += SK_BLOCKS_LANES) {
+        for (size_t lane = 0; lane < SK_BLOCKS_LANES; lane++) {
+            lanes[lane] += fabsf(mind->live[i + lane] - mind->innate[i + lane]);
+        }
+    }
+    double sum = 0;
+    for (size_t lane = 0; lane < SK_BLOCKS_LANES; lane++) {
+        sum += lanes[lane];
+    }
+    return sum;
+}
+
+static void report(const sk_population *population, double *values)
+{
+    const sk_blocks *blocks = population->species->settings;
+    uint32_t count = population->living.count;
+    int64_t neurons = 0, sensors = 0, actions = 0;
+    double distance = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        sk_blocks_mind mind = sk_blocks_open(blocks, sk_mind_at(population, slot));
+        for (uint32_t block = 0; block < blocks->count; block++) {
+            neurons += mind.roles[block] & SK_ROLE_NEURON;
+        }
+        sensors += mind.wiring->sensor_count;
+        actions += mind.wiring->action_count;
+        distance += acquired(blocks, &mind);
+    }
+    values[SK_BLOCKS_NEURONS] = (double)neurons / count;
+    values[SK_BLOCKS_SENSORS] = (double)sensors / count;
+    values[SK_BLOCKS_ACTORS] = (double)actions / count;
+    values[SK_BLOCKS_ACQUIRED] = distance / count;
+}
+
+const sk_kind sk_kind_blocks = {
+    .name = "blocks",
+    .help = "A grid of sensor, neuron and action blocks that learns from meals and wounds.",
+    .abilities = SK_CAN_STAND | SK_CAN_STARVE | SK_CAN_AGE | SK_CAN_EAT | SK_CAN_RUN | SK_CAN_SEE |
+                 SK_CAN_CLONE | SK_CAN_MATE | SK_CAN_BREED | SK_CAN_LEARN,
+    .fields = FIELDS,
+    .settings_size = sizeof(sk_blocks),
+    .presets = PRESETS,
+    .traits = TRAITS,
+    .configure = configure,
+    .think = sk_blocks_think,
+    .act = sk_blocks_act,
+    .found = sk_blocks_found,
+    .inherit = sk_blocks_inherit,
+    .develop = sk_blocks_forget,
+    .forget = sk_blocks_forget,
+    .settle = sk_blocks_settle,
+    .visit = sk_blocks_visit,
+    .report = report,
+};

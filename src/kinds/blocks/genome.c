@@ -1,0 +1,100 @@
+/* Inheritance: crossover, what the parents acquired, and mutation. */
+#include <string.h>
+
+#include "base/maths.h"
+#include "kinds/blocks/blocks.h"
+
+static void copy_blocks(const sk_blocks *blocks, const sk_blocks_mind *to,
+                        const sk_blocks_mind *from, size_t first, size_t count)
+{
+    memcpy(to->types + first, from->types + first, count);
+    memcpy(to->plants + first, from->plants + first, count);
+    for (size_t at = first; at < SK_BLOCK_SOURCES * (size_t)blocks->padded; at += blocks->padded) {
+        memcpy(to->innate + at, from->innate + at, count * sizeof(float));
+    }
+}
+
+typedef struct {
+    uint32_t first, count;
+} span;
+
+static span draw_span(int32_t size, sk_random *random)
+{
+    uint32_t a = sk_random_below(random, (uint32_t)size);
+    uint32_t b = sk_random_below(random, (uint32_t)size);
+    return a < b ? (span){a, b - a + 1} : (span){b, a - b + 1};
+}
+
+/* One parent gives a rectangle and the other the rest. Which is which is drawn, so that each block
+ * is as likely to come from either. */
+static void cross(const sk_blocks *blocks, const sk_blocks_mind *child,
+                  const sk_blocks_mind parents[2], sk_random *random)
+{
+    uint32_t inner = sk_random_below(random, 2);
+    span columns = draw_span(blocks->width, random);
+    span rows = draw_span(blocks->height, random);
+    copy_blocks(blocks, child, &parents[1 - inner], 0, blocks->count);
+    for (size_t y = rows.first; y < rows.first + rows.count; y++) {
+        copy_blocks(blocks, child, &parents[inner], y * (size_t)blocks->width + columns.first,
+                    columns.count);
+    }
+}
+
+static void pass_on_acquired(const sk_blocks *blocks, float *innate,
+                             const sk_blocks_mind parents[2], double share)
+{
+    for (size_t i = 0; i < SK_BLOCK_SOURCES * (size_t)blocks->padded; i++) {
+        double acquired = ((double)parents[0].live[i] - parents[0].innate[i]) +
+                          ((double)parents[1].live[i] - parents[1].innate[i]);
+        innate[i] = sk_blocks_limit((float)(innate[i] + share * acquired / 2));
+    }
+}
+
+static void mutate_weights(const sk_blocks *blocks, float *innate, double chance, sk_random *random)
+{
+    uint64_t site = sk_random_gap(random, chance);
+    while (site < SK_BLOCK_SOURCES * (uint64_t)blocks->count) {
+        uint32_t plane = (uint32_t)site / blocks->count;
+        uint32_t block = (uint32_t)site % blocks->count;
+        if (sk_block_source(blocks, block, plane) >= 0) {
+            float *weight = &innate[plane * blocks->padded + block];
+            *weight =
+                sk_blocks_limit(*weight + (float)(blocks->weight_step * sk_random_normal(random)));
+        }
+        site += 1 + (uint64_t)sk_random_gap(random, chance);
+    }
+}
+
+/* A quarter of new types are `nothing` and a quarter neurons, so that brains can shrink and deepen
+ * as readily as they gain senses and actions. */
+static void mutate_types(const sk_blocks *blocks, const sk_blocks_mind *child, double chance,
+                         sk_random *random)
+{
+    enum { OTHERS = SK_BLOCK_TYPES - SK_BLOCK_DISTANCE };
+    uint64_t block = sk_random_gap(random, chance);
+    while (block < blocks->count) {
+        uint32_t draw = sk_random_below(random, 2 * OTHERS);
+        child->types[block] = (uint8_t)(draw < OTHERS ? SK_BLOCK_DISTANCE + draw : draw % 2);
+        child->plants[block] = (uint8_t)sk_random_below(random, blocks->plant_count);
+        block += 1 + (uint64_t)sk_random_gap(random, chance);
+    }
+}
+
+void sk_blocks_inherit(const sk_species *species, sk_creature child, const sk_creature *mother,
+                       const sk_creature *father, sk_random *random)
+{
+    const sk_blocks *blocks = species->settings;
+    sk_blocks_mind mind = sk_blocks_open(blocks, child.mind);
+    sk_blocks_mind parents[2] = {sk_blocks_open(blocks, mother->mind),
+                                 sk_blocks_open(blocks, (father ? father : mother)->mind)};
+    if (father) {
+        cross(blocks, &mind, parents, random);
+    } else {
+        copy_blocks(blocks, &mind, &parents[0], 0, blocks->count);
+    }
+    if (species->learning.inherit_acquired > 0) {
+        pass_on_acquired(blocks, mind.innate, parents, species->learning.inherit_acquired);
+    }
+    mutate_weights(blocks, mind.innate, blocks->weight_mutation * species->mutation, random);
+    mutate_types(blocks, &mind, blocks->type_mutation * species->mutation, random);
+}
