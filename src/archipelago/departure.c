@@ -1,0 +1,111 @@
+/* Who leaves an island, and for where. */
+#include <string.h>
+
+#include "archipelago/harbour.h"
+#include "world/creature.h"
+#include "world/visit.h"
+
+typedef struct {
+    sk_harbour *harbour;
+    const sk_routes *routes;
+    sk_island *island;
+    sk_random *random;
+    sk_buffer *out;
+    sk_ticket ticket; /* the next traveller's */
+} departure;
+
+static uint32_t draw_destination(const departure *sailing)
+{
+    const double *reach = sailing->harbour->reach;
+    uint32_t from = sailing->island->index;
+    uint32_t count = sk_routes_out_count(sailing->routes, from);
+    if (!reach) {
+        return sk_routes_out(sailing->routes, from, sk_random_below(sailing->random, count)).to;
+    }
+    double drawn = sk_random_unit(sailing->random) * reach[count - 1];
+    uint32_t low = 0;
+    for (uint32_t high = count - 1; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (reach[middle] > drawn) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return sk_routes_out(sailing->routes, from, low).to;
+}
+
+/* The ticket gives the packed size, so it goes in once that is known. */
+static void pack(departure *sailing, sk_population *population, uint32_t slot)
+{
+    sk_buffer *out = sailing->out;
+    size_t start = out->size;
+    sk_buffer_extend(out, SK_TICKET_SIZE);
+    sk_codec codec;
+    sk_codec_pack(&codec, out);
+    sk_creature_visit(population, slot, &codec);
+    sailing->ticket.size = (uint32_t)codec.size;
+    sk_ticket_visit(&sailing->ticket, sailing->island->model, &codec);
+    out->size -= SK_TICKET_SIZE;
+    memcpy(out->data + start, out->data + out->size, SK_TICKET_SIZE);
+    sailing->ticket.order++;
+}
+
+static void embark(departure *sailing, sk_population *population, uint32_t slot)
+{
+    const sk_migration *migration = &sailing->harbour->migration;
+    population->tallies.emigrants++;
+    sailing->ticket.to = draw_destination(sailing);
+    if (sk_random_chance(sailing->random, migration->mortality)) {
+        population->tallies.lost_at_sea++;
+    } else {
+        if (migration->learned == SK_FORGET_LEARNED) {
+            sk_creature_forget(population->species, sk_creature_at(population, slot),
+                               sailing->random);
+        }
+        pack(sailing, population, slot);
+    }
+    sk_population_remove(population, slot);
+}
+
+static void send_population(departure *sailing, sk_population *population)
+{
+    sk_harbour *harbour = sailing->harbour;
+    double probability = harbour->migration.probability;
+    uint32_t first = sailing->ticket.order;
+    sailing->ticket.species = population->species->index;
+    uint64_t slot = sk_random_gap(sailing->random, probability);
+    while (slot < population->living.count) {
+        embark(sailing, population, (uint32_t)slot);
+        slot += 1 + (uint64_t)sk_random_gap(sailing->random, probability);
+    }
+    sk_population_compact(population);
+    uint32_t count = sailing->ticket.order - first;
+    if (count > 0) {
+        harbour->outbound = sk_reserve(harbour->outbound, &harbour->outbound_capacity,
+                                       harbour->outbound_count + 1, sizeof *harbour->outbound);
+        harbour->outbound[harbour->outbound_count++] =
+            (sk_voyage){sailing->ticket.landing, sailing->ticket.species, count};
+        population->at_sea += count;
+    }
+}
+
+void sk_harbour_depart(sk_harbour *harbour, const sk_plan *plan, sk_island *island, sk_buffer *out)
+{
+    uint32_t routes = sk_routes_out_count(&plan->routes, island->index);
+    if (routes == 0 || (harbour->reach && harbour->reach[routes - 1] <= 0)) {
+        return;
+    }
+    departure sailing = {
+        .harbour = harbour,
+        .routes = &plan->routes,
+        .island = island,
+        .random = &island->streams[SK_STREAM_MIGRATION],
+        .out = out,
+        .ticket = {.from = island->index,
+                   .landing = (uint32_t)(island->tick + plan->migration.travel_time)},
+    };
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        send_population(&sailing, &island->populations[s]);
+    }
+}

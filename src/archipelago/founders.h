@@ -1,0 +1,13 @@
+/* Putting a group of new creatures on an island. */
+#ifndef SK_ARCHIPELAGO_FOUNDERS_H
+#define SK_ARCHIPELAGO_FOUNDERS_H
+
+#include "archipelago/plan.h"
+
+/* How many of the group belong on this island, given its land. */
+uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land);
+
+/* Puts them on random free land, as far as there is room. */
+void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random);
+
+#endif

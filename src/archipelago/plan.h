@@ -1,0 +1,60 @@
+/* Everything that decides an experiment's course. It is the same on every rank, and constant. */
+#ifndef SK_ARCHIPELAGO_PLAN_H
+#define SK_ARCHIPELAGO_PLAN_H
+
+#include "archipelago/migration.h"
+#include "archipelago/routes.h"
+#include "world/census.h"
+
+/* Where an island is, and what it starts as. */
+typedef struct {
+    const char *name;
+    double x, y; /* or longitude and latitude */
+    const sk_map *map;
+    int32_t habitat;
+    uint32_t land, cells;
+} sk_site;
+
+typedef enum { SK_UNPOSITIONED, SK_PLANAR, SK_GEOGRAPHIC } sk_positions;
+
+/* Creatures to put on islands. */
+typedef struct {
+    uint32_t species;
+    int32_t count; /* on each island; or -1 to go by density */
+    double density;
+    const bool *islands; /* for each island; NULL for all */
+    const void *genome;  /* as for sk_found */
+} sk_group;
+
+/* Past this many routes, `flow` is left out of the statistics. */
+enum { SK_MOST_FLOWS = 100000 };
+
+typedef struct {
+    sk_model model;
+    int32_t ticks;
+    sk_site *sites;
+    sk_positions positions;
+    sk_group *founders;
+    size_t founder_count;
+    sk_migration migration;
+    sk_routes routes;
+    sk_census census;
+    int32_t sample_every; /* 0 for never */
+    bool counts_flow;
+} sk_plan;
+
+/* How many routes into the islands from `first` up to `end` have their landings counted. */
+static inline size_t sk_plan_flows(const sk_plan *plan, uint32_t first, uint32_t end)
+{
+    const sk_routes *routes = &plan->routes;
+    return plan->counts_flow ? sk_routes_first_in(routes, end) - sk_routes_first_in(routes, first)
+                             : 0;
+}
+
+/* An island's row is its census, then the flow on each route into it. */
+static inline size_t sk_plan_row_width(const sk_plan *plan, uint32_t island)
+{
+    return plan->census.width + sk_plan_flows(plan, island, island + 1);
+}
+
+#endif

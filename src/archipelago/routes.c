@@ -1,0 +1,119 @@
+#include "archipelago/routes.h"
+
+#include <stdlib.h>
+
+void sk_routes_init(sk_routes *routes, uint32_t island_count, bool complete)
+{
+    *routes = (sk_routes){.island_count = island_count, .complete = complete};
+    routes->count = complete ? (uint64_t)island_count * (island_count - 1) : 0;
+}
+
+void sk_routes_add(sk_routes *routes, uint32_t from, uint32_t to, double weight)
+{
+    if (from != to) {
+        routes->list =
+            sk_reserve(routes->list, &routes->capacity, routes->count + 1, sizeof(sk_route));
+        routes->list[routes->count++] = (sk_route){from, to, weight};
+    }
+}
+
+static int by_ends(const void *a, const void *b)
+{
+    const sk_route *x = a;
+    const sk_route *y = b;
+    if (x->to != y->to) {
+        return x->to < y->to ? -1 : 1;
+    }
+    return (x->from > y->from) - (x->from < y->from);
+}
+
+static void sort_without_repeats(sk_routes *routes)
+{
+    if (routes->count == 0) {
+        return;
+    }
+    qsort(routes->list, routes->count, sizeof(sk_route), by_ends);
+    uint64_t kept = 1;
+    for (uint64_t i = 1; i < routes->count; i++) {
+        if (by_ends(&routes->list[kept - 1], &routes->list[i]) != 0) {
+            routes->list[kept++] = routes->list[i];
+        }
+    }
+    routes->count = kept;
+}
+
+void sk_routes_finish(sk_routes *routes)
+{
+    if (routes->complete) {
+        return;
+    }
+    sort_without_repeats(routes);
+    size_t islands = routes->island_count;
+    routes->first_in = sk_alloc(islands + 1, sizeof(uint64_t));
+    routes->first_out = sk_alloc(islands + 2, sizeof(uint64_t));
+    routes->outward = sk_alloc(routes->count, sizeof(uint64_t));
+    for (uint64_t i = 0; i < routes->count; i++) {
+        routes->first_in[routes->list[i].to + 1]++;
+        routes->first_out[routes->list[i].from + 2]++;
+    }
+    for (size_t island = 1; island <= islands; island++) {
+        routes->first_in[island] += routes->first_in[island - 1];
+        routes->first_out[island + 1] += routes->first_out[island];
+    }
+    /* Each start is one place too far along, and filling moves it to where it belongs. */
+    for (uint64_t i = 0; i < routes->count; i++) {
+        routes->outward[routes->first_out[routes->list[i].from + 1]++] = i;
+    }
+}
+
+void sk_routes_free(sk_routes *routes)
+{
+    free(routes->list);
+    free(routes->first_in);
+    free(routes->first_out);
+    free(routes->outward);
+    *routes = (sk_routes){0};
+}
+
+sk_route sk_route_at(const sk_routes *routes, uint64_t number)
+{
+    if (!routes->complete) {
+        return routes->list[number];
+    }
+    uint32_t to = (uint32_t)(number / (routes->island_count - 1));
+    uint32_t other = (uint32_t)(number % (routes->island_count - 1));
+    return (sk_route){other + (other >= to), to, 1};
+}
+
+uint64_t sk_routes_first_in(const sk_routes *routes, uint32_t island)
+{
+    return routes->complete ? (uint64_t)island * (routes->island_count - 1)
+                            : routes->first_in[island];
+}
+
+uint32_t sk_routes_out_count(const sk_routes *routes, uint32_t island)
+{
+    return routes->complete ? routes->island_count - 1
+                            : (uint32_t)(routes->first_out[island + 1] - routes->first_out[island]);
+}
+
+sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i)
+{
+    return routes->complete ? (sk_route){island, i + (i >= island), 1}
+                            : routes->list[routes->outward[routes->first_out[island] + i]];
+}
+
+int64_t sk_routes_find(const sk_routes *routes, uint32_t from, uint32_t to)
+{
+    uint64_t first = sk_routes_first_in(routes, to);
+    uint64_t count = sk_routes_first_in(routes, to + 1) - first;
+    if (from == to || count == 0) {
+        return -1;
+    }
+    if (routes->complete) {
+        return (int64_t)(first + from - (from > to));
+    }
+    sk_route wanted = {from, to, 0};
+    const sk_route *found = bsearch(&wanted, routes->list + first, count, sizeof wanted, by_ends);
+    return found ? found - routes->list : -1;
+}

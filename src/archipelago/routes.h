@@ -1,0 +1,47 @@
+/* Which islands creatures can travel between.
+ *
+ * Routes are numbered by destination, then source, so the routes into a range of islands are a
+ * range too. The complete topology is computed, never stored. */
+#ifndef SK_ARCHIPELAGO_ROUTES_H
+#define SK_ARCHIPELAGO_ROUTES_H
+
+#include "base/memory.h"
+#include "base/random.h"
+
+typedef struct {
+    uint32_t from, to;
+    double weight;
+} sk_route;
+
+typedef struct {
+    uint32_t island_count;
+    bool complete;
+    uint64_t count;
+    sk_route *list;
+    size_t capacity;
+    uint64_t *first_in;  /* for each island, and one more: where its routes start in `list` */
+    uint64_t *first_out; /* likewise in `outward` */
+    uint64_t *outward;   /* route numbers by source, then destination */
+} sk_routes;
+
+/* Start with sk_routes_init, add routes in any order, then finish. A route from an island to
+ * itself is dropped, and so is a repeat. */
+void sk_routes_init(sk_routes *routes, uint32_t island_count, bool complete);
+void sk_routes_add(sk_routes *routes, uint32_t from, uint32_t to, double weight);
+void sk_routes_finish(sk_routes *routes);
+void sk_routes_free(sk_routes *routes);
+
+sk_route sk_route_at(const sk_routes *routes, uint64_t number);
+
+/* The number of the first route into an island; for island_count, the number of routes. */
+uint64_t sk_routes_first_in(const sk_routes *routes, uint32_t island);
+
+uint32_t sk_routes_out_count(const sk_routes *routes, uint32_t island);
+
+/* One of the routes out of an island. */
+sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i);
+
+/* The route's number, or -1 if there is no such route. */
+int64_t sk_routes_find(const sk_routes *routes, uint32_t from, uint32_t to);
+
+#endif

@@ -1,0 +1,14 @@
+/* Turning a named topology into routes. */
+#ifndef SK_ARCHIPELAGO_TOPOLOGY_H
+#define SK_ARCHIPELAGO_TOPOLOGY_H
+
+#include "archipelago/plan.h"
+
+/* Fills plan->routes from plan->migration and the sites. */
+sk_status sk_topology_build(sk_plan *plan, sk_error *error);
+
+/* The mean distance from an island to its nearest; along the Earth's surface, in km, if the
+ * positions are geographic. */
+double sk_topology_spacing(const sk_plan *plan);
+
+#endif

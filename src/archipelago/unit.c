@@ -1,0 +1,107 @@
+#include "archipelago/unit.h"
+
+#include <string.h>
+
+#include "archipelago/founders.h"
+#include "base/clock.h"
+#include "world/visit.h"
+
+void sk_unit_init(sk_unit *unit, const sk_plan *plan, uint32_t index)
+{
+    *unit = (sk_unit){.plan = plan};
+    sk_island_init(&unit->island, &plan->model, index, plan->sites[index].habitat);
+    sk_harbour_init(&unit->harbour, plan, index);
+}
+
+void sk_unit_free(sk_unit *unit)
+{
+    sk_island_free(&unit->island);
+    sk_harbour_free(&unit->harbour);
+    sk_buffer_free(&unit->rows);
+}
+
+static size_t flow_count(const sk_unit *unit)
+{
+    return sk_plan_flows(unit->plan, unit->island.index, unit->island.index + 1);
+}
+
+static void sample(sk_unit *unit)
+{
+    const sk_census *census = &unit->plan->census;
+    size_t flows = flow_count(unit);
+    double *row = (double *)sk_buffer_extend(&unit->rows, (census->width + flows) * sizeof(double));
+    sk_census_take(census, &unit->island, row);
+    for (size_t i = 0; i < flows; i++) {
+        row[census->width + i] = (double)unit->harbour.flow[i];
+        unit->harbour.flow[i] = 0;
+    }
+}
+
+void sk_unit_end_tick(sk_unit *unit)
+{
+    sk_island *island = &unit->island;
+    if (sk_harbour_is_due(&unit->harbour, island->tick)) {
+        double start = sk_clock();
+        sk_harbour_land(&unit->harbour, unit->plan, island);
+        unit->seconds_migrating += sk_clock() - start;
+    }
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        if (island->populations[s].living.count > 0) {
+            island->populations[s].last_alive = island->tick;
+        }
+    }
+    if (unit->plan->sample_every > 0 && island->tick % unit->plan->sample_every == 0) {
+        double start = sk_clock();
+        sample(unit);
+        unit->seconds_sampling += sk_clock() - start;
+    }
+}
+
+void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out)
+{
+    sk_island *island = &unit->island;
+    island->tick++;
+    sk_island_live(island);
+    if (island->tick % unit->plan->migration.interval == 0) {
+        double start = sk_clock();
+        sk_harbour_depart(&unit->harbour, unit->plan, island, out);
+        unit->seconds_migrating += sk_clock() - start;
+    }
+}
+
+void sk_unit_found(sk_unit *unit)
+{
+    const sk_plan *plan = unit->plan;
+    sk_island *island = &unit->island;
+    sk_island_found(island, plan->sites[island->index].map);
+    for (size_t i = 0; i < plan->founder_count; i++) {
+        sk_group_introduce(&plan->founders[i], island, &island->streams[SK_STREAM_FOUNDING]);
+    }
+    sk_unit_end_tick(unit);
+}
+
+/* Those at sea count as introduced and as emigrants, so that both ledgers start from nothing. */
+void sk_unit_branch(sk_unit *unit)
+{
+    sk_island *island = &unit->island;
+    sk_island_key_streams(island, island->model->seed);
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        sk_population *population = &island->populations[s];
+        sk_population_restart_counts(population);
+        population->tallies.introduced = population->living.count + population->at_sea;
+        population->tallies.emigrants = population->at_sea;
+    }
+    memset(unit->harbour.flow, 0, flow_count(unit) * sizeof *unit->harbour.flow);
+}
+
+void sk_unit_visit(sk_unit *unit, sk_codec *codec)
+{
+    sk_island_visit(&unit->island, codec);
+    sk_harbour_visit(&unit->harbour, &unit->island, codec);
+}
+
+void sk_unit_visit_tallies(sk_unit *unit, sk_codec *codec)
+{
+    sk_island_visit_tallies(&unit->island, codec);
+    sk_visit_counts(codec, "flow", unit->harbour.flow, flow_count(unit));
+}

@@ -1,0 +1,41 @@
+/* The unit of state: an island with its harbour, taken through the steps of a tick.
+ *
+ * A tick is sk_unit_begin_tick, then sk_unit_end_tick. Between the two, everyone who lands at that
+ * tick must have been handed to the harbour. */
+#ifndef SK_ARCHIPELAGO_UNIT_H
+#define SK_ARCHIPELAGO_UNIT_H
+
+#include "archipelago/harbour.h"
+
+typedef struct {
+    const sk_plan *plan;
+    sk_island island;
+    sk_harbour harbour;
+    sk_buffer rows; /* doubles: the samples that are yet to be stored */
+    /* Time that went on other things than living, for whoever keeps the books to take. */
+    double seconds_migrating, seconds_sampling;
+} sk_unit;
+
+/* Makes a unit ready for sk_unit_found or for reading. It must not move. */
+void sk_unit_init(sk_unit *unit, const sk_plan *plan, uint32_t index);
+void sk_unit_free(sk_unit *unit);
+
+/* Brings it to the end of tick 0. */
+void sk_unit_found(sk_unit *unit);
+
+/* Makes a unit that was read from another run's checkpoint the start of this run: it gets new
+ * streams, and its creatures count as introduced. sk_unit_end_tick must follow. */
+void sk_unit_branch(sk_unit *unit);
+
+/* Events, climate, plants, creatures, and any departure, whose migrants are added to `out`. */
+void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out);
+
+/* Landings, and any sample. */
+void sk_unit_end_tick(sk_unit *unit);
+
+/* The state, which the digest covers; then the counts since the previous sample, which depend on
+ * output settings and so are left out of it. */
+void sk_unit_visit(sk_unit *unit, sk_codec *codec);
+void sk_unit_visit_tallies(sk_unit *unit, sk_codec *codec);
+
+#endif

@@ -1,0 +1,181 @@
+#include "config/config.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "config/reader.h"
+
+static const char BUILT_IN[] = "{\"species\": {\"grazer\": {\"kind\": \"blocks\"}}}";
+
+static const sk_field ISLANDS[] = {
+    {SK_FIELD(sk_island_settings, count, SK_INT), NULL,
+     "How many islands there are. By default one for each rank.", 1, SK_MOST_ISLANDS},
+    {SK_FIELD(sk_island_settings, table, SK_JSON), NULL,
+     "Instead of `count`: a CSV file with a row for each island, or a list of objects.",
+     .fields = sk_site_fields},
+    {SK_FIELD(sk_island_settings, habitats, SK_JSON), NULL,
+     "Names of habitats, dealt to the islands in turn."},
+    {0}};
+
+const sk_field sk_config_fields[] = {
+    {SK_FIELD(sk_config, version, SK_INT), "1", "The version of this config's format.", 1,
+     SK_CONFIG_VERSION},
+    {SK_FIELD(sk_config, seed, SK_JSON), "1",
+     "Seeds all chance. A whole number up to 2^64 - 1, written as text when above 2^53."},
+    {"ticks", SK_INT, offsetof(sk_config, plan.ticks), "10000", "The tick to end at.", 0,
+     SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(sk_config, islands, SK_GROUP), NULL, "The islands.", .fields = ISLANDS},
+    {"world", SK_GROUP, offsetof(sk_config, plan.model.world), NULL, "What an island is like.",
+     .fields = sk_world_fields},
+    {SK_FIELD(sk_config, habitats, SK_JSON), "{}",
+     "Habitats by name. Each overrides some fields of `world`.", .fields = sk_world_fields},
+    {SK_FIELD(sk_config, species, SK_JSON), "{}", "Species by name. There must be at least one.",
+     .fields = sk_species_fields},
+    {"migration", SK_GROUP, offsetof(sk_config, plan.migration), NULL,
+     "How creatures move between islands.", .fields = sk_migration_fields},
+    {SK_FIELD(sk_config, labels, SK_JSON), "[\"founders\"]",
+     "The groups whose ancestry is followed. Founders belong to the first."},
+    {SK_FIELD(sk_config, output, SK_GROUP), NULL, "What is recorded.", .fields = sk_output_fields},
+    {SK_FIELD(sk_config, checkpoint, SK_GROUP), NULL, "When the whole state is saved.",
+     .fields = sk_checkpoint_fields},
+    {"parent", SK_JSON, offsetof(sk_config, parent_settings), NULL,
+     "Written by `run --from`: the checkpoint that this run branched from.",
+     .fields = sk_parent_fields},
+    {0}};
+
+static sk_status read_top(sk_reader *reader)
+{
+    sk_config *config = reader->config;
+    const cJSON *version = sk_json_get(config->resolved, "version");
+    if (cJSON_IsNumber(version) && version->valuedouble > SK_CONFIG_VERSION) {
+        return sk_json_fail(reader->error, version,
+                            "version: this is from a newer Skerry; this one reads up to version %d",
+                            SK_CONFIG_VERSION);
+    }
+    return sk_read_fields(reader, sk_config_fields, config->resolved, config, "");
+}
+
+static sk_status read_seed(sk_reader *reader)
+{
+    const cJSON *node = reader->config->seed;
+    uint64_t *seed = &reader->config->plan.model.seed;
+    double number = cJSON_IsNumber(node) ? node->valuedouble : -1;
+    if (number >= 0 && number <= 0x1p53 && number == floor(number)) {
+        *seed = (uint64_t)number;
+        return SK_OK;
+    }
+    const char *digits = cJSON_IsString(node) ? node->valuestring : "";
+    errno = 0;
+    *seed = strtoull(digits, NULL, 10);
+    if (!*digits || digits[strspn(digits, "0123456789")] || errno) {
+        return sk_json_fail(reader->error, node,
+                            "seed: expected a whole number from 0 to 18446744073709551615, not %s",
+                            sk_json_describe(node).text);
+    }
+    return SK_OK;
+}
+
+/* Puts the file and line, or --set, before the message. */
+static sk_status locate(sk_reader *reader, const char *file)
+{
+    sk_error *error = reader->error;
+    if (error->line == 0) {
+        error->line =
+            sk_setting_line(reader->config->resolved, error->message, strcspn(error->message, ":"));
+    }
+    return sk_error_locate(error, error->line == SK_LINE_OF_SETTING ? "command line" : file);
+}
+
+static sk_status read_all(sk_reader *reader, const char *file, const char *text)
+{
+    static sk_status (*const parts[])(sk_reader *) = {
+        read_top,        read_seed,        sk_read_world,     sk_read_islands, sk_read_labels,
+        sk_read_species, sk_read_founders, sk_read_migration, sk_read_output,  sk_read_parent};
+    sk_config *config = reader->config;
+    if (sk_simd_choose(&config->plan.model.simd, reader->error) != SK_OK) {
+        return reader->error->status;
+    }
+    if (sk_json_parse(text, &config->resolved, reader->error) != SK_OK) {
+        return sk_error_locate(reader->error, file);
+    }
+    for (size_t i = 0; cJSON_IsObject(config->resolved) && i < reader->source->setting_count; i++) {
+        if (sk_setting_apply(config->resolved, reader->source->settings[i], reader->error) !=
+            SK_OK) {
+            return reader->error->status;
+        }
+    }
+    for (size_t i = 0; i < SK_COUNT(parts); i++) {
+        if (parts[i](reader) != SK_OK) {
+            return locate(reader, file);
+        }
+    }
+    return SK_OK;
+}
+
+sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_error *error)
+{
+    *config = (sk_config){0};
+    sk_reader reader = {config, source, ".", error};
+    if (!source->file) {
+        return read_all(&reader, "the default config", BUILT_IN);
+    }
+    reader.folder = sk_arena_keep(&config->arena, sk_file_folder(source->file));
+    sk_buffer bytes = {0};
+    const char *text = NULL;
+    sk_status status = sk_file_read(source->file, &bytes, error);
+    if (status == SK_OK && sk_read_text(&reader, source->file, &bytes, &text) != SK_OK) {
+        status = sk_error_locate(error, source->file);
+    }
+    sk_buffer_free(&bytes);
+    return status == SK_OK ? read_all(&reader, source->file, text) : status;
+}
+
+void sk_config_print(const sk_config *config, sk_buffer *out)
+{
+    sk_json_write(out, config->resolved, true);
+    sk_buffer_add(out, "\n", 1);
+}
+
+void sk_config_pack(sk_config *config, sk_buffer *out)
+{
+    sk_config_print(config, out);
+    sk_buffer_add(out, "", 1);
+    sk_codec codec;
+    sk_codec_pack(&codec, out);
+    sk_inputs_visit(&config->inputs, &codec);
+}
+
+sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
+                           sk_error *error)
+{
+    *config = (sk_config){0};
+    size_t text_size = strnlen(packed->data, packed->size) + 1;
+    if (text_size > packed->size) {
+        return sk_fail(error, SK_FAILED, "the stored config is cut short");
+    }
+    sk_codec codec;
+    sk_codec_unpack(&codec, packed->data + text_size, packed->size - text_size, error);
+    sk_inputs_visit(&config->inputs, &codec);
+    if (codec.failed) {
+        return error->status;
+    }
+    const char *setting = sk_arena_keep(&config->arena, sk_format("ticks=%d", ticks));
+    sk_config_source source = {
+        .settings = &setting, .setting_count = ticks >= 0, .default_islands = 1};
+    sk_reader reader = {config, &source, ".", error};
+    return read_all(&reader, "the stored config", packed->data);
+}
+
+void sk_config_free(sk_config *config)
+{
+    sk_routes_free(&config->plan.routes);
+    sk_census_free(&config->plan.census);
+    cJSON_Delete(config->resolved);
+    sk_inputs_free(&config->inputs);
+    sk_buffer_free(&config->notes);
+    sk_arena_free(&config->arena);
+    *config = (sk_config){0};
+}

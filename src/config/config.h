@@ -1,0 +1,82 @@
+/* From a file and --set to one checked config. */
+#ifndef SK_CONFIG_CONFIG_H
+#define SK_CONFIG_CONFIG_H
+
+#include "archipelago/plan.h"
+#include "config/inputs.h"
+
+enum { SK_CONFIG_VERSION = 1 };
+
+typedef struct {
+    int32_t count;
+    cJSON *table, *habitats;
+} sk_island_settings;
+
+typedef struct {
+    int32_t every;
+    cJSON *omit;
+} sk_output;
+
+typedef struct {
+    cJSON *every;
+    int32_t every_ticks; /* at most one of these two is above 0 */
+    double every_seconds;
+    int32_t keep, archive;
+} sk_checkpointing;
+
+/* Where a branch came from. `digest` is NULL in a run that started from founders. */
+typedef struct {
+    int32_t tick;
+    const char *digest;
+} sk_parent;
+
+typedef struct {
+    sk_plan plan;
+    sk_output output;
+    sk_checkpointing checkpoint;
+    sk_parent parent;
+
+    int32_t version;
+    sk_island_settings islands;
+    cJSON *seed, *habitats, *species, *labels, *parent_settings;
+
+    cJSON *resolved; /* with every default filled in; it owns the text that the rest points to */
+    sk_inputs inputs;
+    sk_buffer notes; /* lines that the user should see */
+    sk_arena arena;
+} sk_config;
+
+extern const sk_field sk_config_fields[];
+
+typedef struct {
+    const char *file;            /* NULL for the built-in default */
+    const char *const *settings; /* each PATH=VALUE */
+    size_t setting_count;
+    int32_t default_islands;
+    /* Whether the resolved config names files where they are, or by their copies in a run folder.
+     */
+    bool in_place;
+    /* For a branch: its parent's config, and the tick and digest that it starts from. */
+    const sk_config *parent;
+    sk_parent origin;
+} sk_config_source;
+
+/* A config must not move. It is safe to free after a failure. */
+sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_error *error);
+void sk_config_free(sk_config *config);
+
+/* The resolved config as indented JSON, with a final newline. */
+void sk_config_print(const sk_config *config, sk_buffer *out);
+
+/* A config with the files that it names, whole: its printed form, a zero byte, then the inputs. */
+void sk_config_pack(sk_config *config, sk_buffer *out);
+
+/* `ticks`, unless negative, replaces the tick to end at. */
+sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
+                           sk_error *error);
+
+/* Finds an island by its name or, failing that, its number. */
+sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t *index,
+                                sk_error *error);
+
+#endif

@@ -1,0 +1,203 @@
+/* Reads each species' `founders`, and the genomes that they name. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "archipelago/founders.h"
+#include "base/file.h"
+#include "config/reader.h"
+#include "world/visit.h"
+
+typedef struct {
+    int32_t count;
+    double density;
+    cJSON *islands, *genome;
+} group_settings;
+
+const sk_field sk_group_fields[] = {
+    {SK_FIELD(group_settings, count, SK_INT), NULL, "How many go on each island.", 0,
+     SK_LARGEST_POPULATION / 2, "creatures"},
+    {SK_FIELD(group_settings, density, SK_REAL), NULL,
+     "Instead of `count`: how many go on each land cell. By default the kind's own figure.", 0, 1,
+     "creatures per cell", .needs = SK_CAN_STAND},
+    {SK_FIELD(group_settings, islands, SK_JSON), NULL,
+     "Names or numbers of the islands that get them. By default all."},
+    {SK_FIELD(group_settings, genome, SK_JSON), NULL,
+     "Their genome: an object as `skerry creatures` prints it, text in the kind's own notation, or "
+     "the name of a file that holds either. By default the kind's own founder."},
+    {0}};
+
+static sk_status read_json_genome(const sk_species *species, const cJSON *node, void *mind,
+                                  sk_error *error)
+{
+    sk_codec codec;
+    sk_codec_from_json(&codec, node, error);
+    species->kind->visit(species, mind, SK_GENOME, &codec);
+    sk_visit_leave(&codec);
+    return codec.failed ? error->status : SK_OK;
+}
+
+static sk_status read_own_notation(sk_reader *reader, const sk_species *species, const char *file,
+                                   const sk_buffer *bytes, void *mind)
+{
+    if (!species->kind->parse_genome) {
+        return sk_fail(reader->error, SK_BAD_INPUT,
+                       "a genome of the %s kind is a JSON object, or a .json file that holds one",
+                       species->kind->name);
+    }
+    sk_buffer note = {0};
+    sk_status status =
+        species->kind->parse_genome(species, mind, file, bytes, &note, reader->error);
+    if (status == SK_OK && note.size > 0) {
+        sk_read_note(reader, "%s: %s", file ? file : species->name, note.data);
+    }
+    sk_buffer_free(&note);
+    return status;
+}
+
+static sk_status read_genome_file(sk_reader *reader, const sk_species *species,
+                                  const sk_input *input, void *mind)
+{
+    if (!sk_file_ends_with(input->path, ".json")) {
+        return read_own_notation(reader, species, input->path, &input->bytes, mind);
+    }
+    const char *text = NULL;
+    cJSON *root = NULL;
+    if (sk_read_text(reader, input->path, &input->bytes, &text) != SK_OK ||
+        sk_json_parse(text, &root, reader->error) != SK_OK) {
+        return reader->error->status;
+    }
+    sk_status status = read_json_genome(species, root, mind, reader->error);
+    cJSON_Delete(root);
+    return status;
+}
+
+/* Text with a dot or a slash in it names a file. */
+static sk_status read_genome(sk_reader *reader, const sk_species *species, cJSON *node, void *mind,
+                             const char *path)
+{
+    if (species->mind_size == 0) {
+        return sk_json_fail(reader->error, node, "%s: the species has no genome to give", path);
+    }
+    if (!cJSON_IsString(node)) {
+        sk_status status = read_json_genome(species, node, mind, reader->error);
+        return status == SK_OK ? SK_OK : sk_error_prefix(reader->error, "%s: ", path);
+    }
+    if (!strpbrk(node->valuestring, "./")) {
+        sk_buffer text = {node->valuestring, strlen(node->valuestring)};
+        sk_status status = read_own_notation(reader, species, NULL, &text, mind);
+        return status == SK_OK ? SK_OK : sk_read_blame(reader, node, path);
+    }
+    sk_input *input = NULL;
+    if (sk_read_input(reader, node, path, &input) != SK_OK) {
+        return reader->error->status;
+    }
+    if (read_genome_file(reader, species, input, mind) != SK_OK) {
+        sk_error_locate(reader->error, input->path);
+        return sk_read_blame(reader, node, path);
+    }
+    return SK_OK;
+}
+
+static sk_status read_size(sk_reader *reader, cJSON *node, const sk_species *species,
+                           group_settings *given, const char *path)
+{
+    if (given->count >= 0 && given->density >= 0) {
+        return sk_json_fail(reader->error, sk_json_get(node, "count"),
+                            "%s: give a count or a density, not both", path);
+    }
+    /* Defaults stay out of the resolved config, so that either can still be set there. */
+    if (given->count < 0 && given->density < 0) {
+        if (sk_species_can(species, SK_CAN_STAND)) {
+            given->density = species->founder_density;
+        } else {
+            given->count = (int32_t)species->unplaced_count;
+        }
+    }
+    return SK_OK;
+}
+
+sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const char *path,
+                        sk_group *group)
+{
+    const sk_species *owner = &reader->config->plan.model.species[species];
+    group_settings given = {.count = -1, .density = -1};
+    sk_field_reader fields = {reader->error, owner->kind->abilities, "an unplaced species"};
+    if (sk_fields_read(sk_group_fields, node, &given, path, fields) != SK_OK ||
+        read_size(reader, node, owner, &given, path) != SK_OK) {
+        return reader->error->status;
+    }
+    *group = (sk_group){species, given.count, given.density};
+    if (given.genome) {
+        void *mind = sk_arena_keep(&reader->config->arena, sk_alloc_aligned(1, owner->mind_size));
+        group->genome = memset(mind, 0, owner->mind_size);
+        if (read_genome(reader, owner, given.genome, mind, sk_path_join(path, "genome").text) !=
+            SK_OK) {
+            return reader->error->status;
+        }
+    }
+    return sk_read_island_set(reader, given.islands, sk_path_join(path, "islands").text,
+                              &group->islands);
+}
+
+static size_t count_groups(const sk_species *species)
+{
+    return cJSON_IsArray(species->founders) ? (size_t)cJSON_GetArraySize(species->founders) : 1;
+}
+
+static sk_status read_groups(sk_reader *reader, sk_species *species)
+{
+    sk_plan *plan = &reader->config->plan;
+    sk_path path = sk_path_join(sk_path_join("species", species->name).text, "founders");
+    bool is_list = cJSON_IsArray(species->founders);
+    size_t count = count_groups(species);
+    species->founder_genomes = sk_arena_alloc(&reader->config->arena, count, sizeof(void *));
+    cJSON *node = is_list ? species->founders->child : species->founders;
+    for (size_t i = 0; i < count; i++, node = node->next) {
+        sk_group *group = &plan->founders[plan->founder_count++];
+        sk_path here = is_list ? sk_path_index(path.text, (int)i) : path;
+        if (sk_read_group(reader, node, species->index, here.text, group) != SK_OK) {
+            return reader->error->status;
+        }
+        species->founder_genomes[species->founder_genome_count++] = group->genome;
+    }
+    return SK_OK;
+}
+
+static sk_status check_room(sk_reader *reader, uint32_t island)
+{
+    const sk_plan *plan = &reader->config->plan;
+    const sk_site *site = &plan->sites[island];
+    uint64_t placed = 0;
+    for (size_t i = 0; i < plan->founder_count; i++) {
+        const sk_species *species = &plan->model.species[plan->founders[i].species];
+        if (sk_species_can(species, SK_CAN_STAND)) {
+            placed += sk_group_size(&plan->founders[i], island, site->land);
+        }
+        if (placed > site->land) {
+            return sk_fail(
+                reader->error, SK_BAD_INPUT,
+                "species.%s.founders: these bring the founders of %s to %llu, but it has "
+                "only %u land cells",
+                species->name, site->name, (unsigned long long)placed, site->land);
+        }
+    }
+    return SK_OK;
+}
+
+sk_status sk_read_founders(sk_reader *reader)
+{
+    sk_plan *plan = &reader->config->plan;
+    size_t count = 0;
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        count += count_groups(&plan->model.species[s]);
+    }
+    plan->founders = sk_arena_alloc(&reader->config->arena, count, sizeof *plan->founders);
+    sk_status status = SK_OK;
+    for (uint32_t s = 0; s < plan->model.species_count && status == SK_OK; s++) {
+        status = read_groups(reader, &plan->model.species[s]);
+    }
+    for (uint32_t i = 0; i < plan->model.island_count && status == SK_OK; i++) {
+        status = check_room(reader, i);
+    }
+    return status;
+}

@@ -1,0 +1,107 @@
+/* Reads a CSV table of islands into the list that stands for it in the resolved config. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/csv.h"
+#include "base/file.h"
+#include "config/reader.h"
+
+/* A map is named relative to the table, but the list's names are relative to the config. */
+static cJSON *file_cell(const cJSON *table, const char *cell)
+{
+    char *folder = sk_file_folder(table->valuestring);
+    char *name = sk_file_join(folder, cell);
+    cJSON *node = sk_json_text(name);
+    free(name);
+    free(folder);
+    return node;
+}
+
+static sk_status read_cell(const sk_csv *csv, const sk_csv_row *row, int column,
+                           const sk_field *field, const cJSON *table, cJSON *island,
+                           sk_error *error)
+{
+    const char *cell = row->cells[column];
+    double number = 0;
+    if (field->type != SK_REAL) {
+        bool is_map = strcmp(field->name, "map") == 0;
+        sk_json_put(island, field->name, is_map ? file_cell(table, cell) : sk_json_text(cell));
+        return SK_OK;
+    }
+    if (sk_csv_number(csv, row, column, &number, error) != SK_OK) {
+        return error->status;
+    }
+    cJSON *node = sk_json_put(island, field->name, sk_json_number(number));
+    sk_json_set_line(node, row->line);
+    return sk_field_parse(field, node, &number, field->name, error);
+}
+
+static sk_status read_column(const sk_csv *csv, const sk_field *field, const cJSON *table,
+                             cJSON *list, sk_error *error)
+{
+    int column = -1;
+    sk_status status = sk_csv_column(csv, field->name, &column, error);
+    cJSON *island = list->child;
+    for (size_t r = 0; status == SK_OK && column >= 0 && r < csv->row_count; r++) {
+        const sk_csv_row *row = &csv->rows[r];
+        if (*row->cells[column]) {
+            status = read_cell(csv, row, column, field, table, island, error);
+        } else if (field->type != SK_JSON) {
+            status = sk_fail(error, SK_BAD_INPUT, "this row has no %s", field->name);
+            error->line = row->line;
+        }
+        island = island->next;
+    }
+    return status;
+}
+
+static void note_other_columns(sk_reader *reader, const sk_csv *csv, const char *file)
+{
+    for (size_t column = 0; column < csv->column_count; column++) {
+        const char *name = csv->header.cells[column];
+        const sk_field *field = sk_site_fields;
+        while (field->name && strcasecmp(field->name, name) != 0) {
+            field++;
+        }
+        if (!field->name && *name) {
+            sk_read_note(reader, "%s: the column \"%s\" is not used", file, name);
+        }
+    }
+}
+
+static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *table, sk_csv *csv,
+                           cJSON *list)
+{
+    if (!csv->header.cells) {
+        return sk_fail(reader->error, SK_BAD_INPUT, "no row has a column called \"name\"");
+    }
+    for (size_t r = 0; r < csv->row_count; r++) {
+        cJSON_AddItemToArray(list, sk_json_object());
+    }
+    for (const sk_field *field = sk_site_fields; field->name; field++) {
+        if (read_column(csv, field, table, list, reader->error) != SK_OK) {
+            return reader->error->status;
+        }
+    }
+    note_other_columns(reader, csv, file);
+    return SK_OK;
+}
+
+sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list)
+{
+    const char *file = sk_read_file_name(reader, node);
+    sk_buffer bytes = {0};
+    sk_csv csv = {0};
+    const char *text = NULL;
+    *list = sk_json_array();
+    sk_status status = sk_file_read(file, &bytes, reader->error);
+    if (status == SK_OK && (sk_read_text(reader, file, &bytes, &text) != SK_OK ||
+                            sk_csv_parse(&csv, text, "name", reader->error) != SK_OK ||
+                            read_rows(reader, file, node, &csv, *list) != SK_OK)) {
+        status = sk_error_locate(reader->error, file);
+    }
+    sk_csv_free(&csv);
+    sk_buffer_free(&bytes);
+    sk_json_set_line(*list, sk_json_line(node));
+    return status == SK_OK ? SK_OK : sk_read_blame(reader, node, "islands.table");
+}

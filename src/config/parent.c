@@ -1,0 +1,130 @@
+/* Reads `parent`, and checks that a branch can hold the state of the run that it starts from. */
+#include <string.h>
+
+#include "config/reader.h"
+
+const sk_field sk_parent_fields[] = {
+    {SK_FIELD(sk_parent, tick, SK_INT), "0", "The tick that it branched at.", 0, SK_MOST_TICKS,
+     "ticks"},
+    {SK_FIELD(sk_parent, digest, SK_TEXT), "\"\"", "The parent's digest at that tick."},
+    {0}};
+
+static sk_status same_names(const char *const *ours, size_t count, const char *const *theirs,
+                            size_t their_count, const char *path, sk_error *error)
+{
+    bool same = count == their_count;
+    for (size_t i = 0; same && i < count; i++) {
+        same = strcmp(ours[i], theirs[i]) == 0;
+    }
+    if (same) {
+        return SK_OK;
+    }
+    sk_error_set(error, SK_BAD_INPUT, "%s: a branch must have those of its parent run:", path);
+    for (size_t i = 0; i < their_count; i++) {
+        sk_error_append(error, "%s %s", i > 0 ? "," : "", theirs[i]);
+    }
+    return SK_BAD_INPUT;
+}
+
+static sk_status same_islands(const sk_plan *ours, const sk_plan *theirs, sk_error *error)
+{
+    if (ours->model.island_count != theirs->model.island_count) {
+        return sk_fail(error, SK_BAD_INPUT, "islands: there are %u, but the parent run has %u",
+                       ours->model.island_count, theirs->model.island_count);
+    }
+    for (uint32_t i = 0; i < ours->model.island_count; i++) {
+        if (strcmp(ours->sites[i].name, theirs->sites[i].name) != 0) {
+            return sk_fail(error, SK_BAD_INPUT,
+                           "islands: island %u is \"%s\", but in the parent run it is \"%s\"", i,
+                           ours->sites[i].name, theirs->sites[i].name);
+        }
+    }
+    return SK_OK;
+}
+
+static sk_status same_shape(const sk_field *fields, const cJSON *ours, const cJSON *theirs,
+                            const char *path, sk_error *error)
+{
+    for (; fields->name; fields++) {
+        const cJSON *our = sk_json_get(ours, fields->name);
+        const cJSON *their = sk_json_get(theirs, fields->name);
+        sk_path here = sk_path_join(path, fields->name);
+        if (fields->type == SK_GROUP &&
+            same_shape(fields->fields, our, their, here.text, error) != SK_OK) {
+            return error->status;
+        }
+        if ((fields->flags & SK_SHAPE) && (our || their) && !cJSON_Compare(our, their, true)) {
+            return sk_fail(error, SK_BAD_INPUT,
+                           "%s: a branch cannot change this; in the parent run it is %s", here.text,
+                           their ? sk_json_describe(their).text : "not set");
+        }
+    }
+    return SK_OK;
+}
+
+static sk_status same_species(const sk_config *config, const sk_config *parent, uint32_t s,
+                              sk_error *error)
+{
+    const sk_species *species = &config->plan.model.species[s];
+    const char *kind = species->kind->name;
+    const cJSON *ours = sk_json_get(config->species, species->name);
+    const cJSON *theirs = sk_json_get(parent->species, species->name);
+    sk_path path = sk_path_join("species", species->name);
+    if (same_shape(sk_species_fields, ours, theirs, path.text, error) != SK_OK ||
+        same_shape(species->kind->fields, sk_json_get(ours, kind), sk_json_get(theirs, kind),
+                   sk_path_join(path.text, kind).text, error) != SK_OK) {
+        return error->status;
+    }
+    if (species->mind_size != parent->plan.model.species[s].mind_size) {
+        return sk_fail(error, SK_BAD_INPUT, "%s: its minds are not the size of the parent run's",
+                       path.text);
+    }
+    return SK_OK;
+}
+
+static sk_status check_branch(const sk_config *config, const sk_config *parent, sk_error *error)
+{
+    const sk_model *ours = &config->plan.model;
+    const sk_model *theirs = &parent->plan.model;
+    if (same_islands(&config->plan, &parent->plan, error) != SK_OK ||
+        same_names(ours->plant_names, ours->plant_count, theirs->plant_names, theirs->plant_count,
+                   "world.plants", error) != SK_OK ||
+        same_names(ours->species_names, ours->species_count, theirs->species_names,
+                   theirs->species_count, "species", error) != SK_OK) {
+        return error->status;
+    }
+    for (uint32_t s = 0; s < ours->species_count; s++) {
+        if (same_species(config, parent, s, error) != SK_OK) {
+            return error->status;
+        }
+    }
+    return SK_OK;
+}
+
+sk_status sk_read_parent(sk_reader *reader)
+{
+    sk_config *config = reader->config;
+    const sk_config_source *source = reader->source;
+    if (source->parent) {
+        if (check_branch(config, source->parent, reader->error) != SK_OK) {
+            return reader->error->status;
+        }
+        config->parent_settings = sk_json_put(config->resolved, "parent", sk_json_object());
+        sk_json_put(config->parent_settings, "tick", sk_json_number(source->origin.tick));
+        sk_json_put(config->parent_settings, "digest", sk_json_text(source->origin.digest));
+    }
+    if (!config->parent_settings) {
+        return SK_OK;
+    }
+    if (sk_read_fields(reader, sk_parent_fields, config->parent_settings, &config->parent,
+                       "parent") != SK_OK) {
+        return reader->error->status;
+    }
+    if (config->plan.ticks <= config->parent.tick) {
+        return sk_fail(reader->error, SK_BAD_INPUT,
+                       "ticks: this is the tick to end at, so it must be later than %d, where the "
+                       "branch starts",
+                       config->parent.tick);
+    }
+    return SK_OK;
+}

@@ -1,0 +1,87 @@
+/* What the readers of a config's parts share. Each reads its part of config->resolved, fills in
+ * the defaults there, and fails with a message that starts with the path of the key at fault. */
+#ifndef SK_CONFIG_READER_H
+#define SK_CONFIG_READER_H
+
+#include "config/config.h"
+
+typedef struct {
+    sk_config *config;
+    const sk_config_source *source;
+    const char *folder; /* of the config file */
+    sk_error *error;
+} sk_reader;
+
+/* reader.c */
+
+/* sk_fields_read, for keys that need no ability. */
+sk_status sk_read_fields(sk_reader *reader, const sk_field *fields, cJSON *object, void *target,
+                         const char *path);
+
+/* Checks that `node` is an object of at most `most` well-named entries, and sorts them by name. */
+sk_status sk_read_entries(sk_reader *reader, cJSON *node, size_t most, const char *path);
+
+sk_status sk_read_list(sk_reader *reader, const cJSON *node, const char *path);
+
+/* The file that `node` names, relative to the config; or to the working folder, for --set. */
+char *sk_read_file_name(sk_reader *reader, const cJSON *node);
+
+/* Opens that file as an input of the run, and makes `node` name it as the resolved config should.
+ */
+sk_status sk_read_input(sk_reader *reader, cJSON *node, const char *path, sk_input **input);
+
+/* Decodes a file's bytes, with a note if the encoding had to be assumed. The config owns *text. */
+sk_status sk_read_text(sk_reader *reader, const char *file, const sk_buffer *bytes,
+                       const char **text);
+
+/* Blames the config's `node`, at `path`, for an error that is already set. */
+sk_status sk_read_blame(sk_reader *reader, const cJSON *node, const char *path);
+
+void sk_read_note(sk_reader *reader, const char *format, ...) SK_PRINTF(2, 3);
+
+/* settings.c */
+
+/* Applies one PATH=VALUE from the command line. */
+sk_status sk_setting_apply(cJSON *root, const char *setting, sk_error *error);
+
+/* Adds a default at a path below `object`, unless something is there. */
+void sk_setting_default(cJSON *object, const char *path, const char *value);
+
+/* The line of the deepest value along a path that has one. */
+int sk_setting_line(cJSON *root, const char *path, size_t length);
+
+/* The parts, in the order in which they are read. */
+sk_status sk_read_world(sk_reader *reader);
+sk_status sk_read_islands(sk_reader *reader);
+sk_status sk_read_labels(sk_reader *reader);
+sk_status sk_read_species(sk_reader *reader);
+sk_status sk_read_founders(sk_reader *reader);
+sk_status sk_read_migration(sk_reader *reader);
+sk_status sk_read_output(sk_reader *reader);
+sk_status sk_read_parent(sk_reader *reader);
+
+/* world.c */
+sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk_map **map);
+sk_status sk_read_habitat_name(sk_reader *reader, const cJSON *node, const char *path,
+                               int32_t *habitat);
+
+/* island_table.c: reads the CSV file that `node` names into a list of objects. */
+sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list);
+
+/* islands.c: a list of names or numbers, as a flag for each island. NULL gives NULL. */
+sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
+                             const bool **chosen);
+extern const sk_field sk_site_fields[];
+
+/* founders.c */
+sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const char *path,
+                        sk_group *group);
+extern const sk_field sk_group_fields[];
+
+/* output.c */
+extern const sk_field sk_output_fields[], sk_checkpoint_fields[];
+
+/* parent.c */
+extern const sk_field sk_parent_fields[];
+
+#endif
