@@ -1,0 +1,85 @@
+cmake_minimum_required(VERSION 3.18)
+project(skerry VERSION 0.1.0 LANGUAGES C)
+
+option(SKERRY_TESTS "Build the tests" OFF)
+option(SKERRY_WERROR "Treat warnings as errors" OFF)
+option(SKERRY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SKERRY_MODEL_ONLY "Build only the layers that need neither MPI nor HDF5" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-add and fast maths would make results depend on the compiler and the CPU.
+add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
+                    -Wno-missing-field-initializers)
+add_compile_definitions(_GNU_SOURCE)
+if(SKERRY_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SKERRY_SANITIZE)
+  add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Plain searches find these under any prefix, whether or not it has pkg-config files.
+find_path(CJSON_INCLUDE_DIR cJSON.h PATH_SUFFIXES cjson REQUIRED)
+find_library(CJSON_LIBRARY cjson REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# A folder under src/kinds is a kind.
+file(GLOB kind_sources CONFIGURE_DEPENDS src/kinds/*/*.c)
+foreach(source IN LISTS kind_sources)
+  string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "DO(\\1)" kind "${source}")
+  list(APPEND kinds "${kind}")
+endforeach()
+list(REMOVE_DUPLICATES kinds)
+list(JOIN kinds " " SKERRY_EACH_KIND)
+
+execute_process(COMMAND git describe --always --dirty WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+                OUTPUT_VARIABLE SKERRY_COMMIT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(EXISTS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS .git/logs/HEAD)
+endif()
+configure_file(src/base/build_info.h.in generated/build_info.h @ONLY)
+
+file(GLOB model_sources CONFIGURE_DEPENDS
+     src/base/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c)
+add_library(skerry_model STATIC ${model_sources} ${kind_sources})
+target_include_directories(skerry_model PUBLIC include src "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(skerry_model SYSTEM PUBLIC "${CJSON_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m)
+
+if(NOT SKERRY_MODEL_ONLY)
+  find_package(MPI REQUIRED COMPONENTS C)
+  set(HDF5_PREFER_PARALLEL ON)
+  find_package(HDF5 REQUIRED COMPONENTS C HL)
+  if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
+    message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is not parallel. Install one built with "
+                        "MPI (libhdf5-openmpi-dev), or name it with -DHDF5_ROOT, in a new build folder.")
+  endif()
+
+  file(GLOB library_sources CONFIGURE_DEPENDS src/parallel/*.c src/store/*.c src/run/*.c)
+  add_library(skerry_library STATIC ${library_sources})
+  set_target_properties(skerry_library PROPERTIES OUTPUT_NAME skerry)
+  target_include_directories(skerry_library SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+  target_link_libraries(skerry_library PUBLIC skerry_model ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES}
+                                              MPI::MPI_C)
+
+  file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+  add_library(skerry_cli OBJECT ${cli_sources})
+  target_link_libraries(skerry_cli PUBLIC skerry_library)
+  add_executable(skerry)
+  target_link_libraries(skerry PRIVATE skerry_cli)
+endif()
+
+if(SKERRY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

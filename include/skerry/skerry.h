@@ -1,0 +1,106 @@
+/* Skerry's C API: the commands of the `skerry` program, as calls.
+ *
+ * Zero an options struct, then set what you need by name: later releases add members, and zero
+ * always means the default. A call that fails fills in `error`. Running out of memory, or a fault
+ * while writing a run's HDF5 files, ends the job with status 1; the run can then be resumed. */
+#ifndef SKERRY_SKERRY_H
+#define SKERRY_SKERRY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "skerry/error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *sk_version(void);
+
+typedef enum { SK_NOTE, SK_WARNING } sk_message_level;
+
+typedef struct {
+    int64_t tick, first_tick, last_tick;
+    int64_t population;
+    double steps_per_second; /* creature-steps, over all ranks */
+    double seconds_left;
+} sk_progress;
+
+/* Called on rank 0 alone. Either may be NULL. A message has no final newline. */
+typedef struct {
+    void (*message)(void *context, sk_message_level level, const char *text);
+    void (*progress)(void *context, const sk_progress *progress);
+    void *context;
+} sk_listener;
+
+/* Calls that say "collective" are made by every rank of MPI_COMM_WORLD, between these two, and
+ * give all ranks the same outcome. They start and end MPI, unless the caller has started it. */
+sk_status sk_start(sk_error *error);
+void sk_finish(void);
+
+/* This process's rank. Before sk_start it is the one that the launcher gave, or 0. */
+int sk_rank(void);
+
+/* Asks the run in progress to checkpoint and return SK_STOPPED. Safe in a signal handler, and
+ * enough on any one rank. */
+void sk_request_stop(void);
+
+typedef struct {
+    const char *config;          /* a file; NULL for the built-in default */
+    const char *const *settings; /* each PATH=VALUE, applied in order */
+    size_t setting_count;
+    const char *out;  /* NULL for a new folder under runs/ */
+    const char *from; /* a run folder or checkpoint to branch from */
+    double max_wall;  /* seconds; 0 for the Slurm job's limit, if there is one */
+    bool force;
+    sk_listener listener;
+} sk_run_options;
+
+/* Collective. */
+sk_status sk_run(const sk_run_options *options, sk_error *error);
+
+typedef struct {
+    const char *folder;
+    int32_t ticks; /* the tick to end at; 0 for the run's own */
+    double max_wall;
+    sk_listener listener;
+} sk_resume_options;
+
+/* Collective. */
+sk_status sk_resume(const sk_resume_options *options, sk_error *error);
+
+/* Prints the resolved config, and tells the listener what the run would need. Of the options it
+ * uses the config, settings and listener. */
+sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error);
+
+typedef struct {
+    const char *status; /* "running", "stopped", "interrupted" or "finished" */
+    int64_t tick;       /* of the checkpoint */
+    int64_t last_tick;  /* the tick to end at */
+    int64_t population;
+    char digest[17]; /* empty, with tick and population 0, before the first checkpoint */
+} sk_inspection;
+
+/* `run` is a run folder, meaning its newest sound checkpoint, or one checkpoint file. `listener`
+ * may be NULL. */
+sk_status sk_inspect(const char *run, const sk_listener *listener, sk_inspection *inspection,
+                     sk_error *error);
+
+typedef struct {
+    const char *run;
+    const char *island;  /* a name or a number; NULL for all */
+    const char *species; /* NULL for all */
+    const int64_t *id;   /* NULL for all */
+    sk_listener listener;
+} sk_creatures_options;
+
+/* Prints the creatures on land as JSON Lines. */
+sk_status sk_creatures(const sk_creatures_options *options, FILE *out, sk_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,140 @@
+/* The commands that run a config, or try one. */
+#include <string.h>
+
+#include "base/field.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+
+#define SET_OPTION                                                                                 \
+    {                                                                                              \
+        "--set", "PATH=VALUE", "Change one setting, as in migration.probability=0.05.", true       \
+    }
+#define TICKS_OPTION                                                                               \
+    {                                                                                              \
+        "--ticks", "N", "The tick to end at."                                                      \
+    }
+#define MAX_WALL_OPTION                                                                            \
+    {                                                                                              \
+        "--max-wall", "TIME", "Stop cleanly within this time (90m). Default: the Slurm job's."     \
+    }
+#define QUIET_OPTION                                                                               \
+    {                                                                                              \
+        "--quiet", NULL, "Print only warnings and errors."                                         \
+    }
+
+/* --seed and --ticks are settings like any other, applied in the order given. */
+static sk_run_options options_of(const sk_arguments *arguments, sk_arena *arena)
+{
+    const char **settings = sk_arena_alloc(arena, arguments->given_count, sizeof *settings);
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->given_count; i++) {
+        const char *name = arguments->given[i].option->name + strlen("--");
+        const char *value = arguments->given[i].value;
+        if (strcmp(name, "set") == 0) {
+            settings[count++] = value;
+        } else if (strcmp(name, "seed") == 0 || strcmp(name, "ticks") == 0) {
+            settings[count++] = sk_arena_keep(arena, sk_format("%s=%s", name, value));
+        }
+    }
+    return (sk_run_options){.config = arguments->operand_count > 0 ? arguments->operands[0] : NULL,
+                            .settings = settings,
+                            .setting_count = count,
+                            .out = sk_argument(arguments, "--out"),
+                            .from = sk_argument(arguments, "--from"),
+                            .force = sk_argument(arguments, "--force") != NULL};
+}
+
+static sk_status run(const sk_arguments *arguments, sk_error *error)
+{
+    sk_arena arena = {0};
+    sk_console console;
+    sk_run_options options = options_of(arguments, &arena);
+    options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stdout);
+    sk_status status = sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error);
+    if (status == SK_OK) {
+        status = sk_run(&options, error);
+    }
+    sk_console_close(&console);
+    sk_arena_free(&arena);
+    return status;
+}
+
+static sk_status resume(const sk_arguments *arguments, sk_error *error)
+{
+    sk_resume_options options = {.folder = arguments->operands[0]};
+    int64_t ticks = 0;
+    if (sk_argument_integer(arguments, "--ticks", 1, SK_MOST_TICKS, &ticks, error) != SK_OK ||
+        sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error) != SK_OK) {
+        return error->status;
+    }
+    sk_console console;
+    options.ticks = (int32_t)ticks;
+    options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stdout);
+    sk_status status = sk_resume(&options, error);
+    sk_console_close(&console);
+    return status;
+}
+
+static sk_status check(const sk_arguments *arguments, sk_error *error)
+{
+    sk_arena arena = {0};
+    sk_console console;
+    sk_run_options options = options_of(arguments, &arena);
+    options.listener = sk_console_open(&console, stderr);
+    sk_status status = sk_check(&options, stdout, error);
+    sk_arena_free(&arena);
+    return status;
+}
+
+const sk_command sk_command_run = {
+    .name = "run",
+    .operands = "[CONFIG]",
+    .most = 1,
+    .summary = "Run an experiment, alone or under mpirun or srun.",
+    .details =
+        "With no CONFIG it runs one species of learning grazers, on one island for each rank.\n"
+        "The results are the same on any number of ranks. Ctrl-C, USR1, TERM or a file called\n"
+        "STOP in the run folder stops it with a checkpoint, and exit status 75.\n\n"
+        "example: mpirun -n 4 skerry run configs/galapagos.json --out runs/first --seed 7",
+    .options =
+        (const sk_option[]){
+            {"--out", "DIR", "The run folder. Default: a new one under runs/."},
+            {"--seed", "N", "The seed of all chance."},
+            TICKS_OPTION,
+            SET_OPTION,
+            {"--from", "RUN", "Branch from a run folder or checkpoint, instead of founders."},
+            MAX_WALL_OPTION,
+            {"--force", NULL, "Replace a run that is in DIR. Other files there are kept."},
+            QUIET_OPTION,
+            {0}},
+    .collective = true,
+    .run = run,
+};
+
+const sk_command sk_command_resume = {
+    .name = "resume",
+    .operands = "DIR",
+    .fewest = 1,
+    .most = 1,
+    .summary = "Go on with a stopped, killed or finished run, on any number of ranks.",
+    .details =
+        "It ends with the very results of an unbroken run. A damaged checkpoint is set aside,\n"
+        "and the one before it used.\n\n"
+        "example: mpirun -n 8 skerry resume runs/first --ticks 50000",
+    .options = (const sk_option[]){TICKS_OPTION, MAX_WALL_OPTION, QUIET_OPTION, {0}},
+    .collective = true,
+    .run = resume,
+};
+
+const sk_command sk_command_check = {
+    .name = "check",
+    .operands = "CONFIG",
+    .fewest = 1,
+    .most = 1,
+    .summary = "Check a config, and print it with every default filled in.",
+    .details =
+        "The config goes to standard output; the memory and disk that the run would need, and\n"
+        "any notes, go to standard error. Nothing is created.",
+    .options = (const sk_option[]){SET_OPTION, {0}},
+    .run = check,
+};

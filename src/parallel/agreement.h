@@ -1,0 +1,46 @@
+/* How clocks and signals come to act on all ranks at one tick.
+ *
+ * Storing is collective, and would deadlock against a rank that is waiting for migrants. So at
+ * sync ticks that all ranks know, each posts its wishes, and one sync later all act on the sum of
+ * them. No rank waits for another unless that one is a whole sync behind. */
+#ifndef SK_PARALLEL_AGREEMENT_H
+#define SK_PARALLEL_AGREEMENT_H
+
+#include <stdint.h>
+
+#include "parallel/team.h"
+
+/* The greatest of each is agreed on. */
+typedef enum {
+    SK_WISH_COMMIT,
+    SK_WISH_CHECKPOINT,
+    SK_WISH_STOP,      /* the reason, or 0 */
+    SK_WISH_SYNC_RATE, /* syncs a tick: the slowest rank needs the most */
+    SK_WISHES
+} sk_wish;
+
+/* These are added up, for progress. */
+typedef enum { SK_NEWS_POPULATION, SK_NEWS_AT_SEA, SK_NEWS_STEPS, SK_NEWS } sk_news;
+
+typedef struct {
+    double wishes[SK_WISHES];
+    double news[SK_NEWS];
+} sk_ballot;
+
+typedef struct {
+    const sk_team *team;
+    sk_ballot ballot;
+    MPI_Request requests[2];
+    bool open;
+} sk_agreement;
+
+/* It must not move until it is closed. */
+void sk_agreement_post(sk_agreement *agreement, const sk_ballot *ballot);
+
+/* Waits for the outcome of what was last posted. All zero if nothing was. */
+sk_ballot sk_agreement_close(sk_agreement *agreement);
+
+/* Lets MPI move an open agreement along. */
+void sk_agreement_nudge(sk_agreement *agreement);
+
+#endif

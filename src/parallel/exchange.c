@@ -1,0 +1,213 @@
+/* A message is tickets and packed creatures, zeros up to a multiple of 8 bytes, then a trailer. */
+#include "parallel/exchange.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/maths.h"
+#include "world/visit.h"
+
+enum { TAG = 1 };
+
+/* The trailer's words. The checksum covers everything before it. */
+enum { VERSION, DEPARTURE, SIZE, CHECKSUM, TRAILER_WORDS };
+
+static sk_peer *list_peers(const bool *wanted, const sk_team *team, size_t *count, int64_t heard)
+{
+    for (int rank = 0; rank < team->size; rank++) {
+        *count += wanted[rank] && rank != team->rank;
+    }
+    sk_peer *peers = sk_alloc(*count, sizeof *peers);
+    for (int rank = 0, i = 0; rank < team->size; rank++) {
+        if (wanted[rank] && rank != team->rank) {
+            peers[i++] = (sk_peer){.rank = rank, .heard = heard};
+        }
+    }
+    return peers;
+}
+
+void sk_exchange_init(sk_exchange *exchange, const sk_share *share, int64_t tick)
+{
+    const sk_routes *routes = &share->plan->routes;
+    *exchange = (sk_exchange){share, .sent = tick - tick % share->plan->migration.interval};
+    bool *to = sk_alloc((size_t)share->team->size, sizeof *to);
+    bool *from = sk_alloc((size_t)share->team->size, sizeof *from);
+    /* In a complete topology, any one island reaches all the ranks that the others do. */
+    uint32_t count = routes->complete ? share->count > 0 : share->count;
+    for (uint32_t u = 0; u < count; u++) {
+        uint32_t island = share->units[u].island.index;
+        for (uint32_t i = 0; i < sk_routes_out_count(routes, island); i++) {
+            to[share->owners[sk_routes_out(routes, island, i).to]] = true;
+        }
+        uint64_t end = sk_routes_first_in(routes, island + 1);
+        for (uint64_t number = sk_routes_first_in(routes, island); number < end; number++) {
+            from[share->owners[sk_route_at(routes, number).from]] = true;
+        }
+    }
+    exchange->targets = list_peers(to, share->team, &exchange->target_count, 0);
+    exchange->sources = list_peers(from, share->team, &exchange->source_count, exchange->sent);
+    free(to);
+    free(from);
+}
+
+static void reap_sends(sk_exchange *exchange)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < exchange->request_count; i++) {
+        int done = 0;
+        MPI_Test(&exchange->requests[i], &done, MPI_STATUS_IGNORE);
+        if (done) {
+            free(exchange->parcels[i]);
+        } else {
+            exchange->requests[kept] = exchange->requests[i];
+            exchange->parcels[kept++] = exchange->parcels[i];
+        }
+    }
+    exchange->request_count = kept;
+}
+
+void sk_exchange_free(sk_exchange *exchange)
+{
+    if (exchange->request_count > 0) {
+        MPI_Waitall((int)exchange->request_count, exchange->requests, MPI_STATUSES_IGNORE);
+        reap_sends(exchange);
+    }
+    for (size_t i = 0; i < exchange->target_count; i++) {
+        sk_buffer_free(&exchange->targets[i].mail);
+    }
+    free(exchange->targets);
+    free(exchange->sources);
+    free(exchange->requests);
+    free(exchange->parcels);
+    sk_buffer_free(&exchange->inbox);
+    *exchange = (sk_exchange){0};
+}
+
+static int by_rank(const void *rank, const void *peer)
+{
+    return *(const int *)rank - ((const sk_peer *)peer)->rank;
+}
+
+/* Gives each migrant to its harbour if that is here, or else to the mail of the rank that has it.
+ */
+static void sort_migrants(sk_exchange *exchange, const char *data, size_t size, bool may_forward)
+{
+    const sk_share *share = exchange->share;
+    sk_error error;
+    sk_codec codec;
+    sk_codec_unpack(&codec, data, size, &error);
+    while (codec.at != codec.end) {
+        const char *start = codec.at;
+        sk_ticket ticket;
+        sk_ticket_visit(&ticket, &share->plan->model, &codec);
+        sk_unit *unit = sk_share_unit(share, ticket.to);
+        sk_peer *peer = unit || !may_forward
+                            ? NULL
+                            : bsearch(&share->owners[ticket.to], exchange->targets,
+                                      exchange->target_count, sizeof(sk_peer), by_rank);
+        if (codec.failed || ticket.size > (size_t)(codec.end - codec.at) || (!unit && !peer)) {
+            sk_fatal("a migrant's ticket is damaged");
+        }
+        if (unit) {
+            sk_harbour_expect(&unit->harbour, &ticket, codec.at);
+        } else {
+            sk_buffer_add(&peer->mail, start, SK_TICKET_SIZE + ticket.size);
+        }
+        codec.at += ticket.size;
+    }
+}
+
+void sk_exchange_load(sk_exchange *exchange, sk_buffer *migrants)
+{
+    if (migrants->size > 0) {
+        sort_migrants(exchange, migrants->data, migrants->size, true);
+    }
+    migrants->size = 0;
+}
+
+static void post(sk_exchange *exchange, sk_peer *target)
+{
+    sk_buffer *mail = &target->mail;
+    uint64_t trailer[TRAILER_WORDS] = {SK_PACKED_VERSION, (uint64_t)exchange->sent, mail->size};
+    sk_buffer_add(mail, (const char[8]){0}, sk_round_up(mail->size, 8) - mail->size);
+    sk_buffer_add(mail, trailer, CHECKSUM * sizeof *trailer);
+    trailer[CHECKSUM] = sk_hash(mail->data, mail->size, 0);
+    sk_buffer_add(mail, &trailer[CHECKSUM], sizeof *trailer);
+    if (mail->size / 8 > INT_MAX) {
+        sk_fatal("more than 17 GB of migrants are bound for one rank; use more ranks");
+    }
+    size_t i = exchange->request_count++;
+    exchange->requests =
+        sk_reserve(exchange->requests, &exchange->request_capacity, i + 1, sizeof(MPI_Request));
+    exchange->parcels =
+        sk_reserve(exchange->parcels, &exchange->parcel_capacity, i + 1, sizeof(char *));
+    exchange->parcels[i] = mail->data;
+    MPI_Isend(mail->data, (int)(mail->size / 8), MPI_UINT64_T, target->rank, TAG,
+              exchange->share->team->comm, &exchange->requests[i]);
+    *mail = (sk_buffer){0};
+}
+
+void sk_exchange_send(sk_exchange *exchange, int64_t tick)
+{
+    exchange->sent = tick;
+    for (size_t i = 0; i < exchange->target_count; i++) {
+        post(exchange, &exchange->targets[i]);
+    }
+}
+
+/* Messages between two ranks keep their order, so this one is from the next departure. */
+static void open_message(sk_exchange *exchange, sk_peer *source, MPI_Status *found)
+{
+    int words = 0;
+    MPI_Get_count(found, MPI_UINT64_T, &words);
+    exchange->inbox.size = 0;
+    size_t size = (size_t)words * 8;
+    char *data = sk_buffer_extend(&exchange->inbox, size);
+    MPI_Recv(data, words, MPI_UINT64_T, source->rank, TAG, exchange->share->team->comm,
+             MPI_STATUS_IGNORE);
+    source->heard += exchange->share->plan->migration.interval;
+    uint64_t trailer[TRAILER_WORDS] = {0};
+    if (size >= sizeof trailer) {
+        memcpy(trailer, data + size - sizeof trailer, sizeof trailer);
+    }
+    if (trailer[VERSION] != SK_PACKED_VERSION || trailer[DEPARTURE] != (uint64_t)source->heard ||
+        trailer[SIZE] > size - sizeof trailer || trailer[CHECKSUM] != sk_hash(data, size - 8, 0)) {
+        sk_fatal("the migrants that rank %d sent at tick %lld were damaged on the way",
+                 source->rank, (long long)source->heard);
+    }
+    sort_migrants(exchange, data, trailer[SIZE], false);
+}
+
+void sk_exchange_receive(sk_exchange *exchange, int64_t tick)
+{
+    MPI_Comm comm = exchange->share->team->comm;
+    int64_t interval = exchange->share->plan->migration.interval;
+    for (size_t i = 0; i < exchange->source_count; i++) {
+        sk_peer *source = &exchange->sources[i];
+        for (int come = 1; come && source->heard < exchange->sent;) {
+            MPI_Status found;
+            if (source->heard + interval <= tick) {
+                MPI_Probe(source->rank, TAG, comm, &found);
+            } else {
+                MPI_Iprobe(source->rank, TAG, comm, &come, &found);
+            }
+            if (come) {
+                open_message(exchange, source, &found);
+            }
+        }
+    }
+    reap_sends(exchange);
+}
+
+int64_t sk_exchange_next_landing(const sk_exchange *exchange)
+{
+    const sk_migration *migration = &exchange->share->plan->migration;
+    int64_t landing = INT64_MAX;
+    for (size_t i = 0; i < exchange->source_count; i++) {
+        landing = sk_min(landing,
+                         exchange->sources[i].heard + migration->interval + migration->travel_time);
+    }
+    return landing;
+}

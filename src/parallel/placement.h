@@ -1,0 +1,12 @@
+/* Which rank runs which island. It affects speed and nothing else. */
+#ifndef SK_PARALLEL_PLACEMENT_H
+#define SK_PARALLEL_PLACEMENT_H
+
+#include <stdint.h>
+
+/* Fills `owners` with a rank for each island, given what each costs. Neighbours in number stay
+ * together, and so need fewer messages, unless scattering them balances the ranks clearly better.
+ */
+void sk_place_islands(const double *costs, uint32_t island_count, int rank_count, int *owners);
+
+#endif

@@ -1,0 +1,194 @@
+/* The loop. A rank takes one island through a whole stretch of ticks before it starts on the next,
+ * which keeps the island in cache. A stretch ends wherever ranks may have to deal with each other.
+ */
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/maths.h"
+#include "base/text.h"
+#include "parallel/exchange.h"
+#include "run/pacer.h"
+
+typedef struct {
+    sk_running *run;
+    sk_pacer pacer;
+    sk_exchange exchange;
+    sk_buffer migrants;
+} loop;
+
+static bool falls_on(int64_t tick, int64_t period)
+{
+    return period > 0 && tick % period == 0;
+}
+
+static int64_t end_of_stretch(const loop *self)
+{
+    const sk_config *config = &self->run->config;
+    const int64_t periods[] = {config->plan.migration.interval, config->checkpoint.every_ticks,
+                               config->checkpoint.archive};
+    int64_t end = sk_min(config->plan.ticks, self->pacer.next_sync);
+    for (size_t i = 0; i < SK_COUNT(periods); i++) {
+        end = periods[i] > 0 ? sk_min(end, sk_next_multiple(self->run->tick, periods[i])) : end;
+    }
+    return sk_min(end, sk_exchange_next_landing(&self->exchange));
+}
+
+/* Takes every island to the middle of the tick `end`. */
+static void live_until(loop *self, int64_t end)
+{
+    const sk_share *share = &self->run->share;
+    for (uint32_t u = 0; u < share->count; u++) {
+        sk_unit *unit = &share->units[u];
+        for (int64_t tick = self->run->tick + 1; tick <= end; tick++) {
+            self->pacer.steps += (double)sk_island_population(&unit->island);
+            sk_unit_begin_tick(unit, &self->migrants);
+            if (tick < end) {
+                sk_unit_end_tick(unit);
+            }
+        }
+        double start = self->migrants.size > 0 ? sk_clock() : 0;
+        sk_exchange_load(&self->exchange, &self->migrants);
+        unit->seconds_migrating += start > 0 ? sk_clock() - start : 0;
+    }
+}
+
+/* The units time their own migration and sampling, which were booked with the rest of their work.
+ */
+static void book_islands(sk_running *run)
+{
+    sk_timing_book(&run->timing, SK_PHASE_ISLANDS);
+    for (uint32_t u = 0; u < run->share.count; u++) {
+        sk_unit *unit = &run->share.units[u];
+        run->timing.seconds[SK_PHASE_ISLANDS] -= unit->seconds_migrating + unit->seconds_sampling;
+        run->timing.seconds[SK_PHASE_MIGRATION] += unit->seconds_migrating;
+        run->timing.seconds[SK_PHASE_STATISTICS] += unit->seconds_sampling;
+        unit->seconds_migrating = unit->seconds_sampling = 0;
+    }
+}
+
+static void run_stretch(loop *self)
+{
+    sk_running *run = self->run;
+    const sk_migration *migration = &run->config.plan.migration;
+    int64_t end = end_of_stretch(self);
+    live_until(self, end);
+    sk_timing_book(&run->timing, SK_PHASE_ISLANDS);
+    if (falls_on(end, migration->interval)) {
+        sk_exchange_send(&self->exchange, end);
+        sk_timing_book(&run->timing, SK_PHASE_MIGRATION);
+    }
+    sk_exchange_receive(&self->exchange, end - migration->travel_time);
+    sk_agreement_nudge(&self->pacer.agreement);
+    sk_timing_book(&run->timing, SK_PHASE_WAITING);
+    for (uint32_t u = 0; u < run->share.count; u++) {
+        sk_unit_end_tick(&run->share.units[u]);
+    }
+    run->tick = end;
+    book_islands(run);
+}
+
+/* Statistics go first, so that no checkpoint is ever ahead of them. */
+static void store(loop *self, bool checkpoint)
+{
+    sk_running *run = self->run;
+    if (checkpoint) {
+        sk_exchange_receive(&self->exchange, run->tick);
+    }
+    MPI_Barrier(run->team->comm);
+    sk_timing_book(&run->timing, SK_PHASE_WAITING);
+    sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick));
+    sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
+    self->pacer.committed = sk_clock();
+    if (checkpoint) {
+        sk_running_save(run);
+        sk_timing_book(&run->timing, SK_PHASE_CHECKPOINTS);
+        self->pacer.saved = sk_clock();
+    }
+}
+
+/* Returns at the last tick, or at a stop, with the checkpoint there still to be written. */
+static sk_stop_reason run_stretches(loop *self)
+{
+    sk_running *run = self->run;
+    const sk_checkpointing *checkpoint = &run->config.checkpoint;
+    while (run->tick < run->config.plan.ticks) {
+        run_stretch(self);
+        if (run->tick == run->config.plan.ticks) {
+            break;
+        }
+        bool syncs = run->tick == self->pacer.next_sync;
+        sk_orders orders = syncs ? sk_pacer_agree(&self->pacer) : (sk_orders){0};
+        sk_timing_book(&run->timing, SK_PHASE_WAITING);
+        if (orders.stop != SK_GO_ON) {
+            return orders.stop;
+        }
+        orders.checkpoint |= falls_on(run->tick, checkpoint->every_ticks) ||
+                             falls_on(run->tick, checkpoint->archive);
+        if (orders.commit || orders.checkpoint) {
+            store(self, orders.checkpoint);
+        }
+        if (syncs) {
+            sk_pacer_propose(&self->pacer);
+        }
+    }
+    return SK_GO_ON;
+}
+
+/* A STOP file is used up by the stop that it causes, so that a resume goes on. */
+static sk_status leave_stopped(const sk_running *run, sk_stop_reason reason, sk_error *error)
+{
+    const char *why = sk_stop_describe(reason);
+    if (sk_team_leads(run->team) &&
+        (sk_file_write(run->folder.stopped, why, strlen(why), error) != SK_OK ||
+         sk_file_remove(run->folder.stop, error) != SK_OK)) {
+        sk_fatal("%s", error->message);
+    }
+    const char *root = run->folder.root;
+    const char *quote = strpbrk(root, " \t\"$&()*;<>?[\\]`{|}~#!") ? "'" : "";
+    return sk_fail(error, SK_STOPPED,
+                   "stopped %s at tick %lld of %d; to go on: skerry resume %s%s%s", why,
+                   (long long)run->tick, run->config.plan.ticks, quote, root, quote);
+}
+
+static void announce(sk_running *run)
+{
+    const sk_model *model = &run->config.plan.model;
+    sk_journal_release(&run->journal);
+    sk_journal_say(&run->journal, SK_NOTE, "%s: %u island%s on %d rank%s (%s), ticks %lld to %d",
+                   run->folder.root, model->island_count, model->island_count == 1 ? "" : "s",
+                   run->team->size, run->team->size == 1 ? "" : "s", sk_simd_name(model->simd),
+                   (long long)run->tick, run->config.plan.ticks);
+    if ((uint32_t)run->team->size > model->island_count) {
+        sk_journal_say(&run->journal, SK_WARNING,
+                       "there are more ranks than islands, so some are idle");
+    }
+}
+
+sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error)
+{
+    announce(run);
+    loop self = {run};
+    sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done);
+    sk_exchange_init(&self.exchange, &run->share, run->tick);
+    sk_pacer_init(&self.pacer, run);
+    sk_timing_book(&run->timing, SK_PHASE_SETUP);
+    if (run->tick == 0 && run->config.plan.ticks > 0 && run->config.checkpoint.archive > 0) {
+        store(&self, true);
+    }
+    sk_stop_reason reason = run_stretches(&self);
+    double steps = sk_pacer_finish(&self.pacer);
+    double seconds = sk_clock() - self.pacer.started;
+    store(&self, true);
+    sk_exchange_free(&self.exchange);
+    sk_buffer_free(&self.migrants);
+    sk_stats_close(&run->stats);
+    sk_timing_report(&run->timing, run->team, &run->journal);
+    sk_journal_say(&run->journal, SK_NOTE,
+                   "%s at tick %lld with %lld creatures, after %.4g million creature-steps in %s; "
+                   "digest %s",
+                   reason == SK_GO_ON ? "finished" : "stopped", (long long)run->tick,
+                   (long long)run->saved.population, steps / 1e6, sk_text_of_seconds(seconds).text,
+                   run->saved.digest);
+    return reason == SK_GO_ON ? SK_OK : leave_stopped(run, reason, error);
+}

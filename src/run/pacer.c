@@ -1,0 +1,155 @@
+#include "run/pacer.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/maths.h"
+
+/* A stop takes two syncs, and a launcher may allow as little as a second between TERM and KILL. */
+static const double SYNC_SECONDS = 0.1;
+static const double COMMIT_SECONDS = 2;
+static const double ROW_BYTES_HELD = 8e6;
+
+/* Until a checkpoint has been timed, assume a busy shared disk. */
+static const double SLOW_DISK_BYTES_A_SECOND = 50e6;
+static const double SECONDS_TO_EXIT = 1;
+
+void sk_pacer_init(sk_pacer *pacer, sk_running *run)
+{
+    double now = sk_clock();
+    *pacer = (sk_pacer){.run = run, .agreement.team = run->team, .spacing = 1};
+    pacer->first_tick = pacer->last_sync = run->tick;
+    pacer->started = pacer->synced = pacer->committed = pacer->saved = now;
+    pacer->next_sync = run->tick + 1;
+}
+
+static void tell(sk_pacer *pacer, const sk_ballot *ballot, int64_t tick)
+{
+    sk_running *run = pacer->run;
+    const sk_listener *listener = &run->journal.listener;
+    double seconds = (tick == run->tick ? sk_clock() : pacer->synced) - pacer->started;
+    sk_progress progress = {
+        .tick = tick,
+        .first_tick = pacer->first_tick,
+        .last_tick = run->config.plan.ticks,
+        .population = (int64_t)ballot->news[SK_NEWS_POPULATION],
+        .steps_per_second = ballot->news[SK_NEWS_STEPS] / fmax(seconds, 1e-9),
+        .seconds_left = seconds * (double)(run->config.plan.ticks - tick) /
+                        (double)sk_max(1, tick - pacer->first_tick),
+    };
+    if (ballot->news[SK_NEWS_POPULATION] + ballot->news[SK_NEWS_AT_SEA] == 0 &&
+        !pacer->told_of_extinction) {
+        pacer->told_of_extinction = true;
+        sk_journal_say(&run->journal, SK_WARNING,
+                       "no creature is alive at tick %lld; the run goes on to its last tick",
+                       (long long)tick);
+    }
+    if (listener->progress) {
+        listener->progress(listener->context, &progress);
+    }
+}
+
+sk_orders sk_pacer_agree(sk_pacer *pacer)
+{
+    bool was_open = pacer->agreement.open;
+    sk_ballot ballot = sk_agreement_close(&pacer->agreement);
+    if (was_open) {
+        /* Growing slowly, since a population that is booming will soon cost more a tick. */
+        double wanted = 1 / fmax(ballot.wishes[SK_WISH_SYNC_RATE], 1e-9);
+        pacer->spacing = (int64_t)sk_clamp(wanted, 1, 2 * (double)pacer->spacing);
+        tell(pacer, &ballot, pacer->last_sync);
+    }
+    return (sk_orders){ballot.wishes[SK_WISH_COMMIT] > 0, ballot.wishes[SK_WISH_CHECKPOINT] > 0,
+                       (sk_stop_reason)ballot.wishes[SK_WISH_STOP]};
+}
+
+typedef struct {
+    double population, at_sea, state_bytes, row_bytes, bytes_a_row;
+} holdings;
+
+static holdings take_stock(const sk_share *share)
+{
+    holdings held = {0};
+    for (uint32_t u = 0; u < share->count; u++) {
+        const sk_unit *unit = &share->units[u];
+        held.row_bytes += (double)unit->rows.size;
+        held.bytes_a_row +=
+            (double)(sk_plan_row_width(share->plan, unit->island.index) * sizeof(double));
+        held.state_bytes += sk_grid_memory(unit->island.grid.cell_count);
+        for (uint32_t s = 0; s < share->plan->model.species_count; s++) {
+            const sk_population *population = &unit->island.populations[s];
+            held.population += population->living.count;
+            held.at_sea += (double)population->at_sea;
+            held.state_bytes +=
+                (double)(population->living.count * sk_pool_creature_size(&population->living));
+        }
+    }
+    return held;
+}
+
+/* Waiting one more sync to wish for a stop puts the stop two syncs from now. */
+static sk_stop_reason reason_to_stop(const sk_pacer *pacer, const holdings *held,
+                                     double sync_seconds)
+{
+    const sk_running *run = pacer->run;
+    if (sk_stop_requested()) {
+        return SK_STOP_REQUEST;
+    }
+    if (!sk_team_leads(run->team)) {
+        return SK_GO_ON;
+    }
+    if (sk_file_exists(run->folder.stop)) {
+        return SK_STOP_FILE;
+    }
+    double checkpoint = run->timing.last_checkpoint > 0
+                            ? run->timing.last_checkpoint
+                            : held->state_bytes * run->team->size / SLOW_DISK_BYTES_A_SECOND;
+    double margin = 2 * checkpoint + 3 * fmax(sync_seconds, SYNC_SECONDS) + SECONDS_TO_EXIT;
+    return run->deadline > 0 && sk_clock() + margin >= run->deadline ? SK_STOP_DEADLINE : SK_GO_ON;
+}
+
+static sk_ballot news_of(const sk_pacer *pacer, const holdings *held)
+{
+    return (sk_ballot){.news = {[SK_NEWS_POPULATION] = held->population,
+                                [SK_NEWS_AT_SEA] = held->at_sea,
+                                [SK_NEWS_STEPS] = pacer->steps}};
+}
+
+void sk_pacer_propose(sk_pacer *pacer)
+{
+    const sk_running *run = pacer->run;
+    const sk_config *config = &run->config;
+    double now = sk_clock();
+    const double *seconds = run->timing.seconds;
+    double busy =
+        seconds[SK_PHASE_ISLANDS] + seconds[SK_PHASE_MIGRATION] + seconds[SK_PHASE_WAITING];
+    holdings held = take_stock(&run->share);
+    sk_ballot ballot = news_of(pacer, &held);
+    double rate = (busy - pacer->busy) / (double)(run->tick - pacer->last_sync) / SYNC_SECONDS;
+    if (config->output.every > 0) {
+        rate = fmax(rate, held.bytes_a_row / config->output.every / ROW_BYTES_HELD);
+    }
+    double period = config->checkpoint.every_seconds;
+    ballot.wishes[SK_WISH_SYNC_RATE] = rate;
+    ballot.wishes[SK_WISH_COMMIT] =
+        now - pacer->committed >= COMMIT_SECONDS || held.row_bytes >= ROW_BYTES_HELD;
+    ballot.wishes[SK_WISH_CHECKPOINT] = period > 0 && now - pacer->saved >= period;
+    ballot.wishes[SK_WISH_STOP] = reason_to_stop(pacer, &held, busy - pacer->busy);
+    sk_agreement_post(&pacer->agreement, &ballot);
+    pacer->busy = busy;
+    pacer->synced = now;
+    pacer->last_sync = run->tick;
+    pacer->next_sync = run->tick + pacer->spacing;
+}
+
+double sk_pacer_finish(sk_pacer *pacer)
+{
+    sk_agreement_close(&pacer->agreement);
+    holdings held = take_stock(&pacer->run->share);
+    sk_ballot ballot = news_of(pacer, &held);
+    sk_agreement_post(&pacer->agreement, &ballot);
+    ballot = sk_agreement_close(&pacer->agreement);
+    tell(pacer, &ballot, pacer->run->tick);
+    return ballot.news[SK_NEWS_STEPS];
+}

@@ -1,0 +1,60 @@
+/* A run in progress, on one rank. start.c and resume.c bring it to a tick; loop.c takes it on. */
+#ifndef SK_RUN_RUN_H
+#define SK_RUN_RUN_H
+
+#include "run/journal.h"
+#include "run/timing.h"
+#include "store/checkpoint.h"
+#include "store/folder.h"
+#include "store/lock.h"
+#include "store/stats.h"
+
+typedef struct {
+    const sk_team *team;
+    sk_journal journal;
+    sk_timing timing;
+    double deadline; /* on sk_clock; 0 for none. Only rank 0's counts */
+    sk_config config;
+    sk_buffer packed_config;
+    sk_folder folder;
+    sk_lock lock;
+    sk_share share;
+    sk_stats stats;
+    int64_t tick;
+    sk_checkpoint_summary saved; /* the latest checkpoint; its digest is empty if there is none */
+} sk_running;
+
+/* sk_run and sk_resume, on any team. */
+sk_status sk_run_on(const sk_team *team, const sk_run_options *options, sk_error *error);
+sk_status sk_resume_on(const sk_team *team, const sk_resume_options *options, sk_error *error);
+
+/* run.c. All of what follows is collective. It must not move. */
+void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *listener,
+                     double max_wall);
+void sk_running_free(sk_running *run);
+
+/* Rank 0 loads a config; then every rank, rank 0 too, reads its resolved form. So what is stored
+ * is exactly what runs. `ticks` is as for sk_config_unpack. */
+sk_status sk_running_configure(sk_running *run, const sk_config_source *source, int32_t ticks,
+                               sk_error *error);
+
+/* Takes up a packed config that every rank has. */
+sk_status sk_running_adopt(sk_running *run, const sk_buffer *packed, int32_t ticks,
+                           sk_error *error);
+
+/* Locks run->folder. */
+sk_status sk_running_lock(sk_running *run, sk_error *error);
+
+/* Places the islands and brings them to tick 0. */
+void sk_running_found(sk_running *run);
+
+/* Takes the sample, if one is due, at the tick that a branch starts from. */
+void sk_running_open_branch(sk_running *run);
+
+/* Writes a checkpoint at run->tick, and only then drops an old one. */
+void sk_running_save(sk_running *run);
+
+/* loop.c: runs to the end or to a stop. stats.h5 must be in place, with `rows_done` rows. */
+sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error);
+
+#endif

@@ -1,0 +1,96 @@
+#include "run/source.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "store/folder.h"
+
+sk_status sk_source_open_file(sk_source *source, const char *path, sk_error *error)
+{
+    *source = (sk_source){.path = sk_copy_text(path)};
+    if (sk_checkpoint_open(&source->checkpoint, path, error) != SK_OK) {
+        return error->status;
+    }
+    if (sk_config_unpack(&source->config, &source->checkpoint.config, -1, error) != SK_OK) {
+        return sk_error_prefix(error, "%s: ", path);
+    }
+    return SK_OK;
+}
+
+static sk_status open_verified(sk_source *source, const char *path, sk_error *error)
+{
+    sk_status status = sk_source_open_file(source, path, error);
+    for (uint32_t i = 0; status == SK_OK && i < source->checkpoint.island_count; i++) {
+        status = sk_checkpoint_verify(&source->checkpoint, i, error);
+    }
+    return status;
+}
+
+/* Sets *vanished if a live run rotated a checkpoint away before it could be opened. */
+static sk_status open_newest(sk_source *source, const sk_folder *folder, sk_journal *journal,
+                             bool *vanished, sk_error *error)
+{
+    size_t count = 0;
+    int64_t *ticks = sk_folder_list_checkpoints(folder, &count);
+    int32_t end = 0;
+    sk_status status = count == 0 ? sk_folder_read_end(folder, &end, error) : SK_FAILED;
+    for (size_t i = 0; i < count && status == SK_FAILED && !*vanished; i++) {
+        char *path = sk_folder_checkpoint(folder, ticks[i]);
+        sk_source_close(source);
+        status = open_verified(source, path, error);
+        *vanished = status == SK_FAILED && !sk_file_exists(path);
+        if (status == SK_FAILED && !*vanished && i + 1 < count) {
+            sk_journal_say(journal, SK_WARNING, "%s; using the checkpoint before it",
+                           error->message);
+        }
+        free(path);
+    }
+    free(ticks);
+    return status;
+}
+
+sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal, sk_error *error)
+{
+    enum { ATTEMPTS = 10 };
+    *source = (sk_source){0};
+    if (!sk_file_exists(run)) {
+        return sk_file_fail(error, SK_BAD_INPUT, "read", run);
+    }
+    if (!sk_folder_exists(run)) {
+        return open_verified(source, run, error);
+    }
+    sk_folder folder;
+    sk_folder_init(&folder, run);
+    sk_status status = SK_FAILED;
+    bool vanished = true;
+    for (int attempt = 0; vanished && attempt < ATTEMPTS; attempt++) {
+        vanished = false;
+        status = open_newest(source, &folder, journal, &vanished, error);
+    }
+    sk_folder_free(&folder);
+    return status;
+}
+
+sk_status sk_source_require(sk_source *source, const char *run, sk_journal *journal,
+                            sk_error *error)
+{
+    sk_status status = sk_source_open(source, run, journal, error);
+    if (status == SK_OK && !source->path) {
+        return sk_fail(error, SK_BAD_INPUT, "%s has no checkpoint yet", run);
+    }
+    return status;
+}
+
+void sk_source_close(sk_source *source)
+{
+    sk_checkpoint_close(&source->checkpoint);
+    sk_config_free(&source->config);
+    free(source->path);
+    source->path = NULL;
+}
+
+sk_status sk_source_read(sk_source *source, uint32_t island, sk_unit *unit, sk_error *error)
+{
+    sk_unit_init(unit, &source->config.plan, island);
+    return sk_checkpoint_read(&source->checkpoint, unit, error);
+}

@@ -1,0 +1,30 @@
+/* Reading a stored run, from one rank and without changing it. */
+#ifndef SK_RUN_SOURCE_H
+#define SK_RUN_SOURCE_H
+
+#include "run/journal.h"
+#include "store/checkpoint.h"
+
+typedef struct {
+    sk_checkpoint checkpoint;
+    sk_config config;
+    char *path; /* of the checkpoint; NULL for a run folder that has none yet */
+} sk_source;
+
+/* `run` is a checkpoint file; or a run folder, meaning its newest checkpoint whose checksums hold,
+ * with a warning for each newer one. It must not move. Close is safe after a failure. */
+sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal, sk_error *error);
+
+/* As that, but a folder with no checkpoint is an error. */
+sk_status sk_source_require(sk_source *source, const char *run, sk_journal *journal,
+                            sk_error *error);
+
+/* Opens one checkpoint, and checks no islands. */
+sk_status sk_source_open_file(sk_source *source, const char *path, sk_error *error);
+
+void sk_source_close(sk_source *source);
+
+/* Makes a unit and reads an island into it. Free the unit whatever the outcome. */
+sk_status sk_source_read(sk_source *source, uint32_t island, sk_unit *unit, sk_error *error);
+
+#endif

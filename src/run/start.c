@@ -1,0 +1,171 @@
+/* Starting a run: from founders, or as a branch of another. All that can be refused is refused
+ * before anything is created. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "run/run.h"
+#include "run/source.h"
+
+static sk_config_source source_of(const sk_running *run, const sk_run_options *options)
+{
+    return (sk_config_source){options->config, options->settings, options->setting_count,
+                              run->team->size};
+}
+
+static sk_status configure_fresh(sk_running *run, const sk_run_options *options, sk_error *error)
+{
+    sk_config_source source = source_of(run, options);
+    if (sk_running_configure(run, &source, -1, error) != SK_OK) {
+        return error->status;
+    }
+    if (run->config.parent.digest) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s: parent: this is the config of a branch; give --from with the run whose "
+                       "digest at tick %d is %s, or remove \"parent\" to start from founders",
+                       options->config ? options->config : "command line", run->config.parent.tick,
+                       run->config.parent.digest);
+    }
+    return SK_OK;
+}
+
+/* Rank 0 picks the checkpoint, so that all read the same one even if its run is still going. */
+static sk_status open_parent(sk_running *run, const char *from, sk_source *parent, sk_error *error)
+{
+    bool leads = sk_team_leads(run->team);
+    sk_status status = leads ? sk_source_require(parent, from, &run->journal, error) : SK_OK;
+    if (sk_team_agree(run->team, status, error) != SK_OK) {
+        return error->status;
+    }
+    sk_buffer path = {0};
+    sk_buffer_print(&path, "%s", leads ? parent->path : "");
+    sk_team_share_buffer(run->team, &path);
+    status = leads ? SK_OK : sk_source_open_file(parent, path.data, error);
+    sk_buffer_free(&path);
+    return sk_team_agree(run->team, status, error);
+}
+
+static sk_status refuse_own_parent(const char *checkpoint, const char *out, sk_error *error)
+{
+    char *from = realpath(checkpoint, NULL);
+    char *root = out ? realpath(out, NULL) : NULL;
+    char *inside = sk_format("%s/checkpoints/", root ? root : "");
+    bool same = from && root && strncmp(from, inside, strlen(inside)) == 0;
+    free(from);
+    free(root);
+    free(inside);
+    return same ? sk_fail(error, SK_BAD_INPUT, "%s is the run to branch from; choose another --out",
+                          out)
+                : SK_OK;
+}
+
+static sk_status load_branch(sk_running *run, const sk_run_options *options, sk_source *parent,
+                             sk_error *error)
+{
+    const sk_checkpoint_summary *summary = &parent->checkpoint.summary;
+    if (open_parent(run, options->from, parent, error) != SK_OK ||
+        sk_team_agree(run->team, refuse_own_parent(parent->path, options->out, error), error) !=
+            SK_OK) {
+        return error->status;
+    }
+    sk_config_source source = source_of(run, options);
+    source.parent = &parent->config;
+    source.origin = (sk_parent){(int32_t)summary->tick, summary->digest};
+    if (sk_running_configure(run, &source, -1, error) != SK_OK ||
+        sk_checkpoint_load(&parent->checkpoint, &run->share, &run->config.plan, run->team, error) !=
+            SK_OK) {
+        return error->status;
+    }
+    run->tick = summary->tick;
+    for (uint32_t u = 0; u < run->share.count; u++) {
+        sk_unit_branch(&run->share.units[u]);
+    }
+    return SK_OK;
+}
+
+static sk_status choose_folder(sk_running *run, const sk_run_options *options, sk_error *error)
+{
+    bool leads = sk_team_leads(run->team);
+    char *made = NULL;
+    sk_status status =
+        leads && !options->out ? sk_folder_make_new(options->config, &made, error) : SK_OK;
+    sk_buffer root = {0};
+    sk_buffer_print(&root, "%s", made ? made : "");
+    sk_team_share_buffer(run->team, &root);
+    sk_folder_init(&run->folder, options->out ? options->out : root.data);
+    sk_buffer_free(&root);
+    free(made);
+    if (leads && status == SK_OK) {
+        status = sk_folder_check_free(&run->folder, &run->config, options->force, error);
+    }
+    if (leads && status == SK_OK) {
+        status = sk_folder_make(run->folder.root, error);
+    }
+    return sk_team_agree(run->team, status, error);
+}
+
+/* The check is made again under the lock, since another starter may have come and gone. */
+static sk_status clear_folder(sk_running *run, bool force, sk_error *error)
+{
+    const sk_folder *folder = &run->folder;
+    if (sk_folder_check_free(folder, &run->config, force, error) != SK_OK ||
+        sk_folder_clear(folder, error) != SK_OK ||
+        sk_folder_make(folder->checkpoints, error) != SK_OK) {
+        return error->status;
+    }
+    return SK_OK;
+}
+
+static sk_status fill_folder(sk_running *run, sk_error *error)
+{
+    if (sk_folder_write_config(&run->folder, &run->config, error) != SK_OK) {
+        return error->status;
+    }
+    sk_journal_open(&run->journal, run->folder.log);
+    sk_stats_create(run->folder.stats, &run->config, 0);
+    return SK_OK;
+}
+
+/* A branch's first checkpoint holds its counts from before its first sample, and is in place
+ * before its config is, so that a branch that can be resumed at all can be resumed from it. */
+static sk_status start(sk_running *run, const sk_run_options *options, sk_error *error)
+{
+    bool leads = sk_team_leads(run->team);
+    sk_source parent = {0};
+    sk_status status = options->from ? load_branch(run, options, &parent, error)
+                                     : configure_fresh(run, options, error);
+    sk_source_close(&parent);
+    if (status != SK_OK || choose_folder(run, options, error) != SK_OK ||
+        sk_running_lock(run, error) != SK_OK ||
+        sk_team_agree(run->team, leads ? clear_folder(run, options->force, error) : SK_OK, error) !=
+            SK_OK) {
+        return error->status;
+    }
+    if (options->from) {
+        sk_running_save(run);
+    }
+    if (sk_team_agree(run->team, leads ? fill_folder(run, error) : SK_OK, error) != SK_OK) {
+        return error->status;
+    }
+    if (options->from) {
+        sk_running_open_branch(run);
+    } else {
+        sk_running_found(run);
+    }
+    return SK_OK;
+}
+
+sk_status sk_run_on(const sk_team *team, const sk_run_options *options, sk_error *error)
+{
+    if (options->out && !*options->out) {
+        return sk_fail(error, SK_BAD_INPUT, "--out: expected a folder, not empty text");
+    }
+    sk_running run;
+    sk_running_init(&run, team, &options->listener, options->max_wall);
+    sk_status status = start(&run, options, error);
+    if (status == SK_OK) {
+        status = sk_running_advance(&run, 0, error);
+    }
+    sk_running_free(&run);
+    return status;
+}

@@ -1,0 +1,179 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "store/checkpoint.h"
+
+uint64_t sk_checkpoint_checksum(int64_t tick, const uint64_t *index, uint32_t island_count,
+                                const sk_buffer *config)
+{
+    uint64_t sum =
+        sk_hash(index, (size_t)island_count * SK_INDEX_WORDS * sizeof *index, (uint64_t)tick);
+    return sk_hash(config->data, config->size, sum);
+}
+
+sk_checkpoint_summary sk_checkpoint_summarise(int64_t tick, const uint64_t *index,
+                                              uint32_t island_count)
+{
+    sk_checkpoint_summary summary = {.tick = tick};
+    uint64_t digest = 0;
+    for (const uint64_t *row = index; row < index + (size_t)island_count * SK_INDEX_WORDS;
+         row += SK_INDEX_WORDS) {
+        digest = sk_hash(&row[SK_INDEX_DIGEST], sizeof *row, digest);
+        summary.population += (int64_t)row[SK_INDEX_POPULATION];
+        summary.bytes += (double)row[SK_INDEX_SIZE];
+    }
+    snprintf(summary.digest, sizeof summary.digest, "%016" PRIx64, digest);
+    return summary;
+}
+
+/* Islands that lie next to each other in the file share writes, so small ones cost little. */
+typedef struct {
+    sk_h5 file;
+    hid_t islands;
+    sk_buffer window;
+    uint64_t offset; /* of the window, within the dataset */
+    size_t hashed;   /* how much of the window the hasher has had */
+    sk_hasher *hasher;
+} writer;
+
+static uint64_t hash_so_far(writer *out)
+{
+    if (out->window.size > out->hashed) {
+        sk_hasher_add(out->hasher, out->window.data + out->hashed, out->window.size - out->hashed);
+    }
+    out->hashed = out->window.size;
+    return sk_hasher_value(out->hasher);
+}
+
+static void drain(writer *out)
+{
+    hash_so_far(out);
+    sk_h5_write(&out->file, out->islands, SK_U8, (sk_box){1, {out->window.size}, {out->offset}},
+                out->window.data);
+    out->offset += out->window.size;
+    out->window.size = out->hashed = 0;
+}
+
+static void turn(sk_codec *codec)
+{
+    drain(codec->context);
+}
+
+static void write_unit(writer *out, sk_unit *unit, uint64_t offset, uint64_t *row)
+{
+    if (out->offset + out->window.size != offset) {
+        drain(out);
+        out->offset = offset;
+    }
+    sk_hasher_reset(out->hasher);
+    sk_codec codec;
+    sk_codec_pack(&codec, &out->window);
+    codec.turn = turn;
+    codec.context = out;
+    sk_unit_visit(unit, &codec);
+    row[SK_INDEX_DIGEST] = hash_so_far(out);
+    sk_unit_visit_tallies(unit, &codec);
+    row[SK_INDEX_CHECKSUM] = hash_so_far(out);
+    row[SK_INDEX_OFFSET] = offset;
+    row[SK_INDEX_SIZE] = codec.size;
+    row[SK_INDEX_POPULATION] = (uint64_t)sk_island_population(&unit->island);
+}
+
+/* Returns where each island starts, and then the total. */
+static uint64_t *lay_out(const sk_share *share)
+{
+    uint32_t count = share->plan->model.island_count;
+    uint64_t *offsets = sk_alloc((size_t)count + 1, sizeof *offsets);
+    for (uint32_t u = 0; u < share->count; u++) {
+        sk_codec codec;
+        sk_codec_measure(&codec);
+        sk_unit_visit(&share->units[u], &codec);
+        sk_unit_visit_tallies(&share->units[u], &codec);
+        offsets[share->units[u].island.index + 1] = codec.size;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, offsets, (int)count + 1, MPI_UINT64_T, MPI_SUM, share->team->comm);
+    for (uint32_t i = 0; i < count; i++) {
+        offsets[i + 1] += offsets[i];
+    }
+    return offsets;
+}
+
+static void create(const char *path, const sk_buffer *config, int64_t tick, uint32_t island_count,
+                   uint64_t bytes)
+{
+    sk_h5 file = sk_h5_create(path, SK_CHECKPOINT_FORMAT);
+    sk_h5_set_integer(&file, file.id, "tick", tick);
+    sk_box whole = {1, {config->size}};
+    hid_t dataset = sk_h5_add(&file, "config", SK_U8, whole);
+    sk_h5_write(&file, dataset, SK_U8, whole, config->data);
+    sk_h5_done(&file, dataset);
+    sk_h5_done(&file, sk_h5_add(&file, "checksum", SK_I64, (sk_box){0}));
+    sk_h5_done(&file,
+               sk_h5_add(&file, "index", SK_I64, (sk_box){2, {island_count, SK_INDEX_WORDS}}));
+    sk_h5_done(&file, sk_h5_add(&file, "islands", SK_U8, (sk_box){1, {bytes}}));
+    sk_h5_close_reserving(&file);
+}
+
+static void write_words(sk_h5 *file, const char *name, sk_box box, const uint64_t *words, bool mine)
+{
+    hid_t dataset = sk_h5_dataset(file, name);
+    if (mine) {
+        sk_h5_write(file, dataset, SK_I64, box, words);
+    }
+    sk_h5_done(file, dataset);
+}
+
+static void write_islands(writer *out, const sk_share *share, const uint64_t *offsets,
+                          uint64_t *index)
+{
+    out->islands = sk_h5_dataset(&out->file, "islands");
+    out->hasher = sk_hasher_new();
+    for (uint32_t u = 0; u < share->count; u++) {
+        size_t island = share->units[u].island.index;
+        write_unit(out, &share->units[u], offsets[island], index + island * SK_INDEX_WORDS);
+    }
+    drain(out);
+    sk_h5_done(&out->file, out->islands);
+    sk_buffer_free(&out->window);
+    free(out->hasher);
+}
+
+sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *share,
+                                          const sk_buffer *config, int64_t tick)
+{
+    const sk_team *team = share->team;
+    uint32_t count = share->plan->model.island_count;
+    char *partial = sk_format("%s" SK_PARTIAL, path);
+    uint64_t *offsets = lay_out(share);
+    if (sk_team_leads(team)) {
+        create(partial, config, tick, count, offsets[count]);
+    }
+    MPI_Barrier(team->comm);
+    writer out = {sk_h5_open_to_write(partial, team)};
+    uint64_t *index = sk_alloc(count, SK_INDEX_WORDS * sizeof *index);
+    write_islands(&out, share, offsets, index);
+    MPI_Allreduce(MPI_IN_PLACE, index, (int)count * SK_INDEX_WORDS, MPI_UINT64_T, MPI_SUM,
+                  team->comm);
+    uint64_t checksum = sk_checkpoint_checksum(tick, index, count, config);
+    write_words(&out.file, "index", (sk_box){2, {count, SK_INDEX_WORDS}}, index,
+                sk_team_leads(team));
+    write_words(&out.file, "checksum", (sk_box){0}, &checksum, sk_team_leads(team));
+    sk_h5_close(&out.file);
+    /* Each node has its own cache, so every rank syncs, and all must have before the rename. */
+    sk_error error;
+    if (sk_file_sync(partial, &error) != SK_OK) {
+        sk_fatal("%s", error.message);
+    }
+    MPI_Barrier(team->comm);
+    if (sk_team_leads(team) && sk_file_publish(partial, path, &error) != SK_OK) {
+        sk_fatal("%s", error.message);
+    }
+    sk_checkpoint_summary summary = sk_checkpoint_summarise(tick, index, count);
+    free(index);
+    free(offsets);
+    free(partial);
+    return summary;
+}
