@@ -1,0 +1,147 @@
+"""Driving the real program from tests, and reading what it wrote."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("SKERRY", ROOT / "build" / "skerry")).resolve()
+
+# Every file here joins the tests of rank counts, kernels, compilers, ledgers, migration and resume.
+SCENARIOS = sorted((ROOT / "tests" / "scenarios").glob("*.json"))
+
+MPI_SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_orte_execute_quiet": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+}
+
+
+def need(present, what):
+    """Skips a test that lacks a tool, except in CI, which must run everything."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+
+
+def command_line(arguments, ranks=None, program=PROGRAM):
+    launcher = ["mpirun", "-n", str(ranks)] if ranks else []
+    return [*launcher, str(program), *map(str, arguments)]
+
+
+def environment(extra=None):
+    return {**os.environ, **MPI_SETTINGS, **(extra or {})}
+
+
+def skerry(*arguments, ranks=None, status=0, env=None, cwd=None, program=PROGRAM, timeout=600):
+    """Runs a command, under mpirun if `ranks` is given, and checks its status unless that is None."""
+    result = subprocess.run(
+        command_line(arguments, ranks, program),
+        env=environment(env),
+        cwd=cwd,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        check=False,
+    )
+    assert status is None or result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def settings(changes):
+    """--set options for a dict of paths and values."""
+    pairs = (f"{path}={json.dumps(value)}" for path, value in (changes or {}).items())
+    return [word for pair in pairs for word in ("--set", pair)]
+
+
+def read_stats(folder):
+    """Every variable of stats.h5, cut at rows_done."""
+    with h5py.File(Path(folder) / "stats.h5", "r", locking=False) as file:
+        rows = int(file["rows_done"][()])
+        timeless = {"rows_done", "route_from", "route_to"}
+        return {
+            name: data[()]
+            if name in timeless or (data.is_scale and name != "tick")
+            else data[:rows]
+            for name, data in file.items()
+        }
+
+
+@dataclass
+class Run:
+    folder: Path
+
+    @cached_property
+    def stats(self):
+        return read_stats(self.folder)
+
+    @property
+    def config(self):
+        return json.loads((self.folder / "config.json").read_text())
+
+    def inspect(self):
+        return json.loads(skerry("inspect", self.folder, "--json").stdout)
+
+    @property
+    def digest(self):
+        return self.inspect()["digest"]
+
+    def creatures(self, *options):
+        lines = skerry("creatures", self.folder, *options).stdout.splitlines()
+        return [json.loads(line) for line in lines]
+
+    def resume(self, *options, **how):
+        skerry("resume", self.folder, "--quiet", *options, **how)
+        return Run(self.folder)
+
+
+def simulate(config, folder, *options, changes=None, **how):
+    """Runs a config, given as a path or a dict, into `folder`. `how` is passed on to `skerry`."""
+    folder = Path(folder)
+    if isinstance(config, dict):
+        path = folder.with_name(folder.name + ".json")
+        path.write_text(json.dumps(config))
+        config = path
+    skerry("run", config, "--out", folder, "--quiet", *settings(changes), *options, **how)
+    return Run(folder)
+
+
+def assert_same_stats(ours, theirs):
+    assert ours.keys() == theirs.keys()
+    for name, values in ours.items():
+        assert values.shape == theirs[name].shape, name
+        assert values.tobytes() == theirs[name].tobytes(), name
+
+
+def assert_same_run(ours, theirs):
+    assert_same_stats(ours.stats, theirs.stats)
+    assert ours.digest == theirs.digest
+
+
+def assert_ledgers_balance(stats):
+    gained = stats["births"] + stats["immigrants"] + stats["introduced"]
+    lost = stats["deaths"] + stats["emigrants"]
+    np.testing.assert_array_equal(np.diff(stats["population"], axis=0, prepend=0), gained - lost)
+    ended = stats["lost_at_sea"] + stats["immigrants"] + stats["turned_away"]
+    np.testing.assert_array_equal(
+        np.diff(stats["at_sea"].sum(axis=1), axis=0, prepend=0),
+        (stats["emigrants"] - ended).sum(axis=1),
+    )
+    causes = sum(values for name, values in stats.items() if name.startswith("deaths_"))
+    np.testing.assert_array_equal(causes, stats["deaths"])

@@ -1,0 +1,119 @@
+#include "fixture.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "world/birth.h"
+
+enum { LONGEST_CONFIG = 1 << 16 };
+
+static SK_PRINTF(3, 0) sk_status
+    load(sk_config *config, sk_error *error, const char *format, va_list arguments)
+{
+    sk_buffer packed = {sk_alloc(LONGEST_CONFIG + 8, 1)};
+    vsnprintf(packed.data, LONGEST_CONFIG, format, arguments);
+    for (char *quote = strchr(packed.data, '\''); quote; quote = strchr(quote, '\'')) {
+        *quote = '"';
+    }
+    packed.size = strlen(packed.data) + 1 + sizeof(uint32_t); /* then no inputs */
+    sk_status status = sk_config_unpack(config, &packed, -1, error);
+    free(packed.data);
+    return status;
+}
+
+static void start_unit(fixture *world)
+{
+    sk_unit_init(&world->unit, &world->config.plan, 0);
+    world->island = &world->unit.island;
+    world->population = world->island->populations;
+}
+
+fixture *fixture_open(const char *format, ...)
+{
+    fixture *world = sk_alloc(1, sizeof *world);
+    sk_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    sk_status status = load(&world->config, &error, format, arguments);
+    va_end(arguments);
+    if (status != SK_OK) {
+        sk_fatal("%s", error.message);
+    }
+    start_unit(world);
+    sk_unit_found(&world->unit);
+    return world;
+}
+
+void fixture_close(fixture *world)
+{
+    sk_unit_free(&world->unit);
+    sk_config_free(&world->config);
+    sk_buffer_free(&world->migrants);
+    free(world);
+}
+
+const char *fixture_refusal(const char *format, ...)
+{
+    static sk_error error;
+    sk_config config;
+    va_list arguments;
+    va_start(arguments, format);
+    sk_status status = load(&config, &error, format, arguments);
+    va_end(arguments);
+    sk_config_free(&config);
+    return status == SK_BAD_INPUT ? error.message : "";
+}
+
+void fixture_tick(fixture *world, int ticks)
+{
+    for (int i = 0; i < ticks; i++) {
+        sk_unit_begin_tick(&world->unit, &world->migrants);
+        sk_unit_end_tick(&world->unit);
+        sk_error error;
+        if (sk_island_verify(world->island, &error) != SK_OK) {
+            sk_fatal("at tick %lld: %s", (long long)world->island->tick, error.message);
+        }
+    }
+}
+
+uint32_t fixture_add(fixture *world, uint32_t species, int32_t x, int32_t y)
+{
+    sk_population *population = &world->island->populations[species];
+    const sk_species *settings = population->species;
+    return sk_found(population, sk_cell_at(&world->island->grid, x, y),
+                    settings->founder_genome_count ? settings->founder_genomes[0] : NULL,
+                    &world->island->streams[SK_STREAM_FOUNDING]);
+}
+
+uint64_t fixture_digest(fixture *world)
+{
+    sk_buffer packed = {0};
+    sk_codec codec;
+    sk_codec_pack(&codec, &packed);
+    sk_unit_visit(&world->unit, &codec);
+    uint64_t digest = sk_hash(packed.data, packed.size, 0);
+    sk_buffer_free(&packed);
+    return digest;
+}
+
+void fixture_reload(fixture *world)
+{
+    sk_buffer packed = {0};
+    sk_codec codec;
+    sk_error error;
+    sk_codec_pack(&codec, &packed);
+    sk_unit_visit(&world->unit, &codec);
+    sk_unit_visit_tallies(&world->unit, &codec);
+    sk_unit_free(&world->unit);
+    start_unit(world);
+    sk_codec_unpack(&codec, packed.data, packed.size, &error);
+    sk_unit_visit(&world->unit, &codec);
+    sk_unit_visit_tallies(&world->unit, &codec);
+    if (codec.failed || codec.at != codec.end) {
+        sk_fatal("the island does not unpack: %s", codec.failed ? error.message : "bytes are left");
+    }
+    sk_buffer_free(&packed);
+}
