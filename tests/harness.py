@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import subprocess
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -145,3 +146,29 @@ def assert_ledgers_balance(stats):
     )
     causes = sum(values for name, values in stats.items() if name.startswith("deaths_"))
     np.testing.assert_array_equal(causes, stats["deaths"])
+
+
+def start(*arguments, ranks=None, env=None, program=PROGRAM):
+    """Starts a command in the background, with both its outputs on one pipe."""
+    return subprocess.Popen(
+        command_line(arguments, ranks, program),
+        env=environment(env),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+def wait_until(condition, what, timeout=120, pause=0.02):
+    """Polls until `condition` gives something true, and returns that. The limit only ends a hang."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(pause)
+    return result
+
+
+def checkpoints(folder):
+    """A run folder's checkpoints, oldest first."""
+    return sorted((Path(folder) / "checkpoints").glob("tick-*.h5"))

@@ -1,0 +1,124 @@
+"""jobs/run.sbatch on a real Slurm, across two nodes."""
+
+import json
+import shutil
+
+import pytest
+from harness import PROGRAM, ROOT, Run, assert_same_run, checkpoints, simulate, wait_until
+
+pytestmark = pytest.mark.xdist_group("slurm")
+
+CONFIG = {
+    "ticks": 2_000_000_000,
+    "islands": {"count": 6},
+    "world": {"width": 16, "height": 16},
+    "species": {"grazer": {"kind": "blocks"}},
+    "migration": {"interval": 50, "travel_time": 20},
+    "output": {"every": 0},
+    "checkpoint": {"every": 500},
+}
+TWO_NODES = ("--nodes=2", "--ntasks=4")
+
+
+@pytest.fixture
+def place(tmp_path):
+    """A folder with spaces in its path, that has a copy of the job scripts and a config."""
+    place = tmp_path / "my study"
+    shutil.copytree(ROOT / "jobs", place / "the code" / "jobs")
+    (place / "a config.json").write_text(json.dumps(CONFIG))
+    return place
+
+
+def submit(cluster, place, *options, sbatch=TWO_NODES, env=None):
+    script = "the code/jobs/run.sbatch"
+    arguments = (*sbatch, "--output=job.log", script, "a config.json", "--out", "a run", *options)
+    return cluster.submit(*arguments, cwd=place, env=env)
+
+
+def log_of(place):
+    log = place / "job.log"
+    return log.read_text() if log.exists() else ""
+
+
+def wait_for_progress(place):
+    wait_until(lambda: checkpoints(place / "a run"), "the first checkpoint")
+
+
+@pytest.mark.parametrize(
+    ("launcher", "signal"),
+    [("srun --mpi=pmix", ()), ("mpirun", ("--batch",))],
+    ids=["srun", "mpirun"],
+)
+def test_a_signalled_job_requeues_and_ends_on_the_reference(cluster, place, launcher, signal):
+    """The site file holds each start back until the test lets it go, and says where it runs."""
+    gate = place / "gate"
+    site = place / "site.sh"
+    site.write_text(
+        f"launcher=({launcher})\n"
+        'echo "start ${SLURM_RESTART_COUNT:-0} on $SLURM_JOB_NODELIST"\n'
+        f'while ((${{SLURM_RESTART_COUNT:-0}} > 0)) && [[ ! -e "{gate}" ]]; do sleep 0.1; done\n'
+    )
+    job = submit(cluster, place, "--force", env={"SKERRY_SITE": str(site)})
+    wait_for_progress(place)
+    cluster.call("scancel", "--signal=USR1", *signal, job)
+    wait_until(lambda: "requeueing" in log_of(place), "the requeue")
+
+    # No speed of machine can finish this run before the signal, so its end is only now brought near.
+    run = Run(place / "a run")
+    stopped = run.inspect()
+    assert stopped["status"] == "stopped"
+    end = stopped["tick"] + 700
+    (run.folder / "config.json").write_text(json.dumps({**run.config, "ticks": end}))
+    gate.touch()
+
+    assert cluster.wait(job) == ["COMPLETED"], log_of(place)
+    assert "start 1 on n[1-2]" in log_of(place)
+    assert log_of(place).count("6 islands on 4 ranks") == 2
+    assert_same_run(run, simulate(CONFIG, place / "reference", "--ticks", end))
+
+
+def test_max_wall_requeues_and_a_stop_file_does_not(cluster, place):
+    job = submit(cluster, place, "--max-wall", "1s")
+    wait_until(lambda: "requeueing" in log_of(place), "the requeue")
+    assert "ahead of the time limit" in log_of(place)
+    (place / "a run" / "STOP").touch()
+    assert cluster.wait(job) == ["FAILED"]
+    assert cluster.field(job, "ExitCode") == ["75:0"]
+    assert cluster.field(job, "Restarts") == ["1"]
+    assert Run(place / "a run").inspect()["status"] == "stopped"
+
+
+def test_a_failure_is_not_requeued(cluster, place):
+    job = submit(cluster, place, "--set", "tiks=5")
+    assert cluster.wait(job) == ["FAILED"]
+    assert cluster.field(job, "ExitCode") == ["2:0"]
+    assert cluster.field(job, "Restarts") == ["0"]
+    assert log_of(place).count('did you mean "ticks"') == 1
+
+
+def test_a_cancelled_job_saves_and_stays_cancelled(cluster, place):
+    job = submit(cluster, place)
+    wait_for_progress(place)
+    cluster.call("scancel", job)
+    assert cluster.wait(job) == ["CANCELLED"]
+    assert cluster.field(job, "Restarts") == ["0"]
+    assert Run(place / "a run").inspect()["status"] == "stopped", log_of(place)
+    assert not (place / "a run" / "STOP").exists()
+
+
+def test_plain_srun_is_refused_instead_of_running_copies(cluster, place):
+    command = ("srun", "--mpi=none", "--ntasks=2", PROGRAM, "run", "--out", "a run")
+    result = cluster.call(*command, cwd=place, check=False)
+    assert result.returncode == 2
+    assert result.stderr.count("srun --mpi=pmix") == 1
+    assert not (place / "a run").exists()
+
+
+@pytest.mark.long
+def test_the_deadline_defaults_to_the_time_limit(cluster, place):
+    """Long, because Slurm's shortest limit is a minute."""
+    job = submit(cluster, place, sbatch=(*TWO_NODES, "--time=1"))
+    wait_until(lambda: "requeueing" in log_of(place), "the requeue")
+    cluster.call("scancel", job)
+    assert "ahead of the time limit" in log_of(place)
+    assert "DUE TO TIME LIMIT" not in log_of(place)
