@@ -1,0 +1,33 @@
+"""Writing files so that a failure leaves the old one whole."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Gives a temporary name, which becomes `path` if all goes well."""
+    target = Path(path)
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        partial.replace(target)
+    except OSError as error:
+        error.filename = str(target)
+        raise
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[TextIO]:
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        yield file

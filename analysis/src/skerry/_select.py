@@ -1,0 +1,101 @@
+"""Taking what a measure or a plot needs from a run, a sweep or a selection of their statistics."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import xarray as xr
+
+from skerry.errors import NotRecordedError, SkerryError
+
+_VALUES_AT_ONCE = 4_000_000
+
+
+class _HasStats(Protocol):
+    @property
+    def stats(self) -> xr.Dataset: ...
+
+
+Results = _HasStats | xr.Dataset
+
+
+def stats_of(results: Results) -> xr.Dataset:
+    return results if isinstance(results, xr.Dataset) else results.stats
+
+
+def variable(results: Results, name: str) -> xr.DataArray:
+    stats = stats_of(results)
+    if name not in stats:
+        raise NotRecordedError(f"the statistics have no {name}; is it listed in output.omit?")
+    return stats[name]
+
+
+def find(name: str | int, names: Sequence[str], what: str) -> int:
+    """The place of something that is given by name or by number."""
+    if name in names:
+        return names.index(str(name))
+    if not isinstance(name, str) and 0 <= name < len(names):
+        return int(name)
+    known = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    raise SkerryError(f"there is no {what} {name!r}; there are: {known}")
+
+
+def one_species(results: Results, species: str | None) -> xr.Dataset:
+    stats = stats_of(results)
+    if "species" not in stats.dims:
+        return stats
+    names = stats["species"].values.tolist()
+    if species is None and len(names) > 1:
+        raise SkerryError(f"choose one with species=; there are: {', '.join(names)}")
+    return stats.isel(species=find(0 if species is None else species, names, "species"))
+
+
+def with_rows(results: Results) -> xr.Dataset:
+    stats = stats_of(results)
+    if stats.sizes.get("tick") == 0:
+        raise NotRecordedError("no row of statistics is complete yet")
+    return stats
+
+
+def at_tick(results: Results, tick: int | None) -> xr.Dataset:
+    """One row; by default the last."""
+    stats = with_rows(results)
+    if "tick" not in stats.dims:
+        return stats
+    if tick is None:
+        return stats.isel(tick=-1)
+    ticks = stats["tick"].values
+    if tick not in ticks:
+        nearest = ticks[abs(ticks - tick).argmin()]
+        raise NotRecordedError(f"there is no row at tick {tick}; the nearest is at {nearest}")
+    return stats.sel(tick=tick)
+
+
+def by_blocks(
+    stats: xr.Dataset, largest: str, compute: Callable[[xr.Dataset], xr.DataArray]
+) -> xr.DataArray:
+    """Computes something row by row without loading all of `largest`, which may not fit."""
+    rows = stats.sizes.get("tick", 0)
+    size = variable(stats, largest).size
+    if rows == 0 or size <= _VALUES_AT_ONCE:
+        return compute(stats)
+    step = max(1, rows * _VALUES_AT_ONCE // size)
+    blocks = (stats.isel(tick=slice(first, first + step)) for first in range(0, rows, step))
+    return xr.concat([compute(block) for block in blocks], "tick")
+
+
+def trait_names(results: Results) -> list[str]:
+    """The heritable traits, without the measures of a life that are summarised like them."""
+    names = [
+        str(name)[: -len("_mean")] for name in stats_of(results) if str(name).endswith("_mean")
+    ]
+    return [name for name in names if name not in ("age", "generation", "parent_age")]
+
+
+def trait_variable(results: Results, trait: str, part: str) -> xr.DataArray:
+    stats = stats_of(results)
+    if not any(f"{trait}_{other}" in stats for other in ("mean", "var", "hist")):
+        known = ", ".join(trait_names(stats))
+        raise NotRecordedError(f"there is no trait {trait!r}; there are: {known}")
+    return variable(stats, f"{trait}_{part}")

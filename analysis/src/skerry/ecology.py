@@ -1,0 +1,87 @@
+"""Meals, migration and extinction, for a run, a sweep or a selection from their `.stats`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import xarray as xr
+
+from skerry._select import Results, at_tick, by_blocks, stats_of, trait_variable, variable
+from skerry.genetics import described, ratio
+
+
+def poison_share(
+    results: Results, over: str | Sequence[str] = ("island", "age_class")
+) -> xr.DataArray:
+    """Poison's share of meals, pooled `over` some dimensions; NaN where nothing was eaten."""
+    stats = stats_of(results)
+    dims = [over] if isinstance(over, str) else list(over)
+    dims = [dim for dim in dims if dim in stats.dims or dim not in stats.coords]
+    poison, meals = (total(stats, name, dims) for name in ("poison_meals_by_age", "meals_by_age"))
+    return described(ratio(poison, meals), "poison_share", "poison's share of meals")
+
+
+def total(results: Results, name: str, over: Sequence[str]) -> xr.DataArray:
+    """A variable's sum, read a part at a time. A sweep's unfinished rows add nothing."""
+    first = [dim for dim in over if dim != "tick"]
+    stats = stats_of(results)
+    if "tick" in over and stats.sizes["tick"] > 0:
+        step = max(1, stats.sizes["tick"] * 4_000_000 // max(1, variable(stats, name).size))
+        parts = (stats[name].isel(tick=slice(i, i + step)) for i in range(0, len(stats.tick), step))
+        return sum((part.sum(over) for part in parts), xr.DataArray(0))
+    values = by_blocks(stats, name, lambda block: block[name].sum(first))
+    return values.sum("tick") if "tick" in over else values
+
+
+def trait_mean(results: Results, trait: str) -> xr.DataArray:
+    """A trait's mean over the creatures of all islands."""
+
+    def compute(stats: xr.Dataset) -> xr.DataArray:
+        mean = stats[f"{trait}_mean"].compute()
+        weight = variable(stats, "population").where(mean.notnull())
+        return ratio((mean * weight).sum("island"), weight.sum("island"))
+
+    attrs = trait_variable(results, trait, "mean").attrs
+    values = by_blocks(stats_of(results), f"{trait}_mean", compute)
+    return described(values, f"{trait}_mean", attrs["long_name"], attrs["units"])
+
+
+def realised_migration(results: Results) -> xr.Dataset:
+    """Migration into each island in the units of population genetics, over all rows given.
+
+    `generation_time` is the mean age of mothers at birth. `migrants` is landings a generation
+    (Nm), and `rate` is that over the mean population (m). `gene_flow` is the share of births
+    whose mother was born elsewhere, which also counts how well migrants breed.
+    """
+    stats = stats_of(results)
+    later = stats.isel(tick=slice(1, None))
+    population, births = (variable(later, name).compute() for name in ("population", "births"))
+    age = variable(later, "parent_age_mean").compute()
+    time = ratio((age * population).sum("tick"), population.where(age.notnull()).sum("tick"))
+    ticks = stats["tick"].diff("tick").where(population.notnull()).sum("tick")
+    migrants = ratio(variable(later, "immigrants").sum("tick"), ticks) * time
+    rate = ratio(migrants, ratio(population.sum("tick"), population.count("tick")))
+    flow = ratio(variable(later, "births_to_immigrants").sum("tick"), births.sum("tick"))
+    measures = [
+        described(time, "generation_time", units="ticks"),
+        described(migrants, "migrants", "landings a generation", "creatures"),
+        described(rate, "rate", "share of the population that lands in a generation"),
+        described(flow, "gene_flow", "share of births to mothers born elsewhere"),
+    ]
+    return xr.Dataset({measure.name: measure for measure in measures})
+
+
+def extinction_time(results: Results, by_island: bool = False) -> xr.DataArray:
+    """The last tick at which a species lived, if it is gone by the last row; otherwise NaN.
+
+    Survivors are censored, not missing: a mean that skips them understates the time.
+    """
+    last = at_tick(results, None).drop_vars("tick")
+    when, left = variable(last, "last_alive"), variable(last, "population")
+    if not by_island:
+        when, left = (
+            when.max("island"),
+            (left + variable(last, "at_sea")).sum("island", min_count=1),
+        )
+    values = when.where((left == 0) & (when >= 0))
+    return described(values, "extinction_time", "last tick alive", "ticks")

@@ -1,0 +1,124 @@
+"""Diversity within islands and differentiation among them.
+
+Each measure takes a run, a sweep, or a selection from their `.stats`, and keeps every dimension
+that it does not sum over. Empty islands are left out, and what is undefined is NaN.
+"""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+import xarray as xr
+
+from skerry._select import Results, at_tick, by_blocks, stats_of, trait_variable, variable
+from skerry.errors import LinkedMarkersWarning
+
+
+def heterozygosity(results: Results) -> xr.DataArray:
+    """The chance that two different copies of a marker on one island differ, over all markers."""
+
+    def compute(stats: xr.Dataset) -> xr.DataArray:
+        return ratio(_differing_within(*_frequencies(stats)), stats["marker_count"])
+
+    return described(by_blocks(stats_of(results), "allele_count", compute), "heterozygosity")
+
+
+def fst(results: Results) -> xr.DataArray:
+    """Hudson's Fst over all inhabited islands, as a ratio of sums over markers.
+
+    That is 1 - Hw/Hb, where Hw is the mean heterozygosity of an island, and Hb the chance that
+    copies from two different islands differ. Islands count equally, whatever their populations.
+    """
+    stats = stats_of(results)
+    _warn_if_clonal(stats)
+    return described(by_blocks(stats, "allele_count", _fst), "fst", "Fst")
+
+
+def pairwise_fst(results: Results, tick: int | None = None) -> xr.DataArray:
+    """Hudson's Fst between each `island` and each `other` at one tick, by default the last."""
+    stats = at_tick(results, tick)
+    _warn_if_clonal(stats)
+    frequency, copies = _frequencies(stats)
+    within = _differing_within(frequency, copies)
+    one_way = xr.dot(frequency, 1 - _as_other(frequency), dim="marker", optimize=True)
+    between = one_way + one_way.rename(island="other", other="island")
+    values = 1 - ratio((within + _as_other(within)) / 2, between)
+    return described(_as_matrix(values), "fst", "Fst")
+
+
+def qst(results: Results, trait: str) -> xr.DataArray:
+    """The share of a trait's variance that lies among the inhabited islands: Vb / (Vb + Vw).
+
+    A creature holds one value of a trait and passes on one, as a haploid does, so Vw lacks the
+    factor 2 of the diploid formula. Then a neutral trait's Qst is comparable with Fst.
+    """
+    stats = stats_of(results)
+    _warn_if_clonal(stats)
+    mean, within = (trait_variable(stats, trait, part).compute() for part in ("mean", "var"))
+    islands = mean.count("island")
+    centre = ratio(mean.sum("island"), islands)
+    among = ratio(((mean - centre) ** 2).sum("island"), islands - 1)
+    values = ratio(among, among + ratio(within.sum("island"), islands))
+    return described(values, "qst", f"Qst of {trait}")
+
+
+def pairwise_qst(results: Results, trait: str, tick: int | None = None) -> xr.DataArray:
+    """Qst between each `island` and each `other` at one tick, by default the last."""
+    stats = at_tick(results, tick)
+    _warn_if_clonal(stats)
+    mean, within = (trait_variable(stats, trait, part).compute() for part in ("mean", "var"))
+    among = (mean - _as_other(mean)) ** 2 / 2
+    values = ratio(among, among + (within + _as_other(within)) / 2)
+    return described(_as_matrix(values), "qst", f"Qst of {trait}")
+
+
+def ratio(top: xr.DataArray, bottom: xr.DataArray) -> xr.DataArray:
+    return top / bottom.where(bottom > 0)
+
+
+def described(
+    values: xr.DataArray, name: str, long_name: str | None = None, units: str = "1"
+) -> xr.DataArray:
+    values = values.drop_vars(["marker_count", "clonal"], errors="ignore").rename(name)
+    values.attrs = {"long_name": long_name or name.replace("_", " "), "units": units}
+    return values
+
+
+def _frequencies(stats: xr.Dataset) -> tuple[xr.DataArray, xr.DataArray]:
+    copies = 2 * variable(stats, "population")
+    return ratio(variable(stats, "allele_count"), copies), copies
+
+
+def _differing_within(frequency: xr.DataArray, copies: xr.DataArray) -> xr.DataArray:
+    differing = 2 * (frequency * (1 - frequency)).sum("marker", skipna=False)
+    return differing * ratio(copies, copies - 1)
+
+
+def _fst(stats: xr.Dataset) -> xr.DataArray:
+    frequency, copies = _frequencies(stats)
+    islands = (copies > 0).sum("island")
+    within = ratio(_differing_within(frequency, copies).sum("island"), islands)
+    # The sum of p(1 - q) over all pairs of islands, less each island paired with itself.
+    total = frequency.sum("island")
+    pairs = total * (islands - total) - (frequency * (1 - frequency)).sum("island")
+    return 1 - ratio(within, ratio(2 * pairs.sum("marker"), islands * (islands - 1)))
+
+
+def _as_other(values: xr.DataArray) -> xr.DataArray:
+    return values.rename(island="other")
+
+
+def _as_matrix(values: xr.DataArray) -> xr.DataArray:
+    itself = (values["island"] == values["other"]) & np.isfinite(values)
+    return values.where(~itself, 0).transpose(..., "island", "other")
+
+
+def _warn_if_clonal(stats: xr.Dataset) -> None:
+    if "clonal" in stats.coords and (stats["clonal"] == 1).any():
+        warnings.warn(
+            "a clonal species inherits its markers and traits as one, so selection on any of them "
+            "moves them all: Fst is no neutral baseline for Qst, and is as noisy as one locus",
+            LinkedMarkersWarning,
+            stacklevel=3,
+        )

@@ -1,0 +1,111 @@
+"""Where a run's islands lie, and what their coasts look like."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from skerry.errors import SkerryError
+
+EARTH_RADIUS = 6371.0
+LAND, WATER, ROCK = 0, 1, 2
+
+
+def island_table(config: dict[str, Any], names: list[str]) -> pd.DataFrame:
+    """Each island's position, if given, and its habitat and map as the run starts."""
+    islands = config["islands"]
+    dealt = cycle(islands.get("habitats") or [None])
+    rows = []
+    for given in islands.get("table") or [{}] * len(names):
+        habitat = given.get("habitat") or next(dealt)
+        world = config["world"] | config["habitats"].get(habitat, {})
+        place = {key: float(given[key]) for key in ("lon", "lat", "x", "y") if key in given}
+        rows.append(place | {"habitat": habitat, "map": given.get("map", world.get("map"))})
+    return pd.DataFrame(rows, index=pd.Index(names, name="island"))
+
+
+def read_map(path: Path) -> NDArray[np.uint8]:
+    """LAND, WATER or ROCK for each cell, with north in row 0."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except OSError as error:
+        raise SkerryError(f"cannot read the map {path}: {error.strerror}") from error
+    rows = [line.rstrip() for line in lines if line.strip() and not line.startswith("//")]
+    if len({len(row) for row in rows}) != 1:
+        raise SkerryError(f"the rows of the map {path} differ in length")
+    cells = np.array([list(row) for row in rows])
+    return np.select([cells == "~", cells == "#"], [WATER, ROCK], LAND).astype(np.uint8)
+
+
+def has_positions(islands: pd.DataFrame) -> bool:
+    return "lon" in islands or "x" in islands
+
+
+def positions(islands: pd.DataFrame, topology: str) -> NDArray[np.float64]:
+    """A point on a plane for each island: in km for lon and lat, else as given, else made up."""
+    if "x" in islands:
+        return islands[["x", "y"]].to_numpy(float)
+    if "lon" in islands:
+        lon = np.unwrap(np.radians(islands["lon"].to_numpy(float)))
+        lat = np.radians(islands["lat"].to_numpy(float))
+        east = (lon - lon.mean()) * np.cos(lat.mean())
+        return EARTH_RADIUS * np.column_stack([east, lat - lat.mean()])
+    return _arrangement(len(islands), topology)
+
+
+def _arrangement(count: int, topology: str) -> NDArray[np.float64]:
+    index = np.arange(count, dtype=float)
+    if topology == "star" and count > 3:
+        return np.vstack([[0, 0], _arrangement(count - 1, "ring")])
+    if topology not in ("line", "grid", "torus") and 2 < count <= 60:
+        angle = 2 * np.pi * index / count
+        return np.column_stack([np.sin(angle), np.cos(angle)])
+    columns = count if topology == "line" and count <= 12 else int(np.ceil(np.sqrt(count)))
+    row, column = np.divmod(index, columns)
+    # Winding to and fro keeps the neighbours in a line or a ring together.
+    return np.column_stack([np.where(row % 2, columns - 1 - column, column), -row])
+
+
+def distances(islands: pd.DataFrame) -> NDArray[np.float64]:
+    """Between every two islands that have positions: great circles in km, or straight lines."""
+    if "x" in islands:
+        x, y = (islands[key].to_numpy(float) for key in "xy")
+        return np.asarray(np.hypot(x - x[:, None], y - y[:, None]))
+    lon, lat = (np.radians(islands[key].to_numpy(float)) for key in ("lon", "lat"))
+    haversine = (
+        np.sin((lat - lat[:, None]) / 2) ** 2
+        + np.cos(lat) * np.cos(lat[:, None]) * np.sin((lon - lon[:, None]) / 2) ** 2
+    )
+    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.sqrt(haversine.clip(0, 1))))
+
+
+def fitting_cell_size(points: NDArray[np.float64], maps: list[NDArray[np.uint8]]) -> float:
+    """The largest of 1, 2 or 5 times a power of ten at which no two coasts overlap.
+
+    A map has no scale of its own. Real coasts that nearly touch get their true one back this way.
+    """
+    sides = np.array([max(ground.shape) for ground in maps])
+    gaps = abs(points - points[:, None]).max(axis=2)
+    apart = gaps > 0
+    if not apart.any():
+        return 1.0
+    safe = (2 * gaps / (sides + sides[:, None]))[apart].min()
+    decade = 10.0 ** np.floor(np.log10(safe))
+    sizes = decade * np.array([1, 2, 5, 10, 20, 50])
+    fitting = (size for size in sizes[::-1] if size <= safe or not _overlap(points / size, maps))
+    return float(next(fitting))
+
+
+def _overlap(centres: NDArray[np.float64], maps: list[NDArray[np.uint8]]) -> bool:
+    cells = []
+    for (x, y), ground in zip(centres, maps, strict=True):
+        row, column = np.nonzero(ground != WATER)
+        height, width = ground.shape
+        cells.append(column + round(x - width / 2) + 1j * (round(y + height / 2) - row))
+    taken = np.concatenate(cells)
+    return len(np.unique(taken)) < len(taken)

@@ -1,0 +1,91 @@
+"""What all the plots share. Nothing here touches matplotlib's global settings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import xarray as xr
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import to_hex
+from matplotlib.ticker import FuncFormatter
+
+from skerry._select import Results, with_rows
+from skerry.errors import SkerryError
+
+# Petroff's ten colours (arXiv:2107.02270), which stay apart under colour blindness.
+PALETTE = (
+    "#3f90da", "#ffa90e", "#bd1f01", "#94a4a2", "#832db6",
+    "#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd",
+)  # fmt: skip
+BLUE, AMBER, RED, GREY = PALETTE[:4]
+INK, FAINT, SEA, SAND = "#22303c", "#d9dee3", "#e9f2f8", "#ddd5bd"
+
+
+def axes(ax: Axes | None, size: tuple[float, float] = (7, 4)) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=size, layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def colours(count: int) -> list[str]:
+    """Distinct colours for a few things; for many, a ramp in their order."""
+    if count <= len(PALETTE):
+        return list(PALETTE[:count])
+    return [to_hex(colour) for colour in mpl.colormaps["viridis"](np.linspace(0, 0.95, count))]
+
+
+def plain(name: object) -> str:
+    """A user's name for something, safe from being read as mathematics."""
+    return str(name).replace("$", r"\$")
+
+
+def words(name: object) -> str:
+    return plain(name).replace("_", " ")
+
+
+def axis_label(name: str, units: str) -> str:
+    return plain(name if units == "1" else f"{name} ({units})")
+
+
+def label_of(values: xr.DataArray) -> str:
+    attrs = values.attrs
+    return axis_label(attrs.get("long_name", str(values.name or "")), attrs.get("units", "1"))
+
+
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **options: Any) -> None:
+    beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if "loc" not in options else {}
+    # Older matplotlib hides a name that starts with an underscore.
+    labels = [f" {name}" if name.startswith("_") else name for name in map(plain, names)]
+    ax.legend(handles, labels, **({"frameon": False, "fontsize": "small"} | beside | options))
+
+
+def colour_bar(ax: Axes, scale: ScalarMappable, label: str, **options: Any) -> None:
+    bar = ax.figure.colorbar(scale, ax=ax, label=label, **({"pad": 0.02} | options))
+    bar.outline.set_linewidth(0)  # type: ignore[operator]
+
+
+def time_axis(ax: Axes) -> None:
+    ax.set_xlabel("time (ticks)")
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:,.10g}"))
+    ax.margins(x=0)
+
+
+def note(ax: Axes, text: str) -> Axes:
+    """Says why there is nothing to see."""
+    ax.text(0.5, 0.5, text, ha="center", va="center", color=INK, transform=ax.transAxes)
+    return ax
+
+
+def one_run(results: Results) -> xr.Dataset:
+    stats = with_rows(results)
+    if "replicate" in stats.dims:
+        raise SkerryError("this plot shows one run; choose one with sweep.run(...)")
+    return stats

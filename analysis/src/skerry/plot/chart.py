@@ -1,0 +1,202 @@
+"""The map of the archipelago."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import matplotlib as mpl
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection, PatchCollection
+from matplotlib.colors import Normalize, to_hex
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Patch
+from matplotlib.patheffects import withStroke
+from numpy.typing import NDArray
+
+from skerry import ecology, geography
+from skerry.plot import _style
+from skerry.plot._style import INK, SAND, SEA
+from skerry.run import Run
+
+_MOST_NAMED, _MOST_COASTS, _MOST_ROUTES = 24, 100, 3000
+_HABITAT_COLOURS = ("#8fbf9f", "#e9c46a", "#9db7dd", "#d9a0b5", "#b9ac70", "#94a4a2", "#92dadd")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the islands are drawn. An island without a map is a disc."""
+
+    points: NDArray[np.float64]
+    maps: list[NDArray[np.uint8] | None]
+    cell_size: float
+    radius: float
+
+    @classmethod
+    def of(cls, run: Run, cell_size: float | None = None) -> Layout:
+        points = geography.positions(run.islands, run.config["migration"]["topology"])
+        names = run.islands["map"]
+        few = len(names) <= _MOST_COASTS
+        files = {name: run.folder / name for name in names.dropna() if few}
+        read = {name: geography.read_map(file) for name, file in files.items() if file.exists()}
+        maps = [read.get(name) for name in names]
+        spacing = _spacing(points)
+        drawn = [ground for ground in maps if ground is not None]
+        if cell_size is None and len(drawn) == len(maps) and geography.has_positions(run.islands):
+            cell_size = geography.fitting_cell_size(points, drawn)
+        longest = max((max(ground.shape) for ground in drawn), default=1)
+        return cls(points, maps, cell_size or 0.7 * spacing / longest, 0.28 * spacing)
+
+    def half_sizes(self) -> NDArray[np.float64]:
+        return np.array(
+            [
+                [self.radius] * 2 if g is None else np.array(g.shape[::-1]) * self.cell_size / 2
+                for g in self.maps
+            ]
+        )
+
+
+def _spacing(points: NDArray[np.float64]) -> float:
+    nearest = []
+    for point in points[:: len(points) // 200 + 1]:
+        gaps = np.hypot(*(points - point).T)
+        nearest.append(gaps[gaps > 0].min(initial=np.inf))
+    spacing = float(np.median(nearest))
+    return spacing if np.isfinite(spacing) else 1.0
+
+
+def archipelago(
+    run: Run,
+    values: xr.DataArray | None = None,
+    *,
+    flows: bool = True,
+    cell_size: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The islands with their coasts, and the landings along each route over the whole run.
+
+    Islands are coloured by `values`, one an island, or else by habitat. A map's centre lies at its
+    island's position, and a cell is `cell_size` wide: by default the largest round size at which
+    no coasts overlap.
+    """
+    ax = _style.axes(ax, (8, 6))
+    layout = Layout.of(run, cell_size)
+    keys: dict[str, mpl.artist.Artist] = {}
+    fills = _habitat_fills(run, keys) if values is None else _value_fills(ax, run, values)
+    _draw_islands(ax, layout, fills)
+    if flows and "flow" in run.stats:
+        _draw_flows(ax, run, layout, keys)
+    if len(layout.points) <= _MOST_NAMED:
+        _draw_names(ax, run.islands.index.tolist(), layout)
+    _frame(ax, run, layout)
+    if keys:
+        options = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": min(len(keys), 3)}
+        _style.legend(ax, list(keys.values()), list(keys), **options)
+    return ax
+
+
+def _habitat_fills(run: Run, keys: dict[str, mpl.artist.Artist]) -> list[str]:
+    habitats = run.islands["habitat"].dropna().unique().tolist()
+    few = len(habitats) <= len(_HABITAT_COLOURS)
+    colours = _HABITAT_COLOURS if few else _style.colours(len(habitats))
+    fills = dict(zip(habitats, colours, strict=False))
+    if len(fills) <= len(_style.PALETTE):
+        keys |= {name: Patch(facecolor=fill, edgecolor=INK, lw=0.5) for name, fill in fills.items()}
+    return [fills.get(habitat, SAND) for habitat in run.islands["habitat"]]
+
+
+def _value_fills(ax: Axes, run: Run, values: xr.DataArray) -> list[str]:
+    values = values.squeeze([dim for dim in values.dims if dim != "island"])
+    numbers = np.ma.masked_invalid(values.reindex(island=run.stats["island"]).values)
+    colours = mpl.colormaps["viridis"].with_extremes(bad="white")
+    scale = ScalarMappable(Normalize(), colours)
+    scale.set_array(numbers if numbers.count() else [0, 1])
+    scale.autoscale()
+    _style.colour_bar(ax, scale, _style.label_of(values), shrink=0.7)
+    return [to_hex(colour) for colour in scale.to_rgba(numbers)]
+
+
+def _draw_islands(ax: Axes, layout: Layout, fills: list[str]) -> None:
+    discs = []
+    for (x, y), ground, fill in zip(layout.points, layout.maps, fills, strict=True):
+        if ground is None:
+            discs.append(Circle((x, y), layout.radius, facecolor=fill, edgecolor=INK, lw=0.4))
+            continue
+        land = np.pad(ground != geography.WATER, 1).astype(float)
+        height, width = land.shape
+        xs = x + (np.arange(width) - (width - 1) / 2) * layout.cell_size
+        ys = y - (np.arange(height) - (height - 1) / 2) * layout.cell_size
+        ax.contourf(xs, ys, land, [0.5, 2], colors=[fill], zorder=2)
+        ax.contour(xs, ys, land, [0.5], colors=[INK], linewidths=0.5, zorder=2)
+    ax.add_collection(PatchCollection(discs, match_original=True, zorder=2))
+
+
+def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.Artist]) -> None:
+    landings = ecology.total(run, "flow", ["tick"]).values
+    busiest = np.argsort(-landings, kind="stable")[: min(_MOST_ROUTES, np.count_nonzero(landings))]
+    if len(busiest) == 0:
+        return
+    start, end = (
+        layout.points[run.islands.index.get_indexer(run.stats[name].values[busiest])]
+        for name in ("route_from", "route_to")
+    )
+    # Each arc bends to its right, so that the two ways of a route lie apart.
+    along = np.linspace(0, 1, 21)[None, :, None]
+    span = (end - start)[:, None]
+    arcs = start[:, None] + along * span + 0.4 * along * (1 - along) * span[..., ::-1] * [1, -1]
+    share = landings[busiest] / landings.max()
+    widest = float(np.clip(40 / np.sqrt(len(busiest)), 0.8, 3.5))
+    colours = np.column_stack(
+        [np.tile([0.1, 0.27, 0.45], (len(share), 1)), 0.15 + 0.6 * share**0.5]
+    )
+    ax.add_collection(
+        LineCollection(list(arcs), linewidths=0.2 + widest * share, colors=colours, zorder=3)
+    )
+    if len(layout.points) <= _MOST_NAMED:
+        for arc, part, colour in zip(arcs[:40], share, colours, strict=False):
+            if part > 0.15:
+                head = {"arrowstyle": "-|>", "color": colour[:3], "lw": 0, "shrinkA": 0}
+                head |= {"mutation_scale": 8 + 10 * part, "shrinkB": 0}
+                ax.annotate("", arc[13], arc[12], arrowprops=head, zorder=3)
+    key = Line2D([], [], color=tuple(colours[0]), linewidth=0.2 + widest)
+    keys[f"{landings.max():,} landings"] = key
+
+
+def _draw_names(ax: Axes, names: list[str], layout: Layout) -> None:
+    halo = [withStroke(linewidth=2.5, foreground="white", alpha=0.85)]
+    reach = np.ptp(layout.points, axis=0).max()
+    for name, (x, y), (_, half) in zip(names, layout.points, layout.half_sizes(), strict=True):
+        # A name fits on a large island, and goes under a small one.
+        on_it = half > 0.15 * reach
+        ax.annotate(
+            _style.plain(name),
+            (x, y - (0.62 * half if on_it and reach else half)),
+            (0, 0 if on_it else -1),
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            fontsize="small",
+            color=INK,
+            path_effects=halo,
+            zorder=4,
+        )
+
+
+def _frame(ax: Axes, run: Run, layout: Layout) -> None:
+    half = layout.half_sizes()
+    low, high = (layout.points - half).min(axis=0), (layout.points + half).max(axis=0)
+    margin = 0.06 * (high - low).max()
+    ax.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin))
+    ax.set(aspect="equal", facecolor=SEA, xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    if geography.has_positions(run.islands) and len(layout.points) > 1:
+        fifth = (high - low).max() / 5
+        decade = 10 ** np.floor(np.log10(fifth))
+        length = decade * max(step for step in (1, 2, 5) if step * decade <= fifth * 1.001)
+        x, y = low - margin / 2
+        ax.plot([x, x + length], [y, y], color=INK, linewidth=1.5, solid_capstyle="butt")
+        text = f"{length:g}{' km' if 'lon' in run.islands else ''}"
+        place = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
+        ax.annotate(text, (x + length / 2, y), (0, 3), color=INK, **place)

@@ -1,0 +1,58 @@
+"""Plots of one thing against another, as coloured tables."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from skerry._select import Results, one_species
+from skerry.genetics import pairwise_fst
+from skerry.plot import _style
+
+_MOST_NAMES, _MOST_NUMBERS = 30, 12
+
+
+def fst_matrix(
+    results: Results, species: str | None = None, tick: int | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Fst between every two islands at one tick, by default the last. Empty islands are grey."""
+    values = pairwise_fst(one_species(_style.one_run(results), species), tick)
+    ax = _style.axes(ax, (6.5, 5.2))
+    names = values["island"].values.tolist()
+    draw_table(ax, values.values, names, names, "Fst", ".2f", vmin=0)
+    if len(names) > _MOST_NAMES:
+        ax.set(xlabel="island (number)", ylabel="island (number)")
+    return ax
+
+
+def draw_table(
+    ax: Axes,
+    values: NDArray[np.float64],
+    rows: list[str],
+    columns: list[str],
+    label: str,
+    style: str,
+    **scale: Any,
+) -> None:
+    colours = mpl.colormaps[scale.pop("cmap", "viridis")].with_extremes(bad=_style.FAINT)
+    if not (values > 0).any() and "vmin" in scale:
+        scale.setdefault("vmax", 1)
+    image = ax.imshow(values, colours, aspect="auto", interpolation="nearest", **scale)
+    _style.colour_bar(ax, image, label)
+    ax.spines[:].set_visible(False)
+    if len(rows) <= _MOST_NAMES:
+        ax.set_yticks(range(len(rows)), map(_style.plain, rows), fontsize="small")
+    if len(columns) <= _MOST_NAMES:
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        slant = slant if len(columns) > 3 else {}
+        ax.set_xticks(range(len(columns)), map(_style.plain, columns), fontsize="small", **slant)
+    if max(values.shape) <= _MOST_NUMBERS:
+        for row, column in np.argwhere(np.isfinite(values)):
+            value = values[row, column]
+            light = np.dot(colours(image.norm(value))[:3], [0.3, 0.59, 0.11]) > 0.5
+            text: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": "x-small"}
+            ax.text(column, row, format(value, style), color="black" if light else "white", **text)

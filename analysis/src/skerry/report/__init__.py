@@ -1,0 +1,27 @@
+"""One self-contained HTML page about a run or a sweep."""
+
+from __future__ import annotations
+
+import warnings
+from pathlib import Path
+
+from skerry._files import PathLike, writing
+from skerry.errors import LinkedMarkersWarning
+from skerry.report.run_page import run_page
+from skerry.run import Run
+
+__all__ = ["write"]
+
+
+def write(folder: PathLike, out: PathLike | None = None) -> Path:
+    """Draws the page for a run or a sweep, by default as report.html in its folder."""
+    with warnings.catch_warnings():
+        # The page says so itself, and a glyph that the font lacks is no reason to alarm anyone.
+        warnings.simplefilter("ignore", LinkedMarkersWarning)
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        results = Run(folder)
+        page = run_page(results)
+    path = Path(out) if out else results.folder / "report.html"
+    with writing(path) as file:
+        file.write(page.html())
+    return path

@@ -1,0 +1,115 @@
+"""What happened in a run, in sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+import xarray as xr
+
+from skerry import ecology, genetics
+from skerry._display import counted, some
+from skerry._select import trait_names, variable
+from skerry.errors import NotRecordedError
+from skerry.run import Run
+
+_STATUS = {
+    "running": "The run is still going",
+    "stopped": "The run was stopped, and skerry resume will continue it",
+    "interrupted": "The run was interrupted, and skerry resume will continue it",
+}
+
+
+def findings(run: Run) -> list[str]:
+    sentences = []
+    if run.status != "finished":
+        reached = "" if run.tick is None else f": it is at tick {run.tick:,}"
+        sentences.append(f"{_STATUS[run.status]}{reached} of {run.config['ticks']:,} ticks.")
+    if run.tick is None:
+        return [*sentences, "No row of statistics is complete, so there is little to show."]
+    for name in run.stats["species"].values.tolist():
+        stats = run.stats.sel(species=name)
+        for tell in (_numbers, _poison, _traits, _voyages):
+            with suppress(NotRecordedError):
+                prefix = f"{name}: " if run.stats.sizes["species"] > 1 else ""
+                sentences += [prefix + sentence for sentence in tell(stats)]
+    return sentences
+
+
+def _numbers(stats: xr.Dataset) -> Iterator[str]:
+    first, last = (variable(stats, "population")[row].values for row in (0, -1))
+    lived = variable(stats, "last_alive")[-1].values
+    if lived.max() < 0:
+        yield "None has lived yet."
+        return
+    if np.isfinite(gone := float(ecology.extinction_time(stats))):
+        yield f"The species died out: the last lived at tick {gone:,.0f}."
+        return
+    yield f"The population went from {first.sum():,} to {last.sum():,}{_generations(stats)}."
+    if emptied := stats["island"].values[(last == 0) & (lived >= 0)].tolist():
+        yield f"It has died out on {counted(len(emptied), 'island')}: {some(emptied)}."
+
+
+def _generations(stats: xr.Dataset) -> str:
+    with suppress(NotRecordedError):
+        first, last = ecology.trait_mean(stats.isel(tick=[0, -1]), "generation").values
+        if last - first >= 1.5:
+            return f" in about {last - first:,.0f} generations"
+    return ""
+
+
+def _poison(stats: xr.Dataset) -> Iterator[str]:
+    shares = ecology.poison_share(stats).dropna("tick")
+    if len(shares) < 2 or not shares.any():
+        return
+    tail = shares["tick"].values[-max(1, len(shares) // 10) :]
+    late = float(ecology.poison_share(stats.sel(tick=tail), ("tick", "island", "age_class")))
+    yield (
+        f"Poison was {float(shares[0]):.1%} of meals up to tick {int(shares['tick'][0]):,}, "
+        f"and {late:.1%} in the last tenth of the time with meals."
+    )
+    by_age = ecology.poison_share(stats, ("tick", "island")).dropna("age_class")
+    meals = ecology.total(stats, "meals_by_age", ("tick", "island"))
+    by_age = by_age.sel(age_class=meals["age_class"][meals >= 0.02 * meals.sum()])
+    if len(by_age) > 1:
+        yield (
+            f"Over the whole run the youngest ate {float(by_age[0]):.1%} poison, and those aged "
+            f"{int(by_age['age_class'][-1])} ticks or so ate {float(by_age[-1]):.1%}."
+        )
+
+
+def changed_traits(stats: xr.Dataset) -> list[tuple[str, float, float]]:
+    """Each trait that varies, with its first and last mean; the greatest relative change first."""
+    changes = []
+    for name in trait_names(stats):
+        with suppress(NotRecordedError):
+            means = ecology.trait_mean(stats, name).dropna("tick").values
+            if len(means) and not np.allclose(means, means[0], rtol=1e-6, atol=0):
+                changes.append((name, float(means[0]), float(means[-1])))
+    return sorted(changes, key=lambda c: -abs(c[2] - c[1]) / (abs(c[1]) + abs(c[2]) or 1))
+
+
+def _traits(stats: xr.Dataset) -> Iterator[str]:
+    changes = [
+        f"{name.replace('_', ' ')} from {first:.3g} to {last:.3g}"
+        for name, first, last in changed_traits(stats)[:3]
+    ]
+    if changes:
+        yield f"The trait means that moved most, by selection or by drift: {'; '.join(changes)}."
+
+
+def _voyages(stats: xr.Dataset) -> Iterator[str]:
+    if stats.sizes["island"] == 1:
+        return
+    left, landed, lost = (
+        int(ecology.total(stats, name, ("tick", "island")))
+        for name in ("emigrants", "immigrants", "lost_at_sea")
+    )
+    if left:
+        yield f"{counted(left, 'creature')} put to sea: {landed:,} landed, and {lost:,} were lost."
+    else:
+        yield "No creature left its island."
+    first, last = genetics.fst(stats.isel(tick=[0, -1])).values
+    if np.isfinite(first + last):
+        yield f"Fst among the islands went from {first:.2f} to {last:.2f}.".replace("-0.00", "0.00")

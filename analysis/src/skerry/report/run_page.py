@@ -1,0 +1,129 @@
+"""The page about one run."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+
+import pandas as pd
+import xarray as xr
+from matplotlib.axes import Axes
+
+from skerry import ecology, genetics, plot
+from skerry._display import counted
+from skerry.errors import NotRecordedError
+from skerry.report.findings import changed_traits, findings
+from skerry.report.page import Page
+from skerry.run import Run
+
+_MOST_TRAITS = 6
+
+
+def run_page(run: Run) -> Page:
+    kinds = ", ".join(f"{name} ({one['kind']})" for name, one in run.config["species"].items())
+    size = f"{counted(len(run.islands), 'island')} · {counted(run.config['ticks'], 'tick')}"
+    page = Page(run.folder.name, f"{kinds} · {size} · seed {run.config['seed']} · {run.status}")
+    page.section("What happened")
+    page.findings(findings(run))
+    page.section("The archipelago")
+    page.figure(
+        lambda ax: plot.archipelago(run, ax=ax),
+        "The islands, coloured by their first habitat. An arc's width is the number of landings "
+        "along that route; it bends to the traveller's right.",
+        (9, 7),
+    )
+    if run.tick is not None:
+        for name in run.config["species"]:
+            _species(page, run, name)
+    page.section("How it was made")
+    attrs = run.stats.attrs
+    page.text(
+        f"Skerry {attrs.get('skerry_version')} ({attrs.get('skerry_commit')}), "
+        f"model version {attrs['model_version']}."
+    )
+    page.listing("The resolved config", attrs["config"])
+    return page
+
+
+def _species(page: Page, run: Run, name: str) -> None:
+    stats = run.stats.sel(species=name)
+    sections = {
+        "Evolution and learning": _meals,
+        "Populations": _populations,
+        "Traits": _traits,
+        "Migration and markers": _migration,
+        "Islands at the last row": _islands,
+    }
+    for heading, fill in sections.items():
+        page.section(heading if run.stats.sizes["species"] == 1 else f"{name}: {heading.lower()}")
+        with suppress(NotRecordedError):
+            fill(page, stats)
+
+
+def _meals(page: Page, stats: xr.Dataset) -> None:
+    if not ecology.poison_share(stats).fillna(0).any():
+        return
+    page.figure(
+        lambda ax: plot.poison(stats, ax=ax),
+        "Poison's share of meals through time. The dark line pools all islands. A fall over many "
+        "lifetimes is evolution.",
+    )
+    page.figure(
+        lambda ax: plot.poison_by_age(stats, ax=ax),
+        "Poison's share of meals by age. A fall along a line comes from learning, and from the "
+        "early deaths of poor choosers; a fall at birth, from line to line, is inherited.",
+    )
+
+
+def _populations(page: Page, stats: xr.Dataset) -> None:
+    page.figure(lambda ax: plot.populations(stats, ax=ax), "The population of each island.")
+    page.figure(lambda ax: plot.deaths(stats, ax=ax), "Deaths by cause, on all islands and at sea.")
+
+
+def _traits(page: Page, stats: xr.Dataset) -> None:
+    for name, first, last in changed_traits(stats)[:_MOST_TRAITS]:
+        page.figure(
+            partial(_draw_trait, stats, name),
+            f"The distribution of {name.replace('_', ' ')} over all islands. "
+            f"Its mean went from {first:.3g} to {last:.3g}.",
+            (6.4, 3.2),
+        )
+
+
+def _draw_trait(stats: xr.Dataset, name: str, ax: Axes) -> None:
+    plot.trait(stats, name, ax=ax)
+
+
+def _migration(page: Page, stats: xr.Dataset) -> None:
+    several = stats.sizes["island"] > 1
+    if several:
+        page.figure(lambda ax: plot.migration(stats, ax=ax), "How voyages ended.")
+    if not stats["marker_count"]:
+        return
+    linked = " The species is clonal, so selection drags its markers along." * bool(stats["clonal"])
+    page.figure(
+        lambda ax: plot.by_island(genetics.heterozygosity(stats), ax=ax),
+        f"Heterozygosity of the neutral markers.{linked}",
+    )
+    if several:
+        page.figure(
+            lambda ax: plot.fst_matrix(stats, ax=ax),
+            f"Hudson's Fst between islands at the last row.{linked}",
+            (6.4, 4.8),
+        )
+
+
+def _islands(page: Page, stats: xr.Dataset) -> None:
+    last = stats.isel(tick=-1)
+    columns = {"island": stats["island"].values}
+    for heading, name in {"population": "population", "mean generation": "generation_mean"}.items():
+        if name in last:
+            columns[heading] = last[name].values
+    with suppress(NotRecordedError):
+        columns["heterozygosity"] = genetics.heterozygosity(last).values
+    with suppress(NotRecordedError):
+        realised = ecology.realised_migration(stats)
+        columns["generation time (ticks)"] = realised["generation_time"].values
+        columns["landings a generation"] = realised["migrants"].values
+        columns["births to immigrants (%)"] = 100 * realised["gene_flow"].values
+    page.table(pd.DataFrame(columns))
