@@ -4,6 +4,15 @@
 
 static const char *const EDGES[] = {"wrap", "sea", NULL};
 
+static const sk_field TERRAIN[] = {{SK_FIELD(sk_terrain, water, SK_REAL), "0",
+                                    "Share of the cells, the lowest, that are water.", 0, 0.6},
+                                   {SK_FIELD(sk_terrain, rock, SK_REAL), "0",
+                                    "Share of the cells, the highest, that are rock.", 0, 0.3},
+                                   {SK_FIELD(sk_terrain, feature_size, SK_INT), "12",
+                                    "Rough width of a lake or a hill.", 1, SK_LONGEST_SIDE,
+                                    "cells"},
+                                   {0}};
+
 const sk_field sk_world_fields[] = {
     {SK_FIELD(sk_world, width, SK_INT), "64", "Width of an island that has no map.", 1,
      SK_LONGEST_SIDE, "cells"},
@@ -13,6 +22,8 @@ const sk_field sk_world_fields[] = {
      "Whether each edge joins the opposite one, or ends in sea.", .choices = EDGES},
     {SK_FIELD(sk_world, map, SK_JSON), NULL,
      "A text file of `.` land, `~` water and `#` rock, for islands that name none of their own."},
+    {SK_FIELD(sk_world, terrain, SK_GROUP), NULL,
+     "Water and rock, generated from the seed for each island that has no map.", .fields = TERRAIN},
     {SK_FIELD(sk_world, climate, SK_GROUP), NULL, "Temperature and light.",
      .fields = sk_climate_fields},
     {SK_FIELD(sk_world, plants, SK_JSON),

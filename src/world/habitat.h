@@ -8,10 +8,16 @@
 enum { SK_EDGES_WRAP, SK_EDGES_SEA };
 
 typedef struct {
+    double water, rock;
+    int32_t feature_size;
+} sk_terrain;
+
+typedef struct {
     int32_t width, height;
     int32_t edges;
     cJSON *map;
     const struct sk_map *drawn; /* what `map` names */
+    sk_terrain terrain;
     sk_climate climate;
     cJSON *plants;
     sk_plant_type plant_types[SK_MOST_PLANTS]; /* numbered across all habitats, by name */

@@ -3,41 +3,53 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "world/island.h"
+#include "world/plants_soil.h"
+#include "world/terrain_relief.h"
 
-/* Each cell is looked at once in this many ticks, to see if its plant has withered. */
+/* Each cell is looked at once in this many ticks, for its plant to grow, seed, wither or return. */
 enum { SWEEP_TICKS = 8 };
-
-static const char *const GROWTHS[] = {"sprout", NULL};
-
-const sk_field sk_plant_fields[] = {
-    {SK_FIELD(sk_plant_type, growth, SK_CHOICE), "\"sprout\"",
-     "How new plants appear: `sprout` puts them on random free cells.", .choices = GROWTHS},
-    {SK_FIELD(sk_plant_type, energy, SK_INT), "60", "What eating one gives; negative is poison.",
-     -30000, 30000, "energy", SK_LIVE},
-    {SK_FIELD(sk_plant_type, rate, SK_REAL), "0.012", "Chance that a free cell sprouts one.", 0, 1,
-     "per tick", SK_LIVE},
-    {SK_FIELD(sk_plant_type, lifespan, SK_INT), "30",
-     "Age at which an uneaten plant withers; 0 for never.", 0, SK_MOST_TICKS, "ticks", SK_LIVE},
-    {SK_FIELD(sk_plant_type, seasonality, SK_REAL), "0",
-     "Share by which growth rises at midsummer and falls at midwinter.", -1, 1, NULL, SK_LIVE},
-    {0}};
 
 int32_t sk_plant_energy(const sk_island *island, uint32_t cell)
 {
-    return island->world.plant_types[sk_cell_plant(&island->grid, cell)].energy;
+    const sk_plant_type *plant = &island->world.plant_types[sk_cell_plant(&island->grid, cell)];
+    if (plant->maturity == 0 || !island->plants.unripe) {
+        return plant->energy;
+    }
+    double energy = plant->energy * (1 - (1 - plant->seedling_size) * island->plants.unripe[cell]);
+    return (int32_t)(energy + (energy < 0 ? -0.5 : 0.5));
 }
 
 void sk_plant_add(sk_island *island, uint32_t cell, int type)
 {
     island->grid.content[cell] |= (uint8_t)(type + 1);
-    island->plants.born[cell] = (uint32_t)island->tick;
+    island->plants.since[cell] = (int32_t)island->tick;
+    if (island->plants.unripe) {
+        island->plants.unripe[cell] = island->world.plant_types[type].maturity > 0 ? 1 : 0;
+    }
 }
 
 void sk_plant_remove(sk_island *island, uint32_t cell)
 {
     island->grid.content[cell] &= (uint8_t)~SK_PLANT;
-    island->plants.born[cell] = 0;
+    island->plants.since[cell] = (int32_t)island->tick;
+}
+
+/* The age of the plant here, or for how long there has been none. */
+static uint32_t age_at(const sk_island *island, uint32_t cell)
+{
+    return (uint32_t)(island->tick - island->plants.since[cell]);
+}
+
+static double vigour(const sk_island *island, const sk_plant_type *plant)
+{
+    return 1 + plant->seasonality * island->weather.season;
+}
+
+static inline void sow(sk_island *island, uint32_t cell, int type)
+{
+    if (island->grid.content[cell] == 0 && sk_soil_suits(&island->plants, cell, type)) {
+        sk_plant_add(island, cell, type);
+    }
 }
 
 static void sprout(sk_island *island, int type, double chance)
@@ -45,41 +57,150 @@ static void sprout(sk_island *island, int type, double chance)
     const sk_grid *grid = &island->grid;
     sk_random *random = &island->streams[SK_STREAM_PLANTS];
     for (uint32_t n = sk_random_round(random, chance * grid->land_count); n > 0; n--) {
-        uint32_t cell = grid->land[sk_random_below(random, grid->land_count)];
-        if (grid->content[cell] == 0) {
-            sk_plant_add(island, cell, type);
-        }
+        sow(island, grid->land[sk_random_below(random, grid->land_count)], type);
     }
 }
 
-void sk_plants_found(sk_island *island)
+enum { LOT_OF_LIFE, LOT_OF_SEEDING };
+
+/* A plant's own time, drawn about a mean. It follows from where and when the plant came up, so it
+ * needs no storage, and follows the mean if an event changes that. */
+static uint32_t own_time(const sk_island *island, uint32_t cell, uint32_t lot, int32_t mean,
+                         double spread)
 {
-    enum { ROUNDS = 10, LONGEST_HEAD_START = 100 };
-    island->plants.born = sk_alloc(island->grid.cell_count, sizeof *island->plants.born);
-    /* In rounds, so that the first type does not take the land before the others. */
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int type = 0; type < (int)island->model->plant_count; type++) {
-            const sk_plant_type *plant = &island->world.plant_types[type];
-            int64_t ticks = plant->lifespan > 0 ? plant->lifespan : LONGEST_HEAD_START;
-            sprout(island, type, plant->rate * (double)sk_min(ticks, LONGEST_HEAD_START) / ROUNDS);
+    uint32_t birth = 2 * (uint32_t)island->plants.since[cell] + lot;
+    double luck = sk_relief_noise(island->plants.key + birth, cell) * 0x1p-31 - 1;
+    return (uint32_t)sk_max(1, (int64_t)(mean * (1 + spread * luck) + 0.5));
+}
+
+static void ripen(sk_island *island, uint32_t cell, const sk_plant_type *plant, uint32_t ticks)
+{
+    float *unripe = &island->plants.unripe[cell];
+    if (*unripe == 0) {
+        return;
+    }
+    int neighbours = 0;
+    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
+        neighbours +=
+            sk_cell_plant(&island->grid, sk_neighbour(&island->grid, cell, direction)) >= 0;
+    }
+    double time = plant->maturity * (1 + plant->crowding * neighbours);
+    double left = *unripe - ticks / time;
+    *unripe = left > 1e-6 ? (float)left : 0;
+}
+
+static void drop_seed(sk_island *island, uint32_t from, int type, int32_t radius)
+{
+    sk_random *random = &island->streams[SK_STREAM_PLANTS];
+    int32_t x = 0;
+    int32_t y = 0;
+    while ((x == 0 && y == 0) || x * x + y * y > radius * radius) {
+        x = (int32_t)sk_random_below(random, 2 * (uint32_t)radius + 1) - radius;
+        y = (int32_t)sk_random_below(random, 2 * (uint32_t)radius + 1) - radius;
+    }
+    sk_point parent = sk_cell_point(&island->grid, from);
+    uint32_t cell = sk_cell_at(&island->grid, parent.x + x, parent.y + y);
+    if (cell != SK_NO_CELL) {
+        sow(island, cell, type);
+    }
+}
+
+/* Drops the seeds that fell due after one age and up to another. */
+static void seed(sk_island *island, uint32_t cell, int type, uint32_t after, uint32_t until)
+{
+    const sk_plant_type *plant = &island->world.plant_types[type];
+    uint32_t interval =
+        own_time(island, cell, LOT_OF_SEEDING, plant->seed_interval, plant->seed_interval_spread);
+    for (uint32_t seeding = after / interval; seeding < until / interval; seeding++) {
+        double mean = plant->seeds * vigour(island, plant);
+        for (uint32_t n = sk_random_round(&island->streams[SK_STREAM_PLANTS], mean); n > 0; n--) {
+            drop_seed(island, cell, type, plant->seed_radius);
         }
     }
 }
 
-static void wither(sk_island *island)
+static void tend(sk_island *island, uint32_t cell, int type)
+{
+    const sk_plant_type *plant = &island->world.plant_types[type];
+    uint32_t age = age_at(island, cell);
+    uint32_t ticks = (uint32_t)sk_min(age, SWEEP_TICKS);
+    uint32_t life = plant->lifespan > 0 ? own_time(island, cell, LOT_OF_LIFE, plant->lifespan,
+                                                   plant->lifespan_spread)
+                                        : UINT32_MAX;
+    if (plant->maturity > 0) {
+        ripen(island, cell, plant, ticks);
+    }
+    if (plant->growth == SK_SPREAD) {
+        seed(island, cell, type, age - ticks, (uint32_t)sk_min(age, life));
+    }
+    if (age >= life || !sk_plant_is_native(plant)) {
+        sk_plant_remove(island, cell);
+    }
+}
+
+/* One of the types, a bit for each, whose site this is. */
+static int draw_type(sk_island *island, uint32_t types)
+{
+    if (types & (types - 1)) {
+        uint32_t count = (uint32_t)__builtin_popcount(types);
+        for (uint32_t n = sk_random_below(&island->streams[SK_STREAM_PLANTS], count); n > 0; n--) {
+            types &= types - 1;
+        }
+    }
+    return __builtin_ctz(types);
+}
+
+static void respawn(sk_island *island, uint32_t cell, uint32_t types)
+{
+    int type = draw_type(island, types);
+    const sk_plant_type *plant = &island->world.plant_types[type];
+    if (age_at(island, cell) * vigour(island, plant) >= plant->respawn_time) {
+        sk_plant_add(island, cell, type);
+    }
+}
+
+/* What the island's settings now ask of a sweep. */
+typedef struct {
+    uint32_t respawning; /* a bit for each type */
+    /* By a cell's plant bits: the age up to which nothing can happen to it. */
+    int64_t quiet_until[SK_PLANT + 1];
+} chores;
+
+static chores prepare(sk_island *island)
+{
+    chores due = {.quiet_until = {INT64_MAX}};
+    for (uint32_t type = 0; type < island->model->plant_count; type++) {
+        const sk_plant_type *plant = &island->world.plant_types[type];
+        bool busy = plant->maturity > 0 || plant->growth == SK_SPREAD || !sk_plant_is_native(plant);
+        int64_t shortest = (int64_t)(plant->lifespan * (1 - plant->lifespan_spread));
+        int64_t quiet = plant->lifespan > 0 ? shortest - 1 : INT64_MAX;
+        due.quiet_until[type + 1] = busy ? 0 : quiet;
+        due.respawning |= (uint32_t)(plant->growth == SK_RESPAWN) << type;
+        if (plant->maturity > 0 && !island->plants.unripe) {
+            island->plants.unripe = sk_alloc(island->grid.cell_count, sizeof(float));
+        }
+    }
+    sk_soil_update(island);
+    return due;
+}
+
+static void sweep(sk_island *island, const chores *due)
 {
     const sk_grid *grid = &island->grid;
-    uint32_t last_age[SK_PLANT + 1] = {UINT32_MAX};
-    for (uint32_t type = 0; type < island->model->plant_count; type++) {
-        last_age[type + 1] = (uint32_t)island->world.plant_types[type].lifespan - 1;
-    }
     uint64_t part = (uint64_t)island->tick % SWEEP_TICKS;
+    uint32_t first = (uint32_t)(grid->land_count * part / SWEEP_TICKS);
     uint32_t end = (uint32_t)(grid->land_count * (part + 1) / SWEEP_TICKS);
-    for (uint32_t i = (uint32_t)(grid->land_count * part / SWEEP_TICKS); i < end; i++) {
+    for (uint32_t i = first; i < end; i++) {
         uint32_t cell = grid->land[i];
-        uint32_t age = (uint32_t)island->tick - island->plants.born[cell];
-        if (age > last_age[grid->content[cell] & SK_PLANT]) {
-            sk_plant_remove(island, cell);
+        if (age_at(island, cell) > due->quiet_until[grid->content[cell] & SK_PLANT]) {
+            tend(island, cell, sk_cell_plant(grid, cell));
+        }
+    }
+    for (uint32_t i = first; due->respawning && i < end; i++) {
+        uint32_t cell = grid->land[i];
+        uint32_t types = island->plants.soil[cell] & due->respawning;
+        if (types && sk_cell_plant(grid, cell) < 0) {
+            respawn(island, cell, types);
         }
     }
 }
@@ -90,26 +211,108 @@ void sk_plants_grow(sk_island *island)
     if (count == 0) {
         return;
     }
-    wither(island);
+    chores due = prepare(island);
+    sweep(island, &due);
     for (int i = 0; i < count; i++) {
         int type = (int)((island->tick + i) % count); /* each in turn has first pick of the land */
         const sk_plant_type *plant = &island->world.plant_types[type];
-        sprout(island, type, plant->rate * (1 + plant->seasonality * island->weather.season));
+        if (plant->growth != SK_RESPAWN) {
+            double chance = plant->growth == SK_SPROUT ? plant->rate : plant->seed_rain;
+            sprout(island, type, chance * vigour(island, plant));
+        }
+    }
+}
+
+/* The types, a bit for each, that would start on this cell by respawning or spreading. */
+static uint32_t claimants(sk_island *island, uint32_t cell)
+{
+    uint32_t types = 0;
+    for (int type = 0; type < (int)island->model->plant_count; type++) {
+        const sk_plant_type *plant = &island->world.plant_types[type];
+        if (plant->growth != SK_SPROUT && sk_soil_suits(&island->plants, cell, type) &&
+            (plant->growth == SK_RESPAWN ||
+             sk_random_chance(&island->streams[SK_STREAM_PLANTS], plant->density))) {
+            types |= 1U << type;
+        }
+    }
+    return types;
+}
+
+/* Founders have mixed ages, or they would all seed and wither together. */
+static void backdate(sk_island *island, uint32_t cell, const sk_plant_type *plant)
+{
+    uint32_t age = (uint32_t)plant->maturity;
+    if (plant->lifespan > 0) {
+        age = sk_random_below(&island->streams[SK_STREAM_PLANTS], (uint32_t)plant->lifespan);
+    }
+    island->plants.since[cell] = (int32_t)(island->tick - age);
+    if (plant->maturity > 0) {
+        island->plants.unripe[cell] = (float)sk_clamp(1 - (double)age / plant->maturity, 0, 1);
+    }
+}
+
+static void found_sprouts(sk_island *island)
+{
+    enum { ROUNDS = 10, LONGEST_HEAD_START = 100 };
+    /* In rounds, so that the first type does not take the land before the others. */
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int type = 0; type < (int)island->model->plant_count; type++) {
+            const sk_plant_type *plant = &island->world.plant_types[type];
+            int64_t ticks = plant->lifespan > 0 ? plant->lifespan : LONGEST_HEAD_START;
+            if (plant->growth == SK_SPROUT) {
+                sprout(island, type,
+                       plant->rate * (double)sk_min(ticks, LONGEST_HEAD_START) / ROUNDS);
+            }
+        }
+    }
+}
+
+void sk_plants_found(sk_island *island)
+{
+    const sk_grid *grid = &island->grid;
+    sk_random random = sk_random_keyed(island->model->seed, island->index, 0, "soil");
+    island->plants.key = (uint32_t)sk_random_bits(&random);
+    island->plants.since = sk_alloc(grid->cell_count, sizeof *island->plants.since);
+    prepare(island);
+    for (uint32_t i = 0; i < grid->land_count; i++) {
+        uint32_t types = claimants(island, grid->land[i]);
+        if (types) {
+            sk_plant_add(island, grid->land[i], draw_type(island, types));
+        }
+    }
+    found_sprouts(island);
+    for (uint32_t i = 0; i < grid->land_count; i++) {
+        int type = sk_cell_plant(grid, grid->land[i]);
+        const sk_plant_type *plant = type < 0 ? NULL : &island->world.plant_types[type];
+        if (plant && (plant->growth != SK_SPROUT || plant->maturity > 0)) {
+            backdate(island, grid->land[i], plant);
+        }
     }
 }
 
 void sk_plants_visit(sk_island *island, sk_codec *codec)
 {
+    sk_plants *plants = &island->plants;
     uint32_t cells = island->grid.cell_count;
+    bool has_sizes = plants->unripe;
+    sk_visit_flag(codec, "plants_have_sizes", &has_sizes);
     if (sk_codec_reads(codec)) {
-        sk_plants_free(&island->plants);
-        island->plants.born = sk_alloc(cells, sizeof *island->plants.born);
+        sk_plants_free(plants);
+        plants->since = sk_alloc(cells, sizeof *plants->since);
+        plants->unripe = has_sizes ? sk_alloc(cells, sizeof *plants->unripe) : NULL;
     }
-    SK_VISIT_ARRAY(codec, "plants_born", island->plants.born, cells, 0, (double)island->tick);
+    SK_VISIT(codec, "plants_key", &plants->key, 0, UINT32_MAX);
+    SK_VISIT_ARRAY(codec, "plants_since", plants->since, cells, -SK_MOST_TICKS,
+                   (double)island->tick);
+    if (has_sizes) {
+        SK_VISIT_ARRAY(codec, "plants_unripe", plants->unripe, cells, 0, 1);
+    }
 }
 
 void sk_plants_free(sk_plants *plants)
 {
-    free(plants->born);
+    free(plants->since);
+    free(plants->unripe);
+    free(plants->soil);
     *plants = (sk_plants){0};
 }

@@ -7,7 +7,7 @@
 
 enum { SK_MOST_PLANTS = 16, SK_MOST_ENERGY = 1000000000 };
 
-enum { SK_SPROUT };
+enum { SK_SPROUT, SK_RESPAWN, SK_SPREAD };
 
 /* All zero for a type that does not grow in this habitat. */
 typedef struct {
@@ -15,14 +15,45 @@ typedef struct {
     int32_t energy;
     double rate;
     int32_t lifespan;
+    double lifespan_spread;
     double seasonality;
+    int32_t maturity;
+    double seedling_size, crowding;
+    double patch_cover;
+    int32_t patch_size;
+    double density;
+    int32_t respawn_time;
+    int32_t seed_interval, seed_radius;
+    double seed_interval_spread, seeds, seed_rain;
 } sk_plant_type;
 
 extern const sk_field sk_plant_fields[];
 
+/* Adds to a plant's settings, before they are read, the defaults that depend on its `growth`. */
+void sk_plant_add_defaults(cJSON *settings);
+
+/* Whether the type belongs to the habitat. Plants of other types wither. */
+static inline bool sk_plant_is_native(const sk_plant_type *plant)
+{
+    return plant->patch_cover > 0;
+}
+
+/* The settings from which a type's share of the soil was laid out. */
+typedef struct {
+    double patch_cover, site_share;
+    int32_t patch_size;
+} sk_plant_plot;
+
 /* An island's plants, by cell. Their types are in the grid's content. */
 typedef struct {
-    uint32_t *born;
+    uint32_t key;   /* fixes patches and sites, also in a branch with another seed */
+    int32_t *since; /* the tick at which the cell last gained or lost a plant */
+    float *unripe;  /* the share of its growth that is still to come; NULL until any type grows */
+
+    /* Derived. */
+    uint32_t confined; /* a bit for each type that keeps to its soil */
+    uint16_t *soil;    /* a bit for each confined type that may grow on the cell */
+    sk_plant_plot plots[SK_MOST_PLANTS];
 } sk_plants;
 
 typedef struct sk_island sk_island;

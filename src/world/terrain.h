@@ -3,6 +3,7 @@
 #define SK_WORLD_TERRAIN_H
 
 #include "base/memory.h"
+#include "world/grid.h"
 #include "world/habitat.h"
 
 typedef struct sk_map {
@@ -17,5 +18,8 @@ uint32_t sk_map_land(const sk_map *map);
 
 /* The terrain of one island: a copy of `drawn` if there is one, or else what `world` asks for. */
 sk_map sk_terrain_make(const sk_map *drawn, const sk_world *world, uint64_t seed, uint32_t island);
+
+/* Whether any cell is water. The sea past the edges does not count. */
+bool sk_terrain_has_water(const sk_grid *grid);
 
 #endif
