@@ -1,0 +1,130 @@
+/* The commands that change the island or a neighbour. */
+#include <string.h>
+
+#include "kinds/program/turn.h"
+#include "world/birth.h"
+#include "world/creature.h"
+#include "world/energy.h"
+#include "world/moves.h"
+
+static uint32_t cell_at(const sk_turn *turn, unsigned place)
+{
+    return sk_neighbour(&turn->island->grid, turn->body->cell, place);
+}
+
+/* The creature on a cell, unless that is this one: a tiny island wraps round to itself. */
+static bool has_another(const sk_turn *turn, uint32_t cell)
+{
+    return (turn->island->grid.content[cell] & SK_CREATURE) && cell != turn->body->cell;
+}
+
+/* False if that took its last energy. It dies at once, or the sun could revive it. */
+static bool pay(const sk_turn *turn, uint32_t cost)
+{
+    sk_spend(turn->body, cost);
+    if (turn->body->energy == 0) {
+        sk_kill(turn->population, turn->slot, SK_STARVATION);
+    }
+    return turn->body->energy > 0;
+}
+
+void sk_turn_feed(const sk_turn *turn, unsigned place)
+{
+    uint32_t cell = cell_at(turn, place);
+    if (has_another(turn, cell)) {
+        sk_ref other = turn->island->grid.occupant[cell];
+        sk_gain(sk_ref_population(turn->island, other), sk_ref_body(turn->island, other),
+                turn->program->sun_energy);
+        turn->population->counters[SK_PROGRAM_SUN_ENERGY] += turn->program->sun_energy;
+    }
+}
+
+bool sk_turn_move(const sk_turn *turn, unsigned place)
+{
+    if (!sk_step(turn->population, turn->slot, place)) {
+        return true;
+    }
+    turn->body->activity = SK_MOVING;
+    return pay(turn, turn->program->cost_of_move);
+}
+
+void sk_turn_attack(const sk_turn *turn, unsigned place)
+{
+    if (!pay(turn, turn->program->cost_of_attack)) {
+        return;
+    }
+    sk_population *population = turn->population;
+    const sk_grid *grid = &turn->island->grid;
+    uint32_t cell = cell_at(turn, place);
+    turn->body->activity = SK_ATTACKING;
+    if (has_another(turn, cell)) {
+        sk_ref victim = grid->occupant[cell];
+        bool feeds = turn->program->prey >> sk_ref_species(victim) & 1;
+        int32_t taken =
+            sk_attack(population, turn->slot, victim, turn->program->attack_energy, feeds);
+        population->counters[SK_PROGRAM_ATTACK_ENERGY] += feeds ? taken : 0;
+    }
+    if (sk_cell_is_free(grid, cell)) {
+        sk_relocate(population, turn->slot, cell);
+        if (population->species->plant_diet) {
+            sk_eat(population, turn->slot, cell);
+        }
+    }
+}
+
+static void rewrite(const sk_turn *turn, sk_population *hosts, uint32_t slot)
+{
+    sk_program_mind *host = sk_mind_at(hosts, slot);
+    memcpy(host->code, turn->mind->code, turn->mind->length);
+    host->length = turn->mind->length;
+    host->position = 0;
+    sk_creature_settle(hosts->species, sk_creature_at(hosts, slot));
+    sk_log_rewrite(hosts, slot, turn->population->living.lives[turn->slot].id);
+    turn->population->counters[SK_PROGRAM_INFECTIONS]++;
+}
+
+void sk_turn_infect(const sk_turn *turn, unsigned place)
+{
+    uint32_t cell = cell_at(turn, place);
+    const sk_program_mind *host = has_another(turn, cell) ? sk_turn_mind_on(turn, cell) : NULL;
+    if (!host || host->id == turn->mind->id) {
+        return;
+    }
+    sk_ref ref = turn->island->grid.occupant[cell];
+    sk_population *hosts = sk_ref_population(turn->island, ref);
+    const sk_program *limits = hosts->species->settings;
+    if (host->immune) {
+        turn->population->counters[SK_PROGRAM_INFECTIONS_RESISTED]++;
+    } else if (turn->mind->length <= (uint32_t)limits->max_length &&
+               sk_random_chance(sk_creature_stream(turn->population),
+                                turn->program->infection_chance)) {
+        rewrite(turn, hosts, sk_ref_slot(ref));
+    }
+}
+
+void sk_turn_divide(const sk_turn *turn)
+{
+    sk_population *population = turn->population;
+    if (population->living.count >= population->limit) {
+        return; /* births are barred, so nobody dies for want of room either */
+    }
+    uint32_t cell =
+        sk_free_neighbour(&turn->island->grid, turn->body->cell, sk_creature_stream(population));
+    if (cell == SK_NO_CELL) {
+        sk_kill(population, turn->slot, SK_CROWDING);
+    } else if (sk_bear(population, turn->slot, SK_NO_SLOT, cell, turn->program->newborn_energy) !=
+               SK_NO_SLOT) {
+        turn->body->energy = turn->program->newborn_energy;
+    }
+}
+
+void sk_turn_inform(const sk_turn *turn, unsigned reg)
+{
+    for (unsigned place = 1; place < SK_PLACES; place++) {
+        uint32_t cell = cell_at(turn, place);
+        sk_program_mind *other = has_another(turn, cell) ? sk_turn_mind_on(turn, cell) : NULL;
+        if (other) {
+            other->reg = (uint8_t)reg;
+        }
+    }
+}
