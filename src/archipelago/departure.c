@@ -1,6 +1,8 @@
-/* Who leaves an island, and for where. */
+/* Sending off those who leave an island. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "archipelago/choosing.h"
 #include "archipelago/harbour.h"
 #include "world/creature.h"
 #include "world/visit.h"
@@ -53,7 +55,7 @@ static void pack(departure *sailing, sk_population *population, uint32_t slot)
 
 static void embark(departure *sailing, sk_population *population, uint32_t slot)
 {
-    const sk_migration *migration = &sailing->harbour->migration;
+    const sk_migration *migration = &sailing->harbour->migration[population->species->index];
     population->tallies.emigrants++;
     sailing->ticket.to = draw_destination(sailing);
     if (sk_random_chance(sailing->random, migration->mortality)) {
@@ -71,14 +73,15 @@ static void embark(departure *sailing, sk_population *population, uint32_t slot)
 static void send_population(departure *sailing, sk_population *population)
 {
     sk_harbour *harbour = sailing->harbour;
-    double probability = harbour->migration.probability;
     uint32_t first = sailing->ticket.order;
     sailing->ticket.species = population->species->index;
-    uint64_t slot = sk_random_gap(sailing->random, probability);
-    while (slot < population->living.count) {
-        embark(sailing, population, (uint32_t)slot);
-        slot += 1 + (uint64_t)sk_random_gap(sailing->random, probability);
+    uint32_t leaving = 0;
+    uint32_t *slots = sk_choose_migrants(population, &harbour->migration[sailing->ticket.species],
+                                         sailing->random, &leaving);
+    for (uint32_t i = 0; i < leaving; i++) {
+        embark(sailing, population, slots[i]);
     }
+    free(slots);
     sk_population_compact(population);
     uint32_t count = sailing->ticket.order - first;
     if (count > 0) {

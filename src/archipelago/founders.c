@@ -1,7 +1,13 @@
 #include "archipelago/founders.h"
 
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/maths.h"
 #include "world/birth.h"
+#include "world/creature.h"
+#include "world/visit.h"
 
 uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land)
 {
@@ -14,6 +20,75 @@ uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land)
     return (uint32_t)sk_max(group->density > 0, (int64_t)(group->density * land + 0.5));
 }
 
+void sk_ancestry_restart(const sk_population *population, sk_creature creature, uint32_t label)
+{
+    memset(creature.ancestry, 0, population->living.label_count * sizeof *creature.ancestry);
+    creature.ancestry[label] = 1;
+}
+
+/* A mind can only be read whole and in order, so the newborn's state is put after the specimen's
+ * genome and learning, and all three are read again. */
+static void teach(const sk_species *species, sk_creature creature, const sk_specimen *specimen)
+{
+    sk_buffer packed = {0};
+    sk_buffer_add(&packed, specimen->learned, specimen->learned_size);
+    sk_codec codec;
+    sk_codec_pack(&codec, &packed);
+    sk_mind_visit(species, creature.mind, SK_STATE, &codec);
+    memset(creature.mind, 0, species->mind_size);
+    sk_error error;
+    sk_codec_unpack(&codec, packed.data, packed.size, &error);
+    for (int section = 0; section < SK_SECTIONS; section++) {
+        sk_mind_visit(species, creature.mind, (sk_section)section, &codec);
+    }
+    if (codec.failed) {
+        sk_fatal("a saved %s cannot keep what it learned: %s", species->name, error.message);
+    }
+    sk_buffer_free(&packed);
+    sk_creature_settle(species, creature);
+}
+
+/* Its lifespan and development depend on its traits, so it is founded as one of a species whose
+ * founders all have those traits. */
+static uint32_t found_specimen(sk_population *population, uint32_t cell,
+                               const sk_specimen *specimen, sk_random *random)
+{
+    const sk_species *species = population->species;
+    sk_species alike = *species;
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        if (!isnan(specimen->traits[t])) {
+            sk_trait *trait = &alike.traits[t];
+            trait->initial = trait->min = trait->max = specimen->traits[t];
+        }
+    }
+    population->species = &alike;
+    uint32_t slot = sk_found(population, cell, specimen->genome, random);
+    population->species = species;
+    sk_creature creature = sk_creature_at(population, slot);
+    if (specimen->markers) {
+        memcpy(creature.markers, specimen->markers,
+               population->living.marker_words * sizeof *creature.markers);
+    }
+    if (specimen->learned) {
+        teach(species, creature, specimen);
+    }
+    return slot;
+}
+
+/* Specimens are dealt like cards, so none comes twice until all have come once. */
+static const sk_specimen *deal(const sk_group *group, uint32_t *deck, uint32_t dealt,
+                               sk_random *random)
+{
+    uint32_t place = dealt % group->specimen_count;
+    if (place == 0) {
+        for (uint32_t i = 0; i < group->specimen_count; i++) {
+            deck[i] = i;
+        }
+        sk_random_shuffle(random, deck, group->specimen_count);
+    }
+    return &group->specimens[deck[place]];
+}
+
 void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random)
 {
     sk_population *population = &island->populations[group->species];
@@ -23,8 +98,13 @@ void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *ran
     uint32_t *cells = sk_island_free_cells(island, &room);
     size = placed ? (uint32_t)sk_min(size, room) : size;
     sk_pool_reserve(&population->living, 2 * ((size_t)population->living.count + size));
+    uint32_t *deck = sk_alloc(group->specimen_count, sizeof *deck);
     for (uint32_t i = 0; i < size; i++) {
         uint32_t cell = placed ? sk_island_draw_cell(cells, &room, random) : SK_NO_CELL;
-        sk_found(population, cell, group->genome, random);
+        uint32_t slot = group->specimen_count > 0
+                            ? found_specimen(population, cell, deal(group, deck, i, random), random)
+                            : sk_found(population, cell, group->genome, random);
+        sk_ancestry_restart(population, sk_creature_at(population, slot), group->label);
     }
+    free(deck);
 }

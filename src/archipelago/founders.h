@@ -10,4 +10,7 @@ uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land);
 /* Puts them on random free land, as far as there is room. */
 void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random);
 
+/* Makes a creature descend from one label alone. */
+void sk_ancestry_restart(const sk_population *population, sk_creature creature, uint32_t label);
+
 #endif

@@ -9,22 +9,34 @@
 
 void sk_harbour_init(sk_harbour *harbour, const sk_plan *plan, uint32_t island)
 {
-    *harbour = (sk_harbour){.migration = plan->migration, .next_landing = SK_NEVER};
+    *harbour = (sk_harbour){.next_landing = SK_NEVER};
     harbour->flow = sk_alloc(sk_plan_flows(plan, island, island + 1), sizeof *harbour->flow);
-    if (plan->routes.complete) {
-        return;
+    harbour->migration = sk_alloc(plan->model.species_count, sizeof *harbour->migration);
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        harbour->migration[s] = plan->migration;
     }
+    if (!plan->routes.complete) {
+        sk_harbour_weigh(harbour, plan, island, NULL);
+    }
+}
+
+void sk_harbour_weigh(sk_harbour *harbour, const sk_plan *plan, uint32_t island,
+                      const double *weights)
+{
     uint32_t count = sk_routes_out_count(&plan->routes, island);
-    harbour->reach = sk_alloc(count, sizeof *harbour->reach);
+    if (!harbour->reach) {
+        harbour->reach = sk_alloc(count, sizeof *harbour->reach);
+    }
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
-        total += sk_routes_out(&plan->routes, island, i).weight;
+        total += weights ? weights[i] : sk_routes_out(&plan->routes, island, i).weight;
         harbour->reach[i] = total;
     }
 }
 
 void sk_harbour_free(sk_harbour *harbour)
 {
+    free(harbour->migration);
     free(harbour->reach);
     free(harbour->inbound);
     free(harbour->outbound);

@@ -28,8 +28,8 @@ typedef struct {
 } sk_voyage;
 
 typedef struct {
-    sk_migration migration; /* as it is here and now */
-    double *reach;          /* running totals of the weights of the routes out; NULL if all equal */
+    sk_migration *migration; /* for each species, as it is here and now */
+    double *reach; /* running totals of the weights of the routes out; NULL if all equal */
     sk_traveller *inbound;
     size_t inbound_count, inbound_capacity;
     uint32_t next_landing;
@@ -41,6 +41,10 @@ typedef struct {
 
 void sk_harbour_init(sk_harbour *harbour, const sk_plan *plan, uint32_t island);
 void sk_harbour_free(sk_harbour *harbour);
+
+/* Sets the weight of each route out; NULL for those of the topology. */
+void sk_harbour_weigh(sk_harbour *harbour, const sk_plan *plan, uint32_t island,
+                      const double *weights);
 
 /* Takes this departure's migrants off the island, and adds each survivor's ticket and packed form
  * to `out`. */

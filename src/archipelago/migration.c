@@ -1,12 +1,25 @@
 #include "archipelago/migration.h"
 
-static const char *const TOPOLOGIES[] = {"ring", "line", "complete", "distance", NULL};
-static const char *const CHOICES[] = {"random", NULL};
+static const char *const TOPOLOGIES[] = {"ring", "line",        "grid",     "torus", "complete",
+                                         "star", "small_world", "distance", "file",  NULL};
+static const char *const CHOICES[] = {"random", "evolved", "most_energy", "young", NULL};
 static const char *const LEARNED[] = {"keep", "forget", NULL};
 
 const sk_field sk_migration_fields[] = {
-    {SK_FIELD(sk_migration, topology, SK_CHOICE), "\"ring\"",
-     "Which islands have routes between them.", .choices = TOPOLOGIES},
+    {SK_FIELD(sk_migration, topology, SK_CHOICE), NULL,
+     "Which islands have routes between them. By default `ring`, or `file` if there is one.",
+     .choices = TOPOLOGIES},
+    {SK_FIELD(sk_migration, columns, SK_INT), NULL,
+     "For `grid` and `torus`: the islands in a row. By default what is nearest to a square.", 1,
+     1e6, "islands"},
+    {SK_FIELD(sk_migration, neighbours, SK_INT), NULL,
+     "For `small_world`: how many islands on each side are joined before rewiring. By default 2.",
+     1, 20, "islands"},
+    {SK_FIELD(sk_migration, rewiring, SK_REAL), NULL,
+     "For `small_world`: chance that a link is moved to a random island. By default 0.1.", 0, 1},
+    {SK_FIELD(sk_migration, file, SK_JSON), NULL,
+     "For `file`: a CSV file with the columns from, to and weight, or a matrix whose rows are the "
+     "sources."},
     {SK_FIELD(sk_migration, distance_scale, SK_REAL), NULL,
      "For `distance`: a route's weight is exp(-distance / this). By default the mean distance from "
      "an island to its nearest.",
@@ -20,8 +33,10 @@ const sk_field sk_migration_fields[] = {
     {SK_FIELD(sk_migration, probability, SK_REAL), "0.02",
      "Chance that a creature leaves at one departure, which is not one generation.", 0, 1,
      "per departure", SK_LIVE},
-    {SK_FIELD(sk_migration, choose, SK_CHOICE), "\"random\"", "Who leaves.", .flags = SK_LIVE,
-     .choices = CHOICES},
+    {SK_FIELD(sk_migration, choose, SK_CHOICE), "\"random\"",
+     "Who leaves: anyone; each by its own dispersal trait, in place of `probability`; or as many "
+     "as chance would send, but the richest or the youngest.",
+     .flags = SK_LIVE, .choices = CHOICES},
     {SK_FIELD(sk_migration, travel_time, SK_INT), "0", "Time from departure to landing.", 0,
      SK_MOST_TICKS, "ticks"},
     {SK_FIELD(sk_migration, mortality, SK_REAL), "0", "Chance that a migrant dies at sea.", 0, 1,

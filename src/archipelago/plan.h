@@ -3,7 +3,7 @@
 #define SK_ARCHIPELAGO_PLAN_H
 
 #include "archipelago/migration.h"
-#include "archipelago/routes.h"
+#include "archipelago/timetable.h"
 #include "world/census.h"
 
 /* Where an island is, and what it starts as. */
@@ -17,15 +17,6 @@ typedef struct {
 
 typedef enum { SK_UNPOSITIONED, SK_PLANAR, SK_GEOGRAPHIC } sk_positions;
 
-/* Creatures to put on islands. */
-typedef struct {
-    uint32_t species;
-    int32_t count; /* on each island; or -1 to go by density */
-    double density;
-    const bool *islands; /* for each island; NULL for all */
-    const void *genome;  /* as for sk_found */
-} sk_group;
-
 /* Past this many routes, `flow` is left out of the statistics. */
 enum { SK_MOST_FLOWS = 100000 };
 
@@ -33,11 +24,13 @@ typedef struct {
     sk_model model;
     int32_t ticks;
     sk_site *sites;
+    const sk_site **sites_by_name;
     sk_positions positions;
     sk_group *founders;
     size_t founder_count;
     sk_migration migration;
     sk_routes routes;
+    sk_timetable timetable;
     sk_census census;
     int32_t sample_every; /* 0 for never */
     bool counts_flow;

@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "base/random.h"
 
+#define SK_HEAVIEST_ROUTE 1e15
+
 typedef struct {
     uint32_t from, to;
     double weight;

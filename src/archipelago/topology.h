@@ -4,7 +4,7 @@
 
 #include "archipelago/plan.h"
 
-/* Fills plan->routes from plan->migration and the sites. */
+/* Fills plan->routes from plan->migration and the sites. A file's routes are read by the config. */
 sk_status sk_topology_build(sk_plan *plan, sk_error *error);
 
 /* The mean distance from an island to its nearest; along the Earth's surface, in km, if the

@@ -1,7 +1,9 @@
 #include "archipelago/unit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "archipelago/events.h"
 #include "archipelago/founders.h"
 #include "base/clock.h"
 #include "world/visit.h"
@@ -11,12 +13,19 @@ void sk_unit_init(sk_unit *unit, const sk_plan *plan, uint32_t index)
     *unit = (sk_unit){.plan = plan};
     sk_island_init(&unit->island, &plan->model, index, plan->sites[index].habitat);
     sk_harbour_init(&unit->harbour, plan, index);
+    sk_conditions_init(&unit->conditions, plan, index);
 }
 
 void sk_unit_free(sk_unit *unit)
 {
     sk_island_free(&unit->island);
     sk_harbour_free(&unit->harbour);
+    sk_conditions_free(&unit->conditions);
+    for (uint32_t s = 0; unit->own_species && s < unit->plan->model.species_count; s++) {
+        free(unit->own_species[s]);
+    }
+    free(unit->own_species);
+    unit->own_species = NULL;
     sk_buffer_free(&unit->rows);
 }
 
@@ -60,7 +69,9 @@ void sk_unit_end_tick(sk_unit *unit)
 void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out)
 {
     sk_island *island = &unit->island;
-    island->tick++;
+    if (++island->tick >= unit->next_event) {
+        sk_events_apply(unit);
+    }
     sk_island_live(island);
     if (island->tick % unit->plan->migration.interval == 0) {
         double start = sk_clock();
@@ -77,6 +88,7 @@ void sk_unit_found(sk_unit *unit)
     for (size_t i = 0; i < plan->founder_count; i++) {
         sk_group_introduce(&plan->founders[i], island, &island->streams[SK_STREAM_FOUNDING]);
     }
+    sk_events_apply(unit);
     sk_unit_end_tick(unit);
 }
 
@@ -94,8 +106,14 @@ void sk_unit_branch(sk_unit *unit)
     memset(unit->harbour.flow, 0, flow_count(unit) * sizeof *unit->harbour.flow);
 }
 
+/* The tick comes first, since creatures are read under the conditions of that tick. */
 void sk_unit_visit(sk_unit *unit, sk_codec *codec)
 {
+    int64_t tick = unit->island.tick;
+    SK_VISIT(codec, "tick", &tick, 0, SK_MOST_TICKS);
+    if (sk_codec_reads(codec)) {
+        sk_events_restore(unit, tick);
+    }
     sk_island_visit(&unit->island, codec);
     sk_harbour_visit(&unit->harbour, &unit->island, codec);
 }

@@ -5,13 +5,17 @@
 #ifndef SK_ARCHIPELAGO_UNIT_H
 #define SK_ARCHIPELAGO_UNIT_H
 
+#include "archipelago/conditions.h"
 #include "archipelago/harbour.h"
 
 typedef struct {
     const sk_plan *plan;
     sk_island island;
     sk_harbour harbour;
-    sk_buffer rows; /* doubles: the samples that are yet to be stored */
+    sk_conditions conditions;
+    int64_t next_event;       /* the tick at which one next falls here */
+    sk_species **own_species; /* for each species, its copy if an event has changed it; or NULL */
+    sk_buffer rows;           /* doubles: the samples that are yet to be stored */
     /* Time that went on other things than living, for whoever keeps the books to take. */
     double seconds_migrating, seconds_sampling;
 } sk_unit;
@@ -26,6 +30,9 @@ void sk_unit_found(sk_unit *unit);
 /* Makes a unit that was read from another run's checkpoint the start of this run: it gets new
  * streams, and its creatures count as introduced. sk_unit_end_tick must follow. */
 void sk_unit_branch(sk_unit *unit);
+
+/* Gives the island a habitat, or SK_NO_HABITAT, as a cycle would: with what events have changed. */
+void sk_unit_set_habitat(sk_unit *unit, int32_t habitat);
 
 /* Events, climate, plants, creatures, and any departure, whose migrants are added to `out`. */
 void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out);

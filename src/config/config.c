@@ -36,8 +36,11 @@ const sk_field sk_config_fields[] = {
      .fields = sk_species_fields},
     {"migration", SK_GROUP, offsetof(sk_config, plan.migration), NULL,
      "How creatures move between islands.", .fields = sk_migration_fields},
+    {SK_FIELD(sk_config, events, SK_JSON), "[]",
+     "What changes during the run, in this order within a tick.", .fields = sk_event_fields},
     {SK_FIELD(sk_config, labels, SK_JSON), "[\"founders\"]",
-     "The groups whose ancestry is followed. Founders belong to the first."},
+     "The groups whose ancestry is followed. Founders belong to the first, unless they have a "
+     "`label`. Any label that a group or an event names is added."},
     {SK_FIELD(sk_config, output, SK_GROUP), NULL, "What is recorded.", .fields = sk_output_fields},
     {SK_FIELD(sk_config, checkpoint, SK_GROUP), NULL, "When the whole state is saved.",
      .fields = sk_checkpoint_fields},
@@ -86,14 +89,22 @@ static sk_status locate(sk_reader *reader, const char *file)
         error->line =
             sk_setting_line(reader->config->resolved, error->message, strcspn(error->message, ":"));
     }
-    return sk_error_locate(error, error->line == SK_LINE_OF_SETTING ? "command line" : file);
+    const char *settings = reader->source->settings_file;
+    if (error->line == SK_LINE_OF_SETTING) {
+        file = settings ? settings : "command line";
+    }
+    return sk_error_locate(error, file);
 }
 
 static sk_status read_all(sk_reader *reader, const char *file, const char *text)
 {
-    static sk_status (*const parts[])(sk_reader *) = {
-        read_top,        read_seed,        sk_read_world,     sk_read_islands, sk_read_labels,
-        sk_read_species, sk_read_founders, sk_read_migration, sk_read_output,  sk_read_parent};
+    static sk_status (*const parts[])(sk_reader *) = {read_top,          read_seed,
+                                                      sk_read_world,     sk_read_islands,
+                                                      sk_read_labels,    sk_read_species,
+                                                      sk_read_founders,  sk_read_migration,
+                                                      sk_read_events,    sk_refuse_unused_habitats,
+                                                      sk_read_output,    sk_read_parent,
+                                                      sk_rehearse_events};
     sk_config *config = reader->config;
     if (sk_simd_choose(&config->plan.model.simd, reader->error) != SK_OK) {
         return reader->error->status;
@@ -172,6 +183,7 @@ sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t t
 void sk_config_free(sk_config *config)
 {
     sk_routes_free(&config->plan.routes);
+    sk_timetable_free(&config->plan.timetable);
     sk_census_free(&config->plan.census);
     cJSON_Delete(config->resolved);
     sk_inputs_free(&config->inputs);

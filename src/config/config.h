@@ -38,7 +38,7 @@ typedef struct {
 
     int32_t version;
     sk_island_settings islands;
-    cJSON *seed, *habitats, *species, *labels, *parent_settings;
+    cJSON *seed, *habitats, *species, *events, *labels, *parent_settings;
 
     cJSON *resolved; /* with every default filled in; it owns the text that the rest points to */
     sk_inputs inputs;
@@ -59,6 +59,7 @@ typedef struct {
     /* For a branch: its parent's config, and the tick and digest that it starts from. */
     const sk_config *parent;
     sk_parent origin;
+    const char *settings_file; /* where the settings were written, if not on the command line */
 } sk_config_source;
 
 /* A config must not move. It is safe to free after a failure. */

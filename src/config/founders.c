@@ -4,13 +4,14 @@
 
 #include "archipelago/founders.h"
 #include "base/file.h"
+#include "base/maths.h"
 #include "config/reader.h"
 #include "world/visit.h"
 
 typedef struct {
     int32_t count;
     double density;
-    cJSON *islands, *genome;
+    cJSON *islands, *genome, *file, *label;
 } group_settings;
 
 const sk_field sk_group_fields[] = {
@@ -24,6 +25,11 @@ const sk_field sk_group_fields[] = {
     {SK_FIELD(group_settings, genome, SK_JSON), NULL,
      "Their genome: an object as `skerry creatures` prints it, text in the kind's own notation, or "
      "the name of a file that holds either. By default the kind's own founder."},
+    {SK_FIELD(group_settings, file, SK_JSON), NULL,
+     "Instead of `genome`: a file from `skerry creatures`. They take the genome, traits, markers "
+     "and learning of creatures drawn from it."},
+    {SK_FIELD(group_settings, label, SK_JSON), NULL,
+     "The label of their ancestry. By default the first of `labels`."},
     {0}};
 
 static sk_status read_json_genome(const sk_species *species, const cJSON *node, void *mind,
@@ -116,6 +122,25 @@ static sk_status read_size(sk_reader *reader, cJSON *node, const sk_species *spe
     return SK_OK;
 }
 
+static sk_status read_descent(sk_reader *reader, const group_settings *given, const char *path,
+                              sk_group *group)
+{
+    const sk_species *species = &reader->config->plan.model.species[group->species];
+    if (given->genome && given->file) {
+        return sk_json_fail(reader->error, given->file, "%s: give a genome or a file, not both",
+                            path);
+    }
+    if (given->file) {
+        return sk_read_specimens(reader, given->file, sk_path_join(path, "file").text, group);
+    }
+    if (!given->genome) {
+        return SK_OK;
+    }
+    void *mind = sk_arena_keep(&reader->config->arena, sk_alloc_aligned(1, species->mind_size));
+    group->genome = memset(mind, 0, species->mind_size);
+    return read_genome(reader, species, given->genome, mind, sk_path_join(path, "genome").text);
+}
+
 sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const char *path,
                         sk_group *group)
 {
@@ -127,13 +152,10 @@ sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const 
         return reader->error->status;
     }
     *group = (sk_group){species, given.count, given.density};
-    if (given.genome) {
-        void *mind = sk_arena_keep(&reader->config->arena, sk_alloc_aligned(1, owner->mind_size));
-        group->genome = memset(mind, 0, owner->mind_size);
-        if (read_genome(reader, owner, given.genome, mind, sk_path_join(path, "genome").text) !=
-            SK_OK) {
-            return reader->error->status;
-        }
+    if (read_descent(reader, &given, path, group) != SK_OK ||
+        (given.label && sk_read_label(reader, given.label, sk_path_join(path, "label").text,
+                                      &group->label) != SK_OK)) {
+        return reader->error->status;
     }
     return sk_read_island_set(reader, given.islands, sk_path_join(path, "islands").text,
                               &group->islands);
@@ -144,13 +166,31 @@ static size_t count_groups(const sk_species *species)
     return cJSON_IsArray(species->founders) ? (size_t)cJSON_GetArraySize(species->founders) : 1;
 }
 
+/* For children without heredity. Each group gets as many places as the largest file needs, so that
+ * groups are equally likely. */
+static void list_founder_genomes(sk_arena *arena, sk_species *species, const sk_group *groups,
+                                 size_t count)
+{
+    size_t places = 1;
+    for (size_t i = 0; i < count; i++) {
+        places = (size_t)sk_max((int64_t)places, groups[i].specimen_count);
+    }
+    species->founder_genome_count = (uint32_t)(count * places);
+    species->founder_genomes = sk_arena_alloc(arena, count * places, sizeof(void *));
+    for (size_t i = 0; i < count * places; i++) {
+        const sk_group *group = &groups[i / places];
+        const sk_specimen *specimen =
+            group->specimen_count ? &group->specimens[i % group->specimen_count] : NULL;
+        species->founder_genomes[i] = specimen ? specimen->genome : group->genome;
+    }
+}
+
 static sk_status read_groups(sk_reader *reader, sk_species *species)
 {
     sk_plan *plan = &reader->config->plan;
     sk_path path = sk_path_join(sk_path_join("species", species->name).text, "founders");
     bool is_list = cJSON_IsArray(species->founders);
     size_t count = count_groups(species);
-    species->founder_genomes = sk_arena_alloc(&reader->config->arena, count, sizeof(void *));
     cJSON *node = is_list ? species->founders->child : species->founders;
     for (size_t i = 0; i < count; i++, node = node->next) {
         sk_group *group = &plan->founders[plan->founder_count++];
@@ -158,8 +198,9 @@ static sk_status read_groups(sk_reader *reader, sk_species *species)
         if (sk_read_group(reader, node, species->index, here.text, group) != SK_OK) {
             return reader->error->status;
         }
-        species->founder_genomes[species->founder_genome_count++] = group->genome;
     }
+    list_founder_genomes(&reader->config->arena, species,
+                         plan->founders + plan->founder_count - count, count);
     return SK_OK;
 }
 

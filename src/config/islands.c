@@ -68,24 +68,26 @@ static sk_status read_site(sk_reader *reader, cJSON *node, sk_site *site, const 
 
 static int by_name(const void *a, const void *b)
 {
-    return strcmp(((const sk_site *)a)->name, ((const sk_site *)b)->name);
+    return strcmp((*(const sk_site *const *)a)->name, (*(const sk_site *const *)b)->name);
 }
 
-static sk_status refuse_twins(sk_reader *reader)
+static sk_status index_names(sk_reader *reader)
 {
-    const sk_plan *plan = &reader->config->plan;
+    sk_plan *plan = &reader->config->plan;
     size_t count = plan->model.island_count;
-    sk_site *sorted = sk_copy(plan->sites, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, by_name);
-    sk_status status = SK_OK;
-    for (size_t i = 1; i < count && status == SK_OK; i++) {
+    const sk_site **sorted = sk_arena_alloc(&reader->config->arena, count, sizeof(void *));
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = &plan->sites[i];
+    }
+    qsort(sorted, count, sizeof(void *), by_name);
+    plan->sites_by_name = sorted;
+    for (size_t i = 1; i < count; i++) {
         if (by_name(&sorted[i - 1], &sorted[i]) == 0) {
-            status = sk_fail(reader->error, SK_BAD_INPUT,
-                             "islands.table: two islands are called \"%s\"", sorted[i].name);
+            return sk_fail(reader->error, SK_BAD_INPUT,
+                           "islands.table: two islands are called \"%s\"", sorted[i]->name);
         }
     }
-    free(sorted);
-    return status;
+    return SK_OK;
 }
 
 static void make_sites(sk_config *config, uint32_t count)
@@ -126,7 +128,7 @@ static sk_status read_table(sk_reader *reader, cJSON *section)
             return reader->error->status;
         }
     }
-    return refuse_twins(reader);
+    return SK_OK;
 }
 
 static void number_islands(sk_reader *reader, cJSON *section)
@@ -169,12 +171,23 @@ static sk_status deal_habitats(sk_reader *reader)
     return SK_OK;
 }
 
+static void mark_cycled_habitats(const sk_timetable *timetable, bool *used)
+{
+    for (size_t e = 0; e < timetable->event_count; e++) {
+        const sk_event *event = &timetable->events[e];
+        for (size_t i = 0; event->deed == SK_DO_CYCLE && i < event->count; i++) {
+            used[event->habitats[i]] = true;
+        }
+    }
+}
+
 /* A habitat that is listed counts as used even when there are too few islands to reach it. */
-static sk_status refuse_unused_habitats(sk_reader *reader)
+sk_status sk_refuse_unused_habitats(sk_reader *reader)
 {
     const sk_config *config = reader->config;
     const sk_model *model = &config->plan.model;
     bool *used = sk_arena_alloc(&reader->config->arena, model->habitat_count, sizeof *used);
+    mark_cycled_habitats(&config->plan.timetable, used);
     for (uint32_t i = 0; i < model->island_count; i++) {
         if (config->plan.sites[i].habitat != SK_NO_HABITAT) {
             used[config->plan.sites[i].habitat] = true;
@@ -193,7 +206,8 @@ static sk_status refuse_unused_habitats(sk_reader *reader)
     for (uint32_t h = 0; h < model->habitat_count; h++) {
         if (!used[h]) {
             return sk_fail(reader->error, SK_BAD_INPUT,
-                           "habitats.%s: no island has this habitat; name it in islands.habitats",
+                           "habitats.%s: no island has this habitat; name it in islands.habitats, "
+                           "or in an event's cycle",
                            model->habitats[h].name);
         }
     }
@@ -224,7 +238,7 @@ sk_status sk_read_islands(sk_reader *reader)
     } else if (read_table(reader, section) != SK_OK) {
         return reader->error->status;
     }
-    if (deal_habitats(reader) != SK_OK || refuse_unused_habitats(reader) != SK_OK) {
+    if (index_names(reader) != SK_OK || deal_habitats(reader) != SK_OK) {
         return reader->error->status;
     }
     survey(&reader->config->plan);
@@ -235,10 +249,11 @@ sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t 
                                 sk_error *error)
 {
     uint32_t count = plan->model.island_count;
-    for (*index = 0; *index < count; ++*index) {
-        if (strcmp(plan->sites[*index].name, name) == 0) {
-            return SK_OK;
-        }
+    const sk_site *wanted = &(sk_site){.name = name};
+    const sk_site **found = bsearch(&wanted, plan->sites_by_name, count, sizeof(void *), by_name);
+    if (found) {
+        *index = (uint32_t)(*found - plan->sites);
+        return SK_OK;
     }
     double number = 0;
     if (sk_text_to_number(name, &number)) {
@@ -259,6 +274,23 @@ sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t 
     return SK_BAD_INPUT;
 }
 
+sk_status sk_read_island(sk_reader *reader, const cJSON *node, const char *path, uint32_t *island)
+{
+    const sk_plan *plan = &reader->config->plan;
+    double number = cJSON_IsNumber(node) ? node->valuedouble : NAN;
+    if (number >= 0 && number < plan->model.island_count && number == floor(number)) {
+        *island = (uint32_t)number;
+        return SK_OK;
+    }
+    if (!cJSON_IsString(node)) {
+        return sk_json_fail(reader->error, node,
+                            "%s: expected an island's name, or its number from 0 to %u, not %s",
+                            path, plan->model.island_count - 1, sk_json_describe(node).text);
+    }
+    sk_status status = sk_config_find_island(plan, node->valuestring, island, reader->error);
+    return status == SK_OK ? SK_OK : sk_read_blame(reader, node, path);
+}
+
 sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
                              const bool **chosen)
 {
@@ -269,14 +301,9 @@ sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *p
     }
     bool *flags = sk_arena_alloc(&reader->config->arena, plan->model.island_count, sizeof *flags);
     for (const cJSON *item = node->child; item; item = item->next) {
-        sk_field number = {.type = SK_INT, .high = plan->model.island_count - 1};
         uint32_t index = 0;
-        if (!cJSON_IsString(item)) {
-            if (sk_field_parse(&number, item, &index, path, reader->error) != SK_OK) {
-                return reader->error->status;
-            }
-        } else if (sk_config_find_island(plan, item->valuestring, &index, reader->error) != SK_OK) {
-            return sk_read_blame(reader, item, path);
+        if (sk_read_island(reader, item, path, &index) != SK_OK) {
+            return reader->error->status;
         }
         flags[index] = true;
     }

@@ -3,15 +3,15 @@
 
 #include "config/reader.h"
 
-static sk_status add_label(sk_reader *reader, const cJSON *node, const char *path)
+sk_status sk_read_label(sk_reader *reader, const cJSON *node, const char *path, uint32_t *label)
 {
     sk_model *model = &reader->config->plan.model;
     if (!cJSON_IsString(node) || !*node->valuestring) {
         return sk_json_fail(reader->error, node, "%s: expected a name, not %s", path,
                             sk_json_describe(node).text);
     }
-    for (uint32_t i = 0; i < model->label_count; i++) {
-        if (strcmp(model->label_names[i], node->valuestring) == 0) {
+    for (*label = 0; *label < model->label_count; ++*label) {
+        if (strcmp(model->label_names[*label], node->valuestring) == 0) {
             return SK_OK;
         }
     }
@@ -21,14 +21,16 @@ static sk_status add_label(sk_reader *reader, const cJSON *node, const char *pat
     }
     model->label_names[model->label_count++] =
         sk_arena_keep(&reader->config->arena, sk_copy_text(node->valuestring));
+    cJSON_AddItemToArray(reader->config->labels, sk_json_text(node->valuestring));
     return SK_OK;
 }
 
 static sk_status add_labels(sk_reader *reader, const cJSON *list)
 {
-    sk_status status = sk_read_list(reader, list, "labels");
+    sk_status status = SK_OK;
     for (const cJSON *node = list->child; node && status == SK_OK; node = node->next) {
-        status = add_label(reader, node, "labels");
+        uint32_t label = 0;
+        status = sk_read_label(reader, node, "labels", &label);
     }
     return status;
 }
@@ -37,20 +39,17 @@ static sk_status add_labels(sk_reader *reader, const cJSON *list)
 sk_status sk_read_labels(sk_reader *reader)
 {
     sk_config *config = reader->config;
-    const sk_model *model = &config->plan.model;
     const sk_config *parent = reader->source->parent;
-    if ((parent && add_labels(reader, parent->labels) != SK_OK) ||
-        add_labels(reader, config->labels) != SK_OK) {
-        return reader->error->status;
-    }
-    if (model->label_count == 0) {
-        return sk_json_fail(reader->error, config->labels, "labels: the founders need one");
-    }
+    cJSON *given = cJSON_Duplicate(config->labels, true);
     while (config->labels->child) {
         cJSON_DeleteItemFromArray(config->labels, 0);
     }
-    for (uint32_t i = 0; i < model->label_count; i++) {
-        cJSON_AddItemToArray(config->labels, sk_json_text(model->label_names[i]));
+    sk_status status = sk_read_list(reader, given, "labels");
+    status = status == SK_OK && parent ? add_labels(reader, parent->labels) : status;
+    status = status == SK_OK ? add_labels(reader, given) : status;
+    cJSON_Delete(given);
+    if (status == SK_OK && config->plan.model.label_count == 0) {
+        return sk_json_fail(reader->error, config->labels, "labels: the founders need one");
     }
-    return SK_OK;
+    return status;
 }

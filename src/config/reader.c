@@ -73,8 +73,13 @@ sk_status sk_read_blame(sk_reader *reader, const cJSON *node, const char *path)
 
 char *sk_read_file_name(sk_reader *reader, const cJSON *node)
 {
-    const char *folder = sk_json_line(node) == SK_LINE_OF_SETTING ? "." : reader->folder;
-    return sk_arena_keep(&reader->config->arena, sk_file_join(folder, node->valuestring));
+    sk_arena *arena = &reader->config->arena;
+    const char *folder = reader->folder;
+    if (sk_json_line(node) == SK_LINE_OF_SETTING) {
+        const char *file = reader->source->settings_file;
+        folder = file ? sk_arena_keep(arena, sk_file_folder(file)) : ".";
+    }
+    return sk_arena_keep(arena, sk_file_join(folder, node->valuestring));
 }
 
 sk_status sk_read_input(sk_reader *reader, cJSON *node, const char *path, sk_input **input)

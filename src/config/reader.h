@@ -23,7 +23,8 @@ sk_status sk_read_entries(sk_reader *reader, cJSON *node, size_t most, const cha
 
 sk_status sk_read_list(sk_reader *reader, const cJSON *node, const char *path);
 
-/* The file that `node` names, relative to the config; or to the working folder, for --set. */
+/* The file that `node` names, relative to the config; or, for a setting, to its file or the working
+ * folder. */
 char *sk_read_file_name(sk_reader *reader, const cJSON *node);
 
 /* Opens that file as an input of the run, and makes `node` name it as the resolved config should.
@@ -57,8 +58,11 @@ sk_status sk_read_labels(sk_reader *reader);
 sk_status sk_read_species(sk_reader *reader);
 sk_status sk_read_founders(sk_reader *reader);
 sk_status sk_read_migration(sk_reader *reader);
+sk_status sk_read_events(sk_reader *reader);
+sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);
 sk_status sk_read_parent(sk_reader *reader);
+sk_status sk_rehearse_events(sk_reader *reader);
 
 /* world.c */
 sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk_map **map);
@@ -71,12 +75,30 @@ sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **lis
 /* islands.c: a list of names or numbers, as a flag for each island. NULL gives NULL. */
 sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
                              const bool **chosen);
+sk_status sk_read_island(sk_reader *reader, const cJSON *node, const char *path, uint32_t *island);
 extern const sk_field sk_site_fields[];
+
+/* labels.c: finds a label, and adds it to `labels` if it is new. */
+sk_status sk_read_label(sk_reader *reader, const cJSON *node, const char *path, uint32_t *label);
 
 /* founders.c */
 sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const char *path,
                         sk_group *group);
 extern const sk_field sk_group_fields[];
+
+/* specimens.c: gives a group the creatures in the file that `node` names. */
+sk_status sk_read_specimens(sk_reader *reader, cJSON *node, const char *path, sk_group *group);
+
+/* route_file.c: makes the plan's routes from the file that `node` names. */
+sk_status sk_read_route_file(sk_reader *reader, cJSON *node);
+
+/* events.c */
+sk_path sk_event_path(const cJSON *event, size_t index);
+extern const sk_field sk_event_fields[], sk_route_fields[];
+extern const char *const sk_deed_names[SK_DEEDS];
+
+/* parameters.c: adds the changes of a `set` or a `ramp` to the timetable, as this event's. */
+sk_status sk_read_changes(sk_reader *reader, const cJSON *node, const char *path, sk_event *event);
 
 /* output.c */
 extern const sk_field sk_output_fields[], sk_checkpoint_fields[];

@@ -88,11 +88,17 @@ static bool would_invent(const cJSON *root, const cJSON *parent, const char *key
            !sk_json_get(world_plants, key);
 }
 
+/* The keys of an event's `set` are paths themselves, so a key may hold dots. */
+static const char *take_key(const cJSON *parent, char **keys)
+{
+    return strsep(keys, sk_json_get(parent, *keys) ? "" : ".");
+}
+
 static sk_status set_path(cJSON *root, char *keys, const char *value, sk_error *error)
 {
     cJSON *parent = root;
     for (int depth = 0;; depth++) {
-        const char *key = strsep(&keys, ".");
+        const char *key = take_key(parent, &keys);
         if (!cJSON_IsObject(parent) && !cJSON_IsArray(parent)) {
             return sk_fail(error, SK_BAD_INPUT, "%s has no \"%s\" in it",
                            sk_json_describe(parent).text, key);

@@ -1,27 +1,85 @@
 /* The Wright-Fisher model: each tick is a generation, drawn from parents chosen at random. */
+#include "kinds/wright_fisher/loci.h"
 #include "world/birth.h"
 #include "world/energy.h"
 
-typedef struct {
-    int32_t size;
-} settings;
-
-static const sk_field FIELDS[] = {{SK_FIELD(settings, size, SK_INT), "1000",
-                                   "Young drawn on each island in each generation.", 1, 50000000,
-                                   "creatures", SK_LIVE},
-                                  {0}};
+static const sk_field FIELDS[] = {
+    {SK_FIELD(sk_wright_fisher, size, SK_INT), "1000",
+     "Young drawn on each island in each generation.", 1, 50000000, "creatures", SK_LIVE},
+    {SK_FIELD(sk_wright_fisher, loci, SK_JSON), "{}",
+     "Selected loci by name. They are unlinked, and their fitnesses multiply.",
+     .fields = sk_locus_fields},
+    {0}};
 
 static const sk_preset PRESETS[] = {{"reproduction", "\"sexual\""},
                                     {"traits.dispersal.variation", "0"},
                                     {"traits.dispersal.mutation", "0"},
                                     {0}};
 
+/* For drawing parents by fitness in a constant time, by Chen and Asau's guide table. */
+typedef struct {
+    double reach;   /* the fitness of this slot and all before it */
+    uint32_t guide; /* the first slot that a draw in this share of the total can fall on */
+} lot;
+
 static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
 {
-    (void)model;
-    (void)error;
-    species->unplaced_count = (uint32_t)((const settings *)species->settings)->size;
-    return SK_OK;
+    const sk_wright_fisher *settings = species->settings;
+    species->unplaced_count = (uint32_t)settings->size;
+    sk_status status = sk_loci_configure(species, model, error);
+    species->scratch_size = settings->locus_count > 0 ? sizeof(lot) : 0;
+    return status;
+}
+
+/* Fills in each lot's reach, and returns the total. */
+static double weigh_parents(const sk_population *population, lot *lots)
+{
+    const sk_wright_fisher *settings = population->species->settings;
+    const sk_island *island = population->island;
+    double table[SK_MOST_LOCI][3];
+    for (uint32_t i = 0; i < settings->locus_count; i++) {
+        sk_locus_fitness(&settings->by_name[i], island->model, island->habitat, table[i]);
+    }
+    double total = 0;
+    for (uint32_t slot = 0; slot < population->acting; slot++) {
+        const uint8_t *alleles = sk_mind_at(population, slot);
+        double fitness = 1;
+        for (size_t i = 0; i < settings->locus_count; i++) {
+            fitness *= table[i][alleles[2 * i] + alleles[2 * i + 1]];
+            fitness = fitness > 1e-200 ? fitness : 0; /* far from subnormal, where CPUs differ */
+        }
+        lots[slot].reach = total += fitness;
+    }
+    return total;
+}
+
+/* False if nobody can breed. */
+static bool prepare_lots(const sk_population *population, lot *lots)
+{
+    uint32_t count = population->acting;
+    double total = weigh_parents(population, lots);
+    for (uint32_t share = 0, slot = 0; total > 0 && share < count; share++) {
+        while (lots[slot].reach <= (double)share / count * total) {
+            slot++;
+        }
+        lots[share].guide = slot;
+    }
+    return total > 0;
+}
+
+/* `lots` is NULL when all are equally fit. */
+static inline uint32_t draw_parent(const lot *lots, uint32_t count, sk_random *random)
+{
+    if (!lots) {
+        return sk_random_below(random, count);
+    }
+    double unit = sk_random_unit(random);
+    double drawn = unit * lots[count - 1].reach;
+    uint32_t slot = lots[(uint32_t)(unit * count)].guide;
+    while (lots[slot].reach <= drawn) {
+        slot++;
+    }
+    return slot;
 }
 
 /* The order of acting cannot matter here, so the whole generation is done in `think`. Parents are
@@ -31,10 +89,12 @@ static void replace_generation(sk_population *population)
     const sk_species *species = population->species;
     sk_random *random = sk_creature_stream(population);
     uint32_t parents = population->acting;
-    for (uint32_t young = 0; young < species->unplaced_count; young++) {
-        uint32_t mother = sk_random_below(random, parents);
+    lot *lots = species->scratch_size > 0 ? population->scratch : NULL;
+    uint32_t size = !lots || prepare_lots(population, lots) ? species->unplaced_count : 0;
+    for (uint32_t young = 0; young < size; young++) {
+        uint32_t mother = draw_parent(lots, parents, random);
         uint32_t father =
-            species->reproduction == SK_SEXUAL ? sk_random_below(random, parents) : SK_NO_SLOT;
+            species->reproduction == SK_SEXUAL ? draw_parent(lots, parents, random) : SK_NO_SLOT;
         sk_bear(population, mother, father, SK_NO_CELL, 0);
     }
     for (uint32_t slot = 0; slot < parents; slot++) {
@@ -42,15 +102,19 @@ static void replace_generation(sk_population *population)
     }
 }
 
-/* Its creatures are their markers: the mind is empty. */
+/* Without selected loci its creatures are their markers, and the mind is empty. */
 const sk_kind sk_kind_wright_fisher = {
     .name = "wright_fisher",
     .help = "The null model of population genetics: each tick is a generation.",
     .abilities = SK_CAN_CLONE | SK_CAN_MATE,
     .fields = FIELDS,
-    .settings_size = sizeof(settings),
+    .settings_size = sizeof(sk_wright_fisher),
     .presets = PRESETS,
     .migration_interval = 1,
     .configure = configure,
     .think = replace_generation,
+    .found = sk_loci_found,
+    .inherit = sk_loci_inherit,
+    .visit = sk_loci_visit,
+    .report = sk_loci_report,
 };

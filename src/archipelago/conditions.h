@@ -1,0 +1,51 @@
+/* An island's parameters, habitat and route weights, as events have left them.
+ *
+ * They are a function of the config, the island and the tick, so they are never stored: a resume,
+ * a branch and an assay all work them out again. */
+#ifndef SK_ARCHIPELAGO_CONDITIONS_H
+#define SK_ARCHIPELAGO_CONDITIONS_H
+
+#include "archipelago/plan.h"
+
+/* What has changed since whoever uses the conditions last cleared this. */
+typedef struct {
+    bool world, migration, routes;
+    uint32_t species; /* a bit for each */
+} sk_changed;
+
+typedef struct {
+    const sk_plan *plan;
+    uint32_t island;
+    int64_t tick; /* events up to here have been applied */
+    int32_t habitat;
+    /* These are NULL until an event needs them. */
+    sk_value *values; /* for each parameter */
+    bool *given;      /* whether its value is an event's */
+    double *origins;  /* for each change: where its ramp started */
+    double *weights;  /* for each route out */
+    sk_changed changed;
+} sk_conditions;
+
+/* As they are before the events of tick 0. */
+void sk_conditions_init(sk_conditions *conditions, const sk_plan *plan, uint32_t island);
+void sk_conditions_free(sk_conditions *conditions);
+
+/* Applies one event that falls at `tick`. One that acts on creatures changes nothing here. */
+void sk_conditions_apply(sk_conditions *conditions, const sk_event *event, int64_t tick);
+
+/* Applies all events up to and including `tick`, in a time that does not grow with it. */
+void sk_conditions_skip_to(sk_conditions *conditions, int64_t tick);
+
+/* The world as it would be on this island now, in this habitat or in SK_NO_HABITAT. */
+void sk_conditions_world(const sk_conditions *conditions, int32_t habitat, sk_world *world);
+
+sk_migration sk_conditions_migration(const sk_conditions *conditions, uint32_t species);
+
+/* Room for an island's own copy of a species, with its kind's settings. Release it with free(). */
+sk_species *sk_species_room(const sk_species *species);
+
+/* Fills such room with the species as it is here and now, and configures it. */
+sk_status sk_conditions_species(const sk_conditions *conditions, uint32_t species, sk_species *room,
+                                sk_error *error);
+
+#endif

@@ -1,0 +1,151 @@
+#include "archipelago/events.h"
+
+#include "archipelago/founders.h"
+#include "world/creature.h"
+#include "world/energy.h"
+
+/* Calls `touch` on everyone, born or not. */
+static void each_creature(sk_population *population, const sk_event *event,
+                          void (*touch)(const sk_population *, sk_creature, const sk_event *))
+{
+    for (uint32_t slot = 0; slot < population->living.count; slot++) {
+        touch(population, sk_creature_at(population, slot), event);
+        uint32_t embryo = population->living.lives[slot].embryo;
+        for (; embryo != SK_NO_SLOT; embryo = population->unborn.lives[embryo].embryo) {
+            touch(population, sk_pool_at(&population->unborn, embryo), event);
+        }
+    }
+}
+
+static void settle(const sk_population *population, sk_creature creature, const sk_event *event)
+{
+    (void)event;
+    sk_creature_settle(population->species, creature);
+}
+
+static void relabel(const sk_population *population, sk_creature creature, const sk_event *event)
+{
+    sk_ancestry_restart(population, creature, event->label);
+}
+
+static void refresh_species(sk_unit *unit, uint32_t s)
+{
+    const sk_model *model = &unit->plan->model;
+    if (!unit->own_species) {
+        unit->own_species = sk_alloc(model->species_count, sizeof(void *));
+    }
+    if (!unit->own_species[s]) {
+        unit->own_species[s] = sk_species_room(&model->species[s]);
+    }
+    sk_error error;
+    if (sk_conditions_species(&unit->conditions, s, unit->own_species[s], &error) != SK_OK) {
+        sk_fatal("events: at tick %lld on %s: %s", (long long)unit->island.tick,
+                 unit->plan->sites[unit->island.index].name, error.message);
+    }
+    unit->island.populations[s].species = unit->own_species[s];
+    each_creature(&unit->island.populations[s], NULL, settle);
+}
+
+/* Hands the island and its harbour whatever has changed in the conditions. */
+static void refresh(sk_unit *unit)
+{
+    sk_conditions *conditions = &unit->conditions;
+    sk_island *island = &unit->island;
+    if (conditions->changed.world) {
+        island->habitat = conditions->habitat;
+        sk_conditions_world(conditions, island->habitat, &island->world);
+        island->weather = sk_weather_at(&island->world.climate, island->tick);
+    }
+    if (conditions->changed.routes) {
+        sk_harbour_weigh(&unit->harbour, unit->plan, island->index, conditions->weights);
+    }
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        if (conditions->changed.migration) {
+            unit->harbour.migration[s] = sk_conditions_migration(conditions, s);
+        }
+        if (conditions->changed.species >> s & 1) {
+            refresh_species(unit, s);
+        }
+    }
+    conditions->changed = (sk_changed){0};
+}
+
+void sk_unit_set_habitat(sk_unit *unit, int32_t habitat)
+{
+    unit->conditions.habitat = habitat;
+    unit->conditions.changed.world = true;
+    refresh(unit);
+}
+
+/* Kills that share of them, as nearly as whole creatures allow, with every choice as likely. */
+static void cull(sk_population *population, double share, sk_random *random)
+{
+    uint32_t count = population->living.count;
+    uint32_t doomed = sk_random_round(random, share * count);
+    for (uint32_t slot = 0; slot < count && doomed > 0; slot++) {
+        if (sk_random_below(random, count - slot) < doomed) {
+            sk_kill(population, slot, SK_EVENT);
+            doomed--;
+        }
+    }
+    sk_population_compact(population);
+}
+
+static void act_on_creatures(sk_unit *unit, const sk_event *event)
+{
+    sk_island *island = &unit->island;
+    sk_random *random = &island->streams[SK_STREAM_EVENTS];
+    if (event->deed == SK_DO_INTRODUCE) {
+        refresh(unit);
+        sk_group_introduce(&event->group, island, random);
+        return;
+    }
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        if (!(event->species >> s & 1)) {
+            continue;
+        }
+        if (event->deed == SK_DO_KILL) {
+            cull(&island->populations[s], event->share, random);
+        } else {
+            each_creature(&island->populations[s], event, relabel);
+        }
+    }
+}
+
+static void finish(sk_unit *unit)
+{
+    const sk_timetable *timetable = &unit->plan->timetable;
+    refresh(unit);
+    unit->next_event = SK_NO_MORE;
+    for (size_t i = 0; i < timetable->event_count; i++) {
+        const sk_event *event = &timetable->events[i];
+        if (sk_event_reaches(event, unit->island.index)) {
+            unit->next_event = sk_min(unit->next_event, sk_event_next(event, unit->island.tick));
+        }
+    }
+}
+
+void sk_events_apply(sk_unit *unit)
+{
+    const sk_timetable *timetable = &unit->plan->timetable;
+    int64_t tick = unit->conditions.tick = unit->island.tick;
+    for (size_t i = 0; i < timetable->event_count; i++) {
+        const sk_event *event = &timetable->events[i];
+        if (sk_event_last(event, tick) != tick || !sk_event_reaches(event, unit->island.index)) {
+            continue;
+        }
+        if (event->deed < SK_DO_LABEL) {
+            sk_conditions_apply(&unit->conditions, event, tick);
+        } else {
+            act_on_creatures(unit, event);
+        }
+    }
+    finish(unit);
+}
+
+void sk_events_restore(sk_unit *unit, int64_t tick)
+{
+    unit->island.tick = tick;
+    sk_conditions_skip_to(&unit->conditions, tick);
+    finish(unit);
+}

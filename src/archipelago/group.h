@@ -1,0 +1,27 @@
+/* Creatures to put on islands: founders, or those that an event introduces. */
+#ifndef SK_ARCHIPELAGO_GROUP_H
+#define SK_ARCHIPELAGO_GROUP_H
+
+#include "world/traits.h"
+
+/* What a founder takes from a creature that was saved from another run. */
+typedef struct {
+    const void *genome;           /* as for sk_found */
+    float traits[SK_MOST_TRAITS]; /* NaN where it is to be drawn as usual */
+    const uint64_t *markers;      /* NULL to draw them */
+    const char *learned;          /* its genome and what it learned, packed; NULL for naive */
+    size_t learned_size;
+} sk_specimen;
+
+typedef struct {
+    uint32_t species;
+    int32_t count; /* on each island; or -1 to go by density */
+    double density;
+    const bool *islands; /* for each island; NULL for all */
+    const void *genome;  /* as for sk_found */
+    uint32_t label;
+    const sk_specimen *specimens; /* if there are any, the group is drawn from them */
+    uint32_t specimen_count;
+} sk_group;
+
+#endif

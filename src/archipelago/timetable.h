@@ -1,0 +1,91 @@
+/* A config's events, compiled: what happens, where and when. */
+#ifndef SK_ARCHIPELAGO_TIMETABLE_H
+#define SK_ARCHIPELAGO_TIMETABLE_H
+
+#include "archipelago/group.h"
+#include "archipelago/routes.h"
+
+/* The struct that a parameter is in, and what its `owner` numbers. */
+typedef enum {
+    SK_IN_WORLD,
+    SK_IN_HABITAT,  /* sk_world; a habitat */
+    SK_IN_SPECIES,  /* sk_species; a species */
+    SK_IN_KIND,     /* the kind's settings; a species */
+    SK_IN_MIGRATION /* sk_migration; a species */
+} sk_scope;
+
+/* A field that some event changes. */
+typedef struct {
+    sk_scope scope;
+    uint32_t owner;
+    size_t offset;
+    const sk_field *field;
+} sk_parameter;
+
+/* Room for a field of any type. */
+typedef union {
+    int32_t whole;
+    double real;
+    const void *pointer;
+} sk_value;
+
+typedef struct {
+    uint32_t parameter;
+    sk_value value;
+} sk_change;
+
+/* Those before SK_DO_LABEL change an island's conditions. The rest act on its creatures. */
+typedef enum {
+    SK_DO_SET,
+    SK_DO_RAMP,
+    SK_DO_CYCLE,
+    SK_DO_ROUTES,
+    SK_DO_LABEL,
+    SK_DO_KILL,
+    SK_DO_INTRODUCE,
+    SK_DEEDS
+} sk_deed;
+
+/* It falls at `at`, then every `every` ticks up to `until`; and a ramp also at `until`. */
+typedef struct {
+    sk_deed deed;
+    int32_t at, every, until;
+    const bool *islands; /* for each island; NULL for all */
+    uint32_t species;    /* a bit for each */
+    size_t count;        /* of its changes, habitats or routes */
+    size_t first_change;
+    const int32_t *habitats;
+    const sk_route *routes;
+    uint32_t label;
+    double share; /* that is killed */
+    sk_group group;
+} sk_event;
+
+typedef struct {
+    sk_event *events; /* in file order */
+    size_t event_count;
+    sk_parameter *parameters;
+    size_t parameter_count, parameter_capacity;
+    sk_change *changes;
+    size_t change_count, change_capacity;
+} sk_timetable;
+
+#define SK_NO_MORE INT64_MAX
+
+/* The last time that it falls, up to and including `tick`; -1 if it has yet to. */
+int64_t sk_event_last(const sk_event *event, int64_t tick);
+
+/* The first time that it falls after `tick`; or SK_NO_MORE. */
+int64_t sk_event_next(const sk_event *event, int64_t tick);
+
+static inline bool sk_event_reaches(const sk_event *event, uint32_t island)
+{
+    return !event->islands || event->islands[island];
+}
+
+/* Adds a change, and its parameter if that is new. */
+void sk_timetable_add_change(sk_timetable *timetable, sk_parameter parameter, sk_value value);
+
+void sk_timetable_free(sk_timetable *timetable);
+
+#endif

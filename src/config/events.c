@@ -1,0 +1,288 @@
+/* Reads `events` into the timetable. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/reader.h"
+
+typedef struct {
+    const char *name;
+    int32_t at, every, until;
+    cJSON *islands, *species, *set, *ramp, *cycle, *routes, *label, *introduce;
+    double kill;
+} event_settings;
+
+const sk_field sk_event_fields[] = {
+    {SK_FIELD(event_settings, name, SK_TEXT), NULL, "A name for `--set events.NAME.FIELD`."},
+    {SK_FIELD(event_settings, at, SK_INT), NULL, "The tick at whose start it first happens.", 0,
+     SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(event_settings, every, SK_INT), NULL,
+     "Time between repeats, or between a ramp's steps. By default it happens once, and a ramp "
+     "moves every tick.",
+     1, SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(event_settings, until, SK_INT), NULL,
+     "The last tick at which it may repeat, or the tick at which a ramp arrives.", 0, SK_MOST_TICKS,
+     "ticks"},
+    {SK_FIELD(event_settings, islands, SK_JSON), NULL,
+     "Names or numbers of the islands where it happens. By default all."},
+    {SK_FIELD(event_settings, species, SK_JSON), NULL,
+     "The name of the species that it happens to, or a list of names. By default all."},
+    {SK_FIELD(event_settings, set, SK_JSON), NULL, "Paths of keys, with their new values."},
+    {SK_FIELD(event_settings, ramp, SK_JSON), NULL,
+     "Paths of keys, with the numbers that they reach at `until`, in a straight line."},
+    {SK_FIELD(event_settings, cycle, SK_JSON), NULL,
+     "Names of habitats. Each time, the islands take the next one."},
+    {SK_FIELD(event_settings, routes, SK_JSON), NULL, "A list of routes with their new weights.",
+     .fields = sk_route_fields},
+    {SK_FIELD(event_settings, label, SK_JSON), NULL,
+     "A label, from which the creatures' ancestry starts again."},
+    {SK_FIELD(event_settings, kill, SK_REAL), NULL, "The share of each species that dies.", 0, 1},
+    {SK_FIELD(event_settings, introduce, SK_JSON), NULL,
+     "A group of new creatures, as in `founders`, with the name of its `species`.",
+     .fields = sk_group_fields},
+    {0}};
+
+const char *const sk_deed_names[SK_DEEDS] = {"set",   "ramp", "cycle",    "routes",
+                                             "label", "kill", "introduce"};
+
+typedef struct {
+    cJSON *from, *to;
+    double weight;
+} route_settings;
+
+const sk_field sk_route_fields[] = {
+    {SK_FIELD(route_settings, from, SK_JSON), NULL, "Name or number of the island that is left."},
+    {SK_FIELD(route_settings, to, SK_JSON), NULL, "Name or number of the island that is reached."},
+    {SK_FIELD(route_settings, weight, SK_REAL), NULL,
+     "Its share of migrants, relative to the other routes out of that island; 0 closes it.", 0,
+     SK_HEAVIEST_ROUTE},
+    {0}};
+
+static sk_status read_deed(sk_reader *reader, const cJSON *node, const char *path, sk_deed *deed)
+{
+    *deed = SK_DEEDS;
+    for (int i = 0; i < SK_DEEDS; i++) {
+        const cJSON *member = sk_json_get(node, sk_deed_names[i]);
+        if (member && *deed != SK_DEEDS) {
+            return sk_json_fail(reader->error, member,
+                                "%s: an event does one thing, so give \"%s\" and \"%s\" one each",
+                                path, sk_deed_names[*deed], sk_deed_names[i]);
+        }
+        *deed = member ? (sk_deed)i : *deed;
+    }
+    if (*deed == SK_DEEDS) {
+        return sk_json_fail(reader->error, node,
+                            "%s: needs one of set, ramp, cycle, routes, label, kill and introduce",
+                            path);
+    }
+    return SK_OK;
+}
+
+static sk_status read_times(sk_reader *reader, const cJSON *node, const event_settings *given,
+                            const char *path, sk_event *event)
+{
+    bool ramps = event->deed == SK_DO_RAMP;
+    const char *fault = NULL;
+    if (given->at < 0) {
+        fault = "needs \"at\", the tick at which it happens";
+    } else if (ramps && given->until <= given->at) {
+        fault = "a ramp needs an \"until\" that is later than \"at\"";
+    } else if (given->until >= 0 && given->until < given->at) {
+        fault = "\"until\" is before \"at\"";
+    } else if (!ramps && given->until >= 0 && given->every == 0) {
+        fault = "\"until\" ends repeats, so it needs \"every\"; a second event can undo a first";
+    } else if (given->every == 0 && cJSON_IsArray(given->cycle) &&
+               cJSON_GetArraySize(given->cycle) > 1) {
+        fault = "a cycle of several habitats needs \"every\"";
+    }
+    event->at = given->at;
+    event->every = given->every > 0 ? given->every : 1;
+    event->until = given->until >= 0 ? given->until : (given->every ? SK_MOST_TICKS : given->at);
+    return fault ? sk_json_fail(reader->error, node, "%s: %s", path, fault) : SK_OK;
+}
+
+static sk_status read_species_set(sk_reader *reader, const cJSON *node, const char *path,
+                                  uint32_t *chosen)
+{
+    const sk_model *model = &reader->config->plan.model;
+    bool is_list = cJSON_IsArray(node);
+    *chosen = node ? 0 : UINT32_MAX;
+    for (node = is_list ? node->child : node; node; node = is_list ? node->next : NULL) {
+        int32_t index = 0;
+        if (sk_field_pick(node, model->species_names, model->species_count, &index, path,
+                          reader->error) != SK_OK) {
+            return reader->error->status;
+        }
+        *chosen |= 1U << index;
+    }
+    return SK_OK;
+}
+
+static sk_status read_reach(sk_reader *reader, const event_settings *given, const char *path,
+                            sk_event *event)
+{
+    const cJSON *idle = event->deed == SK_DO_ROUTES ? given->islands : NULL;
+    if (given->species && (event->deed == SK_DO_ROUTES || event->deed == SK_DO_CYCLE)) {
+        idle = given->species;
+    }
+    if (idle) {
+        return sk_json_fail(reader->error, idle, "%s.%s: this does not go with \"%s\"", path,
+                            idle->string, sk_deed_names[event->deed]);
+    }
+    if (sk_read_island_set(reader, given->islands, sk_path_join(path, "islands").text,
+                           &event->islands) != SK_OK) {
+        return reader->error->status;
+    }
+    return read_species_set(reader, given->species, sk_path_join(path, "species").text,
+                            &event->species);
+}
+
+static sk_status read_cycle(sk_reader *reader, const cJSON *list, const char *path, sk_event *event)
+{
+    if (!cJSON_IsArray(list) || !list->child) {
+        return sk_json_fail(reader->error, list, "%s: expected a list of one or more habitats",
+                            path);
+    }
+    int32_t *habitats =
+        sk_arena_alloc(&reader->config->arena, (size_t)cJSON_GetArraySize(list), sizeof *habitats);
+    event->habitats = habitats;
+    sk_status status = SK_OK;
+    for (const cJSON *node = list->child; node && status == SK_OK; node = node->next) {
+        status = sk_read_habitat_name(reader, node, path, &habitats[event->count++]);
+    }
+    return status;
+}
+
+static sk_status read_route(sk_reader *reader, cJSON *node, const char *path, sk_route *route)
+{
+    const sk_plan *plan = &reader->config->plan;
+    route_settings given = {.weight = -1};
+    if (sk_read_fields(reader, sk_route_fields, node, &given, path) != SK_OK) {
+        return reader->error->status;
+    }
+    if (!given.from || !given.to || given.weight < 0) {
+        return sk_json_fail(reader->error, node, "%s: needs \"from\", \"to\" and \"weight\"", path);
+    }
+    route->weight = given.weight;
+    if (sk_read_island(reader, given.from, sk_path_join(path, "from").text, &route->from) !=
+            SK_OK ||
+        sk_read_island(reader, given.to, sk_path_join(path, "to").text, &route->to) != SK_OK) {
+        return reader->error->status;
+    }
+    if (sk_routes_find(&plan->routes, route->from, route->to) < 0) {
+        return sk_json_fail(reader->error, node,
+                            "%s: the topology has no route from %s to %s; one that opens later "
+                            "must be in migration.file's list of routes, with a weight of 0",
+                            path, plan->sites[route->from].name, plan->sites[route->to].name);
+    }
+    return SK_OK;
+}
+
+static sk_status read_routes(sk_reader *reader, const cJSON *list, const char *path,
+                             sk_event *event)
+{
+    sk_status status = sk_read_list(reader, list, path);
+    sk_route *routes =
+        sk_arena_alloc(&reader->config->arena, (size_t)cJSON_GetArraySize(list), sizeof *routes);
+    event->routes = routes;
+    for (cJSON *node = list->child; node && status == SK_OK; node = node->next, event->count++) {
+        status = read_route(reader, node, sk_path_index(path, (int)event->count).text,
+                            &routes[event->count]);
+    }
+    return status;
+}
+
+/* The species may be named in the group or in the event, or be the only one. */
+static sk_status read_introduction(sk_reader *reader, cJSON *node, const char *path,
+                                   sk_event *event)
+{
+    cJSON *name = sk_json_get(node, "species");
+    uint32_t named = 0;
+    if (read_species_set(reader, name, sk_path_join(path, "species").text, &named) != SK_OK) {
+        return reader->error->status;
+    }
+    named &= event->species & UINT32_MAX >> (32 - reader->config->plan.model.species_count);
+    if (__builtin_popcount(named) != 1) {
+        return sk_json_fail(reader->error, node, "%s: needs the name of one \"species\"", path);
+    }
+    cJSON_DetachItemViaPointer(node, name);
+    sk_status status =
+        sk_read_group(reader, node, (uint32_t)__builtin_ctz(named), path, &event->group);
+    if (name) {
+        cJSON_InsertItemInArray(node, 0, name); /* keeps its key */
+    }
+    return status;
+}
+
+static sk_status read_event(sk_reader *reader, cJSON *node, const char *path, sk_event *event)
+{
+    event_settings given = {.at = -1, .until = -1};
+    if (sk_read_fields(reader, sk_event_fields, node, &given, path) != SK_OK ||
+        read_deed(reader, node, path, &event->deed) != SK_OK ||
+        read_times(reader, node, &given, path, event) != SK_OK ||
+        read_reach(reader, &given, path, event) != SK_OK) {
+        return reader->error->status;
+    }
+    cJSON *deed = sk_json_get(node, sk_deed_names[event->deed]);
+    sk_path here = sk_path_join(path, deed->string);
+    switch (event->deed) {
+    case SK_DO_CYCLE:
+        return read_cycle(reader, deed, here.text, event);
+    case SK_DO_ROUTES:
+        return read_routes(reader, deed, here.text, event);
+    case SK_DO_LABEL:
+        return sk_read_label(reader, deed, here.text, &event->label);
+    case SK_DO_KILL:
+        event->share = given.kill;
+        return SK_OK;
+    case SK_DO_INTRODUCE:
+        return read_introduction(reader, deed, here.text, event);
+    default:
+        return sk_read_changes(reader, deed, here.text, event);
+    }
+}
+
+static const char *name_of(const cJSON *event)
+{
+    return cJSON_GetStringValue(sk_json_get(event, "name"));
+}
+
+sk_path sk_event_path(const cJSON *event, size_t index)
+{
+    return name_of(event) ? sk_path_join("events", name_of(event))
+                          : sk_path_index("events", (int)index);
+}
+
+static sk_status check_name(sk_reader *reader, const cJSON *event, size_t index)
+{
+    const char *name = name_of(event);
+    if (name && (!*name || strpbrk(name, ".="))) {
+        return sk_json_fail(reader->error, event,
+                            "events[%zu].name: a name cannot be empty, or hold . or =", index);
+    }
+    for (const cJSON *other = reader->config->events->child; name && other != event;
+         other = other->next) {
+        if (name_of(other) && strcmp(name_of(other), name) == 0) {
+            return sk_json_fail(reader->error, event,
+                                "events[%zu].name: two events are called \"%s\"", index, name);
+        }
+    }
+    return SK_OK;
+}
+
+sk_status sk_read_events(sk_reader *reader)
+{
+    const cJSON *list = reader->config->events;
+    sk_timetable *timetable = &reader->config->plan.timetable;
+    if (sk_read_list(reader, list, "events") != SK_OK) {
+        return reader->error->status;
+    }
+    timetable->events = sk_alloc((size_t)cJSON_GetArraySize(list), sizeof *timetable->events);
+    for (cJSON *node = list->child; node; node = node->next) {
+        size_t i = timetable->event_count++;
+        if (check_name(reader, node, i) != SK_OK ||
+            read_event(reader, node, sk_event_path(node, i).text, &timetable->events[i]) != SK_OK) {
+            return reader->error->status;
+        }
+    }
+    return SK_OK;
+}

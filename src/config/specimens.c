@@ -1,0 +1,171 @@
+/* Reads a group's `file`: creatures as `skerry creatures` prints them, one to a line. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/reader.h"
+#include "world/visit.h"
+
+typedef struct {
+    const sk_species *species;
+    sk_arena *arena;
+    sk_error *error;
+    const char *wanted; /* the species whose lines are read */
+    sk_specimen *specimens;
+    size_t count, capacity;
+} collection;
+
+static void read_traits(const sk_species *species, float *traits, sk_codec *codec)
+{
+    for (uint32_t t = 0; t < SK_MOST_TRAITS; t++) {
+        traits[t] = NAN;
+    }
+    if (!sk_visit_has(codec, "traits")) {
+        return;
+    }
+    sk_visit_enter(codec, "traits");
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        const sk_trait_type *type = species->traits[t].type;
+        if (type && sk_visit_has(codec, type->name)) {
+            SK_VISIT(codec, type->name, &traits[t], type->low, type->high);
+        }
+    }
+    sk_visit_leave(codec);
+}
+
+static const uint64_t *read_markers(collection *self, sk_codec *codec)
+{
+    const sk_markers *markers = &self->species->markers;
+    if (markers->count == 0 || !sk_visit_has(codec, "markers")) {
+        return NULL;
+    }
+    size_t words = sk_marker_words(markers);
+    uint64_t *copies = sk_arena_alloc(self->arena, 2 * words, sizeof *copies);
+    sk_visit_enter_list(codec, "markers");
+    sk_visit_bits(codec, NULL, copies, (size_t)markers->count);
+    sk_visit_bits(codec, NULL, copies + words, (size_t)markers->count);
+    sk_visit_leave(codec);
+    return copies;
+}
+
+static void read_learned(collection *self, sk_specimen *specimen, sk_codec *codec)
+{
+    const sk_species *species = self->species;
+    void *mind = sk_alloc_aligned(1, species->mind_size);
+    memcpy(mind, specimen->genome, species->mind_size);
+    sk_mind_visit(species, mind, SK_LEARNED, codec);
+    if (!codec->failed) {
+        sk_buffer packed = {0};
+        sk_codec packer;
+        sk_codec_pack(&packer, &packed);
+        sk_mind_visit(species, mind, SK_GENOME, &packer);
+        sk_mind_visit(species, mind, SK_LEARNED, &packer);
+        specimen->learned = sk_arena_keep(self->arena, packed.data);
+        specimen->learned_size = packed.size;
+    }
+    free(mind);
+}
+
+/* The outer object is left open, since a line has many keys that a founder has no use for. */
+static sk_status read_specimen(collection *self, const cJSON *line)
+{
+    const sk_species *species = self->species;
+    sk_specimen specimen = {0};
+    sk_codec codec;
+    sk_codec_from_json(&codec, line, self->error);
+    void *mind = sk_arena_keep(self->arena, sk_alloc_aligned(1, species->mind_size));
+    sk_mind_visit(species, memset(mind, 0, species->mind_size), SK_GENOME, &codec);
+    specimen.genome = species->mind_size > 0 ? mind : NULL;
+    if (specimen.genome && !codec.failed && sk_visit_has(&codec, "learned")) {
+        read_learned(self, &specimen, &codec);
+    }
+    read_traits(species, specimen.traits, &codec);
+    specimen.markers = read_markers(self, &codec);
+    self->specimens =
+        sk_reserve(self->specimens, &self->capacity, self->count + 1, sizeof specimen);
+    self->specimens[self->count++] = specimen;
+    return codec.failed ? self->error->status : SK_OK;
+}
+
+static const char *species_of(const cJSON *line)
+{
+    return cJSON_GetStringValue(sk_json_get(line, "species"));
+}
+
+static sk_status read_if_wanted(collection *self, const cJSON *line)
+{
+    const char *name = species_of(line);
+    return !name || strcmp(name, self->wanted) == 0 ? read_specimen(self, line) : SK_OK;
+}
+
+/* For a file with none of the species' own name: it may hold one other. */
+static sk_status read_if_alone(collection *self, const cJSON *line)
+{
+    const char *name = species_of(line);
+    if (self->count == 0) {
+        self->wanted = sk_arena_keep(self->arena, sk_copy_text(name));
+    }
+    if (strcmp(name, self->wanted) != 0) {
+        return sk_fail(self->error, SK_BAD_INPUT,
+                       "the file holds %s and %s, but no %s; save one of them with `skerry "
+                       "creatures --species NAME`",
+                       self->wanted, name, self->species->name);
+    }
+    return read_specimen(self, line);
+}
+
+static sk_status each_line(collection *self, const char *text,
+                           sk_status (*take)(collection *, const cJSON *))
+{
+    char *lines = sk_copy_text(text);
+    sk_status status = SK_OK;
+    int number = 0;
+    for (char *rest = lines; rest && status == SK_OK;) {
+        const char *line = strsep(&rest, "\n");
+        number++;
+        if (line[strspn(line, " \t")]) {
+            cJSON *root = NULL;
+            status = sk_json_parse(line, &root, self->error);
+            status = status == SK_OK ? take(self, root) : status;
+            cJSON_Delete(root);
+        }
+    }
+    free(lines);
+    if (status != SK_OK) {
+        self->error->line = number;
+    }
+    return status;
+}
+
+static sk_status collect(collection *self, const char *text)
+{
+    sk_status status = each_line(self, text, read_if_wanted);
+    if (status == SK_OK && self->count == 0) {
+        status = each_line(self, text, read_if_alone);
+    }
+    if (status == SK_OK && self->count == 0) {
+        return sk_fail(self->error, SK_BAD_INPUT, "the file holds no creatures");
+    }
+    return status;
+}
+
+sk_status sk_read_specimens(sk_reader *reader, cJSON *node, const char *path, sk_group *group)
+{
+    sk_config *config = reader->config;
+    const sk_species *species = &config->plan.model.species[group->species];
+    sk_input *input = NULL;
+    if (sk_read_input(reader, node, path, &input) != SK_OK) {
+        return reader->error->status;
+    }
+    collection self = {species, &config->arena, reader->error, species->name};
+    const char *text = NULL;
+    sk_status status = sk_read_text(reader, input->path, &input->bytes, &text);
+    status = status == SK_OK ? collect(&self, text) : status;
+    group->specimens = sk_arena_keep(&config->arena, self.specimens);
+    group->specimen_count = (uint32_t)self.count;
+    if (status != SK_OK) {
+        sk_error_locate(reader->error, input->path);
+        return sk_read_blame(reader, node, path);
+    }
+    return SK_OK;
+}
