@@ -86,6 +86,9 @@ static sk_status read_plants(sk_reader *reader, sk_world *world, unsigned char *
                 memset(own, 1, sizeof(sk_plant_type));
             }
         }
+        if (node && !fields.given) {
+            sk_plant_add_defaults(node);
+        }
         sk_path here = sk_path_join(sk_path_join(path, "plants").text, name);
         if (node && sk_fields_read(sk_plant_fields, node, &world->plant_types[type], here.text,
                                    fields) != SK_OK) {
