@@ -27,6 +27,7 @@ void sk_island_free(sk_island *island)
     }
     free(island->populations);
     free(island->order);
+    sk_buffer_free(&island->view);
     sk_buffer_free(&island->descents);
     sk_plants_free(&island->plants);
     sk_grid_free(&island->grid);

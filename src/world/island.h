@@ -46,6 +46,7 @@ struct sk_island {
     int64_t serial; /* how many ids it has given out */
     sk_ref *order;
     size_t order_capacity;
+    sk_buffer view; /* room for sk_island_view */
     bool logs_descent;
     sk_buffer descents; /* of sk_descent, for whoever set logs_descent to empty */
 };

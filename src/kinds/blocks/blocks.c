@@ -32,7 +32,7 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_blocks, activity_memory, SK_REAL), "0.2",
      "Share of a block's recent activity that carries over to the next tick.", 0, 0.999, NULL,
      SK_LIVE},
-    {SK_FIELD(sk_blocks, reward_scale, SK_REAL), "30",
+    {SK_FIELD(sk_blocks, reward_scale, SK_REAL), "20",
      "The meal that counts as a reward of 1, and the wound that counts as -1.", 1, 30000, "energy",
      SK_LIVE},
     {SK_FIELD(sk_blocks, block_cost, SK_REAL), "0.01",

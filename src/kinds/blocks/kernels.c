@@ -1,5 +1,5 @@
 /* The brain's arithmetic: a plain reference, and the vector kernels that must match it bit for
- * bit. Every sum takes the nine sources in the order of their planes. */
+ * bit. Every sum adds each row of three sources from the west, then the rows from the north. */
 #include <string.h>
 
 #include "kinds/blocks/blocks.h"
@@ -9,13 +9,15 @@ static void signal_scalar(const sk_blocks *blocks, void *memory, float *inputs)
     sk_blocks_mind mind = sk_blocks_open(blocks, memory);
     for (int32_t pass = 0; pass < blocks->passes; pass++) {
         for (uint32_t block = 0; block < blocks->count; block++) {
-            float sum = 0;
+            float rows[3] = {0};
             for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
                 int32_t source = sk_block_source(blocks, block, plane);
                 if (source >= 0) {
-                    sum += mind.live[plane * blocks->padded + block] * mind.signals[source];
+                    rows[plane / 3] +=
+                        mind.live[plane * blocks->padded + block] * mind.signals[source];
                 }
             }
+            float sum = rows[0] + rows[1] + rows[2];
             inputs[block] = mind.roles[block] & SK_ROLE_LISTENS ? sk_blocks_limit(sum) : 0;
         }
         for (uint32_t block = 0; block < blocks->count; block++) {

@@ -11,11 +11,28 @@ typedef int32_t KERNEL(bits) __attribute__((vector_size(4 * LANES)));
 /* Room for the sources that lie off either end of the grid. */
 #define MARGIN (SK_BLOCKS_LONGEST_SIDE + SK_BLOCKS_LANES)
 
+/* All ones in the lanes that are not tiny. */
+TARGET SK_ALWAYS_INLINE bits KERNEL(matters)(floats value)
+{
+    return (floats)((bits)value & INT32_MAX) >= SK_BLOCKS_TINY;
+}
+
+/* sk_blocks_limit, for a value that cannot be out of range. */
+TARGET SK_ALWAYS_INLINE floats KERNEL(flush)(floats value)
+{
+    return (floats)((bits)value & KERNEL(matters)(value));
+}
+
 TARGET SK_ALWAYS_INLINE floats KERNEL(limit)(floats value)
 {
-    floats clamped = CLAMP(value);
-    floats size = (floats)((bits)clamped & INT32_MAX);
-    return (floats)((bits)clamped & (size >= SK_BLOCKS_TINY));
+    return (floats)((bits)CLAMP(value) & KERNEL(matters)(value));
+}
+
+TARGET SK_ALWAYS_INLINE floats KERNEL(weigh)(const float *weights, size_t plane_size, floats west,
+                                             floats middle, floats east)
+{
+    return AT(weights) * west + AT(weights + plane_size) * middle +
+           AT(weights + 2 * plane_size) * east;
 }
 
 /* Sets the input of the blocks from `block` on from their sums, and returns their new signals. */
@@ -32,8 +49,8 @@ TARGET SK_ALWAYS_INLINE void KERNEL(remember)(const sk_blocks_mind *mind, size_t
                                               floats signal, floats input, float keep)
 {
     AT(mind->signals + block) = signal;
-    AT(mind->sent + block) = KERNEL(limit)(signal + keep * (AT(mind->sent + block) - signal));
-    AT(mind->received + block) = KERNEL(limit)(input + keep * (AT(mind->received + block) - input));
+    AT(mind->sent + block) = KERNEL(flush)(signal + keep * (AT(mind->sent + block) - signal));
+    AT(mind->received + block) = KERNEL(flush)(input + keep * (AT(mind->received + block) - input));
 }
 
 /* Copies a value for each block between zeroed margins, and returns where the copy starts. */
@@ -58,12 +75,14 @@ TARGET static void KERNEL(signal)(const sk_blocks *blocks, void *memory, float *
         const float *before = KERNEL(surround)(room, mind.signals, n);
         for (size_t block = 0; block < n; block += LANES) {
             const float *here = before + block;
-            floats sum = AT(mind.live + block) * AT(here - width - 1);
-#pragma GCC unroll 8
-            for (ptrdiff_t plane = 1; plane < SK_BLOCK_SOURCES; plane++) {
-                sum += AT(mind.live + (size_t)plane * n + block) *
-                       AT(here + (plane / 3 - 1) * width + plane % 3 - 1);
+            floats rows[3];
+#pragma GCC unroll 3
+            for (ptrdiff_t row = 0; row < 3; row++) {
+                const float *middle = here + (row - 1) * width;
+                rows[row] = KERNEL(weigh)(mind.live + 3 * (size_t)row * n + block, n,
+                                          AT(middle - 1), AT(middle), AT(middle + 1));
             }
+            floats sum = rows[0] + rows[1] + rows[2];
             floats input;
             AT(mind.signals + block) = KERNEL(fire)(&mind, block, sum, AT(here), &input);
             AT(inputs + block) = input;
@@ -91,19 +110,19 @@ TARGET static void KERNEL(signal_8x8)(const sk_blocks *blocks, void *memory, flo
     }
     for (int32_t pass = 0; pass < blocks->passes; pass++) {
         floats before = {0};
+        /* Or the compiler would load every weight before the loop, only to spill it. */
+        __asm__ volatile("" : "+r"(mind.live));
 #pragma GCC unroll 8
         for (size_t v = 0; v < VECTORS; v++) {
             const float *weights = mind.live + v * LANES;
             floats rows[3] = {ROWS_ABOVE(before, signals[v]), signals[v],
                               ROWS_BELOW(signals[v], signals[v + 1])};
-            floats sum = AT(weights) * FROM_WEST(rows[0]);
-#pragma GCC unroll 8
-            for (size_t plane = 1; plane < SK_BLOCK_SOURCES; plane++) {
-                floats row = rows[plane / 3];
-                row = plane % 3 == 0 ? (floats)FROM_WEST(row) : row;
-                row = plane % 3 == 2 ? (floats)FROM_EAST(row) : row;
-                sum += AT(weights + plane * COUNT) * row;
+#pragma GCC unroll 3
+            for (size_t row = 0; row < 3; row++) {
+                rows[row] = KERNEL(weigh)(weights + 3 * row * COUNT, COUNT, FROM_WEST(rows[row]),
+                                          rows[row], FROM_EAST(rows[row]));
             }
+            floats sum = rows[0] + rows[1] + rows[2];
             before = signals[v];
             signals[v] = KERNEL(fire)(&mind, v * LANES, sum, signals[v], &input[v]);
         }
