@@ -1,6 +1,7 @@
 #include "parallel/team.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static bool we_started_mpi;
 
@@ -32,6 +33,13 @@ static void prepare_lone_start(void)
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self", 0);
+    /* Lone processes would otherwise share one scratch folder, and remove it under each other. */
+    const char *temporary = getenv("TMPDIR");
+    char *scratch =
+        sk_format("%s/ompi.skerry.%ld.%ld", temporary && *temporary ? temporary : "/tmp",
+                  (long)getuid(), (long)getpid());
+    setenv("OMPI_MCA_orte_top_session_dir", scratch, 0);
+    free(scratch);
 }
 
 /* Plain srun with no PMI either aborts inside MPI_Init, or starts each task as a world of one. */

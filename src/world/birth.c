@@ -86,7 +86,7 @@ uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, ui
 
 void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, uint32_t gestation)
 {
-    if (sk_embryo_count(population, mother) == SK_LARGEST_LITTER) {
+    if (population->island->barren || sk_embryo_count(population, mother) == SK_LARGEST_LITTER) {
         return;
     }
     uint32_t slot = sk_embryo_add(population, mother);
@@ -136,7 +136,8 @@ bool sk_is_fertile(const sk_population *population, uint32_t slot)
     const sk_breeding *breeding = &population->species->breeding;
     const sk_body *body = sk_body_at(population, slot);
     return body->energy >= breeding->energy && body->age >= (uint32_t)breeding->maturity &&
-           body->sex != SK_MALE && !(body->flags & (SK_PREGNANT | SK_GONE));
+           body->sex != SK_MALE && !(body->flags & (SK_PREGNANT | SK_GONE)) &&
+           !population->island->barren;
 }
 
 bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t father)

@@ -125,6 +125,7 @@ void sk_creature_settle(const sk_species *species, sk_creature creature)
 void sk_creature_forget(const sk_species *species, sk_creature creature, sk_random *random)
 {
     if (species->kind->forget) {
+        creature.body->meal = creature.body->wound = 0; /* or its next tick would learn from them */
         species->kind->forget(species, creature, random);
         sk_creature_settle(species, creature);
     }

@@ -47,6 +47,7 @@ struct sk_island {
     sk_ref *order;
     size_t order_capacity;
     sk_buffer view; /* room for sk_island_view */
+    bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
     bool logs_descent;
     sk_buffer descents; /* of sk_descent, for whoever set logs_descent to empty */
 };

@@ -41,6 +41,7 @@ void sk_population_prepare(sk_population *population)
     int64_t births = sk_species_can(species, SK_CAN_STAND)
                          ? sk_min(count * species->most_young, population->island->grid.land_count)
                          : species->unplaced_count;
+    births = population->island->barren ? 0 : births;
     population->limit = count > 0 ? (uint32_t)sk_min(count + births, SK_LARGEST_POPULATION) : 0;
     sk_pool_reserve(&population->living, population->limit);
     population->scratch = sk_reserve(population->scratch, &population->scratch_capacity,

@@ -64,7 +64,7 @@ SK_ALWAYS_INLINE void scan_row(scan *state, sk_point centre, int32_t reach, int3
 /* Rows go outward from the centre, until none can hold anything nearer. */
 SK_ALWAYS_INLINE uint32_t search_disc(const sk_grid *grid, const sk_search *search)
 {
-    int32_t radius = (int32_t)sk_min(search->radius, 250); /* so that a rank fits */
+    int32_t radius = (int32_t)sk_min(search->radius, 180); /* so that a rank fits */
     scan state = {grid, search, SK_NO_CELL, (uint32_t)(radius * radius + radius + 1) << 16};
     sk_point centre = sk_cell_point(grid, search->cell);
     int32_t across = grid->wraps ? (int32_t)sk_min(radius, grid->width / 2) : radius;

@@ -46,7 +46,7 @@ static inline sk_sighting sk_look(const sk_grid *grid, uint32_t cell, unsigned d
 /* A search of the disc around a cell, that cell included. */
 typedef struct {
     uint32_t cell;
-    int32_t radius;
+    int32_t radius;  /* 180 at most */
     uint8_t content; /* a cell is considered if it has any of these bits */
     uint32_t spin;   /* random bits, which break ties so that no direction is favoured */
     bool (*accept)(const void *context, uint32_t cell); /* optional */

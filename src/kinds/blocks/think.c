@@ -147,7 +147,8 @@ static sk_blocks_intent decide(const sk_blocks_wiring *wiring, const float *inpu
     unsigned backward = 0;
     for (uint32_t i = 0, count = wiring->action_count; i < count; i++) {
         unsigned action = links[i].index;
-        int32_t strength = strengths[action] = (int32_t)(inputs[links[i].block] * 128);
+        int32_t strength = (int32_t)(inputs[links[i].block] * 128);
+        strengths[action] = strength > strengths[action] ? strength : strengths[action];
         int32_t needed = (int32_t)(luck >> 7 * action & 127);
         forward |= (unsigned)(strength > needed) << action;
         backward |= (unsigned)(-strength > needed) << action;
