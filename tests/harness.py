@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import subprocess
@@ -172,3 +173,24 @@ def wait_until(condition, what, timeout=120, pause=0.02):
 def checkpoints(folder):
     """A run folder's checkpoints, oldest first."""
     return sorted((Path(folder) / "checkpoints").glob("tick-*.h5"))
+
+
+def assert_rows_are_right(folder, reference):
+    """Whatever rows a live or broken run vouches for are the reference's. Returns how many."""
+    if not (Path(folder) / "stats.h5").exists():
+        return 0
+    stats = read_stats(folder)
+    rows = int(stats.pop("rows_done"))
+    for name, values in stats.items():
+        assert values.tobytes() == reference.stats[name][: len(values)].tobytes(), name
+    return rows
+
+
+def descendants(pid):
+    """The ids of the living processes that `pid` started, and that those started."""
+    found = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            for child in map(int, listing.read_text().split()):
+                found += [child, *descendants(child)]
+    return found
