@@ -45,6 +45,9 @@ void sk_read_note(sk_reader *reader, const char *format, ...) SK_PRINTF(2, 3);
 /* Applies one PATH=VALUE from the command line. */
 sk_status sk_setting_apply(cJSON *root, const char *setting, sk_error *error);
 
+/* A value from its JSON, or else as plain text. */
+cJSON *sk_setting_value(const char *text, int line);
+
 /* Adds a default at a path below `object`, unless something is there. */
 void sk_setting_default(cJSON *object, const char *path, const char *value);
 

@@ -36,7 +36,7 @@ int sk_setting_line(cJSON *root, const char *path, size_t length)
     return line;
 }
 
-static cJSON *parse_value(const char *text, int line)
+cJSON *sk_setting_value(const char *text, int line)
 {
     cJSON *value = NULL;
     sk_error ignored;
@@ -54,8 +54,9 @@ void sk_setting_default(cJSON *object, const char *path, const char *value)
     while (rest && cJSON_IsObject(object)) {
         const char *key = strsep(&rest, ".");
         cJSON *member = sk_json_get(object, key);
-        object = member ? member
-                        : sk_json_put(object, key, rest ? sk_json_object() : parse_value(value, 0));
+        object =
+            member ? member
+                   : sk_json_put(object, key, rest ? sk_json_object() : sk_setting_value(value, 0));
     }
     free(keys);
 }
@@ -110,9 +111,10 @@ static sk_status set_path(cJSON *root, char *keys, const char *value, sk_error *
             return no_such_entry(parent, key, error);
         }
         if (!keys && cJSON_IsArray(parent)) {
-            cJSON_ReplaceItemViaPointer(parent, node, parse_value(value, SK_LINE_OF_SETTING));
+            cJSON_ReplaceItemViaPointer(parent, node, sk_setting_value(value, SK_LINE_OF_SETTING));
         } else if (!keys || !node) {
-            node = sk_json_put(parent, key, parse_value(keys ? "{}" : value, SK_LINE_OF_SETTING));
+            node =
+                sk_json_put(parent, key, sk_setting_value(keys ? "{}" : value, SK_LINE_OF_SETTING));
         }
         if (!keys) {
             return SK_OK;
