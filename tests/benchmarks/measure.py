@@ -56,13 +56,16 @@ def cpu_seconds(command: Command, folder: Path) -> float:
     return children_cpu_seconds() - before
 
 
+def high_water_mark(pid: int) -> int:
+    """A process's peak memory so far, or 0 once it has ended. ru_maxrss would include our own."""
+    mark = re.search(r"^VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE)
+    return int(mark[1]) * 1024 if mark else 0
+
+
 def peak_bytes(command: Command, folder: Path) -> int:
-    """Watches the kernel's high-water mark: ru_maxrss would include this script's own memory."""
     peak = 0
     with running(command, folder) as process:
         while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text()
-            if mark := re.search(r"^VmHWM:\s*(\d+) kB", status, re.MULTILINE):
-                peak = max(peak, int(mark[1]) * 1024)
+            peak = max(peak, high_water_mark(process.pid))
             time.sleep(0.001)
     return peak
