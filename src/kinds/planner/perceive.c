@@ -1,0 +1,312 @@
+/* Sensory events: finding them in the world, filtering them, and turning them into beliefs. */
+#include "kinds/planner/planner.h"
+#include "world/senses.h"
+
+/* How long a blow stays its concern, beyond the next look around. */
+enum { PAIN_TIME = 3 };
+
+typedef struct {
+    sk_percept what;
+    sk_spot where;
+    uint8_t relays; /* how many have told it, if it is hearsay */
+} sensation;
+
+static bool is_blocked(const sk_planner_self *self, sk_percept what)
+{
+    return self->planner->percepts[what] == SK_FILTER_BLOCK;
+}
+
+/* Only the first sign of a danger is news, so that an alarm cannot feed on itself. */
+static void frighten(const sk_planner_self *self, sensation event)
+{
+    sk_planner_mind *mind = self->mind;
+    if (mind->fright == 0 && event.relays <= self->planner->alarm_relays) {
+        sk_planner_believe(mind, SK_PLACE_TRACE, event.where);
+        mind->relays = event.relays;
+    }
+    mind->fright = (uint16_t)self->planner->fright_time;
+    mind->unchecked = 0;
+}
+
+static bool receive_danger(const sk_planner_self *self, sensation event)
+{
+    if (event.what == SK_PERCEPT_PAIN) {
+        self->mind->pain =
+            (uint16_t)sk_min(self->planner->sensing_interval + PAIN_TIME, SK_PLANNER_LONGEST);
+        sk_planner_learn_from_pain(self);
+    }
+    if (event.what == SK_PERCEPT_PAIN || event.what == SK_PERCEPT_PREDATOR) {
+        sk_planner_believe(self->mind, SK_PLACE_THREAT, event.where);
+    }
+    frighten(self, event);
+    return true;
+}
+
+/* The one way into a mind. Returns whether the event frightened it. */
+static inline bool receive(const sk_planner_self *self, sensation event)
+{
+    static const uint8_t places[SK_PERCEPTS] = {
+        [SK_PERCEPT_FOOD] = SK_PLACE_FOOD,   [SK_PERCEPT_NOVELTY] = SK_PLACE_NOVELTY,
+        [SK_PERCEPT_PREY] = SK_PLACE_PREY,   [SK_PERCEPT_KIN] = SK_PLACE_FRIEND,
+        [SK_PERCEPT_CRUMBS] = SK_PLACE_FOOD, [SK_PERCEPT_ORDER] = SK_PLACE_ORDER};
+    if (is_blocked(self, event.what)) {
+        return false;
+    }
+    event.what = self->planner->percepts[event.what];
+    if (event.what == SK_PERCEPT_RIVAL) {
+        sk_planner_raise(&self->mind->envy, self->planner->sensing_interval);
+    } else if (event.what <= SK_PERCEPT_KIN || event.what == SK_PERCEPT_CRUMBS ||
+               event.what == SK_PERCEPT_ORDER) {
+        sk_planner_believe(self->mind, places[event.what], event.where);
+    } else {
+        return receive_danger(self, event);
+    }
+    return false;
+}
+
+static inline bool receive_at(const sk_planner_self *self, sk_percept what, uint32_t cell)
+{
+    return cell != SK_NO_CELL &&
+           receive(self, (sensation){what, sk_spot_of(sk_cell_point(self->grid, cell))});
+}
+
+static bool in_disc(sk_point offset, int32_t radius)
+{
+    return offset.x * offset.x + offset.y * offset.y <= radius * radius + radius;
+}
+
+/* What it could see from here it forgets, and sees afresh if it is still there. */
+static void age_beliefs(const sk_planner_self *self)
+{
+    sk_planner_mind *mind = self->mind;
+    for (unsigned left = mind->known & (SK_KNOWS(TRACE) - 1); left; left &= left - 1) {
+        sk_place place = (sk_place)__builtin_ctz(left);
+        sk_planner_raise(&mind->place_ages[place], self->planner->sensing_interval);
+        if (in_disc(sk_planner_offset(self, mind->places[place]), self->sight) ||
+            mind->place_ages[place] > self->planner->place_memory) {
+            sk_planner_disbelieve(mind, place);
+        }
+    }
+    if (!sk_planner_knows(mind, SK_PLACE_HOME) ||
+        sk_planner_distance(self, SK_PLACE_HOME) > self->planner->home_range) {
+        sk_planner_believe(mind, SK_PLACE_HOME, sk_spot_of(self->here));
+    }
+    sk_planner_disbelieve(mind, SK_PLACE_ORDER);
+}
+
+static void sense_plants(const sk_planner_self *self, uint32_t spin)
+{
+    uint32_t good = 0, unknown = 0;
+    int32_t elapsed = self->planner->sensing_interval;
+    for (uint32_t type = 0; type < self->planner->plant_count; type++) {
+        int32_t taste = self->mind->tastes[type];
+        taste = (int32_t)(sk_max(0, taste - elapsed) + sk_min(0, taste + elapsed));
+        self->mind->tastes[type] = (int16_t)taste;
+        good |= (uint32_t)(taste > 0) << type;
+        unknown |= (uint32_t)(taste == 0) << type;
+    }
+    uint32_t diet = self->population->species->plant_diet;
+    uint32_t cell = self->body->cell;
+    receive_at(self, SK_PERCEPT_FOOD,
+               sk_nearest_plant(self->grid, cell, self->sight, good & diet, spin));
+    receive_at(self, SK_PERCEPT_NOVELTY,
+               sk_nearest_plant(self->grid, cell, self->sight, unknown & diet, spin));
+}
+
+typedef struct {
+    const sk_planner_self *self;
+    uint32_t species; /* a bit for each */
+} lookout;
+
+static bool is_noticed(const void *context, uint32_t cell)
+{
+    const lookout *look = context;
+    const sk_planner_self *self = look->self;
+    sk_ref other = self->grid->occupant[cell];
+    if (!(look->species >> sk_ref_species(other) & 1) || cell == self->body->cell) {
+        return false;
+    }
+    return sk_ref_body(self->population->island, other)->activity != SK_SNEAKING ||
+           sk_cell_distance(self->grid, self->body->cell, cell) <= self->planner->stealth_radius;
+}
+
+static void sense_strangers(const sk_planner_self *self, sk_percept what, uint32_t species,
+                            uint32_t spin)
+{
+    lookout look = {self, species};
+    sk_search search = {self->body->cell, self->sight, SK_CREATURE, spin, is_noticed, &look};
+    if (species) {
+        receive_at(self, what, sk_nearest(self->grid, &search));
+    }
+}
+
+static bool is_attacking(const void *context, uint32_t cell)
+{
+    const sk_planner_self *self = context;
+    return cell != self->body->cell &&
+           sk_ref_body(self->population->island, self->grid->occupant[cell])->activity ==
+               SK_ATTACKING;
+}
+
+/* The injury is the body's, so no filter spares it that. */
+static void sense_blows(const sk_planner_self *self, uint32_t spin)
+{
+    sk_body *body = self->body;
+    if (body->wound > 0) {
+        sk_planner_raise(&self->mind->injury, body->wound);
+        body->wound = 0;
+        sk_search search = {body->cell, SK_PLANNER_NEARBY, SK_CREATURE, spin, is_attacking, self};
+        uint32_t attacker = sk_nearest(self->grid, &search);
+        receive_at(self, SK_PERCEPT_PAIN, attacker == SK_NO_CELL ? body->cell : attacker);
+    }
+}
+
+static bool sense_trace(const sk_planner_self *self, uint32_t cell)
+{
+    static const sk_percept percepts[SK_STIMULUS_COUNT] = {[SK_STIMULUS_SPOOR] = SK_PERCEPT_SPOOR,
+                                                           [SK_STIMULUS_MEAL] = SK_PERCEPT_CRUMBS,
+                                                           [SK_STIMULUS_WOUND] = SK_PERCEPT_BLOOD,
+                                                           [SK_STIMULUS_DEATH] = SK_PERCEPT_CORPSE,
+                                                           [SK_STIMULUS_ALARM] = SK_PERCEPT_ALARM};
+    const sk_grid *grid = self->grid;
+    unsigned stimulus = grid->stimulus[cell];
+    if (stimulus == SK_STIMULUS_NONE || is_blocked(self, percepts[stimulus])) {
+        return false;
+    }
+    bool hostile = stimulus == SK_STIMULUS_SPOOR || stimulus == SK_STIMULUS_WOUND;
+    uint32_t makers = hostile ? self->planner->predators : 1U << self->population->species->index;
+    if (!(makers >> grid->stimulus_species[cell] & 1) ||
+        self->population->island->tick - grid->stimulus_tick[cell] > self->planner->trace_time) {
+        return false;
+    }
+    /* The signs of an old alarm frighten it, but are no news to pass on. */
+    uint8_t relays = stimulus == SK_STIMULUS_ALARM ? UINT8_MAX : 0;
+    return receive(self,
+                   (sensation){percepts[stimulus], sk_spot_of(sk_cell_point(grid, cell)), relays});
+}
+
+bool sk_planner_sniff(const sk_planner_self *self)
+{
+    bool found = false;
+    for (int32_t y = -self->sight; y <= self->sight; y++) {
+        for (int32_t x = -self->sight; x <= self->sight; x++) {
+            uint32_t cell = in_disc((sk_point){x, y}, self->sight)
+                                ? sk_cell_at(self->grid, self->here.x + x, self->here.y + y)
+                                : SK_NO_CELL;
+            found |= cell != SK_NO_CELL && sense_trace(self, cell);
+        }
+    }
+    return found;
+}
+
+typedef struct {
+    const sk_grid *grid;
+    uint32_t centre;
+    void (*each)(void *context, uint32_t cell);
+    void *context;
+} roll_call;
+
+/* It accepts nobody, so that the search goes on to them all. */
+static bool call_on_kin(const void *context, uint32_t cell)
+{
+    const roll_call *call = context;
+    const uint32_t *occupant = call->grid->occupant;
+    if (cell != call->centre &&
+        sk_ref_species(occupant[cell]) == sk_ref_species(occupant[call->centre])) {
+        call->each(call->context, cell);
+    }
+    return false;
+}
+
+void sk_planner_each_kin(const sk_grid *grid, uint32_t cell, int32_t radius,
+                         void (*each)(void *context, uint32_t cell), void *context)
+{
+    roll_call call = {grid, cell, each, context};
+    sk_nearest(grid, &(sk_search){cell, radius, SK_CREATURE, 0, call_on_kin, &call});
+}
+
+typedef struct {
+    const sk_planner_self *self;
+    sk_point sum;
+    int32_t count, companions;
+} gathering;
+
+static void count_in(void *context, uint32_t cell)
+{
+    gathering *crowd = context;
+    const sk_planner_self *self = crowd->self;
+    sk_point offset = sk_planner_offset(self, sk_spot_of(sk_cell_point(self->grid, cell)));
+    crowd->sum = (sk_point){crowd->sum.x + offset.x, crowd->sum.y + offset.y};
+    crowd->count++;
+    crowd->companions += in_disc(offset, SK_PLANNER_NEARBY);
+}
+
+static int32_t rounded_mean(int32_t sum, int32_t count)
+{
+    return (2 * sum + (sum < 0 ? -count : count)) / (2 * count);
+}
+
+/* Only the frightened take stock of all the kin in sight. */
+static void sense_crowd(const sk_planner_self *self)
+{
+    gathering crowd = {self};
+    sk_planner_each_kin(self->grid, self->body->cell, self->sight, count_in, &crowd);
+    self->mind->companions = (uint8_t)crowd.companions;
+    if (crowd.count > 0) {
+        uint32_t centre =
+            sk_cell_at(self->grid, self->here.x + rounded_mean(crowd.sum.x, crowd.count),
+                       self->here.y + rounded_mean(crowd.sum.y, crowd.count));
+        sk_planner_believe(self->mind, SK_PLACE_CROWD,
+                           sk_spot_of(sk_cell_point(self->grid, centre)));
+    }
+}
+
+static void sense_kin(const sk_planner_self *self, uint32_t spin)
+{
+    sk_planner_mind *mind = self->mind;
+    uint32_t cell = sk_nearest_creature(self->grid, self->body->cell, self->sight,
+                                        1U << self->population->species->index, spin);
+    receive_at(self, SK_PERCEPT_KIN, cell);
+    mind->companions = 0;
+    bool seen = cell != SK_NO_CELL && self->planner->percepts[SK_PERCEPT_KIN] == SK_PERCEPT_KIN;
+    const sk_body *other =
+        seen ? sk_ref_body(self->population->island, self->grid->occupant[cell]) : NULL;
+    if (!other || sk_planner_distance(self, SK_PLACE_FRIEND) > 1) {
+        sk_planner_raise(&mind->solitude, self->planner->sensing_interval);
+    } else if (other->energy / 3 > self->body->energy / 2) {
+        receive_at(self, SK_PERCEPT_RIVAL, cell);
+    }
+    if (other && mind->fright > 0) {
+        mind->lead = other->heading;
+        sense_crowd(self);
+    }
+}
+
+static void sense_voices(const sk_planner_self *self)
+{
+    const sk_planner_order *order = &self->planner->order;
+    sk_planner_mind *mind = self->mind;
+    if (mind->heard) {
+        receive(self, (sensation){SK_PERCEPT_ALARM, mind->rumour, mind->heard});
+        mind->heard = 0;
+    }
+    if (order->x >= 0) {
+        sk_spot place = {(int16_t)sk_min(order->x, self->grid->width - 1),
+                         (int16_t)sk_min(order->y, self->grid->height - 1)};
+        receive(self, (sensation){SK_PERCEPT_ORDER, place});
+    }
+}
+
+void sk_planner_sense(const sk_planner_self *self)
+{
+    uint32_t spin = (uint32_t)sk_random_bits(sk_creature_stream(self->population));
+    age_beliefs(self);
+    sense_strangers(self, SK_PERCEPT_PREDATOR, self->planner->predators, spin);
+    sense_blows(self, spin);
+    sense_trace(self, self->body->cell);
+    sense_voices(self);
+    sense_plants(self, spin);
+    sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
+    sense_kin(self, spin);
+    self->mind->shouted &= sk_planner_knows(self->mind, SK_PLACE_THREAT);
+}

@@ -1,0 +1,185 @@
+/* Each tick's thought: sense, weigh the concerns, and keep the plan or search for another. */
+#include "kinds/planner/planner.h"
+
+/* How long it leaves alone a concern for which it found no plan. */
+enum { SHELF_TIME = 8 };
+
+static void pass_time(sk_planner_mind *mind)
+{
+    mind->digesting -= mind->digesting > 0;
+    mind->pain -= mind->pain > 0;
+    mind->injury -= mind->injury > 0;
+    mind->unchecked += mind->unchecked < SK_PLANNER_LONGEST;
+    if (mind->shelved_for > 0 && --mind->shelved_for == 0) {
+        mind->shelved = 0;
+    }
+    if (mind->fright > 0 && --mind->fright == 0) {
+        mind->stealthy = false;
+        mind->known &= (uint16_t) ~(SK_KNOWS(THREAT) | SK_KNOWS(TRACE) | SK_KNOWS(CROWD));
+    }
+}
+
+static unsigned bit_of(const sk_planner_mind *mind, unsigned concern)
+{
+    return sk_need_bit(sk_planner_concerns[concern].need, mind->severities[concern]);
+}
+
+/* The concern behind the field's top bit. None, if that bit is only the background's. */
+static sk_concern top_concern(const sk_planner_mind *mind)
+{
+    for (uint64_t field = mind->field; field;) {
+        unsigned top = sk_need_top(field, mind->weights);
+        for (unsigned concern = 0; concern < SK_CONCERNS; concern++) {
+            if (bit_of(mind, concern) == top && !(mind->shelved >> concern & 1)) {
+                return (sk_concern)concern;
+            }
+        }
+        if (top % SK_SEVERITIES == SK_SEVERITY_INFO) {
+            break;
+        }
+        field &= ~(UINT64_C(1) << top);
+    }
+    return SK_CONCERN_NONE;
+}
+
+/* From 0 to 1: the time spent, as a share of that and what the rest is now expected to cost. */
+static float progress(const sk_planner_self *self)
+{
+    const sk_planner_plan *plan = &self->mind->plan;
+    int32_t left = 0;
+    for (unsigned step = plan->step; step < plan->length; step++) {
+        left += sk_planner_cost(self, plan->steps[step]);
+    }
+    if (plan->steps[plan->step] == SK_DO_STUDY) {
+        left -= (int32_t)sk_min(plan->spent_on_step, SK_PLANNER_STUDY_TIME - 1);
+    }
+    return (float)plan->spent / (float)(plan->spent + left);
+}
+
+/* An emergency leaves no room for patience. */
+static bool holds_out(const sk_planner_self *self, sk_concern rival)
+{
+    const sk_planner_mind *mind = self->mind;
+    if (mind->plan.concern == SK_CONCERN_NONE || mind->severities[rival] == SK_SEVERITY_EMERGENCY) {
+        return false;
+    }
+    float stake = mind->weights[bit_of(mind, mind->plan.concern)];
+    stake += self->traits[SK_PLANNER_PATIENCE] * progress(self);
+    return stake > mind->weights[bit_of(mind, rival)];
+}
+
+/* Drops a plan whose goal has come about, or whose next step can no longer be taken. */
+static void review_plan(const sk_planner_self *self, uint32_t facts)
+{
+    sk_planner_mind *mind = self->mind;
+    unsigned action = mind->plan.steps[mind->plan.step];
+    if (mind->plan.concern != SK_CONCERN_NONE &&
+        mind->severities[mind->plan.concern] == SK_SEVERITY_DEBUG) {
+        sk_planner_learn_from_relief(self);
+        sk_planner_drop_plan(mind);
+    } else if ((sk_planner_rules[action].needs & ~facts) ||
+               !(sk_planner_actions(self) >> action & 1)) {
+        self->population->counters[SK_PLANNER_SURPRISES]++;
+        sk_planner_drop_plan(mind);
+    }
+}
+
+static void adopt(sk_planner_mind *mind, const sk_planner_solution *solution, sk_concern concern)
+{
+    mind->plan =
+        (sk_planner_plan){.length = (uint8_t)solution->length,
+                          .concern = (uint8_t)concern,
+                          .severity = concern == SK_CONCERN_NONE ? 0 : mind->severities[concern],
+                          .cost = (uint16_t)sk_min(solution->cost, SK_PLANNER_LONGEST)};
+    for (unsigned step = 0; step < SK_PLANNER_LONGEST_PLAN; step++) {
+        mind->plan.steps[step] = solution->steps[step];
+    }
+}
+
+static bool make_plan(const sk_planner_self *self, sk_concern concern, uint32_t facts)
+{
+    uint16_t costs[SK_PLANNER_ACTIONS];
+    sk_planner_problem problem = {.rules = sk_planner_rules,
+                                  .costs = costs,
+                                  .allowed =
+                                      self->planner->relevant[concern] & sk_planner_actions(self),
+                                  .start = facts,
+                                  .goal = sk_planner_concerns[concern].goal,
+                                  .budget = (uint32_t)self->planner->budget};
+    for (uint32_t left = problem.allowed; left; left &= left - 1) {
+        costs[__builtin_ctz(left)] = sk_planner_cost(self, (sk_planner_action)__builtin_ctz(left));
+    }
+    sk_planner_solution solution;
+    bool found = sk_planner_search(&problem, &solution);
+    int64_t *counters = self->population->counters;
+    counters[SK_PLANNER_SEARCHES]++;
+    counters[SK_PLANNER_STATES] += solution.states;
+    if (found) {
+        counters[SK_PLANNER_INTERRUPTIONS] += self->mind->plan.length > 0;
+        adopt(self->mind, &solution, concern);
+    }
+    return found;
+}
+
+static void choose_by_weight(const sk_planner_self *self, uint32_t facts)
+{
+    sk_planner_mind *mind = self->mind;
+    for (sk_concern top = top_concern(mind); top != SK_CONCERN_NONE; top = top_concern(mind)) {
+        if (top == mind->plan.concern || holds_out(self, top) || make_plan(self, top, facts)) {
+            return;
+        }
+        mind->shelved |= (uint16_t)(1U << top);
+        mind->shelved_for = mind->shelved_for > 0 ? mind->shelved_for : SHELF_TIME;
+    }
+}
+
+static void choose_at_random(const sk_planner_self *self, uint32_t facts)
+{
+    uint8_t possible[SK_PLANNER_ACTIONS];
+    uint32_t count = 0;
+    for (uint32_t left = sk_planner_actions(self); left; left &= left - 1) {
+        possible[count] = (uint8_t)__builtin_ctz(left);
+        count += !(sk_planner_rules[possible[count]].needs & ~facts);
+    }
+    if (count > 0) {
+        uint8_t action = possible[sk_random_below(sk_creature_stream(self->population), count)];
+        adopt(self->mind, &(sk_planner_solution){{action}, 1, sk_planner_cost(self, action)},
+              SK_CONCERN_NONE);
+    }
+}
+
+static void deliberate(const sk_planner_self *self)
+{
+    uint32_t facts = sk_planner_appraise(self);
+    if (self->mind->plan.length > 0) {
+        review_plan(self, facts);
+    }
+    if (self->planner->policy == SK_POLICY_PLAN) {
+        choose_by_weight(self, facts);
+    } else if (self->mind->plan.length == 0) {
+        choose_at_random(self, facts);
+    }
+}
+
+static bool is_due(uint32_t age, int32_t interval)
+{
+    return interval <= 2 ? !(age & (uint32_t)(interval - 1)) : age % (uint32_t)interval == 0;
+}
+
+void sk_planner_think(sk_population *population)
+{
+    for (uint32_t slot = 0; slot < population->acting; slot++) {
+        sk_planner_self self = sk_planner_open(population, slot);
+        pass_time(self.mind);
+        if (is_due(self.body->age, self.planner->sensing_interval)) {
+            sk_planner_sense(&self);
+        }
+        if (is_due(self.body->age, self.planner->planning_interval)) {
+            deliberate(&self);
+        }
+        unsigned concern = self.mind->plan.concern;
+        population->counters[concern == SK_CONCERN_NONE
+                                 ? SK_PLANNER_TIME_IDLE
+                                 : SK_PLANNER_TIME + sk_planner_concerns[concern].need]++;
+    }
+}
