@@ -7,21 +7,24 @@
 #include "world/moves.h"
 #include "world/senses.h"
 
-static void log_descent(const sk_population *population, int64_t id, int64_t mother, int64_t father,
-                        sk_origin origin)
+void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin)
 {
     sk_island *island = population->island;
     if (island->logs_descent) {
-        sk_descent descent = {
-            id,    mother, father, (uint32_t)island->tick, (uint8_t)population->species->index,
-            origin};
+        sk_descent descent = {life->id,
+                              life->mother,
+                              life->father,
+                              (uint32_t)island->tick,
+                              (uint8_t)population->species->index,
+                              origin};
         sk_buffer_add(&island->descents, &descent, sizeof descent);
     }
 }
 
 void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor)
 {
-    log_descent(population, population->living.lives[slot].id, donor, SK_NOBODY, SK_REWRITTEN);
+    sk_life life = {population->living.lives[slot].id, donor, SK_NOBODY};
+    sk_log_descent(population, &life, SK_REWRITTEN);
 }
 
 /* Gives a made creature its id and its place. */
@@ -33,7 +36,7 @@ static void enter(sk_population *population, uint32_t slot, uint32_t cell, sk_or
     life->birth_island = island->index;
     life->embryo = SK_NO_SLOT;
     sk_population_place(population, slot, cell);
-    log_descent(population, life->id, life->mother, life->father, origin);
+    sk_log_descent(population, life, origin);
 }
 
 uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, sk_random *random)

@@ -38,6 +38,9 @@ bool sk_breed(sk_population *population, uint32_t mother, uint32_t father);
 /* Breeds if it is fertile: alone, or with the nearest mate in sight. */
 bool sk_breed_nearby(sk_population *population, uint32_t mother);
 
+/* Adds a line to the lineage log, if the island keeps one. */
+void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin);
+
 /* Notes in the lineage log that a creature now carries the genome of a donor of its species. */
 void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor);
 

@@ -4,6 +4,12 @@
 
 #include "world/population.h"
 
+static inline float sk_ancestry_blend(float mother, float father)
+{
+    float share = (mother + father) / 2;
+    return share > 1e-20F ? share : 0; /* far from subnormal, where CPUs differ */
+}
+
 /* See sk_found for `genome`. */
 void sk_creature_found(const sk_population *population, sk_creature child, const void *genome,
                        sk_random *random);

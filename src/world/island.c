@@ -64,15 +64,16 @@ int64_t sk_island_population(const sk_island *island)
     return total;
 }
 
-static void reserve_order(sk_island *island, size_t count)
+uint32_t *sk_island_spare(sk_island *island, size_t count)
 {
-    island->order = sk_reserve(island->order, &island->order_capacity, count, sizeof(sk_ref));
+    return island->order =
+               sk_reserve(island->order, &island->order_capacity, count, sizeof(sk_ref));
 }
 
 uint32_t *sk_island_free_cells(sk_island *island, uint32_t *count)
 {
     const sk_grid *grid = &island->grid;
-    reserve_order(island, grid->land_count + 1);
+    sk_island_spare(island, grid->land_count + 1);
     uint32_t found = 0;
     for (uint32_t i = 0; i < grid->land_count; i++) {
         island->order[found] = grid->land[i];
@@ -96,7 +97,7 @@ uint32_t sk_island_draw_cell(uint32_t *cells, uint32_t *count, sk_random *random
 /* Shuffles everyone who acts, and hands each run of one species to its kind. */
 static void act(sk_island *island)
 {
-    sk_ref *order = island->order;
+    sk_ref *order = sk_island_spare(island, (size_t)sk_island_population(island) + 1);
     uint32_t count = 0;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         const sk_population *population = &island->populations[s];
@@ -168,7 +169,6 @@ void sk_island_live(sk_island *island)
 {
     island->weather = sk_weather_at(&island->world.climate, island->tick);
     sk_plants_grow(island);
-    reserve_order(island, (size_t)sk_island_population(island) + 1);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population *population = &island->populations[s];
         sk_population_prepare(population);

@@ -65,6 +65,9 @@ void sk_island_key_streams(sk_island *island, uint64_t seed);
 /* Runs climate, plants and creatures for island->tick, which the caller has just advanced. */
 void sk_island_live(sk_island *island);
 
+/* Working room for `count` numbers, until the next call or the next stage of the tick. */
+uint32_t *sk_island_spare(sk_island *island, size_t count);
+
 /* Returns the free land cells, in order, for sk_island_draw_cell. They last until the island next
  * lives. */
 uint32_t *sk_island_free_cells(sk_island *island, uint32_t *count);

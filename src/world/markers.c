@@ -1,7 +1,5 @@
 #include "world/markers.h"
 
-#include <string.h>
-
 #include "base/maths.h"
 
 const sk_field sk_marker_fields[] = {
@@ -20,42 +18,36 @@ void sk_markers_found(const sk_markers *markers, uint64_t *child, sk_random *ran
     }
 }
 
-static void mutate(const sk_markers *markers, uint64_t *child, sk_random *random)
+void sk_markers_mutate(const sk_markers *markers, uint64_t *creatures, uint32_t count,
+                       sk_random *random)
 {
-    uint64_t count = (uint64_t)markers->count;
+    uint64_t per_copy = (uint64_t)markers->count;
+    uint64_t sites = 2 * per_copy * count;
     /* One draw settles most births: it is the one that sk_random_gap would take, and a draw above
      * the expected number of mutations always puts the first of them past the end. */
     sk_random before = *random;
-    if (sk_random_unit(random) >= 2 * (double)count * markers->mutation) {
+    if (sk_random_unit(random) >= (double)sites * markers->mutation) {
         return;
     }
     *random = before;
-    uint64_t site = sk_random_gap(random, markers->mutation);
-    for (; site < 2 * count; site += 1 + (uint64_t)sk_random_gap(random, markers->mutation)) {
-        uint64_t marker = site % count;
-        child[site / count * sk_marker_words(markers) + marker / 64] ^= 1ULL << marker % 64;
-    }
-}
-
-static void make_gamete(uint64_t *gamete, const uint64_t *parent, size_t words, sk_random *random)
-{
-    for (size_t i = 0; i < words; i++) {
-        uint64_t first = sk_random_bits(random);
-        gamete[i] = (parent[i] & first) | (parent[words + i] & ~first);
+    for (uint64_t site = 0;; site++) {
+        uint32_t gap = UINT32_MAX;
+        while (gap == UINT32_MAX && site < sites) {
+            site += gap = sk_random_gap(random, markers->mutation);
+        }
+        if (site >= sites) {
+            return;
+        }
+        uint64_t marker = site % per_copy;
+        creatures[site / per_copy * sk_marker_words(markers) + marker / 64] ^= 1ULL << marker % 64;
     }
 }
 
 void sk_markers_inherit(const sk_markers *markers, uint64_t *child, const uint64_t *mother,
                         const uint64_t *father, sk_random *random)
 {
-    size_t words = sk_marker_words(markers);
-    if (father) {
-        make_gamete(child, mother, words, random);
-        make_gamete(child + words, father, words, random);
-    } else {
-        memcpy(child, mother, 2 * words * sizeof *child);
-    }
-    mutate(markers, child, random);
+    sk_markers_combine(sk_marker_words(markers), child, mother, father, random);
+    sk_markers_mutate(markers, child, 1, random);
 }
 
 /* Counts in bytes, eight markers to a word, over few enough copies that no byte overflows. */

@@ -21,6 +21,23 @@ static inline size_t sk_marker_words(const sk_markers *markers)
 void sk_markers_found(const sk_markers *markers, uint64_t *child, sk_random *random);
 
 /* `father` is NULL for a clone. */
+static inline void sk_markers_combine(size_t words, uint64_t *child, const uint64_t *mother,
+                                      const uint64_t *father, sk_random *random)
+{
+    for (size_t i = 0; i < words; i++) {
+        uint64_t hers = father ? sk_random_bits(random) : UINT64_MAX;
+        uint64_t his = father ? sk_random_bits(random) : 0;
+        const uint64_t *other = father ? father : mother;
+        child[i] = (mother[i] & hers) | (mother[words + i] & ~hers);
+        child[words + i] = (other[i] & his) | (other[words + i] & ~his);
+    }
+}
+
+/* Mutates `count` consecutive creatures. */
+void sk_markers_mutate(const sk_markers *markers, uint64_t *creatures, uint32_t count,
+                       sk_random *random);
+
+/* Combines, then mutates. */
 void sk_markers_inherit(const sk_markers *markers, uint64_t *child, const uint64_t *mother,
                         const uint64_t *father, sk_random *random);
 

@@ -96,7 +96,6 @@ static void sense_here(thinker *self, const sk_body *body, uint32_t present, uin
     readings[SK_BLOCK_ENERGY] =
         (float)(sk_min(body->energy, 2 * self->plenty) - self->plenty) * self->energy_scale;
     readings[SK_BLOCK_MARK] = (float)grid->mark[body->cell] * 0x1.0101p-8F; /* just under 1/255 */
-    ;
     readings[SK_BLOCK_NOISE] = (float)(int16_t)luck / 32768;
     if (present & 1U << SK_BLOCK_CROWDING) {
         uint64_t taken = (sk_surroundings(grid, body->cell) & sk_every_byte(SK_CREATURE)) >> 7;
