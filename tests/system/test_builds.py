@@ -1,0 +1,136 @@
+"""Another compiler, and another CPU's kernels, give the same bits in every scenario.
+
+The extra builds are optimised as users' are, and kept under build/ for the next session.
+"""
+
+import json
+import platform
+import shutil
+import subprocess
+
+import h5py
+import numpy as np
+import pytest
+from harness import ROOT, SCENARIOS, assert_same_run, need, simulate
+
+BUILDS = ROOT / "build"
+ON_ARM = platform.machine() == "aarch64"
+
+each_scenario = pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+
+
+def call(*command, cwd=None):
+    words = [str(word) for word in command]
+    result = subprocess.run(words, cwd=cwd, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def build(name, target, **variables):
+    folder = BUILDS / name
+    definitions = [f"-D{key}={value}" for key, value in variables.items()]
+    call("cmake", "-S", ROOT, "-B", folder, "-DSKERRY_WERROR=ON", *definitions)
+    call("cmake", "--build", folder, "--target", target, "--parallel", 2)
+    return folder
+
+
+def compiler_of(run):
+    with h5py.File(run.folder / "stats.h5", "r", locking=False) as file:
+        return np.asarray(file.attrs["compiler"]).astype(str).item()
+
+
+@pytest.fixture(scope="session")
+def other_program(tmp_path_factory):
+    """Skerry built by clang; or by gcc, if the program under test is clang's."""
+    ours = simulate(SCENARIOS[0], tmp_path_factory.mktemp("compiler") / "run", "--ticks", 0)
+    compiler = "gcc" if "Clang" in compiler_of(ours) else "clang"
+    need(shutil.which(compiler), compiler)
+    return build(compiler, "skerry", CMAKE_C_COMPILER=compiler) / "skerry"
+
+
+@pytest.mark.xdist_group("other_compiler")
+@each_scenario
+def test_compiler_changes_nothing(scenario, other_program, tmp_path):
+    ours = simulate(scenario, tmp_path / "ours")
+    theirs = simulate(scenario, tmp_path / "theirs", program=other_program)
+    assert compiler_of(ours) != compiler_of(theirs)
+    assert_same_run(ours, theirs)
+
+
+def fetch_arm_cjson(folder, state):
+    """Unpacks the distribution's package, with apt's state in a folder of our own."""
+    (state / "lists" / "partial").mkdir(parents=True)
+    (state / "status").touch()
+    options = {
+        "Dir::State::Lists": state / "lists",
+        "Dir::State::status": state / "status",
+        "Dir::Cache": state,
+        "APT::Architecture": "arm64",
+        "APT::Architectures": "arm64",
+        "Acquire::Languages": "none",
+    }
+    apt = ["apt-get", "-q", *(f"-o{key}={value}" for key, value in options.items())]
+    # A source that lacks arm64 fails the update, which matters only if the download fails too.
+    for words in (["update"], ["download", "libcjson1"]):
+        result = subprocess.run(apt + words, cwd=state, capture_output=True, text=True, check=False)
+    need(result.returncode == 0, f"libcjson1 for arm64 from apt: {result.stderr}")
+    call("dpkg-deb", "--extract", next(state.glob("libcjson1_*.deb")), folder)
+
+
+@pytest.fixture(scope="session")
+def arm_probe(tmp_path_factory):
+    """The command that runs tests/tools/probe.c as an Arm program."""
+    for tool in ("qemu-aarch64", "aarch64-linux-gnu-gcc", "apt-get"):
+        need(shutil.which(tool), tool)
+    libraries = BUILDS / "arm64-cjson" / "usr" / "lib" / "aarch64-linux-gnu"
+    if not (libraries / "libcjson.so.1").exists():
+        BUILDS.mkdir(exist_ok=True)
+        fetch_arm_cjson(BUILDS / "arm64-cjson", tmp_path_factory.mktemp("apt"))
+    folder = build(
+        "arm64",
+        "probe",
+        CMAKE_SYSTEM_NAME="Linux",
+        CMAKE_SYSTEM_PROCESSOR="aarch64",
+        CMAKE_C_COMPILER="aarch64-linux-gnu-gcc",
+        SKERRY_MODEL_ONLY="ON",
+        SKERRY_TESTS="ON",
+        CJSON_LIBRARY=libraries / "libcjson.so.1",
+        CUNIT_LIBRARY="unused",
+    )
+    # This CPU has NEON and little else, which makes it the quickest to emulate.
+    emulator = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", "/usr/aarch64-linux-gnu"]
+    return [*emulator, folder / "tests" / "probe"]
+
+
+def variables_of(layout, rows_file):
+    """The probe's rows as stats.h5 has them, but with all axes after the tick made one."""
+    values, widths = np.fromfile(rows_file), layout["row_widths"]
+    rows = len(values) // sum(widths)
+    islands = [part.reshape(rows, -1) for part in np.split(values, rows * np.cumsum(widths)[:-1])]
+    spans = {**layout["variables"], "flow": (layout["census_width"], None)}
+    return {
+        name: np.hstack([island[:, first:end] for island in islands])
+        for name, (first, end) in spans.items()
+    }
+
+
+def assert_neon_matches_under_emulation(probe, scenario, native, rows_file):
+    layout = json.loads(call(*probe, scenario, rows_file))
+    assert layout["kernel"] == "neon"
+    emulated = variables_of(layout, rows_file)
+    stored = {name: values for name, values in native.stats.items() if np.ndim(values) > 1}
+    assert "population" in stored
+    for name, values in stored.items():
+        assert values.astype(np.float64).tobytes() == emulated[name].tobytes(), name
+    assert layout["digest"] == native.digest
+
+
+@pytest.mark.xdist_group("neon")
+@each_scenario
+def test_neon_changes_nothing(scenario, request, tmp_path):
+    scalar = simulate(scenario, tmp_path / "scalar", env={"SKERRY_SIMD": "scalar"})
+    if ON_ARM:
+        assert_same_run(simulate(scenario, tmp_path / "neon", env={"SKERRY_SIMD": "neon"}), scalar)
+    else:
+        probe = request.getfixturevalue("arm_probe")
+        assert_neon_matches_under_emulation(probe, scenario, scalar, tmp_path / "rows")

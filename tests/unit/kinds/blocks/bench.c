@@ -1,0 +1,59 @@
+#include "bench.h"
+
+#include <string.h>
+
+#include "world/creature.h"
+
+fixture *bench_open(int32_t width, int32_t height, const char *more)
+{
+    return fixture_open(
+        "{'world': {'width': 9, 'height': 9, 'plants': {"
+        "  'berry': {'energy': 60, 'rate': 0, 'lifespan': 0},"
+        "  'nightshade': {'energy': -60, 'rate': 0, 'lifespan': 0}}},"
+        "'output': {'every': 0},"
+        "'species': {'a': {'kind': 'blocks', 'founders': {'count': 0}, 'energy': {'upkeep': 0},"
+        "  'blocks': {'width': %d, 'height': %d, 'variation': 0, 'block_cost': 0,"
+        "             'action_cost': 1, 'step_cost': 3, 'bite_cost': 5},"
+        "  'traits': {'speed': {'cost': 0, 'variation': 0}, 'sight': {'cost': 0, 'variation': 0},"
+        "             'learning_rate': {'variation': 0}, 'lifespan': {'initial': 1e6},"
+        "             'relaxation': {'initial': 0, 'variation': 0}}%s}}}",
+        width, height, more);
+}
+
+sk_blocks *bench_settings(const fixture *world)
+{
+    return world->population->species->settings;
+}
+
+sk_blocks_mind bench_mind(const fixture *world, uint32_t slot)
+{
+    return sk_blocks_open(bench_settings(world), sk_mind_at(world->population, slot));
+}
+
+sk_body *bench_body(const fixture *world, uint32_t slot)
+{
+    return sk_body_at(world->population, slot);
+}
+
+uint32_t bench_cell(const fixture *world, int32_t x, int32_t y)
+{
+    return sk_cell_at(&world->island->grid, x, y);
+}
+
+uint32_t bench_add(fixture *world, int32_t x, int32_t y)
+{
+    uint32_t slot = fixture_add(world, 0, x, y);
+    memset(sk_mind_at(world->population, slot), 0, world->population->species->mind_size);
+    bench_body(world, slot)->heading = SK_EAST;
+    bench_wire(world, slot, 0, SK_BLOCK_NOTHING, 0);
+    return slot;
+}
+
+void bench_wire(fixture *world, uint32_t slot, uint32_t block, sk_block_type type, float weight)
+{
+    sk_blocks_mind mind = bench_mind(world, slot);
+    size_t at = FROM_WEST * (size_t)bench_settings(world)->padded + block;
+    mind.types[block] = (uint8_t)type;
+    mind.innate[at] = mind.live[at] = weight;
+    sk_creature_settle(world->population->species, sk_creature_at(world->population, slot));
+}

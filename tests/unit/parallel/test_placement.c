@@ -1,0 +1,61 @@
+#include "parallel/placement.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "unit.h"
+
+enum { MOST = 64 };
+
+static double heaviest_load(const double *costs, uint32_t count, int ranks)
+{
+    int owners[MOST];
+    double loads[MOST] = {0};
+    double heaviest = 0;
+    sk_place_islands(costs, count, ranks, owners);
+    for (uint32_t i = 0; i < count; i++) {
+        CU_ASSERT_FATAL(owners[i] >= 0 && owners[i] < ranks);
+        loads[owners[i]] += costs[i];
+        heaviest = fmax(heaviest, loads[owners[i]]);
+    }
+    return heaviest;
+}
+
+TEST(like_islands_go_to_the_ranks_in_even_ranges)
+{
+    int owners[6];
+    sk_place_islands((double[]){1, 1, 1, 1, 1, 1}, 6, 3, owners);
+    CU_ASSERT_EQUAL(memcmp(owners, (int[]){0, 0, 1, 1, 2, 2}, sizeof owners), 0);
+    sk_place_islands((double[6]){0}, 6, 3, owners);
+    CU_ASSERT_EQUAL(memcmp(owners, (int[]){0, 0, 1, 1, 2, 2}, sizeof owners), 0);
+}
+
+TEST(a_giant_in_the_middle_gets_a_rank_to_itself)
+{
+    CU_ASSERT_EQUAL(heaviest_load((double[]){2, 3, 10, 3, 2}, 5, 2), 10);
+}
+
+TEST(spare_ranks_keep_the_heaviest_island_alone)
+{
+    CU_ASSERT_EQUAL(heaviest_load((double[]){1, 1, 5}, 3, 7), 5);
+    CU_ASSERT_EQUAL(heaviest_load((double[]){4}, 1, 7), 4);
+}
+
+TEST(no_rank_is_more_than_one_island_above_its_share)
+{
+    sk_random random = sk_random_keyed(1, 0, 0, "test");
+    for (int trial = 0; trial < 300; trial++) {
+        uint32_t count = 1 + sk_random_below(&random, MOST);
+        int ranks = 1 + (int)sk_random_below(&random, 20);
+        double costs[MOST];
+        double total = 0, largest = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            costs[i] = exp(sk_random_normal(&random));
+            total += costs[i];
+            largest = fmax(largest, costs[i]);
+        }
+        double bound = (total - largest) / ranks + largest;
+        CU_ASSERT(heaviest_load(costs, count, ranks) <= 1.031 * bound);
+    }
+}
