@@ -15,6 +15,7 @@ from harness import ROOT, SCENARIOS, assert_same_run, need, simulate
 
 BUILDS = ROOT / "build"
 ON_ARM = platform.machine() == "aarch64"
+EMULATOR = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", "/usr/aarch64-linux-gnu"]
 
 each_scenario = pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 
@@ -26,11 +27,11 @@ def call(*command, cwd=None):
     return result.stdout
 
 
-def build(name, target, **variables):
+def build(name, *targets, **variables):
     folder = BUILDS / name
     definitions = [f"-D{key}={value}" for key, value in variables.items()]
     call("cmake", "-S", ROOT, "-B", folder, "-DSKERRY_WERROR=ON", *definitions)
-    call("cmake", "--build", folder, "--target", target, "--parallel", 2)
+    call("cmake", "--build", folder, "--target", *targets, "--parallel", 2)
     return folder
 
 
@@ -57,8 +58,8 @@ def test_compiler_changes_nothing(scenario, other_program, tmp_path):
     assert_same_run(ours, theirs)
 
 
-def fetch_arm_cjson(folder, state):
-    """Unpacks the distribution's package, with apt's state in a folder of our own."""
+def fetch_arm_libraries(folder, state):
+    """Unpacks the distribution's packages, with apt's state in a folder of our own."""
     (state / "lists" / "partial").mkdir(parents=True)
     (state / "status").touch()
     options = {
@@ -71,35 +72,35 @@ def fetch_arm_cjson(folder, state):
     }
     apt = ["apt-get", "-q", *(f"-o{key}={value}" for key, value in options.items())]
     # A source that lacks arm64 fails the update, which matters only if the download fails too.
-    for words in (["update"], ["download", "libcjson1"]):
+    for words in (["update"], ["download", "libcjson1", "libcunit1"]):
         result = subprocess.run(apt + words, cwd=state, capture_output=True, text=True, check=False)
-    need(result.returncode == 0, f"libcjson1 for arm64 from apt: {result.stderr}")
-    call("dpkg-deb", "--extract", next(state.glob("libcjson1_*.deb")), folder)
+    need(result.returncode == 0, f"cJSON and CUnit for arm64 from apt: {result.stderr}")
+    for package in sorted(state.glob("*.deb")):
+        call("dpkg-deb", "--extract", package, folder)
 
 
 @pytest.fixture(scope="session")
-def arm_probe(tmp_path_factory):
-    """The command that runs tests/tools/probe.c as an Arm program."""
+def arm_programs(tmp_path_factory):
+    """The folder of tests/tools/probe.c and the kernels' unit test, built for Arm."""
     for tool in ("qemu-aarch64", "aarch64-linux-gnu-gcc", "apt-get"):
         need(shutil.which(tool), tool)
-    libraries = BUILDS / "arm64-cjson" / "usr" / "lib" / "aarch64-linux-gnu"
-    if not (libraries / "libcjson.so.1").exists():
+    libraries = BUILDS / "arm64-libraries" / "usr" / "lib" / "aarch64-linux-gnu"
+    if not (libraries / "libcunit.so.1").exists():
         BUILDS.mkdir(exist_ok=True)
-        fetch_arm_cjson(BUILDS / "arm64-cjson", tmp_path_factory.mktemp("apt"))
+        fetch_arm_libraries(BUILDS / "arm64-libraries", tmp_path_factory.mktemp("apt"))
     folder = build(
         "arm64",
         "probe",
+        "test_kinds_blocks_kernels",
         CMAKE_SYSTEM_NAME="Linux",
         CMAKE_SYSTEM_PROCESSOR="aarch64",
         CMAKE_C_COMPILER="aarch64-linux-gnu-gcc",
         SKERRY_MODEL_ONLY="ON",
         SKERRY_TESTS="ON",
         CJSON_LIBRARY=libraries / "libcjson.so.1",
-        CUNIT_LIBRARY="unused",
+        CUNIT_LIBRARY=libraries / "libcunit.so.1",
     )
-    # This CPU has NEON and little else, which makes it the quickest to emulate.
-    emulator = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", "/usr/aarch64-linux-gnu"]
-    return [*emulator, folder / "tests" / "probe"]
+    return folder / "tests"
 
 
 def variables_of(layout, rows_file):
@@ -115,7 +116,7 @@ def variables_of(layout, rows_file):
 
 
 def assert_neon_matches_under_emulation(probe, scenario, native, rows_file):
-    layout = json.loads(call(*probe, scenario, rows_file))
+    layout = json.loads(call(*EMULATOR, probe, scenario, rows_file))
     assert layout["kernel"] == "neon"
     emulated = variables_of(layout, rows_file)
     stored = {name: values for name, values in native.stats.items() if np.ndim(values) > 1}
@@ -132,5 +133,13 @@ def test_neon_changes_nothing(scenario, request, tmp_path):
     if ON_ARM:
         assert_same_run(simulate(scenario, tmp_path / "neon", env={"SKERRY_SIMD": "neon"}), scalar)
     else:
-        probe = request.getfixturevalue("arm_probe")
+        probe = request.getfixturevalue("arm_programs") / "probe"
         assert_neon_matches_under_emulation(probe, scenario, scalar, tmp_path / "rows")
+
+
+if not ON_ARM:  # where CTest runs this program natively
+
+    @pytest.mark.xdist_group("neon")
+    def test_neon_matches_the_scalar_kernel_on_brains_of_many_sizes(arm_programs):
+        report = call(*EMULATOR, arm_programs / "test_kinds_blocks_kernels")
+        assert "many_sizes ...passed" in report

@@ -1,7 +1,5 @@
 #include "config/config.h"
 
-#include <string.h>
-
 #include "fixture.h"
 
 #define GRAZER "'species': {'grazer': {'kind': 'blocks'}}"
@@ -22,20 +20,18 @@ TEST(a_resolved_config_resolves_to_itself)
 {
     fixture *world = fixture_open("{" GRAZER ", " SMALL ", 'seed': 18446744073709551615, "
                                   "'migration': {'probability': 0.30000000000000004}}");
-    sk_buffer packed = {0}, text = {0};
+    sk_buffer packed = {0};
     sk_config copy;
     sk_error error;
     sk_config_pack(&world->config, &packed);
     CU_ASSERT_EQUAL_FATAL(sk_config_unpack(&copy, &packed, -1, &error), SK_OK);
-    sk_config_print(&copy, &text);
-    CU_ASSERT_STRING_EQUAL(text.data, packed.data);
+    CU_ASSERT(cJSON_Compare(copy.resolved, world->config.resolved, true));
     CU_ASSERT(copy.plan.model.seed == UINT64_MAX && copy.plan.migration.probability == 0.1 + 0.2);
     sk_config_free(&copy);
     packed.size -= 2;
     CU_ASSERT_EQUAL(sk_config_unpack(&copy, &packed, -1, &error), SK_FAILED);
     sk_config_free(&copy);
     sk_buffer_free(&packed);
-    sk_buffer_free(&text);
     fixture_close(world);
 }
 

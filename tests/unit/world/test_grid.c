@@ -6,8 +6,7 @@
 #include "base/maths.h"
 #include "base/random.h"
 #include "unit.h"
-#include "world/population.h"
-#include "world/senses.h"
+#include "world/view.h"
 
 static const sk_point STEPS[SK_DIRECTIONS] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
                                               {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}};
@@ -174,4 +173,34 @@ TEST(a_far_corner_of_a_vast_search_is_not_taken_for_near)
     uint32_t found = sk_nearest_plant(&grid, 0, 1000, 1, 0);
     CU_ASSERT(found == nearer || found == SK_NO_CELL);
     sk_grid_free(&grid);
+}
+
+static void check_view(const sk_view *view, uint32_t cell)
+{
+    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
+        for (uint32_t range = 0; range < 8; range++) {
+            sk_sighting seen = sk_look(view->grid, cell, direction, range);
+            sk_glimpse glimpse = sk_view_look(view, sk_view_at(view, cell), cell, direction, range);
+            CU_ASSERT(glimpse.content == seen.content &&
+                      glimpse.distance == (seen.content ? seen.distance : 0));
+        }
+    }
+}
+
+TEST(a_view_shows_what_a_look_sees)
+{
+    sk_random random = sk_random_keyed(1, 0, 0, "test");
+    for (int trial = 0; trial < 126; trial++) {
+        sk_island island = {.grid = plain(1 + trial % 9, 1 + trial % 7, trial % 2)};
+        const sk_grid *grid = &island.grid;
+        for (uint32_t i = 0; i < grid->land_count; i++) {
+            grid->content[grid->land[i]] =
+                sk_random_chance(&random, 0.2) ? SK_CREATURE | i % 16 : 0;
+        }
+        sk_view view = sk_island_view(&island);
+        for (uint32_t i = 0; i < grid->land_count; i++) {
+            check_view(&view, grid->land[i]);
+        }
+        sk_island_free(&island);
+    }
 }

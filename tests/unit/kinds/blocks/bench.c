@@ -13,7 +13,7 @@ fixture *bench_open(int32_t width, int32_t height, const char *more)
         "'output': {'every': 0},"
         "'species': {'a': {'kind': 'blocks', 'founders': {'count': 0}, 'energy': {'upkeep': 0},"
         "  'blocks': {'width': %d, 'height': %d, 'variation': 0, 'block_cost': 0,"
-        "             'action_cost': 1, 'step_cost': 3, 'bite_cost': 5},"
+        "             'action_cost': 1, 'step_cost': 3, 'bite_cost': 5, 'reward_scale': 30},"
         "  'traits': {'speed': {'cost': 0, 'variation': 0}, 'sight': {'cost': 0, 'variation': 0},"
         "             'learning_rate': {'variation': 0}, 'lifespan': {'initial': 1e6},"
         "             'relaxation': {'initial': 0, 'variation': 0}}%s}}}",

@@ -174,6 +174,7 @@ TEST(every_working_block_costs_upkeep)
 {
     fixture *world = actor(SK_BLOCK_NEURON, 0, "");
     bench_settings(world)->block_cost = 2;
+    bench_settings(world)->healing_time = 0;
     bench_mind(world, 0).broken[2] = 1;
     bench_wire(world, 0, 2, SK_BLOCK_NEURON, 0);
     fixture_tick(world, 1);
