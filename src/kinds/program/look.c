@@ -7,34 +7,38 @@
 #include "kinds/program/turn.h"
 
 typedef enum { LENGTH, ID, AGE } measure;
+typedef enum { DIFFERENT, LESS, GREATER, EQUAL } relation;
 
-/* Which values pass: `span` of them from `low` on, modulo 2^32. */
+/* The questions from LFD on compare a neighbour with the creature itself. */
+static const struct {
+    uint8_t what, how;
+} COMPARISONS[] = {
+    [SK_LFD] = {LENGTH, DIFFERENT}, [SK_LFS] = {LENGTH, LESS}, [SK_LFB] = {LENGTH, GREATER},
+    [SK_LFE] = {LENGTH, EQUAL},     [SK_LEI] = {ID, EQUAL},    [SK_LDI] = {ID, DIFFERENT},
+    [SK_LFY] = {AGE, LESS},         [SK_LFO] = {AGE, GREATER},
+};
+
+/* `span` values from `low` on, modulo 2^32. */
 typedef struct {
-    measure what;
     uint32_t low, span;
-} comparison;
+} range;
 
-static inline comparison comparison_for(const sk_turn *turn, sk_command question)
+static inline range range_of(relation how, uint32_t own)
 {
-    uint32_t length = turn->mind->length, id = turn->mind->id, age = turn->body->age;
-    switch (question) {
-    case SK_LFD:
-        return (comparison){LENGTH, length + 1, UINT32_MAX};
-    case SK_LFS:
-        return (comparison){LENGTH, 0, length};
-    case SK_LFB:
-        return (comparison){LENGTH, length + 1, UINT32_MAX - length};
-    case SK_LFE:
-        return (comparison){LENGTH, length, 1};
-    case SK_LEI:
-        return (comparison){ID, id, 1};
-    case SK_LDI:
-        return (comparison){ID, id + 1, UINT32_MAX};
-    case SK_LFY:
-        return (comparison){AGE, 0, age};
-    default:
-        return (comparison){AGE, age + 1, UINT32_MAX - age};
-    }
+    return (range){how == LESS ? 0 : own + (how != EQUAL), how == DIFFERENT ? UINT32_MAX
+                                                           : how == LESS    ? own
+                                                           : how == GREATER ? UINT32_MAX - own
+                                                                            : 1};
+}
+
+static inline bool in_range(range passing, uint32_t value)
+{
+    return value - passing.low < passing.span;
+}
+
+static inline uint32_t own_measure(const sk_turn *turn, measure what)
+{
+    return what == AGE ? turn->body->age : what == ID ? turn->mind->id : turn->mind->length;
 }
 
 /* Another kind has length 0 and a different ID. */
@@ -61,8 +65,9 @@ static inline bool passes(const sk_turn *turn, sk_command question, unsigned dir
     if (!full || question == SK_LFF) {
         return full;
     }
-    comparison test = comparison_for(turn, question);
-    return measure_of(turn, test.what, cell) - test.low < test.span;
+    measure what = COMPARISONS[question].what;
+    return in_range(range_of(COMPARISONS[question].how, own_measure(turn, what)),
+                    measure_of(turn, what, cell));
 }
 
 unsigned sk_turn_check(const sk_turn *turn, sk_command command, unsigned place)
@@ -72,7 +77,7 @@ unsigned sk_turn_check(const sk_turn *turn, sk_command command, unsigned place)
 
 /* Each `ask` gives a bit for each direction that passes. */
 
-static unsigned ask_one_by_one(const sk_turn *turn, sk_command question)
+__attribute__((noinline)) static unsigned ask_one_by_one(const sk_turn *turn, sk_command question)
 {
     unsigned found = 0;
     for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
@@ -93,38 +98,38 @@ static inline unsigned ask_cells(const sk_turn *turn, uint8_t content)
     return found;
 }
 
-/* Reads one column of its own species' pool. Slot 0 stands in for a cell that is not full. */
+/* Reads one column of its own species' pool. A cell that is not full still names a past occupant.
+ * It is quicker to read that slot too, if it is within the pool, and drop the answer afterwards. */
 static inline unsigned ask_creatures(const sk_turn *turn, sk_command question)
 {
     const sk_grid *grid = &turn->island->grid;
-    sk_ref own_species = sk_ref_of(turn->population->species->index, 0);
+    const sk_population *population = turn->population;
+    sk_ref own_species = sk_ref_of(population->species->index, 0);
     uint32_t slots[SK_DIRECTIONS];
-    uint32_t any = 0, full = 0;
+    uint32_t bound = 0;
 #pragma GCC unroll 8
-    for (unsigned direction = SK_DIRECTIONS; direction-- > 0;) {
+    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
         uint32_t cell = sk_neighbour(grid, turn->body->cell, direction);
-        uint32_t is_full = grid->content[cell] / SK_CREATURE;
-        any |= slots[direction] = (grid->occupant[cell] ^ own_species) & -is_full;
-        full = 2 * full + is_full;
+        bound |= slots[direction] = grid->occupant[cell] ^ own_species;
     }
-    if (any > SK_LARGEST_POPULATION) {
+    if (bound >= population->limit) { /* as any other species makes it */
         return ask_one_by_one(turn, question);
     }
-    comparison test = comparison_for(turn, question);
-    const sk_pool *pool = &turn->population->living;
-    const sk_program_mind *first = sk_mind_at(turn->population, 0);
-    const uint32_t *column = test.what == AGE  ? &pool->bodies->age
-                             : test.what == ID ? &first->id
-                                               : &first->length;
-    size_t stride = test.what == AGE ? sizeof(sk_body) : pool->mind_size;
+    measure what = COMPARISONS[question].what;
+    range passing = range_of(COMPARISONS[question].how, own_measure(turn, what));
+    const sk_program_mind *first = sk_mind_at(population, 0);
+    const uint32_t *column = what == AGE  ? &population->living.bodies->age
+                             : what == ID ? &first->id
+                                          : &first->length;
+    size_t stride = what == AGE ? sizeof(sk_body) : population->living.mind_size;
     unsigned found = 0;
 #pragma GCC unroll 8
     for (unsigned direction = SK_DIRECTIONS; direction-- > 0;) {
         uint32_t value = 0;
         memcpy(&value, (const char *)column + slots[direction] * stride, sizeof value);
-        found = 2 * found + (value - test.low < test.span);
+        found = 2 * found + in_range(passing, value);
     }
-    return found & full;
+    return found ? found & ask_cells(turn, SK_CREATURE) : 0;
 }
 
 unsigned sk_turn_search(const sk_turn *turn, sk_command command)
