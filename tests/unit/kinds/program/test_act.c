@@ -4,14 +4,19 @@
 
 #include "scene.h"
 
-/* The mind after one turn from these registers. */
-static sk_program_mind after(const char *code, unsigned reg, unsigned mem)
+typedef struct {
+    unsigned reg, mem, position;
+    bool immune;
+} outcome;
+
+/* What one turn leaves, from these registers. */
+static outcome after(const char *code, unsigned reg, unsigned mem)
 {
     scene s = scene_open(code, "");
     s.mind->reg = (uint8_t)reg;
     s.mind->mem = (uint8_t)mem;
     scene_turn(&s);
-    sk_program_mind mind = *s.mind;
+    outcome mind = {s.mind->reg, s.mind->mem, s.mind->position, s.mind->immune};
     fixture_close(s.world);
     return mind;
 }
@@ -67,7 +72,7 @@ TEST(to0_to_to8_set_reg)
     for (unsigned value = 0; value < SK_PLACES; value++) {
         char code[8];
         snprintf(code, sizeof code, "TO%u", value);
-        sk_program_mind mind = after(code, (value + 1) % SK_PLACES, 7);
+        outcome mind = after(code, (value + 1) % SK_PLACES, 7);
         CU_ASSERT(mind.reg == value && mind.mem == 7);
     }
 }
@@ -86,8 +91,8 @@ TEST(trn_trr_and_trl_turn_any_place_but_0)
 
 TEST(swp_wme_and_rme_move_values_between_reg_and_mem)
 {
-    sk_program_mind swapped = after("SWP", 3, 8), written = after("WME", 3, 8);
-    sk_program_mind read = after("RME", 3, 8);
+    outcome swapped = after("SWP", 3, 8), written = after("WME", 3, 8);
+    outcome read = after("RME", 3, 8);
     CU_ASSERT(swapped.reg == 8 && swapped.mem == 3);
     CU_ASSERT(written.reg == 3 && written.mem == 3);
     CU_ASSERT(read.reg == 8 && read.mem == 8);
@@ -142,7 +147,7 @@ TEST(wsi_leaves_a_signal_that_rsi_reads_in_the_same_cell)
     scene s = scene_open("TO7 WSI TO2 MOV RSI EOT", "");
     scene_turn(&s);
     CU_ASSERT(s.grid->mark[scene_cell(&s, HERE)] == 7 && s.mind->reg == 0);
-    const sk_program_mind *reader = scene_add(&s, HERE, COUSIN, "RSI").mind;
+    const outcome *reader = scene_add(&s, HERE, COUSIN, "RSI").mind;
     scene_turn_of(&s, HERE);
     CU_ASSERT_EQUAL(reader->reg, 7);
     s.grid->mark[scene_cell(&s, HERE)] = 255; /* as another kind may write */

@@ -1,0 +1,61 @@
+"""Two identical species win equally often, so nobody is favoured by its name or its order.
+
+Each island, cut off from the rest, is one contest, and the species with more creatures at the end
+wins it. If the world is fair, the first species' wins among n decided contests are binomial with a
+standard error of sqrt(n) / 2. The limit is four of those, which a fair world passes all but once in
+16,000 seeds.
+"""
+
+import numpy as np
+import pytest
+from harness import simulate
+
+LIMIT = 4
+
+# Programs race for room and for the first strike; blocks race for room and for food.
+CONTESTANTS = {
+    "program": {"kind": "program", "founders": {"count": 20, "genome": "TO0 ENE REP LFO ATK"}},
+    "blocks": {"kind": "blocks", "founders": {"count": 10}, "blocks": {"width": 6, "height": 5}},
+}
+
+
+def populations(first, second, folder, islands, names=("aardvark", "zebra")):
+    config = {
+        "ticks": 400,
+        "islands": {"count": islands},
+        "world": {"width": 10, "height": 10},
+        "species": dict(zip(names, (first, second), strict=True)),
+        "migration": {"probability": 0},
+        "output": {"every": 400, "omit": ["*_hist", "allele_count"]},
+    }
+    return simulate(config, folder).stats["population"][-1]
+
+
+def lead_of_the_first(counts):
+    """In standard errors."""
+    wins, losses = (counts[:, 0] > counts[:, 1]).sum(), (counts[:, 0] < counts[:, 1]).sum()
+    print(f"the first won {wins} and lost {losses}")
+    assert wins + losses > 0.8 * len(counts)
+    return (wins - losses) / np.sqrt(wins + losses)
+
+
+@pytest.mark.parametrize("kind", CONTESTANTS)
+def test_identical_species_win_equally_often(kind, tmp_path):
+    twin = CONTESTANTS[kind]
+    assert abs(lead_of_the_first(populations(twin, twin, tmp_path / "run", 1000))) < LIMIT
+
+
+@pytest.mark.parametrize("kind", CONTESTANTS)
+def test_the_limit_catches_a_handicap(kind, tmp_path):
+    twin = CONTESTANTS[kind]
+    burdened = {**twin, "energy": {"upkeep": {"program": 0.1, "blocks": 1.2}[kind]}}
+    assert lead_of_the_first(populations(twin, burdened, tmp_path / "run", 400)) > LIMIT
+
+
+@pytest.mark.parametrize("kind", CONTESTANTS)
+def test_other_names_in_another_order_change_nothing(kind, tmp_path):
+    twin = CONTESTANTS[kind]
+    np.testing.assert_array_equal(
+        populations(twin, twin, tmp_path / "one", 20),
+        populations(twin, twin, tmp_path / "other", 20, names=("y", "x")),
+    )
