@@ -99,6 +99,44 @@ typedef struct {
 /* Prints the creatures on land as JSON Lines. */
 sk_status sk_creatures(const sk_creatures_options *options, FILE *out, sk_error *error);
 
+typedef struct {
+    const char *sweep;    /* a file */
+    const char *out;      /* the sweep folder */
+    const int64_t *task;  /* NULL for all */
+    double max_wall;      /* for the whole sweep; otherwise as for a run */
+    sk_listener listener; /* called on each rank that leads a task, not only on rank 0 */
+} sk_sweep_options;
+
+/* Collective. Finishes the tasks that are unfinished; SK_STOPPED means that some still are. A
+ * request to stop must reach every rank. */
+sk_status sk_sweep(const sk_sweep_options *options, sk_error *error);
+
+/* Checks a sweep's settings, and counts its tasks. Of the options it uses only the file. */
+sk_status sk_sweep_count(const sk_sweep_options *options, int64_t *count, sk_error *error);
+
+typedef enum {
+    SK_LEARNED_FORGET, /* naive */
+    SK_LEARNED_KEEP,   /* with their minds as they are */
+    SK_LEARNED_OFF     /* naive, and unable to learn */
+} sk_learned;
+
+typedef struct {
+    const char *const *runs; /* each a run folder or a checkpoint */
+    size_t run_count;
+    const char *species; /* NULL for each in turn */
+    int32_t sample;      /* creatures in a trial; 0 for the density of the kind's founders */
+    int32_t duration;    /* ticks; 0 for 200 */
+    int32_t repeats;     /* 0 for 3 */
+    uint64_t seed;
+    sk_learned learned;
+    bool natives;
+    const char *out; /* a file for the table; NULL to print it */
+    sk_listener listener;
+} sk_assay_options;
+
+/* Collective. Tries creatures from each island in each habitat. Rank 0 writes the CSV table. */
+sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,10 +4,23 @@
 
 #include "cli/arguments.h"
 
+#define SK_MAX_WALL_OPTION                                                                            \
+    {                                                                                              \
+        "--max-wall", "TIME", "Stop cleanly within this time (90m). Default: the Slurm job's."     \
+    }
+#define SK_QUIET_OPTION                                                                               \
+    {                                                                                              \
+        "--quiet", NULL, "Print only warnings and errors."                                         \
+    }
+#define SK_ABOUT_RUN "RUN is a run folder, meaning its newest checkpoint, or one checkpoint file."
+
 /* run_commands.c */
 extern const sk_command sk_command_run, sk_command_resume, sk_command_check;
 
 /* read_commands.c */
 extern const sk_command sk_command_inspect, sk_command_creatures;
+
+/* study_commands.c */
+extern const sk_command sk_command_sweep, sk_command_assay;
 
 #endif

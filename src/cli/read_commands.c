@@ -2,8 +2,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 
-#define ABOUT_RUN "RUN is a run folder, meaning its newest checkpoint, or one checkpoint file."
-
 static sk_status inspect(const sk_arguments *arguments, sk_error *error)
 {
     sk_console console;
@@ -48,7 +46,7 @@ const sk_command sk_command_inspect = {
     .fewest = 1,
     .most = 1,
     .summary = "Show a run's status, tick, population and digest.",
-    .details = ABOUT_RUN "\nTwo runs with one digest are in exactly the same state.",
+    .details = SK_ABOUT_RUN "\nTwo runs with one digest are in exactly the same state.",
     .options = (const sk_option[]){{"--json", NULL, "Print one JSON object."}, {0}},
     .run = inspect,
 };
@@ -59,7 +57,7 @@ const sk_command sk_command_creatures = {
     .fewest = 1,
     .most = 1,
     .summary = "Print a run's creatures as JSON Lines, with their genomes and what they learned.",
-    .details = ABOUT_RUN "\nCreatures at sea are not listed.",
+    .details = SK_ABOUT_RUN "\nCreatures at sea are not listed.",
     .options =
         (const sk_option[]){{"--island", "I", "Only those on this island, by name or number."},
                             {"--species", "NAME", "Only those of this species."},

@@ -13,14 +13,6 @@
     {                                                                                              \
         "--ticks", "N", "The tick to end at."                                                      \
     }
-#define MAX_WALL_OPTION                                                                            \
-    {                                                                                              \
-        "--max-wall", "TIME", "Stop cleanly within this time (90m). Default: the Slurm job's."     \
-    }
-#define QUIET_OPTION                                                                               \
-    {                                                                                              \
-        "--quiet", NULL, "Print only warnings and errors."                                         \
-    }
 
 /* --seed and --ticks are settings like any other, applied in the order given. */
 static sk_run_options options_of(const sk_arguments *arguments, sk_arena *arena)
@@ -103,9 +95,9 @@ const sk_command sk_command_run = {
             TICKS_OPTION,
             SET_OPTION,
             {"--from", "RUN", "Branch from a run folder or checkpoint, instead of founders."},
-            MAX_WALL_OPTION,
+            SK_MAX_WALL_OPTION,
             {"--force", NULL, "Replace a run that is in DIR. Other files there are kept."},
-            QUIET_OPTION,
+            SK_QUIET_OPTION,
             {0}},
     .collective = true,
     .run = run,
@@ -121,7 +113,7 @@ const sk_command sk_command_resume = {
         "It ends with the very results of an unbroken run. A damaged checkpoint is set aside,\n"
         "and the one before it used.\n\n"
         "example: mpirun -n 8 skerry resume runs/first --ticks 50000",
-    .options = (const sk_option[]){TICKS_OPTION, MAX_WALL_OPTION, QUIET_OPTION, {0}},
+    .options = (const sk_option[]){TICKS_OPTION, SK_MAX_WALL_OPTION, SK_QUIET_OPTION, {0}},
     .collective = true,
     .run = resume,
 };

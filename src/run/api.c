@@ -45,7 +45,7 @@ int sk_rank(void)
 sk_status sk_run(const sk_run_options *options, sk_error *error)
 {
     sk_team team = sk_team_of(MPI_COMM_WORLD);
-    sk_status status = sk_run_on(&team, options, error);
+    sk_status status = sk_run_on(&team, options, NULL, error);
     sk_team_free(&team);
     sk_stop_clear();
     return status;

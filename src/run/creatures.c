@@ -50,10 +50,7 @@ static sk_status print_chosen(listing *list, sk_source *source, sk_error *error)
         status = sk_config_find_island(&source->config.plan, options->island, &first, error);
     }
     if (status == SK_OK && options->species) {
-        cJSON *name = sk_json_text(options->species);
-        status = sk_field_pick(name, model->species_names, model->species_count, &list->species,
-                               "--species", error);
-        cJSON_Delete(name);
+        status = sk_source_find_species(source, options->species, &list->species, error);
     }
     uint32_t end = options->island ? first + 1 : model->island_count;
     for (uint32_t island = first; island < end && status == SK_OK; island++) {

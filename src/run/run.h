@@ -14,6 +14,7 @@ typedef struct {
     sk_journal journal;
     sk_timing timing;
     double deadline; /* on sk_clock; 0 for none. Only rank 0's counts */
+    const char *settings_file;
     sk_config config;
     sk_buffer packed_config;
     sk_folder folder;
@@ -24,8 +25,8 @@ typedef struct {
     sk_checkpoint_summary saved; /* the latest checkpoint; its digest is empty if there is none */
 } sk_running;
 
-/* sk_run and sk_resume, on any team. */
-sk_status sk_run_on(const sk_team *team, const sk_run_options *options, sk_error *error);
+/* sk_run and sk_resume, on any team. `settings_file` is as in sk_config_source. */
+sk_status sk_run_on(const sk_team *team, const sk_run_options *options, const char *settings_file, sk_error *error);
 sk_status sk_resume_on(const sk_team *team, const sk_resume_options *options, sk_error *error);
 
 /* run.c. All of what follows is collective. It must not move. */

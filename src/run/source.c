@@ -81,6 +81,23 @@ sk_status sk_source_require(sk_source *source, const char *run, sk_journal *jour
     return status;
 }
 
+sk_status sk_source_share(sk_source *source, const char *run, const sk_team *team,
+                          sk_journal *journal, sk_error *error)
+{
+    *source = (sk_source){0};
+    bool leads = sk_team_leads(team);
+    sk_status status = leads ? sk_source_require(source, run, journal, error) : SK_OK;
+    if (sk_team_agree(team, status, error) != SK_OK) {
+        return error->status;
+    }
+    sk_buffer path = {0};
+    sk_buffer_print(&path, "%s", leads ? source->path : "");
+    sk_team_share_buffer(team, &path);
+    status = leads ? SK_OK : sk_source_open_file(source, path.data, error);
+    sk_buffer_free(&path);
+    return sk_team_agree(team, status, error);
+}
+
 void sk_source_close(sk_source *source)
 {
     sk_checkpoint_close(&source->checkpoint);
@@ -93,4 +110,15 @@ sk_status sk_source_read(sk_source *source, uint32_t island, sk_unit *unit, sk_e
 {
     sk_unit_init(unit, &source->config.plan, island);
     return sk_checkpoint_read(&source->checkpoint, unit, error);
+}
+
+sk_status sk_source_find_species(const sk_source *source, const char *name, int32_t *index,
+                                 sk_error *error)
+{
+    const sk_model *model = &source->config.plan.model;
+    cJSON *node = sk_json_text(name);
+    sk_status status =
+        sk_field_pick(node, model->species_names, model->species_count, index, "--species", error);
+    cJSON_Delete(node);
+    return status;
 }

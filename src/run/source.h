@@ -1,4 +1,4 @@
-/* Reading a stored run, from one rank and without changing it. */
+/* Reading a stored run, without changing it. */
 #ifndef SK_RUN_SOURCE_H
 #define SK_RUN_SOURCE_H
 
@@ -19,6 +19,11 @@ sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal
 sk_status sk_source_require(sk_source *source, const char *run, sk_journal *journal,
                             sk_error *error);
 
+/* As that, but collective. Rank 0 picks the checkpoint, so that all read the same one even if its
+ * run is still going. */
+sk_status sk_source_share(sk_source *source, const char *run, const sk_team *team,
+                          sk_journal *journal, sk_error *error);
+
 /* Opens one checkpoint, and checks no islands. */
 sk_status sk_source_open_file(sk_source *source, const char *path, sk_error *error);
 
@@ -26,5 +31,9 @@ void sk_source_close(sk_source *source);
 
 /* Makes a unit and reads an island into it. Free the unit whatever the outcome. */
 sk_status sk_source_read(sk_source *source, uint32_t island, sk_unit *unit, sk_error *error);
+
+/* The species that --species names. */
+sk_status sk_source_find_species(const sk_source *source, const char *name, int32_t *index,
+                                 sk_error *error);
 
 #endif

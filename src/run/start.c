@@ -10,7 +10,7 @@
 static sk_config_source source_of(const sk_running *run, const sk_run_options *options)
 {
     return (sk_config_source){options->config, options->settings, options->setting_count,
-                              run->team->size};
+                              run->team->size, .settings_file = run->settings_file};
 }
 
 static sk_status configure_fresh(sk_running *run, const sk_run_options *options, sk_error *error)
@@ -27,22 +27,6 @@ static sk_status configure_fresh(sk_running *run, const sk_run_options *options,
                        run->config.parent.digest);
     }
     return SK_OK;
-}
-
-/* Rank 0 picks the checkpoint, so that all read the same one even if its run is still going. */
-static sk_status open_parent(sk_running *run, const char *from, sk_source *parent, sk_error *error)
-{
-    bool leads = sk_team_leads(run->team);
-    sk_status status = leads ? sk_source_require(parent, from, &run->journal, error) : SK_OK;
-    if (sk_team_agree(run->team, status, error) != SK_OK) {
-        return error->status;
-    }
-    sk_buffer path = {0};
-    sk_buffer_print(&path, "%s", leads ? parent->path : "");
-    sk_team_share_buffer(run->team, &path);
-    status = leads ? SK_OK : sk_source_open_file(parent, path.data, error);
-    sk_buffer_free(&path);
-    return sk_team_agree(run->team, status, error);
 }
 
 static sk_status refuse_own_parent(const char *checkpoint, const char *out, sk_error *error)
@@ -63,7 +47,7 @@ static sk_status load_branch(sk_running *run, const sk_run_options *options, sk_
                              sk_error *error)
 {
     const sk_checkpoint_summary *summary = &parent->checkpoint.summary;
-    if (open_parent(run, options->from, parent, error) != SK_OK ||
+    if (sk_source_share(parent, options->from, run->team, &run->journal, error) != SK_OK ||
         sk_team_agree(run->team, refuse_own_parent(parent->path, options->out, error), error) !=
             SK_OK) {
         return error->status;
@@ -155,13 +139,14 @@ static sk_status start(sk_running *run, const sk_run_options *options, sk_error 
     return SK_OK;
 }
 
-sk_status sk_run_on(const sk_team *team, const sk_run_options *options, sk_error *error)
+sk_status sk_run_on(const sk_team *team, const sk_run_options *options, const char *settings_file, sk_error *error)
 {
     if (options->out && !*options->out) {
         return sk_fail(error, SK_BAD_INPUT, "--out: expected a folder, not empty text");
     }
     sk_running run;
     sk_running_init(&run, team, &options->listener, options->max_wall);
+    run.settings_file = settings_file;
     sk_status status = start(&run, options, error);
     if (status == SK_OK) {
         status = sk_running_advance(&run, 0, error);

@@ -1,0 +1,137 @@
+/* The commands that work on many runs. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/field.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+
+static sk_status count_tasks(const sk_sweep_options *options, sk_error *error)
+{
+    if (options->task) {
+        return sk_fail(error, SK_BAD_INPUT, "give --count or --task, not both");
+    }
+    int64_t count = 0;
+    sk_status status = sk_sweep_count(options, &count, error);
+    if (status == SK_OK && sk_rank() == 0) {
+        printf("%lld\n", (long long)count);
+    }
+    return status;
+}
+
+static sk_status sweep(const sk_arguments *arguments, sk_error *error)
+{
+    sk_sweep_options options = {arguments->operands[0], sk_argument(arguments, "--out")};
+    int64_t task = -1;
+    if (sk_argument_integer(arguments, "--task", 0, INT32_MAX, &task, error) != SK_OK ||
+        sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error) != SK_OK) {
+        return error->status;
+    }
+    options.task = task >= 0 ? &task : NULL;
+    if (sk_argument(arguments, "--count")) {
+        return count_tasks(&options, error);
+    }
+    sk_console console;
+    options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stdout);
+    sk_status status = sk_sweep(&options, error);
+    sk_console_close(&console);
+    return status;
+}
+
+static sk_status read_learned(const char *word, sk_learned *learned, sk_error *error)
+{
+    static const char *const words[] = {"forget", "keep", "off"};
+    int32_t index = 0;
+    cJSON *node = sk_json_text(word ? word : words[0]);
+    sk_status status = sk_field_pick(node, words, SK_COUNT(words), &index, "--learned", error);
+    cJSON_Delete(node);
+    *learned = (sk_learned)index;
+    return status;
+}
+
+static sk_status read_seed(const char *digits, uint64_t *seed, sk_error *error)
+{
+    errno = 0;
+    *seed = digits ? strtoull(digits, NULL, 10) : 0;
+    if (digits && (digits[strspn(digits, "0123456789")] || errno)) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "--seed: expected a whole number from 0 to 18446744073709551615, not \"%s\"",
+                       digits);
+    }
+    return SK_OK;
+}
+
+static sk_status read_count(const sk_arguments *arguments, const char *name, int32_t *count,
+                            sk_error *error)
+{
+    int64_t value = 0;
+    sk_status status = sk_argument_integer(arguments, name, 1, 100000000, &value, error);
+    *count = (int32_t)value;
+    return status;
+}
+
+static sk_status assay(const sk_arguments *arguments, sk_error *error)
+{
+    sk_assay_options options = {.runs = arguments->operands,
+                                .run_count = arguments->operand_count,
+                                .species = sk_argument(arguments, "--species"),
+                                .natives = sk_argument(arguments, "--natives") != NULL,
+                                .out = sk_argument(arguments, "--out")};
+    if (read_count(arguments, "--sample", &options.sample, error) != SK_OK ||
+        read_count(arguments, "--duration", &options.duration, error) != SK_OK ||
+        read_count(arguments, "--repeats", &options.repeats, error) != SK_OK ||
+        read_seed(sk_argument(arguments, "--seed"), &options.seed, error) != SK_OK ||
+        read_learned(sk_argument(arguments, "--learned"), &options.learned, error) != SK_OK) {
+        return error->status;
+    }
+    sk_console console;
+    options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stderr);
+    return sk_assay(&options, stdout, error);
+}
+
+const sk_command sk_command_sweep = {
+    .name = "sweep",
+    .operands = "SWEEP",
+    .fewest = 1,
+    .most = 1,
+    .summary = "Run a config over a grid of settings, treatments and replicates.",
+    .details = "Every task is checked before any runs. Running it again finishes only what is\n"
+               "unfinished, also after levels, replicates or ticks are added. Under mpirun the\n"
+               "ranks share out the tasks.\n\n"
+               "example: mpirun -n 4 skerry sweep configs/sweeps/gene_flow.json --out runs/flow",
+    .options = (const sk_option[]){{"--out", "DIR", "The sweep folder."},
+                                   {"--count", NULL, "Check the sweep, and print its task count."},
+                                   {"--task", "K", "Run only this task, counting from 0."},
+                                   SK_MAX_WALL_OPTION,
+                                   SK_QUIET_OPTION,
+                                   {0}},
+    .collective = true,
+    .run = sweep,
+};
+
+const sk_command sk_command_assay = {
+    .name = "assay",
+    .operands = "RUN...",
+    .fewest = 1,
+    .most = SIZE_MAX,
+    .summary = "Try creatures from each island in each habitat, and print a CSV table.",
+    .details = SK_ABOUT_RUN
+    "\nEach trial is on a fresh island, at equal age, energy and density, with no breeding.\n"
+    "The runs are not changed.\n\n"
+    "example: skerry assay runs/first/checkpoints/*.h5 --learned off --out innate.csv",
+    .options =
+        (const sk_option[]){
+            {"--species", "NAME", "Only this species. Default: each in turn."},
+            {"--sample", "N", "Creatures in a trial. Default: as dense as the kind's founders."},
+            {"--duration", "N", "Ticks in a trial. Default: 200."},
+            {"--repeats", "N", "Trials of each island in each habitat. Default: 3."},
+            {"--seed", "N", "The seed of the samples and trials. Default: 0."},
+            {"--learned", "WHAT", "forget (the default), keep, or off: naive and unable to learn."},
+            {"--natives", NULL, "Sample only creatures that were born on their island."},
+            {"--out", "FILE", "Write the table here, not to standard output."},
+            SK_QUIET_OPTION,
+            {0}},
+    .collective = true,
+    .run = assay,
+};

@@ -1,0 +1,294 @@
+/* An assay: which trials there are, who runs each, and their table. A rank holds two islands at a
+ * time, a source and a host. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/csv.h"
+#include "base/file.h"
+#include "run/source.h"
+#include "run/stop.h"
+#include "run/trial.h"
+
+enum { USUAL_DURATION = 200, USUAL_REPEATS = 3, MOST_TRIALS = 100000000 };
+
+static const char HEADER[] = "run,tick,species,source_island,source_habitat,test_habitat,learned,"
+                             "repeat,creatures,survivors,energy_gained,meals,poison_meals\n";
+
+typedef struct {
+    sk_assay_options options;
+    sk_team team;
+    sk_journal journal;
+    sk_buffer table; /* on rank 0 */
+} assay;
+
+/* One run's part. */
+typedef struct {
+    const char *run;
+    sk_source source;
+    uint32_t species[SK_MOST_SPECIES], species_count;
+    int32_t *habitats; /* each island's */
+    struct garden {
+        int32_t habitat;
+        uint32_t host;
+    } *gardens;
+    size_t garden_count, trial_count;
+    sk_outcome *outcomes;
+} batch;
+
+typedef struct {
+    uint32_t species, island, repeat;
+    struct garden garden;
+} place;
+
+static const sk_model *model_of(const batch *part)
+{
+    return &part->source.config.plan.model;
+}
+
+static sk_status choose_species(batch *part, const char *name, sk_error *error)
+{
+    const sk_model *model = model_of(part);
+    int32_t chosen = -1;
+    if (name && sk_source_find_species(&part->source, name, &chosen, error) != SK_OK) {
+        return sk_error_prefix(error, "%s: ", part->run);
+    }
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        if ((!name || s == (uint32_t)chosen) && sk_species_can(&model->species[s], SK_CAN_STAND)) {
+            part->species[part->species_count++] = s;
+        }
+    }
+    if (part->species_count == 0) {
+        const sk_species *species = &model->species[name ? chosen : 0];
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s: %s cannot be assayed, since the %s kind does not live on the land",
+                       part->run, species->name, species->kind->name);
+    }
+    return SK_OK;
+}
+
+static sk_status find_habitats(batch *part, const sk_team *team, sk_error *error)
+{
+    uint32_t count = model_of(part)->island_count;
+    part->habitats = sk_alloc(count, sizeof *part->habitats);
+    sk_status status = SK_OK;
+    for (uint32_t i = (uint32_t)team->rank; i < count && status == SK_OK;
+         i += (uint32_t)team->size) {
+        sk_unit unit;
+        status = sk_source_read(&part->source, i, &unit, error);
+        part->habitats[i] = unit.island.habitat;
+        sk_unit_free(&unit);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, part->habitats, (int)count, MPI_INT32_T, MPI_SUM, team->comm);
+    return sk_team_agree(team, status, error);
+}
+
+/* A habitat's host is the first island that has it. */
+static void choose_gardens(batch *part)
+{
+    const sk_model *model = model_of(part);
+    part->gardens = sk_alloc(model->habitat_count + 1, sizeof *part->gardens);
+    for (int32_t habitat = SK_NO_HABITAT; habitat < (int32_t)model->habitat_count; habitat++) {
+        uint32_t host = 0;
+        while (host < model->island_count && part->habitats[host] != habitat) {
+            host++;
+        }
+        if (host < model->island_count) {
+            part->gardens[part->garden_count++] = (struct garden){habitat, host};
+        }
+    }
+}
+
+static place place_of(const assay *self, const batch *part, size_t trial)
+{
+    size_t pairing = trial / (size_t)self->options.repeats;
+    size_t source = pairing / part->garden_count;
+    uint32_t islands = model_of(part)->island_count;
+    return (place){part->species[source / islands], (uint32_t)(source % islands),
+                   (uint32_t)(trial % (size_t)self->options.repeats),
+                   part->gardens[pairing % part->garden_count]};
+}
+
+static sk_status hold(batch *part, sk_unit *unit, uint32_t island, sk_error *error)
+{
+    if (unit->plan && unit->island.index == island) {
+        return SK_OK;
+    }
+    sk_unit_free(unit);
+    return sk_source_read(&part->source, island, unit, error);
+}
+
+static sk_status run_trials(const assay *self, batch *part, sk_error *error)
+{
+    const sk_team *team = &self->team;
+    size_t end = part->trial_count * (size_t)(team->rank + 1) / (size_t)team->size;
+    sk_unit source = {0};
+    sk_unit host = {0};
+    sk_status status = SK_OK;
+    for (size_t t = part->trial_count * (size_t)team->rank / (size_t)team->size;
+         t < end && status == SK_OK; t++) {
+        place at = place_of(self, part, t);
+        status = hold(part, &source, at.island, error);
+        status = status == SK_OK ? hold(part, &host, at.garden.host, error) : status;
+        if (status == SK_OK) {
+            sk_trial trial = {&self->options, &source.island.populations[at.species], &host.island,
+                              at.repeat};
+            status = sk_trial_run(&trial, &part->outcomes[t], error);
+        }
+    }
+    sk_unit_free(&source);
+    sk_unit_free(&host);
+    MPI_Allreduce(MPI_IN_PLACE, part->outcomes,
+                  (int)(part->trial_count * (sizeof(sk_outcome) / sizeof(int64_t))), MPI_INT64_T,
+                  MPI_SUM, team->comm);
+    return sk_team_agree(team, status, error);
+}
+
+static void add_row(assay *self, const batch *part, size_t trial)
+{
+    static const char *const learned[] = {"forget", "keep", "off"};
+    const sk_model *model = model_of(part);
+    const sk_outcome *outcome = &part->outcomes[trial];
+    place at = place_of(self, part, trial);
+    const char *names[] = {
+        model->species_names[at.species], part->source.config.plan.sites[at.island].name,
+        sk_habitat_name(model, part->habitats[at.island]),
+        sk_habitat_name(model, at.garden.habitat), learned[self->options.learned]};
+    sk_csv_write_text(&self->table, part->run);
+    sk_buffer_print(&self->table, ",%lld", (long long)part->source.checkpoint.summary.tick);
+    for (size_t i = 0; i < SK_COUNT(names); i++) {
+        sk_buffer_add(&self->table, ",", 1);
+        sk_csv_write_text(&self->table, names[i]);
+    }
+    sk_buffer_print(&self->table, ",%u,%lld,%lld,%lld,%lld,%lld\n", at.repeat,
+                    (long long)outcome->creatures, (long long)outcome->survivors,
+                    (long long)outcome->energy_gained, (long long)outcome->meals,
+                    (long long)outcome->poison_meals);
+}
+
+static sk_status try_batch(assay *self, batch *part, sk_error *error)
+{
+    if (sk_source_share(&part->source, part->run, &self->team, &self->journal, error) != SK_OK ||
+        choose_species(part, self->options.species, error) != SK_OK ||
+        find_habitats(part, &self->team, error) != SK_OK) {
+        return error->status;
+    }
+    choose_gardens(part);
+    double trials = (double)part->species_count * model_of(part)->island_count *
+                    (double)part->garden_count * self->options.repeats;
+    if (trials > MOST_TRIALS) {
+        return sk_fail(error, SK_BAD_INPUT, "%s: this makes %.0f trials, but the most is %d",
+                       part->run, trials, MOST_TRIALS);
+    }
+    part->trial_count = (size_t)trials;
+    part->outcomes = sk_alloc(part->trial_count, sizeof *part->outcomes);
+    if (run_trials(self, part, error) != SK_OK) {
+        return sk_error_prefix(error, "%s: ", part->run);
+    }
+    for (size_t t = 0; t < part->trial_count && sk_team_leads(&self->team); t++) {
+        add_row(self, part, t);
+    }
+    sk_journal_say(&self->journal, SK_NOTE, "%s: %zu trials at tick %lld", part->run,
+                   part->trial_count, (long long)part->source.checkpoint.summary.tick);
+    return SK_OK;
+}
+
+static void batch_free(batch *part)
+{
+    sk_source_close(&part->source);
+    free(part->habitats);
+    free(part->gardens);
+    free(part->outcomes);
+}
+
+/* So that a slip in the last name does not cost the work on all the others. */
+static sk_status check_runs(const assay *self, sk_error *error)
+{
+    sk_journal silent = {0};
+    sk_status status = SK_OK;
+    for (size_t i = (size_t)self->team.rank; i < self->options.run_count && status == SK_OK;
+         i += (size_t)self->team.size) {
+        batch part = {self->options.runs[i]};
+        status = sk_source_require(&part.source, part.run, &silent, error);
+        status = status == SK_OK ? choose_species(&part, self->options.species, error) : status;
+        batch_free(&part);
+    }
+    sk_journal_close(&silent);
+    return status;
+}
+
+static bool is_table_or_empty(const char *path)
+{
+    char start[sizeof HEADER] = "";
+    struct stat about;
+    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
+    if (!file) {
+        return false;
+    }
+    size_t size = fread(start, 1, sizeof HEADER - 1, file);
+    fclose(file);
+    return size == 0 || strcmp(start, HEADER) == 0;
+}
+
+static sk_status check_out(const char *path, sk_error *error)
+{
+    if (sk_file_exists(path) && !is_table_or_empty(path)) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s is in the way, and is not an assay's table; choose another --out", path);
+    }
+    char *folder = sk_file_folder(path);
+    sk_status status =
+        access(folder, W_OK) == 0 ? SK_OK : sk_file_fail(error, SK_BAD_INPUT, "write", path);
+    free(folder);
+    return status;
+}
+
+static sk_status check(const assay *self, sk_error *error)
+{
+    const sk_assay_options *options = &self->options;
+    if (options->sample < 0 || options->duration < 0 || options->repeats < 0 ||
+        (unsigned)options->learned > SK_LEARNED_OFF) {
+        return sk_fail(error, SK_BAD_INPUT, "an option of the assay is out of range");
+    }
+    if (options->out && sk_team_leads(&self->team) && check_out(options->out, error) != SK_OK) {
+        return error->status;
+    }
+    return check_runs(self, error);
+}
+
+static sk_status publish(const assay *self, FILE *out, sk_error *error)
+{
+    const sk_buffer *table = &self->table;
+    if (self->options.out) {
+        return sk_file_write(self->options.out, table->data, table->size, error);
+    }
+    if (fputs(table->data, out) < 0 || fflush(out) != 0) {
+        return sk_file_fail(error, SK_FAILED, "write", "the assay's table");
+    }
+    return SK_OK;
+}
+
+sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
+{
+    assay self = {*options, sk_team_of(MPI_COMM_WORLD)};
+    bool leads = sk_team_leads(&self.team);
+    self.journal.listener = leads ? options->listener : (sk_listener){0};
+    self.options.duration = options->duration ? options->duration : USUAL_DURATION;
+    self.options.repeats = options->repeats ? options->repeats : USUAL_REPEATS;
+    sk_buffer_print(&self.table, "%s", HEADER);
+    sk_status status = sk_team_agree(&self.team, check(&self, error), error);
+    for (size_t i = 0; i < options->run_count && status == SK_OK; i++) {
+        batch part = {options->runs[i]};
+        status = try_batch(&self, &part, error);
+        batch_free(&part);
+    }
+    if (status == SK_OK) {
+        status = sk_team_agree(&self.team, leads ? publish(&self, out, error) : SK_OK, error);
+    }
+    sk_buffer_free(&self.table);
+    sk_journal_close(&self.journal);
+    sk_team_free(&self.team);
+    sk_stop_clear();
+    return status;
+}

@@ -1,0 +1,275 @@
+#include "run/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "store/folder.h"
+#include "store/sweep_folder.h"
+
+sk_status sk_task_blame(const sk_task *task, sk_error *error)
+{
+    return sk_error_prefix(error, "task %u (%s): ", task->number, task->folder);
+}
+
+static sk_status check_burn_ins(const sk_survey *survey, sk_error *error)
+{
+    const sk_design *design = survey->design;
+    const sk_design *burn_ins = &survey->burn_ins;
+    if (!burn_ins->fingerprint || burn_ins->condition_count != 1) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s: from: %s must be the --out of a sweep with one run for each replicate",
+                       design->file, design->from);
+    }
+    if (burn_ins->replicates < design->replicates) {
+        return sk_fail(error, SK_BAD_INPUT, "%s: from: %s has burn-ins for %d replicates, not %d",
+                       design->file, design->from, burn_ins->replicates, design->replicates);
+    }
+    return SK_OK;
+}
+
+sk_status sk_survey_init(sk_survey *survey, const sk_design *design, sk_error *error)
+{
+    *survey = (sk_survey){design};
+    char *file = design->from ? sk_file_join(design->from, SK_SWEEP_FILE) : NULL;
+    sk_status status = SK_OK;
+    if (file && sk_file_exists(file)) {
+        status = sk_design_load(&survey->burn_ins, file, error);
+        status = status == SK_OK ? check_burn_ins(survey, error) : status;
+    }
+    free(file);
+    return status;
+}
+
+void sk_survey_free(sk_survey *survey)
+{
+    sk_design_free(&survey->burn_ins);
+    sk_source_close(&survey->parent);
+    free(survey->parent_run);
+    *survey = (sk_survey){0};
+}
+
+static sk_config_source source_of(const sk_design *design, const sk_task *task)
+{
+    return (sk_config_source){design->base, task->settings, task->setting_count,
+                              .default_islands = 1, .settings_file = design->file};
+}
+
+/* A config that leaves its islands to the rank count shows that by taking another default. */
+static sk_status check_fixed(const sk_config *config, sk_config_source source, sk_error *error)
+{
+    sk_config other;
+    source.default_islands = 2;
+    bool fixed = sk_config_load(&other, &source, error) == SK_OK &&
+                 other.plan.model.island_count == config->plan.model.island_count;
+    sk_config_free(&other);
+    return fixed ? SK_OK
+                 : sk_fail(error, SK_BAD_INPUT,
+                           "%s: islands: a sweep's base must give \"count\" or \"table\", so that "
+                           "the number of ranks cannot change the experiment",
+                           source.file);
+}
+
+static sk_status check_condition(const sk_design *design, const sk_task *task, uint64_t *hash,
+                                 sk_error *error)
+{
+    sk_config config;
+    sk_config_source source = source_of(design, task);
+    sk_status status = sk_config_load(&config, &source, error);
+    if (status == SK_OK && config.parent.digest && !design->from) {
+        status = sk_fail(error, SK_BAD_INPUT,
+                         "%s: parent: this is the config of a branch; give the sweep a \"from\", "
+                         "or remove \"parent\"",
+                         design->base);
+    }
+    if (status == SK_OK) {
+        sk_buffer packed = {0};
+        sk_config_pack(&config, &packed);
+        *hash = sk_hash(packed.data, packed.size, *hash);
+        sk_buffer_free(&packed);
+        status = check_fixed(&config, source, error);
+    }
+    sk_config_free(&config);
+    return status == SK_OK ? SK_OK : sk_task_blame(task, error);
+}
+
+sk_status sk_survey_conditions(const sk_design *design, uint64_t *fingerprint, sk_error *error)
+{
+    sk_status status = SK_OK;
+    *fingerprint = 0;
+    for (uint32_t number = 0; number < design->condition_count && status == SK_OK; number++) {
+        sk_task task;
+        sk_task_init(&task, design, number);
+        status = check_condition(design, &task, fingerprint, error);
+        sk_task_free(&task);
+    }
+    return status;
+}
+
+char *sk_survey_burn_in(const sk_survey *survey, const sk_task *task)
+{
+    const char *from = survey->design->from;
+    if (!survey->burn_ins.resolved) {
+        return from ? sk_copy_text(from) : NULL;
+    }
+    sk_task burn_in;
+    sk_task_init(&burn_in, &survey->burn_ins, task->replicate);
+    char *run = sk_file_join(from, burn_in.folder);
+    sk_task_free(&burn_in);
+    return run;
+}
+
+/* Where an unfinished run has got to depends on the clock, so branches of it would too. */
+static sk_status open_finished(sk_source *source, const char *run, sk_error *error)
+{
+    sk_journal silent = {0};
+    sk_status status = sk_source_require(source, run, &silent, error);
+    sk_journal_close(&silent);
+    int32_t end = 0;
+    if (status == SK_OK && sk_folder_exists(run)) {
+        sk_folder folder;
+        sk_folder_init(&folder, run);
+        status = sk_folder_read_end(&folder, &end, error);
+        sk_folder_free(&folder);
+    }
+    if (status == SK_OK && source->checkpoint.summary.tick < end) {
+        return sk_fail(error, SK_BAD_INPUT, "%s has not finished: it is at tick %lld of %d", run,
+                       (long long)source->checkpoint.summary.tick, end);
+    }
+    return status;
+}
+
+static sk_status open_parent(sk_survey *survey, const sk_task *task, sk_error *error)
+{
+    char *run = sk_survey_burn_in(survey, task);
+    if (survey->parent_run && strcmp(run, survey->parent_run) == 0) {
+        free(run);
+        return SK_OK;
+    }
+    sk_source_close(&survey->parent);
+    free(survey->parent_run);
+    survey->parent_run = NULL;
+    if (open_finished(&survey->parent, run, error) != SK_OK) {
+        free(run);
+        return sk_error_prefix(error, "%s: from: ", survey->design->file);
+    }
+    survey->parent_run = run;
+    return SK_OK;
+}
+
+static sk_status load_config(sk_survey *survey, const sk_task *task, sk_config *config,
+                             sk_error *error)
+{
+    sk_config_source source = source_of(survey->design, task);
+    if (survey->design->from) {
+        if (open_parent(survey, task, error) != SK_OK) {
+            return error->status;
+        }
+        const sk_checkpoint_summary *summary = &survey->parent.checkpoint.summary;
+        source.parent = &survey->parent.config;
+        source.origin = (sk_parent){(int32_t)summary->tick, summary->digest};
+    }
+    return sk_config_load(config, &source, error);
+}
+
+static sk_status same_value(const cJSON *was, const cJSON *is, const char *path, sk_error *error)
+{
+    if (strcmp(path, "ticks") == 0 || strcmp(path, "checkpoint") == 0) {
+        return SK_OK;
+    }
+    if (!cJSON_IsObject(was) || !cJSON_IsObject(is)) {
+        char *before = was ? sk_level_text(was) : sk_copy_text("not set");
+        char *now = is ? sk_level_text(is) : sk_copy_text("not set");
+        sk_status status =
+            strcmp(before, now) == 0
+                ? SK_OK
+                : sk_fail(error, SK_BAD_INPUT, "%s was %.200s and is now %.200s", path, before, now);
+        free(before);
+        free(now);
+        return status;
+    }
+    const cJSON *sides[] = {was, is};
+    for (size_t side = 0; side < SK_COUNT(sides); side++) {
+        for (const cJSON *node = sides[side]->child; node; node = node->next) {
+            const cJSON *before = sk_json_get(was, node->string);
+            if ((side == 0 || !before) &&
+                same_value(before, sk_json_get(is, node->string),
+                           sk_path_join(path, node->string).text, error) != SK_OK) {
+                return error->status;
+            }
+        }
+    }
+    return SK_OK;
+}
+
+static sk_status same_inputs(const sk_inputs *was, const sk_inputs *is, sk_error *error)
+{
+    for (size_t i = 0; i < is->count; i++) {
+        const sk_input *now = is->files[i];
+        for (size_t j = 0; j < was->count; j++) {
+            const sk_input *before = was->files[j];
+            if (strcmp(before->name, now->name) == 0 &&
+                (before->bytes.size != now->bytes.size ||
+                 memcmp(before->bytes.data, now->bytes.data, now->bytes.size) != 0)) {
+                return sk_fail(error, SK_BAD_INPUT, "%s has changed", now->path);
+            }
+        }
+    }
+    return SK_OK;
+}
+
+static sk_status same_experiment(const sk_config *was, const sk_config *is, sk_error *error)
+{
+    sk_status status = same_value(was->resolved, is->resolved, "", error);
+    status = status == SK_OK ? same_inputs(&was->inputs, &is->inputs, error) : status;
+    if (status == SK_OK && is->plan.ticks < was->plan.ticks) {
+        status = sk_fail(error, SK_BAD_INPUT, "ticks was %d and is now %d", was->plan.ticks,
+                         is->plan.ticks);
+    }
+    if (status != SK_OK) {
+        sk_error_prefix(error, "it was started with another config: ");
+        sk_error_append(error, "; undo the change, or choose another --out");
+    }
+    return status;
+}
+
+static bool has_checkpoint(const sk_folder *folder, int64_t tick)
+{
+    char *path = sk_folder_checkpoint(folder, tick);
+    sk_checkpoint checkpoint;
+    sk_error ignored;
+    bool sound = sk_checkpoint_open(&checkpoint, path, &ignored) == SK_OK;
+    sk_checkpoint_close(&checkpoint);
+    free(path);
+    return sound;
+}
+
+static sk_status examine(const char *root, const sk_config *config, sk_standing *standing,
+                         sk_error *error)
+{
+    sk_folder folder;
+    sk_folder_init(&folder, root);
+    *standing = (sk_standing){sk_file_exists(folder.config), .ticks = config->plan.ticks};
+    sk_status status = SK_OK;
+    if (standing->started) {
+        sk_config stored;
+        sk_config_source source = {folder.config, .default_islands = 1};
+        status = sk_config_load(&stored, &source, error);
+        status = status == SK_OK ? same_experiment(&stored, config, error) : status;
+        standing->finished = status == SK_OK && has_checkpoint(&folder, config->plan.ticks);
+        sk_config_free(&stored);
+    }
+    sk_folder_free(&folder);
+    return status;
+}
+
+sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
+                         sk_standing *standing, sk_error *error)
+{
+    sk_config config = {0};
+    sk_status status = load_config(survey, task, &config, error);
+    status = status == SK_OK ? examine(folder, &config, standing, error) : status;
+    sk_config_free(&config);
+    return status;
+}

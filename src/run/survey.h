@@ -1,0 +1,39 @@
+/* Checking a sweep's tasks, and finding how far each has got. All for one rank on its own. */
+#ifndef SK_RUN_SURVEY_H
+#define SK_RUN_SURVEY_H
+
+#include "config/sweep.h"
+#include "run/source.h"
+
+typedef struct {
+    const sk_design *design;
+    sk_design burn_ins; /* {0} unless `from` is a sweep */
+    sk_source parent;   /* the burn-in that was last needed */
+    char *parent_run;
+} sk_survey;
+
+/* It must not move. Free is safe after a failure. */
+sk_status sk_survey_init(sk_survey *survey, const sk_design *design, sk_error *error);
+void sk_survey_free(sk_survey *survey);
+
+/* Checks each condition's config, apart from any burn-in, and hashes them all. */
+sk_status sk_survey_conditions(const sk_design *design, uint64_t *fingerprint, sk_error *error);
+
+/* A task as it stands. */
+typedef struct {
+    bool started, finished;
+    int32_t ticks; /* to end at */
+} sk_standing;
+
+/* Fails if the task's config is bad, or if `folder` holds a run of some other config. Only a later
+ * end and the checkpoint settings may differ. */
+sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
+                         sk_standing *standing, sk_error *error);
+
+/* The run that a task branches from, as new text; NULL if it starts from founders. */
+char *sk_survey_burn_in(const sk_survey *survey, const sk_task *task);
+
+/* Puts the task's number and folder before the message. */
+sk_status sk_task_blame(const sk_task *task, sk_error *error);
+
+#endif

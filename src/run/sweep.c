@@ -1,0 +1,347 @@
+/* Running a sweep. The ranks form crews, as many as there is work for, and each crew claims one
+ * task after another, so that slow tasks hold up nobody else. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/maths.h"
+#include "base/text.h"
+#include "run/run.h"
+#include "run/stop.h"
+#include "run/survey.h"
+#include "store/sweep_folder.h"
+
+/* No task is started with less time than this left. */
+static const double SHORTEST_START = 2;
+
+/* In order of precedence, for when ranks pool what they know. */
+enum { UNFINISHED, TAKEN, FAILED, FINISHED };
+
+typedef struct {
+    const sk_sweep_options *options;
+    sk_team world, crew;
+    int crew_count;
+    sk_design design;
+    sk_survey survey;
+    sk_sweep_folder folder;
+    sk_buffer resolved;
+    uint32_t first, end; /* the tasks that were asked for */
+    uint8_t *states;     /* for each task */
+    double deadline;     /* on sk_clock; 0 for none */
+    sk_journal journal;
+    const sk_task *task; /* in hand */
+    bool stopped;
+    sk_error failure; /* this crew's first */
+} sweep;
+
+static sk_status read_design(sweep *self, sk_error *error)
+{
+    const sk_sweep_options *options = self->options;
+    const int64_t *task = options->task;
+    if (!options->out || !*options->out) {
+        return sk_fail(error, SK_BAD_INPUT, "a sweep needs a folder: give --out DIR");
+    }
+    if (sk_design_load(&self->design, options->sweep, error) != SK_OK) {
+        return error->status;
+    }
+    if (task && (*task < 0 || *task >= self->design.task_count)) {
+        return sk_fail(error, SK_BAD_INPUT, "--task: %s has tasks 0 to %u, so there is no %lld",
+                       options->sweep, self->design.task_count - 1, (long long)*task);
+    }
+    self->first = task ? (uint32_t)*task : 0;
+    self->end = task ? self->first + 1 : self->design.task_count;
+    self->states = sk_alloc(self->design.task_count, 1);
+    return sk_survey_init(&self->survey, &self->design, error);
+}
+
+static sk_status resolve(sweep *self, sk_error *error)
+{
+    uint64_t fingerprint = 0;
+    if (sk_survey_conditions(&self->design, &fingerprint, error) != SK_OK) {
+        return error->status;
+    }
+    sk_design_print(&self->design, fingerprint, &self->resolved);
+    return sk_sweep_folder_check(&self->folder, error);
+}
+
+static void pool_states(sweep *self)
+{
+    MPI_Allreduce(MPI_IN_PLACE, self->states, (int)self->design.task_count, MPI_UINT8_T, MPI_MAX,
+                  self->world.comm);
+}
+
+static uint32_t count_in(const sweep *self, int state)
+{
+    uint32_t count = 0;
+    for (uint32_t number = self->first; number < self->end; number++) {
+        count += self->states[number] == state;
+    }
+    return count;
+}
+
+static sk_status check_task(sweep *self, uint32_t number, sk_error *error)
+{
+    sk_task task;
+    sk_task_init(&task, &self->design, number);
+    char *folder = sk_file_join(self->folder.root, task.folder);
+    sk_standing standing = {0};
+    sk_status status = sk_survey_task(&self->survey, &task, folder, &standing, error);
+    self->states[number] = standing.finished ? FINISHED : UNFINISHED;
+    status = status == SK_OK ? SK_OK : sk_task_blame(&task, error);
+    free(folder);
+    sk_task_free(&task);
+    return status;
+}
+
+/* sweep.json is written only once every task has passed, so one task of an array need not check
+ * all the others again. */
+static sk_status check_tasks(sweep *self, sk_error *error)
+{
+    const sk_team *world = &self->world;
+    bool known = sk_team_leads(world) && sk_sweep_folder_holds(&self->folder, &self->resolved);
+    sk_team_share(world, &known, sizeof known);
+    uint64_t first = known ? self->first : 0;
+    uint64_t count = (known ? self->end : self->design.task_count) - first;
+    uint64_t rank = (uint64_t)world->rank;
+    uint64_t end = first + count * (rank + 1) / (uint64_t)world->size;
+    sk_status status = SK_OK;
+    for (uint64_t n = first + count * rank / (uint64_t)world->size; n < end && status == SK_OK;
+         n++) {
+        status = check_task(self, (uint32_t)n, error);
+    }
+    pool_states(self);
+    return sk_team_agree(world, status, error);
+}
+
+static sk_status open_folder(sweep *self, sk_error *error)
+{
+    sk_status status = sk_sweep_folder_open(&self->folder, error);
+    if (status == SK_OK && sk_team_leads(&self->world)) {
+        status = sk_sweep_folder_index(&self->folder, &self->design, &self->resolved, error);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &self->folder.can_lock, 1, MPI_C_BOOL, MPI_LAND, self->world.comm);
+    return sk_team_agree(&self->world, status, error);
+}
+
+static sk_status prepare(sweep *self, sk_error *error)
+{
+    const sk_team *world = &self->world;
+    bool leads = sk_team_leads(world);
+    double deadline = leads ? sk_stop_deadline(self->options->max_wall) : 0;
+    double left = deadline > 0 ? fmax(0, deadline - sk_clock()) : -1;
+    sk_team_share(world, &left, sizeof left);
+    self->deadline = left >= 0 ? sk_clock() + left : 0;
+    if (sk_team_agree(world, read_design(self, error), error) != SK_OK ||
+        sk_team_agree(world, leads ? resolve(self, error) : SK_OK, error) != SK_OK ||
+        check_tasks(self, error) != SK_OK) {
+        return error->status;
+    }
+    return open_folder(self, error);
+}
+
+/* A task's notes are in its own log, and would drown the sweep's. */
+static void relay_message(void *context, sk_message_level level, const char *text)
+{
+    sweep *self = context;
+    if (level == SK_WARNING || self->options->task) {
+        sk_journal_say(&self->journal, level, "task %u: %s", self->task->number, text);
+    }
+}
+
+static void relay_progress(void *context, const sk_progress *progress)
+{
+    const sweep *self = context;
+    const sk_listener *listener = &self->options->listener;
+    if (sk_file_exists(self->folder.stop)) {
+        sk_request_stop();
+    }
+    if (listener->progress && self->crew_count == 1 && progress->tick < progress->last_tick) {
+        listener->progress(listener->context, progress);
+    }
+}
+
+static sk_status launch(sweep *self, const char *folder, sk_standing standing, sk_error *error)
+{
+    const sk_task *task = self->task;
+    sk_listener listener = {relay_message, relay_progress, self};
+    double max_wall = self->deadline > 0 ? fmax(1e-3, self->deadline - sk_clock()) : 0;
+    if (standing.started) {
+        sk_resume_options options = {folder, standing.ticks, max_wall, listener};
+        return sk_resume_on(&self->crew, &options, error);
+    }
+    char *from = sk_survey_burn_in(&self->survey, task);
+    sk_run_options options = {.config = self->design.base,
+                              .settings = task->settings,
+                              .setting_count = task->setting_count,
+                              .out = folder,
+                              .from = from,
+                              .max_wall = max_wall,
+                              .listener = listener};
+    sk_status status = sk_run_on(&self->crew, &options, self->design.file, error);
+    free(from);
+    return status;
+}
+
+/* The task is surveyed again, now that it is claimed, since another may have worked on it. */
+static sk_status finish_task(sweep *self, sk_error *error)
+{
+    const sk_task *task = self->task;
+    bool leads = sk_team_leads(&self->crew);
+    double start = sk_clock();
+    char *folder = sk_file_join(self->folder.root, task->folder);
+    sk_standing standing = {0};
+    sk_status status = leads ? sk_survey_task(&self->survey, task, folder, &standing, error) : SK_OK;
+    status = sk_team_agree(&self->crew, status, error);
+    sk_team_share(&self->crew, &standing, sizeof standing);
+    if (status == SK_OK && !standing.finished) {
+        status = launch(self, folder, standing, error);
+        if (status == SK_OK && leads) {
+            sk_journal_say(&self->journal, SK_NOTE, "task %u finished in %s: %s", task->number,
+                           sk_text_of_seconds(sk_clock() - start).text, folder);
+        }
+    }
+    free(folder);
+    return status;
+}
+
+/* A task that fails or stops stays claimed, so that no other crew takes it up. */
+static void take_task(sweep *self, const sk_task *task)
+{
+    bool leads = sk_team_leads(&self->crew);
+    bool claimed = leads && sk_sweep_folder_claim(&self->folder, task);
+    sk_team_share(&self->crew, &claimed, sizeof claimed);
+    self->states[task->number] = claimed ? UNFINISHED : TAKEN;
+    if (!claimed) {
+        return;
+    }
+    sk_error error;
+    self->task = task;
+    sk_status status = finish_task(self, &error);
+    self->task = NULL;
+    self->stopped = status == SK_STOPPED;
+    if (status == SK_OK) {
+        self->states[task->number] = FINISHED;
+        sk_sweep_folder_release(&self->folder, task);
+    } else if (!self->stopped) {
+        self->states[task->number] = FAILED;
+        sk_task_blame(task, &error);
+        self->failure = self->failure.status == SK_OK ? error : self->failure;
+        if (leads && !self->options->task) {
+            sk_journal_say(&self->journal, SK_WARNING, "%s", error.message);
+        }
+    }
+}
+
+static bool should_stop(sweep *self)
+{
+    self->stopped |= sk_stop_requested() || sk_file_exists(self->folder.stop) ||
+                     (self->deadline > 0 && sk_clock() + SHORTEST_START >= self->deadline);
+    MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, self->crew.comm);
+    return self->stopped;
+}
+
+/* Where the file system has no locks, the tasks are dealt to the crews in turn. */
+static void work(sweep *self, uint32_t waiting)
+{
+    self->crew_count = (int)sk_min(self->world.size, waiting);
+    int crew = (int)((int64_t)self->world.rank * self->crew_count / self->world.size);
+    self->crew = sk_team_split(&self->world, crew);
+    int turn = 0;
+    for (uint32_t number = self->first; number < self->end && !self->stopped; number++) {
+        if (self->states[number] != FINISHED &&
+            (self->folder.can_lock || turn++ % self->crew_count == crew) && !should_stop(self)) {
+            sk_task task;
+            sk_task_init(&task, &self->design, number);
+            take_task(self, &task);
+            sk_task_free(&task);
+        }
+    }
+    sk_team_free(&self->crew);
+}
+
+/* As for a run, a STOP file is used up; but not by one task, since it is meant for the others too.
+ */
+static sk_status leave_unfinished(sweep *self, uint32_t left, sk_error *error)
+{
+    const sk_sweep_options *options = self->options;
+    if (!self->stopped && options->task) {
+        return sk_fail(error, SK_BAD_INPUT, "task %u is in use by another process", self->first);
+    }
+    if (!self->stopped) {
+        return sk_fail(error, SK_STOPPED, "%u task%s in use by other processes; the rest are done",
+                       left, left == 1 ? " is" : "s are");
+    }
+    if (!options->task && sk_file_remove(self->folder.stop, error) != SK_OK) {
+        return error->status;
+    }
+    return sk_fail(error, SK_STOPPED,
+                   "stopped with %u of %u tasks unfinished; to go on, %srun the same command again",
+                   left, self->end - self->first,
+                   sk_file_exists(self->folder.stop) ? "remove the STOP file and " : "");
+}
+
+static sk_status conclude(sweep *self, sk_error *error)
+{
+    const sk_team *world = &self->world;
+    pool_states(self);
+    MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, world->comm);
+    uint32_t count = self->end - self->first;
+    uint32_t left = count - count_in(self, FINISHED);
+    if (sk_team_agree(world, self->failure.status, &self->failure) != SK_OK) {
+        *error = self->failure;
+        return count == 1 ? error->status
+                          : sk_error_prefix(error, "%u of %u tasks failed, such as ",
+                                            count_in(self, FAILED), count);
+    }
+    sk_status status = SK_OK;
+    if (sk_team_leads(world) && left > 0) {
+        status = leave_unfinished(self, left, error);
+    }
+    return sk_team_agree(world, status, error);
+}
+
+static sk_status run_sweep(sweep *self, sk_error *error)
+{
+    if (prepare(self, error) != SK_OK) {
+        return error->status;
+    }
+    uint32_t count = self->end - self->first;
+    uint32_t waiting = count_in(self, UNFINISHED);
+    if (sk_team_leads(&self->world)) {
+        sk_journal_say(&self->journal, SK_NOTE, "%s: %u of %u task%s to run, on %d rank%s",
+                       self->folder.root, waiting, count, count == 1 ? "" : "s", self->world.size,
+                       self->world.size == 1 ? "" : "s");
+    }
+    if (waiting > 0) {
+        work(self, waiting);
+    }
+    return conclude(self, error);
+}
+
+sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
+{
+    sweep self = {options, sk_team_of(MPI_COMM_WORLD), .journal = {options->listener}};
+    sk_sweep_folder_init(&self.folder, options->out ? options->out : "");
+    sk_status status = run_sweep(&self, error);
+    sk_journal_close(&self.journal);
+    free(self.states);
+    sk_buffer_free(&self.resolved);
+    sk_sweep_folder_free(&self.folder);
+    sk_survey_free(&self.survey);
+    sk_design_free(&self.design);
+    sk_team_free(&self.world);
+    sk_stop_clear();
+    return status;
+}
+
+sk_status sk_sweep_count(const sk_sweep_options *options, int64_t *count, sk_error *error)
+{
+    sk_design design;
+    uint64_t fingerprint = 0;
+    sk_status status = sk_design_load(&design, options->sweep, error);
+    status = status == SK_OK ? sk_survey_conditions(&design, &fingerprint, error) : status;
+    *count = design.task_count;
+    sk_design_free(&design);
+    return status;
+}
