@@ -4,11 +4,11 @@
 
 #include "cli/arguments.h"
 
-#define SK_MAX_WALL_OPTION                                                                            \
+#define SK_MAX_WALL_OPTION                                                                         \
     {                                                                                              \
         "--max-wall", "TIME", "Stop cleanly within this time (90m). Default: the Slurm job's."     \
     }
-#define SK_QUIET_OPTION                                                                               \
+#define SK_QUIET_OPTION                                                                            \
     {                                                                                              \
         "--quiet", NULL, "Print only warnings and errors."                                         \
     }

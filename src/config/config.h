@@ -13,7 +13,8 @@ typedef struct {
 } sk_island_settings;
 
 typedef struct {
-    int32_t every;
+    int32_t every, snapshots;
+    bool lineage;
     cJSON *omit;
 } sk_output;
 

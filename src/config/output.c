@@ -8,6 +8,11 @@
 const sk_field sk_output_fields[] = {
     {SK_FIELD(sk_output, every, SK_INT), "100", "Time between rows of statistics; 0 for none.", 0,
      SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(sk_output, snapshots, SK_INT), "0",
+     "Time between snapshots of every creature's place and traits, and of the plants; 0 for none.",
+     0, SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(sk_output, lineage, SK_FLAG), "false",
+     "Whether to log every creature's parents, and the tick and island of its birth."},
     {SK_FIELD(sk_output, omit, SK_JSON), "[]",
      "Names of variables to leave out. `*` matches anything, as in `*_hist`."},
     {0}};

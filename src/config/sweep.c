@@ -164,8 +164,9 @@ static const char *beside_file(sk_design *design, const char *name)
 static sk_status read_all(sk_design *design, sk_error *error)
 {
     if (sk_json_get(design->resolved, "species")) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "this is a config, not a sweep; a sweep file names a config as its \"base\"");
+        return sk_fail(
+            error, SK_BAD_INPUT,
+            "this is a config, not a sweep; a sweep file names a config as its \"base\"");
     }
     if (sk_fields_read(sk_design_fields, design->resolved, design, "",
                        (sk_field_reader){.error = error}) != SK_OK ||

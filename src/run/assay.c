@@ -32,7 +32,7 @@ typedef struct {
     struct garden {
         int32_t habitat;
         uint32_t host;
-    } *gardens;
+    } * gardens;
     size_t garden_count, trial_count;
     sk_outcome *outcomes;
 } batch;

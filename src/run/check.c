@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "run/journal.h"
+#include "store/lineage.h"
+#include "store/snapshot.h"
 #include "store/stats.h"
 
 typedef struct {
@@ -40,6 +42,26 @@ static footprint weigh_island(const sk_plan *plan, uint32_t island)
     }
     bytes.full = fmax(bytes.founded, bytes.full + largest * site->land);
     return bytes;
+}
+
+static void say_records(const sk_config *config, sk_journal *journal)
+{
+    const sk_plan *plan = &config->plan;
+    double founders = 0;
+    for (uint32_t island = 0; island < plan->model.island_count; island++) {
+        for (size_t i = 0; i < plan->founder_count; i++) {
+            founders += sk_group_size(&plan->founders[i], island, plan->sites[island].land);
+        }
+    }
+    if (config->output.snapshots > 0) {
+        int32_t count = (plan->ticks - config->parent.tick) / config->output.snapshots + 1;
+        sk_journal_say(journal, SK_NOTE, "disk: %s in %d snapshots, if the population stays level",
+                       sk_text_of_bytes(count * sk_snapshot_size(plan, founders)).text, count);
+    }
+    if (config->output.lineage) {
+        sk_journal_say(journal, SK_NOTE, "disk: %d bytes of lineage for each birth",
+                       SK_LINEAGE_ROW_BYTES);
+    }
 }
 
 static void say_needs(const sk_config *config, sk_journal *journal)
@@ -81,6 +103,7 @@ sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error)
         sk_journal_hold(&journal, &config.notes);
         sk_journal_release(&journal);
         say_needs(&config, &journal);
+        say_records(&config, &journal);
         sk_journal_close(&journal);
     }
     sk_config_free(&config);

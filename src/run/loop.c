@@ -9,10 +9,12 @@
 #include "base/text.h"
 #include "parallel/exchange.h"
 #include "run/pacer.h"
+#include "run/records.h"
 
 typedef struct {
     sk_running *run;
     sk_pacer pacer;
+    sk_records records;
     sk_exchange exchange;
     sk_buffer migrants;
 } loop;
@@ -26,7 +28,7 @@ static int64_t end_of_stretch(const loop *self)
 {
     const sk_config *config = &self->run->config;
     const int64_t periods[] = {config->plan.migration.interval, config->checkpoint.every_ticks,
-                               config->checkpoint.archive};
+                               config->checkpoint.archive, config->output.snapshots};
     int64_t end = sk_min(config->plan.ticks, self->pacer.next_sync);
     for (size_t i = 0; i < SK_COUNT(periods); i++) {
         end = periods[i] > 0 ? sk_min(end, sk_next_multiple(self->run->tick, periods[i])) : end;
@@ -88,7 +90,7 @@ static void run_stretch(loop *self)
     book_islands(run);
 }
 
-/* Statistics go first, so that no checkpoint is ever ahead of them. */
+/* Statistics and lineage go first, so that no checkpoint is ever ahead of them. */
 static void store(loop *self, bool checkpoint)
 {
     sk_running *run = self->run;
@@ -99,6 +101,7 @@ static void store(loop *self, bool checkpoint)
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
     sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick));
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
+    sk_records_commit(&self->records, checkpoint);
     self->pacer.committed = sk_clock();
     if (checkpoint) {
         sk_running_save(run);
@@ -114,6 +117,7 @@ static sk_stop_reason run_stretches(loop *self)
     const sk_checkpointing *checkpoint = &run->config.checkpoint;
     while (run->tick < run->config.plan.ticks) {
         run_stretch(self);
+        sk_records_snapshot(&self->records);
         if (run->tick == run->config.plan.ticks) {
             break;
         }
@@ -171,8 +175,9 @@ sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error
     loop self = {run};
     sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done);
     sk_exchange_init(&self.exchange, &run->share, run->tick);
-    sk_pacer_init(&self.pacer, run);
     sk_timing_book(&run->timing, SK_PHASE_SETUP);
+    sk_records_init(&self.records, run);
+    sk_pacer_init(&self.pacer, run);
     if (run->tick == 0 && run->config.plan.ticks > 0 && run->config.checkpoint.archive > 0) {
         store(&self, true);
     }

@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/maths.h"
+#include "run/records.h"
+#include "store/lineage.h"
 
 /* A stop takes two syncs, and a launcher may allow as little as a second between TERM and KILL. */
 static const double SYNC_SECONDS = 0.1;
@@ -52,6 +54,7 @@ static void tell(sk_pacer *pacer, const sk_ballot *ballot, int64_t tick)
 
 sk_orders sk_pacer_agree(sk_pacer *pacer)
 {
+    pacer->lineage_added = sk_lineage_held(&pacer->run->share) - pacer->lineage_bytes;
     bool was_open = pacer->agreement.open;
     sk_ballot ballot = sk_agreement_close(&pacer->agreement);
     if (was_open) {
@@ -65,12 +68,12 @@ sk_orders sk_pacer_agree(sk_pacer *pacer)
 }
 
 typedef struct {
-    double population, at_sea, state_bytes, row_bytes, bytes_a_row;
+    double population, at_sea, state_bytes, row_bytes, bytes_a_row, lineage_bytes;
 } holdings;
 
 static holdings take_stock(const sk_share *share)
 {
-    holdings held = {0};
+    holdings held = {.lineage_bytes = sk_lineage_held(share)};
     for (uint32_t u = 0; u < share->count; u++) {
         const sk_unit *unit = &share->units[u];
         held.row_bytes += (double)unit->rows.size;
@@ -116,28 +119,39 @@ static sk_ballot news_of(const sk_pacer *pacer, const holdings *held)
                                 [SK_NEWS_STEPS] = pacer->steps}};
 }
 
+/* Syncs a tick: enough to answer a stop soon, and to keep what waits for the disk within bounds. */
+static double sync_rate(const sk_pacer *pacer, const holdings *held, double now)
+{
+    const sk_running *run = pacer->run;
+    double ticks = (double)(run->tick - pacer->last_sync);
+    double rate = (now - pacer->synced) / ticks / SYNC_SECONDS;
+    if (run->config.output.every > 0) {
+        rate = fmax(rate, held->bytes_a_row / run->config.output.every / ROW_BYTES_HELD);
+    }
+    return fmax(rate, pacer->lineage_added / ticks / (SK_LINEAGE_BYTES_HELD / 4));
+}
+
 void sk_pacer_propose(sk_pacer *pacer)
 {
     const sk_running *run = pacer->run;
     const sk_config *config = &run->config;
     double now = sk_clock();
     const double *seconds = run->timing.seconds;
-    double busy =
-        seconds[SK_PHASE_ISLANDS] + seconds[SK_PHASE_MIGRATION] + seconds[SK_PHASE_WAITING];
+    double busy = seconds[SK_PHASE_ISLANDS] + seconds[SK_PHASE_MIGRATION] +
+                  seconds[SK_PHASE_WAITING] + seconds[SK_PHASE_STATISTICS] +
+                  seconds[SK_PHASE_RECORDS];
     holdings held = take_stock(&run->share);
     sk_ballot ballot = news_of(pacer, &held);
-    double rate = (busy - pacer->busy) / (double)(run->tick - pacer->last_sync) / SYNC_SECONDS;
-    if (config->output.every > 0) {
-        rate = fmax(rate, held.bytes_a_row / config->output.every / ROW_BYTES_HELD);
-    }
     double period = config->checkpoint.every_seconds;
-    ballot.wishes[SK_WISH_SYNC_RATE] = rate;
-    ballot.wishes[SK_WISH_COMMIT] =
-        now - pacer->committed >= COMMIT_SECONDS || held.row_bytes >= ROW_BYTES_HELD;
+    ballot.wishes[SK_WISH_SYNC_RATE] = sync_rate(pacer, &held, now);
+    ballot.wishes[SK_WISH_COMMIT] = now - pacer->committed >= COMMIT_SECONDS ||
+                                    held.row_bytes >= ROW_BYTES_HELD ||
+                                    held.lineage_bytes >= SK_LINEAGE_BYTES_HELD;
     ballot.wishes[SK_WISH_CHECKPOINT] = period > 0 && now - pacer->saved >= period;
     ballot.wishes[SK_WISH_STOP] = reason_to_stop(pacer, &held, busy - pacer->busy);
     sk_agreement_post(&pacer->agreement, &ballot);
     pacer->busy = busy;
+    pacer->lineage_bytes = held.lineage_bytes;
     pacer->synced = now;
     pacer->last_sync = run->tick;
     pacer->next_sync = run->tick + pacer->spacing;

@@ -15,6 +15,7 @@ typedef struct {
     double started, synced, committed, saved; /* on sk_clock */
     double busy;                              /* seconds of work up to the last sync */
     double steps;                             /* this rank's creature-steps */
+    double lineage_bytes, lineage_added;      /* held at the last sync, and logged since */
     bool told_of_extinction;
 } sk_pacer;
 

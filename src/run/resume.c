@@ -114,7 +114,8 @@ static sk_status start_over(resumption *self, sk_error *error)
     return SK_OK;
 }
 
-/* The order matters: rows are disowned before the checkpoints that vouched for them are. */
+/* The order matters: rows are disowned before the checkpoints that vouched for them are, and
+ * no checkpoint is left that would need the snapshots and lineage that go. */
 static sk_status rewind_folder(const resumption *self, sk_error *error)
 {
     sk_running *run = self->run;
@@ -130,7 +131,9 @@ static sk_status rewind_folder(const resumption *self, sk_error *error)
     } else if (self->stats.rows_done > self->rows) {
         sk_stats_rewind(folder->stats, self->rows);
     }
-    return sk_folder_set_aside(folder, *run->saved.digest ? run->tick : -1, error);
+    int64_t kept = *run->saved.digest ? run->tick : -1;
+    sk_status status = sk_folder_set_aside(folder, kept, error);
+    return status == SK_OK ? sk_folder_rewind_records(folder, kept, error) : status;
 }
 
 static sk_status resume(resumption *self, int32_t ticks, sk_error *error)

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "run/stop.h"
+#include "store/lineage.h"
 
 void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *listener,
                      double max_wall)
@@ -75,6 +76,9 @@ sk_status sk_running_lock(sk_running *run, sk_error *error)
 void sk_running_found(sk_running *run)
 {
     sk_share_init(&run->share, &run->config.plan, run->team, NULL);
+    if (run->config.output.lineage) {
+        sk_lineage_begin(&run->share);
+    }
     for (uint32_t u = 0; u < run->share.count; u++) {
         sk_unit_found(&run->share.units[u]);
     }

@@ -10,7 +10,7 @@
 static sk_config_source source_of(const sk_running *run, const sk_run_options *options)
 {
     return (sk_config_source){options->config, options->settings, options->setting_count,
-                              run->team->size, .settings_file = run->settings_file};
+                              run->team->size};
 }
 
 static sk_status configure_fresh(sk_running *run, const sk_run_options *options, sk_error *error)
@@ -139,7 +139,8 @@ static sk_status start(sk_running *run, const sk_run_options *options, sk_error 
     return SK_OK;
 }
 
-sk_status sk_run_on(const sk_team *team, const sk_run_options *options, const char *settings_file, sk_error *error)
+sk_status sk_run_on(const sk_team *team, const sk_run_options *options, const char *settings_file,
+                    sk_error *error)
 {
     if (options->out && !*options->out) {
         return sk_fail(error, SK_BAD_INPUT, "--out: expected a folder, not empty text");

@@ -53,7 +53,7 @@ void sk_survey_free(sk_survey *survey)
 static sk_config_source source_of(const sk_design *design, const sk_task *task)
 {
     return (sk_config_source){design->base, task->settings, task->setting_count,
-                              .default_islands = 1, .settings_file = design->file};
+                              .default_islands = 1};
 }
 
 /* A config that leaves its islands to the rank count shows that by taking another default. */
@@ -181,10 +181,10 @@ static sk_status same_value(const cJSON *was, const cJSON *is, const char *path,
     if (!cJSON_IsObject(was) || !cJSON_IsObject(is)) {
         char *before = was ? sk_level_text(was) : sk_copy_text("not set");
         char *now = is ? sk_level_text(is) : sk_copy_text("not set");
-        sk_status status =
-            strcmp(before, now) == 0
-                ? SK_OK
-                : sk_fail(error, SK_BAD_INPUT, "%s was %.200s and is now %.200s", path, before, now);
+        sk_status status = strcmp(before, now) == 0
+                               ? SK_OK
+                               : sk_fail(error, SK_BAD_INPUT, "%s was %.200s and is now %.200s",
+                                         path, before, now);
         free(before);
         free(now);
         return status;

@@ -12,7 +12,7 @@
 #include "run/survey.h"
 #include "store/sweep_folder.h"
 
-/* No task is started with less time than this left. */
+/* With fewer seconds left, a crew starts no task but its first, which ensures some progress. */
 static const double SHORTEST_START = 2;
 
 /* In order of precedence, for when ranks pool what they know. */
@@ -25,13 +25,14 @@ typedef struct {
     sk_design design;
     sk_survey survey;
     sk_sweep_folder folder;
+    char *task_stop; /* STOP-K, which stops only the process that was given task K */
     sk_buffer resolved;
     uint32_t first, end; /* the tasks that were asked for */
     uint8_t *states;     /* for each task */
     double deadline;     /* on sk_clock; 0 for none */
     sk_journal journal;
     const sk_task *task; /* in hand */
-    bool stopped;
+    bool has_worked, stopped;
     sk_error failure; /* this crew's first */
 } sweep;
 
@@ -51,6 +52,7 @@ static sk_status read_design(sweep *self, sk_error *error)
     }
     self->first = task ? (uint32_t)*task : 0;
     self->end = task ? self->first + 1 : self->design.task_count;
+    self->task_stop = task ? sk_format("%s-%u", self->folder.stop, self->first) : NULL;
     self->states = sk_alloc(self->design.task_count, 1);
     return sk_survey_init(&self->survey, &self->design, error);
 }
@@ -140,6 +142,12 @@ static sk_status prepare(sweep *self, sk_error *error)
     return open_folder(self, error);
 }
 
+static bool finds_stop_file(const sweep *self)
+{
+    return sk_file_exists(self->folder.stop) ||
+           (self->task_stop && sk_file_exists(self->task_stop));
+}
+
 /* A task's notes are in its own log, and would drown the sweep's. */
 static void relay_message(void *context, sk_message_level level, const char *text)
 {
@@ -153,7 +161,7 @@ static void relay_progress(void *context, const sk_progress *progress)
 {
     const sweep *self = context;
     const sk_listener *listener = &self->options->listener;
-    if (sk_file_exists(self->folder.stop)) {
+    if (finds_stop_file(self)) {
         sk_request_stop();
     }
     if (listener->progress && self->crew_count == 1 && progress->tick < progress->last_tick) {
@@ -191,7 +199,8 @@ static sk_status finish_task(sweep *self, sk_error *error)
     double start = sk_clock();
     char *folder = sk_file_join(self->folder.root, task->folder);
     sk_standing standing = {0};
-    sk_status status = leads ? sk_survey_task(&self->survey, task, folder, &standing, error) : SK_OK;
+    sk_status status =
+        leads ? sk_survey_task(&self->survey, task, folder, &standing, error) : SK_OK;
     status = sk_team_agree(&self->crew, status, error);
     sk_team_share(&self->crew, &standing, sizeof standing);
     if (status == SK_OK && !standing.finished) {
@@ -219,6 +228,7 @@ static void take_task(sweep *self, const sk_task *task)
     self->task = task;
     sk_status status = finish_task(self, &error);
     self->task = NULL;
+    self->has_worked = true;
     self->stopped = status == SK_STOPPED;
     if (status == SK_OK) {
         self->states[task->number] = FINISHED;
@@ -235,8 +245,9 @@ static void take_task(sweep *self, const sk_task *task)
 
 static bool should_stop(sweep *self)
 {
-    self->stopped |= sk_stop_requested() || sk_file_exists(self->folder.stop) ||
-                     (self->deadline > 0 && sk_clock() + SHORTEST_START >= self->deadline);
+    self->stopped |=
+        sk_stop_requested() || finds_stop_file(self) ||
+        (self->has_worked && self->deadline > 0 && sk_clock() + SHORTEST_START >= self->deadline);
     MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, self->crew.comm);
     return self->stopped;
 }
@@ -260,9 +271,8 @@ static void work(sweep *self, uint32_t waiting)
     sk_team_free(&self->crew);
 }
 
-/* As for a run, a STOP file is used up; but not by one task, since it is meant for the others too.
- */
-static sk_status leave_unfinished(sweep *self, uint32_t left, sk_error *error)
+/* A STOP file is not used up as a run's is, since other processes may have yet to see it. */
+static sk_status leave_unfinished(const sweep *self, uint32_t left, sk_error *error)
 {
     const sk_sweep_options *options = self->options;
     if (!self->stopped && options->task) {
@@ -272,13 +282,10 @@ static sk_status leave_unfinished(sweep *self, uint32_t left, sk_error *error)
         return sk_fail(error, SK_STOPPED, "%u task%s in use by other processes; the rest are done",
                        left, left == 1 ? " is" : "s are");
     }
-    if (!options->task && sk_file_remove(self->folder.stop, error) != SK_OK) {
-        return error->status;
-    }
     return sk_fail(error, SK_STOPPED,
                    "stopped with %u of %u tasks unfinished; to go on, %srun the same command again",
                    left, self->end - self->first,
-                   sk_file_exists(self->folder.stop) ? "remove the STOP file and " : "");
+                   finds_stop_file(self) ? "remove the STOP file and " : "");
 }
 
 static sk_status conclude(sweep *self, sk_error *error)
@@ -326,6 +333,7 @@ sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
     sk_status status = run_sweep(&self, error);
     sk_journal_close(&self.journal);
     free(self.states);
+    free(self.task_stop);
     sk_buffer_free(&self.resolved);
     sk_sweep_folder_free(&self.folder);
     sk_survey_free(&self.survey);

@@ -16,8 +16,8 @@ void sk_timing_book(sk_timing *timing, sk_phase phase)
 
 void sk_timing_report(const sk_timing *timing, const sk_team *team, sk_journal *journal)
 {
-    static const char *const names[SK_PHASES] = {"setup",   "islands",    "migration",
-                                                 "waiting", "statistics", "checkpoints"};
+    static const char *const names[SK_PHASES] = {"setup",      "islands", "migration",  "waiting",
+                                                 "statistics", "records", "checkpoints"};
     double least[SK_PHASES], sum[SK_PHASES], most[SK_PHASES];
     MPI_Allreduce(timing->seconds, least, SK_PHASES, MPI_DOUBLE, MPI_MIN, team->comm);
     MPI_Allreduce(timing->seconds, sum, SK_PHASES, MPI_DOUBLE, MPI_SUM, team->comm);

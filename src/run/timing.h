@@ -11,6 +11,7 @@ typedef enum {
     SK_PHASE_MIGRATION,
     SK_PHASE_WAITING,
     SK_PHASE_STATISTICS,
+    SK_PHASE_RECORDS, /* snapshots and lineage */
     SK_PHASE_CHECKPOINTS,
     SK_PHASES
 } sk_phase;

@@ -127,13 +127,16 @@ static void stock(garden *self, const sk_population *from, uint32_t count)
             slots[choices++] = slot;
         }
     }
-    sk_random random = sk_random_keyed(self->seed, from->island->index, to->species->index, "assay");
+    sk_random random =
+        sk_random_keyed(self->seed, from->island->index, to->species->index, "assay");
     sk_random_shuffle(&random, slots, choices);
     uint32_t room = 0;
     uint32_t *cells = sk_island_free_cells(&self->island, &room);
     for (uint32_t i = 0; i < count && choices > 0 && room > 0; i++) {
-        uint32_t cell = sk_island_draw_cell(cells, &room, &self->island.streams[SK_STREAM_FOUNDING]);
-        transplant(to, from, slots[i % choices], cell, tried && options->learned != SK_LEARNED_KEEP);
+        uint32_t cell =
+            sk_island_draw_cell(cells, &room, &self->island.streams[SK_STREAM_FOUNDING]);
+        transplant(to, from, slots[i % choices], cell,
+                   tried && options->learned != SK_LEARNED_KEEP);
     }
 }
 

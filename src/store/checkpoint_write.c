@@ -161,16 +161,7 @@ sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *shar
     write_words(&out.file, "index", (sk_box){2, {count, SK_INDEX_WORDS}}, index,
                 sk_team_leads(team));
     write_words(&out.file, "checksum", (sk_box){0}, &checksum, sk_team_leads(team));
-    sk_h5_close(&out.file);
-    /* Each node has its own cache, so every rank syncs, and all must have before the rename. */
-    sk_error error;
-    if (sk_file_sync(partial, &error) != SK_OK) {
-        sk_fatal("%s", error.message);
-    }
-    MPI_Barrier(team->comm);
-    if (sk_team_leads(team) && sk_file_publish(partial, path, &error) != SK_OK) {
-        sk_fatal("%s", error.message);
-    }
+    sk_h5_publish(&out.file, path, team);
     sk_checkpoint_summary summary = sk_checkpoint_summarise(tick, index, count);
     free(index);
     free(offsets);

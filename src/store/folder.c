@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -14,15 +15,18 @@
 
 #define DIGITS "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]"
 #define CHECKPOINT "tick-" DIGITS ".h5"
+#define SNAPSHOT CHECKPOINT
+#define SEGMENT "ticks-" DIGITS "-" DIGITS ".h5"
 
 /* What a run writes, besides its inputs. The config is first, since removing it is what stops the
  * folder from being a run. */
 static const struct {
     const char *folder, *pattern;
 } OWN[] = {
-    {".", "config.json"}, {"checkpoints", CHECKPOINT "*"},
-    {".", "stats.h5"},    {".", "run.log"},
-    {".", "report.html"}, {".", ".stopped"},
+    {".", "config.json"},        {"checkpoints", CHECKPOINT "*"},
+    {".", "stats.h5"},           {".", "run.log"},
+    {".", "report.html"},        {".", ".stopped"},
+    {"snapshots", SNAPSHOT "*"}, {"lineage", SEGMENT "*"},
 };
 
 static const char *within(sk_folder *folder, const char *name)
@@ -154,7 +158,14 @@ sk_status sk_folder_check_free(const sk_folder *folder, const sk_config *config,
 
 sk_status sk_folder_clear(const sk_folder *folder, sk_error *error)
 {
-    return each_own_file(folder, sk_file_remove, error);
+    sk_status status = each_own_file(folder, sk_file_remove, error);
+    static const char *const optional[] = {"snapshots", "lineage"};
+    for (size_t i = 0; i < SK_COUNT(optional); i++) {
+        char *path = sk_file_join(folder->root, optional[i]);
+        rmdir(path); /* it stays if the user has files in it */
+        free(path);
+    }
+    return status;
 }
 
 static sk_status write_inputs(const sk_folder *folder, const sk_inputs *inputs, sk_error *error)
@@ -213,6 +224,17 @@ char *sk_folder_checkpoint(const sk_folder *folder, int64_t tick)
     return sk_format("%s/tick-%010lld.h5", folder->checkpoints, (long long)tick);
 }
 
+char *sk_folder_snapshot(const sk_folder *folder, int64_t tick)
+{
+    return sk_format("%s/snapshots/tick-%010lld.h5", folder->root, (long long)tick);
+}
+
+char *sk_folder_segment(const sk_folder *folder, int64_t first_tick, int64_t last_tick)
+{
+    return sk_format("%s/lineage/ticks-%010lld-%010lld.h5", folder->root, (long long)first_tick,
+                     (long long)last_tick);
+}
+
 int64_t *sk_folder_list_checkpoints(const sk_folder *folder, size_t *count)
 {
     sk_arena arena = {0};
@@ -267,4 +289,30 @@ sk_status sk_folder_set_aside(const sk_folder *folder, int64_t tick, sk_error *e
     }
     free(ticks);
     return status;
+}
+
+/* Newest first, so that a kill leaves no gap. Both kinds of name end with their last tick. */
+static sk_status remove_after(const sk_folder *folder, const char *subfolder, const char *pattern,
+                              int64_t tick, sk_error *error)
+{
+    sk_arena arena = {0};
+    const char *place = sk_arena_keep(&arena, sk_file_join(folder->root, subfolder));
+    size_t left = 0;
+    const char **names = sk_folder_list(place, &left, &arena);
+    const char *partial = sk_arena_keep(&arena, sk_format("%s" SK_PARTIAL "*", pattern));
+    sk_status status = each_match(folder, subfolder, partial, sk_file_remove, error);
+    while (left-- > 0 && status == SK_OK) {
+        if (fnmatch(pattern, names[left], 0) == 0 &&
+            strtoll(strrchr(names[left], '-') + 1, NULL, 10) > tick) {
+            status = sk_file_remove(sk_arena_keep(&arena, sk_file_join(place, names[left])), error);
+        }
+    }
+    sk_arena_free(&arena);
+    return status;
+}
+
+sk_status sk_folder_rewind_records(const sk_folder *folder, int64_t tick, sk_error *error)
+{
+    sk_status status = remove_after(folder, "snapshots", SNAPSHOT, tick, error);
+    return status == SK_OK ? remove_after(folder, "lineage", SEGMENT, tick, error) : status;
 }

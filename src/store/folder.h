@@ -32,8 +32,10 @@ sk_status sk_folder_write_config(const sk_folder *folder, const sk_config *confi
 /* Reads the tick to end at from config.json, which a resume to a later tick rewrites. */
 sk_status sk_folder_read_end(const sk_folder *folder, int32_t *ticks, sk_error *error);
 
-/* Release with free(). */
+/* Paths. Release with free(). */
 char *sk_folder_checkpoint(const sk_folder *folder, int64_t tick);
+char *sk_folder_snapshot(const sk_folder *folder, int64_t tick);
+char *sk_folder_segment(const sk_folder *folder, int64_t first_tick, int64_t last_tick);
 
 /* The ticks that have checkpoints, newest first. Release with free(). */
 int64_t *sk_folder_list_checkpoints(const sk_folder *folder, size_t *count);
@@ -44,5 +46,8 @@ sk_status sk_folder_rotate(const sk_folder *folder, const sk_config *config, sk_
 /* Renames the checkpoints after `tick` so that nothing takes them for good ones, and removes
  * half-written files. */
 sk_status sk_folder_set_aside(const sk_folder *folder, int64_t tick, sk_error *error);
+
+/* Removes the snapshots and lineage segments that are after `tick`, or half written. */
+sk_status sk_folder_rewind_records(const sk_folder *folder, int64_t tick, sk_error *error);
 
 #endif

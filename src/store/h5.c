@@ -187,6 +187,27 @@ void sk_h5_close(sk_h5 *file)
     file->path = NULL;
 }
 
+void sk_h5_publish(sk_h5 *file, const char *path, const sk_team *team)
+{
+    char *partial = sk_copy_text(file->path);
+    sk_h5_close(file);
+    /* Each node has its own cache, so every rank syncs, and all must have before the rename. */
+    sk_error error;
+    if (sk_file_sync(partial, &error) != SK_OK) {
+        sk_fatal("%s", error.message);
+    }
+    MPI_Barrier(team->comm);
+    if (sk_team_leads(team) && sk_file_publish(partial, path, &error) != SK_OK) {
+        sk_fatal("%s", error.message);
+    }
+    free(partial);
+}
+
+size_t sk_h5_size(sk_number type)
+{
+    return H5Tget_size(type_of(type));
+}
+
 static hid_t space_of(sk_h5 *file, sk_box box)
 {
     return sk_h5_check(
@@ -270,7 +291,7 @@ void sk_h5_read(sk_h5 *file, hid_t dataset, sk_number type, sk_box box, void *va
 {
     transfer(file, dataset, type, box, NULL, values);
     if (file->failed) {
-        memset(values, 0, sk_box_size(box) * H5Tget_size(type_of(type)));
+        memset(values, 0, sk_box_size(box) * sk_h5_size(type));
     }
 }
 

@@ -48,6 +48,12 @@ sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error);
 void sk_h5_flush(sk_h5 *file);
 void sk_h5_close(sk_h5 *file);
 
+/* Collective. Closes a file that the team opened, syncs it, and only then renames it to `path`. */
+void sk_h5_publish(sk_h5 *file, const char *path, const sk_team *team);
+
+/* The bytes of one value. */
+size_t sk_h5_size(sk_number type);
+
 /* Passes on a result of HDF5's; a negative one is a fault while doing `action`. */
 hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "store/columns.h"
 #include "store/stats.h"
 
 /* The dimensions: those of sk_axis, whose "none" is taken by tick, then island and route. */
@@ -148,29 +149,9 @@ static void add_flow(layout *out)
     sk_h5_done(&out->file, flow);
 }
 
-/* `stride` bytes lie between one name and the next. */
-static void set_names(sk_h5 *file, const char *attribute, const char *const *first, size_t stride,
-                      size_t count)
-{
-    sk_buffer text = {0};
-    sk_buffer_add(&text, "[", 1);
-    for (size_t i = 0; i < count; i++) {
-        sk_buffer_add(&text, ", ", i > 0 ? 2 : 0);
-        sk_json_write_text(&text, *(const char *const *)((const char *)first + i * stride));
-    }
-    sk_buffer_add(&text, "]", 1);
-    sk_h5_set_text(file, file->id, attribute, text.data);
-    sk_buffer_free(&text);
-}
-
 static void describe_run(sk_h5 *file, const sk_config *config)
 {
-    const sk_model *model = &config->plan.model;
-    set_names(file, "island_names", &config->plan.sites->name, sizeof(sk_site),
-              model->island_count);
-    set_names(file, "species_names", model->species_names, sizeof(char *), model->species_count);
-    set_names(file, "plant_names", model->plant_names, sizeof(char *), model->plant_count);
-    set_names(file, "label_names", model->label_names, sizeof(char *), model->label_count);
+    sk_h5_set_names(file, &config->plan);
     if (config->parent.digest) {
         sk_h5_set_text(file, file->id, "parent_digest", config->parent.digest);
     }

@@ -50,9 +50,10 @@ sk_status sk_sweep_folder_check(const sk_sweep_folder *folder, sk_error *error)
     bool has_runs = sk_file_exists(folder->runs);
     bool has_sweep = sk_file_exists(folder->sweep);
     if (has_sweep ? !was_written_by_a_sweep(folder->sweep) : has_runs) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "%s is in the way, and was not written by a sweep here; choose another --out",
-                       has_sweep ? folder->sweep : folder->runs);
+        return sk_fail(
+            error, SK_BAD_INPUT,
+            "%s is in the way, and was not written by a sweep here; choose another --out",
+            has_sweep ? folder->sweep : folder->runs);
     }
     return SK_OK;
 }

@@ -1,0 +1,52 @@
+#include "run/records.h"
+
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "store/lineage.h"
+#include "store/snapshot.h"
+
+void sk_records_init(sk_records *records, sk_running *run)
+{
+    bool has_founders = !*run->saved.digest;
+    *records = (sk_records){run, has_founders ? 0 : run->tick + 1};
+    if (run->config.output.lineage) {
+        sk_lineage_begin(&run->share);
+    }
+    char *path = sk_folder_snapshot(&run->folder, run->tick);
+    bool taken = sk_team_leads(run->team) && sk_file_exists(path);
+    free(path);
+    sk_team_share(run->team, &taken, sizeof taken);
+    if (!taken) {
+        sk_records_snapshot(records);
+    }
+}
+
+void sk_records_snapshot(sk_records *records)
+{
+    sk_running *run = records->run;
+    int32_t period = run->config.output.snapshots;
+    if (period > 0 && run->tick % period == 0) {
+        char *path = sk_folder_snapshot(&run->folder, run->tick);
+        sk_snapshot_write(path, &run->share, run->tick);
+        free(path);
+        sk_timing_book(&run->timing, SK_PHASE_RECORDS);
+    }
+}
+
+void sk_records_commit(sk_records *records, bool checkpoint)
+{
+    sk_running *run = records->run;
+    if (!run->config.output.lineage || records->unlogged > run->tick) {
+        return;
+    }
+    bool due = checkpoint || sk_lineage_held(&run->share) >= SK_LINEAGE_BYTES_HELD;
+    MPI_Allreduce(MPI_IN_PLACE, &due, 1, MPI_C_BOOL, MPI_LOR, run->team->comm);
+    if (due) {
+        char *path = sk_folder_segment(&run->folder, records->unlogged, run->tick);
+        sk_lineage_write(path, &run->share, records->unlogged, run->tick);
+        free(path);
+        records->unlogged = run->tick + 1;
+        sk_timing_book(&run->timing, SK_PHASE_RECORDS);
+    }
+}

@@ -1,0 +1,215 @@
+#include "store/snapshot.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "store/columns.h"
+
+enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION };
+enum { WIDTH, HEIGHT, TERRAIN, PLANT };
+
+static const sk_column BODY[] = {{"id", SK_I64},     {"island", SK_I32}, {"birth_island", SK_I32},
+                                 {"species", SK_U8}, {"x", SK_I32},      {"y", SK_I32},
+                                 {"age", SK_I32},    {"energy", SK_I32}, {"generation", SK_I32}};
+
+static uint64_t count_creatures(const sk_island *island)
+{
+    return (uint64_t)sk_island_population(island);
+}
+
+static uint64_t count_cells(const sk_island *island)
+{
+    return (uint64_t)island->grid.width * (uint64_t)island->grid.height;
+}
+
+static uint64_t count_one(const sk_island *island)
+{
+    (void)island;
+    return 1;
+}
+
+static int64_t measure(const sk_population *population, uint32_t slot, size_t which)
+{
+    const sk_body *body = sk_body_at(population, slot);
+    const sk_life *life = &population->living.lives[slot];
+    const sk_island *island = population->island;
+    switch (which) {
+    case ID:
+        return life->id;
+    case ISLAND:
+        return island->index;
+    case BIRTH_ISLAND:
+        return life->birth_island;
+    case SPECIES:
+        return population->species->index;
+    case X:
+        return body->cell == SK_NO_CELL ? -1 : sk_cell_point(&island->grid, body->cell).x;
+    case Y:
+        return body->cell == SK_NO_CELL ? -1 : sk_cell_point(&island->grid, body->cell).y;
+    case AGE:
+        return body->age;
+    case ENERGY:
+        return body->energy;
+    default:
+        return life->generation;
+    }
+}
+
+static void fill_body(const sk_column *column, const sk_island *island, void *rows)
+{
+    size_t row = 0;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        const sk_population *population = &island->populations[s];
+        for (uint32_t slot = 0; slot < population->living.count; slot++, row++) {
+            int64_t value = measure(population, slot, column->which);
+            if (column->type == SK_I64) {
+                ((int64_t *)rows)[row] = value;
+            } else if (column->type == SK_I32) {
+                ((int32_t *)rows)[row] = (int32_t)value;
+            } else {
+                ((uint8_t *)rows)[row] = (uint8_t)value;
+            }
+        }
+    }
+}
+
+/* As in the statistics; NULL if the species lacks the trait. Release with free(). */
+static char *trait_name(const sk_species *species, uint32_t trait)
+{
+    const sk_trait_type *type = species->traits[trait].type;
+    if (!type) {
+        return NULL;
+    }
+    return trait < SK_BODY_TRAITS ? sk_copy_text(type->name)
+                                  : sk_format("%s_%s", species->kind->name, type->name);
+}
+
+static int find_trait(const sk_species *species, const char *wanted)
+{
+    int found = -1;
+    for (uint32_t t = 0; t < species->trait_count && found < 0; t++) {
+        char *name = trait_name(species, t);
+        found = name && strcmp(name, wanted) == 0 ? (int)t : -1;
+        free(name);
+    }
+    return found;
+}
+
+static void fill_trait(const sk_column *column, const sk_island *island, void *rows)
+{
+    float *next = rows;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        const sk_population *population = &island->populations[s];
+        int trait = find_trait(population->species, column->name);
+        for (uint32_t slot = 0; slot < population->living.count; slot++) {
+            *next++ = trait < 0 ? NAN : sk_traits_at(population, slot)[trait];
+        }
+    }
+}
+
+static void fill_ancestry(const sk_column *column, const sk_island *island, void *rows)
+{
+    float *next = rows;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        const sk_pool *pool = &island->populations[s].living;
+        for (size_t i = 0; i < pool->count * column->width; i++) {
+            *next++ = pool->ancestry[i];
+        }
+    }
+}
+
+static void fill_side(const sk_column *column, const sk_island *island, void *rows)
+{
+    *(int32_t *)rows = column->which == WIDTH ? island->grid.width : island->grid.height;
+}
+
+static void fill_cells(const sk_column *column, const sk_island *island, void *rows)
+{
+    const sk_grid *grid = &island->grid;
+    int8_t *next = rows;
+    for (int32_t y = 0; y < grid->height; y++) {
+        for (int32_t x = 0; x < grid->width; x++) {
+            uint32_t cell = (uint32_t)(y * grid->stride + x);
+            int ground = grid->content[cell] & SK_ROCK ? 2 : (grid->content[cell] & SK_WATER) != 0;
+            *next++ = (int8_t)(column->which == TERRAIN ? ground : sk_cell_plant(grid, cell));
+        }
+    }
+}
+
+/* Species of one kind share its columns. */
+static const char **list_traits(const sk_model *model, size_t *count, sk_arena *arena)
+{
+    const char **names =
+        sk_arena_alloc(arena, (size_t)model->species_count * SK_MOST_TRAITS, sizeof *names);
+    *count = 0;
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        for (uint32_t t = 0; t < model->species[s].trait_count; t++) {
+            const char *name = sk_arena_keep(arena, trait_name(&model->species[s], t));
+            size_t place = 0;
+            while (name && place < *count && strcmp(names[place], name) != 0) {
+                place++;
+            }
+            if (name && place == *count) {
+                names[(*count)++] = name;
+            }
+        }
+    }
+    return names;
+}
+
+static sk_columns list_columns(const sk_share *share, const char *const *traits, size_t trait_count,
+                               sk_arena *arena)
+{
+    const uint64_t *creatures = sk_arena_keep(arena, sk_columns_lay_out(share, count_creatures));
+    const uint64_t *islands = sk_arena_keep(arena, sk_columns_lay_out(share, count_one));
+    const uint64_t *cells = sk_arena_keep(arena, sk_columns_lay_out(share, count_cells));
+    const sk_column rest[] = {
+        {"ancestry", SK_F32, creatures, fill_ancestry, .width = share->plan->model.label_count},
+        {"width", SK_I32, islands, fill_side, WIDTH},
+        {"height", SK_I32, islands, fill_side, HEIGHT},
+        {"terrain", SK_U8, cells, fill_cells, TERRAIN},
+        {"plant", SK_I8, cells, fill_cells, PLANT}};
+    size_t count = SK_COUNT(BODY) + trait_count + SK_COUNT(rest);
+    sk_column *columns = sk_arena_alloc(arena, count, sizeof *columns);
+    sk_column *next = columns;
+    for (size_t i = 0; i < SK_COUNT(BODY); i++) {
+        *next++ = (sk_column){BODY[i].name, BODY[i].type, creatures, fill_body, i};
+    }
+    for (size_t i = 0; i < trait_count; i++) {
+        *next++ = (sk_column){traits[i], SK_F32, creatures, fill_trait};
+    }
+    memcpy(next, rest, sizeof rest);
+    return (sk_columns){"Skerry snapshot", .columns = columns, .count = count};
+}
+
+void sk_snapshot_write(const char *path, const sk_share *share, int64_t tick)
+{
+    sk_arena arena = {0};
+    size_t trait_count = 0;
+    const char **traits = list_traits(&share->plan->model, &trait_count, &arena);
+    sk_buffer names = {0};
+    sk_names_write(&names, traits, sizeof *traits, trait_count);
+    sk_columns table = list_columns(share, traits, trait_count, &arena);
+    table.attributes = (sk_attribute[]){{"tick", tick}, {"trait_names", .text = names.data}, {0}};
+    sk_columns_write(path, &table, share);
+    sk_buffer_free(&names);
+    sk_arena_free(&arena);
+}
+
+double sk_snapshot_size(const sk_plan *plan, double creatures)
+{
+    sk_arena arena = {0};
+    size_t traits = 0;
+    list_traits(&plan->model, &traits, &arena);
+    sk_arena_free(&arena);
+    size_t row = sizeof(float) * (traits + plan->model.label_count);
+    for (size_t i = 0; i < SK_COUNT(BODY); i++) {
+        row += sk_h5_size(BODY[i].type);
+    }
+    double bytes = 10000 + creatures * (double)row;
+    for (uint32_t i = 0; i < plan->model.island_count; i++) {
+        bytes += 2.0 * plan->sites[i].cells;
+    }
+    return bytes;
+}

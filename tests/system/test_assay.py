@@ -1,0 +1,154 @@
+"""`skerry assay`: fair trials, a table that does not depend on ranks, and runs left as they were."""
+
+import csv
+import itertools
+
+import pytest
+from harness import simulate, skerry
+
+COLUMNS = (
+    "run tick species source_island source_habitat test_habitat learned repeat creatures "
+    "survivors energy_gained meals poison_meals"
+).split()
+CONFIG = {
+    "ticks": 2000,
+    "islands": {"count": 2, "habitats": ["north", "south"]},
+    "world": {"width": 32, "height": 32},
+    "habitats": {
+        "north": {},
+        "south": {"plants": {"berry": {"energy": -60}, "nightshade": {"energy": 60}}},
+    },
+    "species": {"grazer": {"kind": "blocks"}},
+    "migration": {"probability": 0},
+    "output": {"every": 0},
+    "checkpoint": {"archive": 1000},
+}
+SMALL = {**CONFIG, "ticks": 20, "world": {"width": 12, "height": 12}}
+
+
+@pytest.fixture(scope="module")
+def evolved(tmp_path_factory):
+    return simulate(CONFIG, tmp_path_factory.mktemp("assay") / "run").folder
+
+
+def assay(*arguments, **how):
+    lines = skerry("assay", *arguments, **how).stdout.splitlines()
+    assert lines[0].split(",") == COLUMNS
+    return list(csv.DictReader(lines))
+
+
+def total(rows, column):
+    return sum(int(row[column]) for row in rows)
+
+
+def poison_share(rows):
+    return total(rows, "poison_meals") / total(rows, "meals")
+
+
+def at_home(rows, home=True):
+    return [row for row in rows if (row["source_habitat"] == row["test_habitat"]) == home]
+
+
+@pytest.mark.sanitize
+def test_every_island_meets_every_habitat_and_locals_do_better(evolved):
+    rows = assay(evolved, "--repeats", 2)
+    keys = [(row["source_habitat"], row["test_habitat"], row["repeat"]) for row in rows]
+    assert keys == list(itertools.product(["north", "south"], ["north", "south"], "01"))
+    assert {(row["tick"], row["learned"], row["creatures"]) for row in rows} == {
+        ("2000", "forget", "128")
+    }
+    for habitat in ("north", "south"):
+        here = [row for row in rows if row["test_habitat"] == habitat]
+        assert poison_share(at_home(here)) < poison_share(at_home(here, False))
+        assert total(at_home(here), "energy_gained") > total(at_home(here, False), "energy_gained")
+
+
+def test_archived_checkpoints_show_innate_ability_growing(evolved):
+    checkpoints = sorted(evolved.glob("checkpoints/*.h5"))
+    rows = at_home(assay(*checkpoints, "--learned", "off", "--repeats", 1))
+    assert [row["tick"] for row in rows] == ["0", "0", "1000", "1000", "2000", "2000"]
+    assert poison_share(rows[4:]) < poison_share(rows[:2])
+
+
+def test_what_was_learned_helps_and_so_does_learning(tmp_path):
+    """With no heredity every genome is a founder's, so only learning can tell poison from food."""
+    changes = {"ticks": 400, "species.grazer.heredity": False}
+    run = simulate(CONFIG, tmp_path / "run", changes=changes).folder
+    keep, forget, off = (
+        poison_share(at_home(assay(run, "--learned", learned)))
+        for learned in ("keep", "forget", "off")
+    )
+    assert keep < forget < off
+
+
+def test_the_table_depends_on_the_seed_and_not_on_ranks(evolved, tmp_path):
+    options = (evolved, evolved, "--sample", 20, "--duration", 30)
+    alone = skerry("assay", *options).stdout
+    assert skerry("assay", *options, "--out", tmp_path / "a.csv", ranks=5).stdout == ""
+    assert (tmp_path / "a.csv").read_text() == alone
+    skerry("assay", *options, "--out", tmp_path / "a.csv", "--seed", 1)
+    assert (tmp_path / "a.csv").read_text() != alone
+
+
+def test_the_run_is_left_as_it_was(evolved):
+    def contents():
+        return {path: path.read_bytes() for path in evolved.rglob("*") if path.is_file()}
+
+    before = contents()
+    assay(evolved, "--duration", 5)
+    refusal = skerry("assay", evolved, "--out", evolved / "config.json", status=2)
+    assert "is in the way" in refusal.stderr
+    assert contents() == before
+
+
+def test_energy_is_what_was_eaten_with_no_young_and_no_ceiling(tmp_path):
+    """Living is free and every plant gives 60, so nearly all of each meal must show as gain."""
+    grazer = {"kind": "blocks", "energy": {"upkeep": 0}}
+    world = {"width": 12, "height": 12, "plants": {"berry": {"energy": 60}}}
+    config = {"ticks": 0, "islands": {"count": 1}, "world": world, "species": {"grazer": grazer}}
+    run = simulate(config, tmp_path / "run").folder
+    for row in assay(run, "--sample", 4, "--duration", 400):
+        assert (row["test_habitat"], row["survivors"], row["poison_meals"]) == ("world", "4", "0")
+        assert 4 * 1000 < int(row["energy_gained"]) <= 60 * int(row["meals"])
+
+
+def test_a_small_population_is_copied_up_to_the_sample_and_an_empty_one_gives_none(tmp_path):
+    founders = {"species.grazer.founders": {"count": 3, "islands": [0]}}
+    rows = assay(simulate(SMALL, tmp_path / "run", changes=founders).folder, "--sample", 50)
+    assert [row["creatures"] for row in rows] == ["50"] * 6 + ["0"] * 6
+
+
+def test_natives_leaves_out_those_born_elsewhere(tmp_path):
+    swap = {"ticks": 1, "migration.interval": 1, "migration.probability": 1}
+    run = simulate(SMALL, tmp_path / "run", changes=swap).folder
+    assert total(assay(run, "--duration", 1), "creatures") == 12 * 18
+    assert total(assay(run, "--duration", 1, "--natives"), "creatures") == 0
+
+
+def test_each_placed_species_is_tried_unless_one_is_named(tmp_path):
+    kinds = {"drifter": "wright_fisher", "goat": "blocks", "hare": "blocks"}
+    species = {name: {"kind": kind} for name, kind in kinds.items()}
+    run = simulate({**SMALL, "species": species}, tmp_path / "run").folder
+    both = assay(run, "--duration", 20)
+    assert [row["species"] for row in both] == ["goat"] * 12 + ["hare"] * 12
+    assert assay(run, "--duration", 20, "--species", "hare") == both[12:]
+    assert "cannot be assayed" in skerry("assay", run, "--species", "drifter", status=2).stderr
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--species", "grazr"], 'did you mean "grazer"'),
+        (["--learned", "kep"], 'did you mean "keep"'),
+        (["--sample", "2000"], "do not fit on the 1024 land cells"),
+        (["--repeats", "0"], "--repeats: expected a whole number"),
+        (["--seed=-1"], "--seed: expected a whole number"),
+        (["absent"], "cannot read absent"),
+        (["--out", "absent/table.csv"], "cannot write absent/table.csv"),
+    ],
+)
+def test_bad_options_are_refused_and_no_table_is_printed(evolved, options, message, tmp_path):
+    result = skerry("assay", evolved, *options, status=2, cwd=tmp_path)
+    assert message in result.stderr
+    assert result.stdout == ""
