@@ -75,6 +75,9 @@ sk_status sk_resume(const sk_resume_options *options, sk_error *error);
  * uses the config, settings and listener. */
 sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error);
 
+/* Prints the JSON Schema of a config. */
+sk_status sk_schema(FILE *out, sk_error *error);
+
 typedef struct {
     const char *status; /* "running", "stopped", "interrupted" or "finished" */
     int64_t tick;       /* of the checkpoint */

@@ -15,7 +15,7 @@
 #define SK_ABOUT_RUN "RUN is a run folder, meaning its newest checkpoint, or one checkpoint file."
 
 /* run_commands.c */
-extern const sk_command sk_command_run, sk_command_resume, sk_command_check;
+extern const sk_command sk_command_run, sk_command_resume, sk_command_check, sk_command_schema;
 
 /* read_commands.c */
 extern const sk_command sk_command_inspect, sk_command_creatures;

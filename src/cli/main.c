@@ -8,7 +8,7 @@
 
 static const sk_command *const COMMANDS[] = {
     &sk_command_run,       &sk_command_resume, &sk_command_check, &sk_command_inspect,
-    &sk_command_creatures, &sk_command_sweep,  &sk_command_assay};
+    &sk_command_creatures, &sk_command_sweep,  &sk_command_assay, &sk_command_schema};
 
 static void print_overview(FILE *out)
 {

@@ -78,6 +78,12 @@ static sk_status check(const sk_arguments *arguments, sk_error *error)
     return status;
 }
 
+static sk_status schema(const sk_arguments *arguments, sk_error *error)
+{
+    (void)arguments;
+    return sk_schema(stdout, error);
+}
+
 const sk_command sk_command_run = {
     .name = "run",
     .operands = "[CONFIG]",
@@ -129,4 +135,13 @@ const sk_command sk_command_check = {
         "any notes, go to standard error. Nothing is created.",
     .options = (const sk_option[]){SET_OPTION, {0}},
     .run = check,
+};
+
+const sk_command sk_command_schema = {
+    .name = "schema",
+    .operands = "",
+    .summary = "Print the JSON Schema of a config.",
+    .details = "It has every key's help, default and range, for editors and other tools.",
+    .options = (const sk_option[]){{0}},
+    .run = schema,
 };

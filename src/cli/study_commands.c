@@ -1,11 +1,8 @@
 /* The commands that work on many runs. */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/field.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "config/seed.h"
 
 static sk_status count_tasks(const sk_sweep_options *options, sk_error *error)
 {
@@ -52,14 +49,10 @@ static sk_status read_learned(const char *word, sk_learned *learned, sk_error *e
 
 static sk_status read_seed(const char *digits, uint64_t *seed, sk_error *error)
 {
-    errno = 0;
-    *seed = digits ? strtoull(digits, NULL, 10) : 0;
-    if (digits && (digits[strspn(digits, "0123456789")] || errno)) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "--seed: expected a whole number from 0 to 18446744073709551615, not \"%s\"",
-                       digits);
-    }
-    return SK_OK;
+    cJSON *node = sk_json_text(digits ? digits : "0");
+    sk_status status = sk_seed_parse(node, "--seed", seed, error);
+    cJSON_Delete(node);
+    return status;
 }
 
 static sk_status read_count(const sk_arguments *arguments, const char *name, int32_t *count,

@@ -1,6 +1,5 @@
 #include "config/sweep.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "config/seed.h"
 
 const sk_field sk_design_fields[] = {
     {SK_FIELD(sk_design, version, SK_INT), "1", "The version of this file's format.", 1, 1},
@@ -37,25 +37,6 @@ static sk_status parse(sk_design *design, sk_error *error)
     sk_buffer_free(&bytes);
     sk_buffer_free(&text);
     return status;
-}
-
-static sk_status read_seed(sk_design *design, sk_error *error)
-{
-    const cJSON *node = design->seed_setting;
-    double number = cJSON_IsNumber(node) ? node->valuedouble : -1;
-    if (number >= 0 && number <= 0x1p53 && number == floor(number)) {
-        design->seed = (uint64_t)number;
-        return SK_OK;
-    }
-    const char *digits = cJSON_IsString(node) ? node->valuestring : "";
-    errno = 0;
-    design->seed = strtoull(digits, NULL, 10);
-    if (!*digits || digits[strspn(digits, "0123456789")] || errno) {
-        return sk_json_fail(error, node,
-                            "seed: expected a whole number from 0 to 18446744073709551615, not %s",
-                            sk_json_describe(node).text);
-    }
-    return SK_OK;
 }
 
 static sk_status expect_object(const cJSON *node, const char *path, sk_error *error)
@@ -170,7 +151,7 @@ static sk_status read_all(sk_design *design, sk_error *error)
     }
     if (sk_fields_read(sk_design_fields, design->resolved, design, "",
                        (sk_field_reader){.error = error}) != SK_OK ||
-        read_seed(design, error) != SK_OK) {
+        sk_seed_parse(design->seed_setting, "seed", &design->seed, error) != SK_OK) {
         return error->status;
     }
     if (!design->base || !*design->base) {

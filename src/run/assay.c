@@ -84,7 +84,7 @@ static sk_status find_habitats(batch *part, const sk_team *team, sk_error *error
     return sk_team_agree(team, status, error);
 }
 
-/* A habitat's host is the first island that has it. */
+/* A habitat's host is the first island that has it or, if a cycle has left it on none, island 0. */
 static void choose_gardens(batch *part)
 {
     const sk_model *model = model_of(part);
@@ -94,8 +94,9 @@ static void choose_gardens(batch *part)
         while (host < model->island_count && part->habitats[host] != habitat) {
             host++;
         }
-        if (host < model->island_count) {
-            part->gardens[part->garden_count++] = (struct garden){habitat, host};
+        if (host < model->island_count || habitat != SK_NO_HABITAT) {
+            part->gardens[part->garden_count++] =
+                (struct garden){habitat, host < model->island_count ? host : 0};
         }
     }
 }
@@ -131,6 +132,9 @@ static sk_status run_trials(const assay *self, batch *part, sk_error *error)
         place at = place_of(self, part, t);
         status = hold(part, &source, at.island, error);
         status = status == SK_OK ? hold(part, &host, at.garden.host, error) : status;
+        if (status == SK_OK && host.island.habitat != at.garden.habitat) {
+            sk_unit_set_habitat(&host, at.garden.habitat);
+        }
         if (status == SK_OK) {
             sk_trial trial = {&self->options, &source.island.populations[at.species], &host.island,
                               at.repeat};

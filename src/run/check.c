@@ -1,9 +1,10 @@
-/* A dry run: the resolved config, and what the run would need. */
+/* A dry run: the resolved config, and what the run would need. Also the schema. */
 #include <math.h>
 
 #include "archipelago/founders.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "config/schema.h"
 #include "run/journal.h"
 #include "store/lineage.h"
 #include "store/snapshot.h"
@@ -86,6 +87,21 @@ static void say_needs(const sk_config *config, sk_journal *journal)
                    config->checkpoint.archive > 0 ? ", besides the archived" : "");
 }
 
+static sk_status print_and_free(sk_buffer *text, const char *what, FILE *out, sk_error *error)
+{
+    bool printed = fputs(text->data, out) >= 0 && fflush(out) == 0;
+    sk_status status = printed ? SK_OK : sk_file_fail(error, SK_FAILED, "write", what);
+    sk_buffer_free(text);
+    return status;
+}
+
+sk_status sk_schema(FILE *out, sk_error *error)
+{
+    sk_buffer text = {0};
+    sk_config_schema(&text);
+    return print_and_free(&text, "the schema", out, error);
+}
+
 sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error)
 {
     sk_config_source source = {options->config, options->settings, options->setting_count,
@@ -95,10 +111,7 @@ sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error)
     if (status == SK_OK) {
         sk_buffer text = {0};
         sk_config_print(&config, &text);
-        if (fputs(text.data, out) < 0 || fflush(out) != 0) {
-            status = sk_file_fail(error, SK_FAILED, "write", "the resolved config");
-        }
-        sk_buffer_free(&text);
+        status = print_and_free(&text, "the resolved config", out, error);
         sk_journal journal = {options->listener};
         sk_journal_hold(&journal, &config.notes);
         sk_journal_release(&journal);

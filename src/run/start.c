@@ -10,7 +10,7 @@
 static sk_config_source source_of(const sk_running *run, const sk_run_options *options)
 {
     return (sk_config_source){options->config, options->settings, options->setting_count,
-                              run->team->size};
+                              run->team->size, .settings_file = run->settings_file};
 }
 
 static sk_status configure_fresh(sk_running *run, const sk_run_options *options, sk_error *error)

@@ -1,5 +1,6 @@
 #include "run/stop.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,10 +75,15 @@ static double slurm_time_left(void)
 
 double sk_stop_deadline(double max_wall)
 {
-    double left = max_wall > 0 ? max_wall : slurm_time_left();
-    return left >= 0 ? sk_clock() + left : 0;
+    if (max_wall > 0) {
+        return sk_clock() + max_wall;
+    }
+    /* The job's script needs time of its own afterwards, to requeue. */
+    double left = slurm_time_left();
+    return left >= 0 ? sk_clock() + left - fmin(30, left / 10) : 0;
 }
 
+/* These go in .stopped, where the Slurm scripts look for the word STOP. */
 const char *sk_stop_describe(sk_stop_reason reason)
 {
     static const char *const words[] = {"", "ahead of the time limit", "for the STOP file",

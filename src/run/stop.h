@@ -11,7 +11,7 @@ bool sk_stop_requested(void);
 void sk_stop_clear(void);
 
 /* The time on sk_clock by which the run must have ended: `max_wall` seconds from now or, if that
- * is 0, the end of the Slurm job. 0 if there is none. */
+ * is 0, just before the end of the Slurm job. 0 if there is none. */
 double sk_stop_deadline(double max_wall);
 
 const char *sk_stop_describe(sk_stop_reason reason);

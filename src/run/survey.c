@@ -53,7 +53,7 @@ void sk_survey_free(sk_survey *survey)
 static sk_config_source source_of(const sk_design *design, const sk_task *task)
 {
     return (sk_config_source){design->base, task->settings, task->setting_count,
-                              .default_islands = 1};
+                              .default_islands = 1, .settings_file = design->file};
 }
 
 /* A config that leaves its islands to the rank count shows that by taking another default. */

@@ -35,9 +35,7 @@ static sk_status adopt_species(garden *self, uint32_t index, bool learns, sk_err
     }
     species->learning.enabled &= learns;
     self->island.populations[index].species = species;
-    sk_status status = sk_species_configure(species, self->island.model, error);
-    species->most_young = 0;
-    return status;
+    return sk_species_configure(species, self->island.model, error);
 }
 
 /* The run's own seed is part of the key, so that replicate runs do not share their luck here. */
@@ -51,6 +49,7 @@ static sk_status lay_out(garden *self, sk_error *error)
     sk_island_init(island, host->model, host->index, host->habitat);
     island->world = host->world;
     island->tick = host->tick;
+    island->barren = true;
     sk_island_key_streams(island, self->seed);
     self->tried = &island->populations[trial->source->species->index];
     for (uint32_t s = 0; s < host->model->species_count; s++) {

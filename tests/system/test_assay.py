@@ -1,15 +1,26 @@
-"""`skerry assay`: fair trials, a table that does not depend on ranks, and runs left as they were."""
+"""`skerry assay`: fair trials, one table on any ranks, and runs left as they were."""
 
 import csv
 import itertools
 
 import pytest
-from harness import simulate, skerry
+from harness import ROOT, SCENARIOS, simulate, skerry
 
-COLUMNS = (
-    "run tick species source_island source_habitat test_habitat learned repeat creatures "
-    "survivors energy_gained meals poison_meals"
-).split()
+COLUMNS = [
+    "run",
+    "tick",
+    "species",
+    "source_island",
+    "source_habitat",
+    "test_habitat",
+    "learned",
+    "repeat",
+    "creatures",
+    "survivors",
+    "energy_gained",
+    "meals",
+    "poison_meals",
+]
 CONFIG = {
     "ticks": 2000,
     "islands": {"count": 2, "habitats": ["north", "south"]},
@@ -23,6 +34,7 @@ CONFIG = {
     "output": {"every": 0},
     "checkpoint": {"archive": 1000},
 }
+NO_RABBITS = {"at": 0, "species": "rabbit", "kill": 1}
 SMALL = {**CONFIG, "ticks": 20, "world": {"width": 12, "height": 12}}
 
 
@@ -123,6 +135,42 @@ def test_natives_leaves_out_those_born_elsewhere(tmp_path):
     run = simulate(SMALL, tmp_path / "run", changes=swap).folder
     assert total(assay(run, "--duration", 1), "creatures") == 12 * 18
     assert total(assay(run, "--duration", 1, "--natives"), "creatures") == 0
+
+
+def test_habitats_are_as_events_left_them_even_one_that_no_island_has(tmp_path):
+    events = [
+        {"at": 5, "every": 100, "cycle": ["south", "north"]},
+        {"at": 10, "set": {"habitats.north.plants.nightshade.energy": 60}},
+    ]
+    changes = {"events": events, "checkpoint.archive": 8}
+    run = simulate(SMALL, tmp_path / "run", changes=changes).folder
+    rows = assay(run / "checkpoints" / "tick-0000000008.h5", run, "--duration", 50)
+    assert {row["source_habitat"] for row in rows} == {"south"}
+    poisonous = {(r["tick"], r["test_habitat"]) for r in rows if r["poison_meals"] != "0"}
+    assert poisonous == {("8", "north"), ("8", "south"), ("20", "south")}
+    assert all(int(row["meals"]) > 0 for row in rows)
+
+
+def test_a_predator_is_tried_among_its_prey(tmp_path):
+    config = ROOT / "configs" / "rabbits_and_foxes.json"
+    run = simulate(config, tmp_path / "run", "--ticks", 0)
+    lean = simulate(config, tmp_path / "lean", "--ticks", 0, changes={"events": [NO_RABBITS]})
+    options = ("--species", "fox", "--sample", 10, "--repeats", 1)
+    fed, starved = (total(assay(r.folder, *options), "energy_gained") for r in (run, lean))
+    assert fed > starved
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_no_kind_breeds_in_a_trial(scenario, tmp_path):
+    run = simulate(scenario, tmp_path / "run", "--ticks", 50)
+    if all(species["kind"] == "wright_fisher" for species in run.config["species"].values()):
+        assert "cannot be assayed" in skerry("assay", run.folder, status=2).stderr
+        return
+    for learned in ("keep", "off"):
+        rows = assay(run.folder, "--learned", learned, "--sample", 6, "--repeats", 1)
+        assert total(rows, "creatures") > 0
+        assert all(int(row["survivors"]) <= int(row["creatures"]) for row in rows)
 
 
 def test_each_placed_species_is_tried_unless_one_is_named(tmp_path):

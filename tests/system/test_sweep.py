@@ -95,7 +95,14 @@ def assert_same_sweep(ours, theirs):
 
 def test_each_task_gets_its_settings_and_a_seed_of_its_own(reference):
     rows = reference.rows()
-    assert list(rows[0]) == "task folder migration.probability treatment replicate seed".split()
+    assert list(rows[0]) == [
+        "task",
+        "folder",
+        "migration.probability",
+        "treatment",
+        "replicate",
+        "seed",
+    ]
     assert [(r["replicate"], r["treatment"], r["migration.probability"]) for r in rows] == [
         (r, t, p) for r in "01" for t in ("darwin", "lamarck") for p in ("0", "0.1")
     ]
@@ -111,7 +118,8 @@ def test_each_task_gets_its_settings_and_a_seed_of_its_own(reference):
 
 def test_folders_and_seeds_never_change_between_releases(reference):
     last = reference.rows()[-1]
-    assert (last["folder"], last["seed"]) == ("FOLDER", "SEED")
+    assert last["folder"] == "lamarck_probability=0.1-707e4f9256ab/replicate-1"
+    assert last["seed"] == "181891780544995"
 
 
 @pytest.mark.sanitize
@@ -124,7 +132,7 @@ def test_count_needs_no_folder_and_prints_once(reference):
     assert skerry("sweep", reference.place / "sweep.json", "--count", ranks=2).stdout == "8\n"
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "configs" / "sweeps").glob("*.json")), ids=str)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/sweeps/*.json")), ids=lambda p: p.stem)
 def test_the_examples_are_valid(path):
     assert int(skerry("sweep", path, "--count").stdout) > 1
 
