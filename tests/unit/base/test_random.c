@@ -107,6 +107,7 @@ TEST(every_order_of_a_shuffle_is_equally_likely)
         counts[items[0]][items[1]]++;
     }
     for (int i = 0; i < 9; i++) {
-        CU_ASSERT_DOUBLE_EQUAL(counts[i / 3][i % 3], i / 3 == i % 3 ? 0 : DRAWS / 6.0, 450);
+        int first = i / 3, second = i % 3;
+        CU_ASSERT_DOUBLE_EQUAL(counts[first][second], first == second ? 0 : DRAWS / 6.0, 450);
     }
 }
