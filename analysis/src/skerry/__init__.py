@@ -7,10 +7,22 @@ import os
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from skerry import export, program
+from skerry.assays import local_adaptation, read_assay
 from skerry.ecology import extinction_time, poison_share, realised_migration, trait_mean
 from skerry.errors import LinkedMarkersWarning, NotRecordedError, SkerryError
-from skerry.genetics import fst, heterozygosity, pairwise_fst, pairwise_qst, qst
+from skerry.genetics import (
+    fst,
+    heterozygosity,
+    isolation_by_distance,
+    pairwise_fst,
+    pairwise_qst,
+    qst,
+)
+from skerry.lineage import Phylogeny
+from skerry.replicates import interval
 from skerry.run import Run
+from skerry.sweep import Sweep
 
 if TYPE_CHECKING:
     from skerry import plot, report
@@ -18,17 +30,26 @@ if TYPE_CHECKING:
 __all__ = [
     "LinkedMarkersWarning",
     "NotRecordedError",
+    "Phylogeny",
     "Run",
     "SkerryError",
+    "Sweep",
+    "export",
     "extinction_time",
     "fst",
     "heterozygosity",
+    "interval",
+    "isolation_by_distance",
+    "local_adaptation",
     "open",
+    "open_sweep",
     "pairwise_fst",
     "pairwise_qst",
     "plot",
     "poison_share",
+    "program",
     "qst",
+    "read_assay",
     "realised_migration",
     "report",
     "trait_mean",
@@ -38,6 +59,11 @@ __all__ = [
 def open(folder: str | os.PathLike[str]) -> Run:
     """Opens a run, which may be live, killed or finished. Values are read only when used."""
     return Run(folder)
+
+
+def open_sweep(folder: str | os.PathLike[str]) -> Sweep:
+    """Opens a sweep, however much of it is done. What is not done is NaN."""
+    return Sweep(folder)
 
 
 def __getattr__(name: str) -> ModuleType:

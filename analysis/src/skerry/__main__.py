@@ -1,4 +1,4 @@
-"""The command line: python -m skerry report DIR."""
+"""The command line: python -m skerry report DIR, and python -m skerry export FORMAT DIR."""
 
 from __future__ import annotations
 
@@ -7,19 +7,50 @@ import sys
 from pathlib import Path
 
 import skerry
+from skerry import export
+from skerry._select import one_species
+from skerry.sweep import is_sweep
+
+_FORMATS = ("tidy_csv", "phylogeny_csv", "newick", "vcf", "archive")
 
 
-def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="python -m skerry", description="Analyse Skerry's results."
-    )
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("python -m skerry", description="Analyse Skerry's results.")
     commands = parser.add_subparsers(dest="command", required=True)
     report = commands.add_parser("report", help="draw one self-contained HTML page")
     report.add_argument("folder", metavar="DIR", type=Path, help="a run or a sweep")
     report.add_argument("--out", metavar="FILE", type=Path, help="default: DIR/report.html")
-    options = parser.parse_args(arguments)
+    write = commands.add_parser("export", help="write results for other software")
+    write.add_argument("format", choices=_FORMATS)
+    write.add_argument("folder", metavar="DIR", type=Path, help="a run; for tidy_csv, or a sweep")
+    write.add_argument("--out", metavar="FILE", type=Path, required=True)
+    write.add_argument("--species", metavar="NAME", help="needed for a tree or a VCF if several")
+    return parser
+
+
+def _export(form: str, folder: Path, out: Path, species: str | None) -> Path:
+    if form == "tidy_csv":
+        stats = (skerry.open_sweep if is_sweep(folder) else skerry.open)(folder).stats
+        return export.tidy_csv(one_species(stats, species) if species else stats, out)
+    run = skerry.open(folder)
+    if form == "archive":
+        if species:
+            raise skerry.SkerryError("an archive holds every species; leave out --species")
+        return export.archive(run, out)
+    if form == "vcf":
+        return export.vcf(run, out, species)
+    return (export.newick if form == "newick" else export.phylogeny_csv)(
+        run.phylogeny(species), out
+    )
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
     try:
-        print(f"Report: {skerry.report.write(options.folder, options.out)}")
+        if options.command == "report":
+            print(f"Report: {skerry.report.write(options.folder, options.out)}")
+        else:
+            print(f"Wrote {_export(options.format, options.folder, options.out, options.species)}")
     except skerry.SkerryError as error:
         print(f"skerry: {error}", file=sys.stderr)
         return 2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +51,11 @@ def attribute(item: h5py.HLObject, name: str) -> Any:
     return value.decode() if isinstance(value, bytes) else value
 
 
+def names(file: h5py.File, what: str) -> list[str]:
+    """The name for each number of an island, species, plant, label or trait."""
+    return list(json.loads(attribute(file, f"{what}_names")))
+
+
 def attributes(item: h5py.HLObject) -> dict[str, Any]:
-    names = (name for name in item.attrs if name not in _DIMENSION_SCALE_ATTRIBUTES)
-    return {name: attribute(item, name) for name in names}
+    wanted = (name for name in item.attrs if name not in _DIMENSION_SCALE_ATTRIBUTES)
+    return {name: attribute(item, name) for name in wanted}

@@ -72,17 +72,23 @@ def at_tick(results: Results, tick: int | None) -> xr.Dataset:
     return stats.sel(tick=tick)
 
 
+def blocks(stats: xr.Dataset, largest: str, most: int) -> list[xr.Dataset]:
+    """The rows in parts, each small enough that `largest` can be loaded."""
+    rows = stats.sizes.get("tick", 0)
+    size = variable(stats, largest).size
+    if rows == 0 or size <= most:
+        return [stats]
+    step = max(1, rows * most // size)
+    return [stats.isel(tick=slice(first, first + step)) for first in range(0, rows, step)]
+
+
 def by_blocks(
     stats: xr.Dataset, largest: str, compute: Callable[[xr.Dataset], xr.DataArray]
 ) -> xr.DataArray:
-    """Computes something row by row without loading all of `largest`, which may not fit."""
-    rows = stats.sizes.get("tick", 0)
-    size = variable(stats, largest).size
-    if rows == 0 or size <= _VALUES_AT_ONCE:
-        return compute(stats)
-    step = max(1, rows * _VALUES_AT_ONCE // size)
-    blocks = (stats.isel(tick=slice(first, first + step)) for first in range(0, rows, step))
-    return xr.concat([compute(block) for block in blocks], "tick")
+    parts = [compute(block) for block in blocks(stats, largest, _VALUES_AT_ONCE)]
+    if len(parts) == 1:
+        return parts[0]
+    return xr.concat(parts, "tick", coords="minimal", compat="override", join="exact")
 
 
 def trait_names(results: Results) -> list[str]:

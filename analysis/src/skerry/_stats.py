@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import h5py
 import numpy as np
@@ -18,7 +18,7 @@ from skerry._lazy import lazy_variable
 from skerry.errors import SkerryError
 
 _NAMED_DIMENSIONS = ("island", "species", "plant", "label")
-_ROUTE_ENDS = ("route_from", "route_to")
+ROUTE_ENDS = ("route_from", "route_to")
 
 
 @dataclass(frozen=True)
@@ -47,27 +47,53 @@ class _Source:
         return bool(json.loads(config) | {"ticks": 0} == json.loads(self.config) | {"ticks": 0})
 
 
-def open_stats(path: Path) -> xr.Dataset:
+class _Form(NamedTuple):
+    dims: list[str]
+    dtype: np.dtype[Any]
+    attrs: dict[str, Any]
+
+
+# The form of each dataset. Reading it is most of the cost of opening, and replicates share it.
+Layout = dict[str, _Form]
+
+
+def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
+    """An empty `layout` is filled in, and can then be given for other runs of the same settings."""
+    layout = {} if layout is None else layout
     with _hdf5.opened(path) as file:
         if "rows_done" not in file:
             raise SkerryError(f"{path} does not hold a run's statistics")
         attrs = _hdf5.attributes(file)
         source = _Source(path.resolve(), int(file["rows_done"][()]), attrs["config"])
-        datasets = dict(file.items())
-        scales = {data.id: name for name, data in datasets.items() if data.is_scale}
-        coords = _coordinates(datasets, list(scales.values()), attrs, source.rows)
-        variables = {
-            name: _variable(source, name, data, [scales[axis[0].id] for axis in data.dims])
-            for name, data in datasets.items()
-            if name not in coords and name != "rows_done"
-        }
+        if layout.keys() != set(file) - {"rows_done"}:
+            layout.clear()
+            layout.update(_read_layout(file))
+        coords = _coordinates(file, layout, attrs, source.rows)
+    variables = {
+        name: lazy_variable(
+            form.dims,
+            [coords[dim].size for dim in form.dims],
+            form.dtype,
+            partial(source.read, name),
+            form.attrs,
+        )
+        for name, form in layout.items()
+        if name not in coords
+    }
     return xr.Dataset(variables, coords | _species_facts(attrs), attrs)
 
 
-def _variable(source: _Source, name: str, data: h5py.Dataset, dims: list[str]) -> xr.Variable:
-    shape = [source.rows, *data.shape[1:]]
-    read = partial(source.read, name)
-    return lazy_variable(dims, shape, data.dtype, read, _hdf5.attributes(data))
+def _read_layout(file: h5py.File) -> Layout:
+    datasets = {name: data for name, data in file.items() if name != "rows_done"}
+    scales = {data.id: name for name, data in datasets.items() if data.is_scale}
+    return {
+        name: _Form(
+            [name] if data.id in scales else [scales[axis[0].id] for axis in data.dims],
+            data.dtype,
+            _hdf5.attributes(data),
+        )
+        for name, data in datasets.items()
+    }
 
 
 def _names(attrs: dict[str, Any], dimension: str) -> NDArray[np.str_]:
@@ -75,18 +101,15 @@ def _names(attrs: dict[str, Any], dimension: str) -> NDArray[np.str_]:
 
 
 def _coordinates(
-    datasets: dict[str, h5py.Dataset], dims: list[str], attrs: dict[str, Any], rows: int
+    file: h5py.File, layout: Layout, attrs: dict[str, Any], rows: int
 ) -> dict[str, xr.Variable]:
-    coords = {}
-    for name in dims:
-        if name in _NAMED_DIMENSIONS:
-            coords[name] = xr.Variable(name, _names(attrs, name))
-        else:
-            values = datasets[name][: rows if name == "tick" else None]
-            coords[name] = xr.Variable(name, values, _hdf5.attributes(datasets[name]))
-    for name in _ROUTE_ENDS:
-        if name in datasets:
-            coords[name] = xr.Variable("route", coords["island"].values[datasets[name][()]])
+    coords = {name: xr.Variable(name, _names(attrs, name)) for name in _NAMED_DIMENSIONS}
+    for name, form in layout.items():
+        if name in ROUTE_ENDS:
+            coords[name] = xr.Variable("route", coords["island"].values[file[name][()]])
+        elif form.dims == [name] and name not in coords:
+            values = file[name][: rows if name == "tick" else None]
+            coords[name] = xr.Variable(name, values, form.attrs)
     return coords
 
 

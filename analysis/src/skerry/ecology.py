@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import xarray as xr
 
-from skerry._select import Results, at_tick, by_blocks, stats_of, trait_variable, variable
+from skerry._select import Results, by_blocks, stats_of, trait_variable, variable, with_rows
+from skerry.errors import NotRecordedError
 from skerry.genetics import described, ratio
 
 
@@ -22,15 +23,14 @@ def poison_share(
 
 
 def total(results: Results, name: str, over: Sequence[str]) -> xr.DataArray:
-    """A variable's sum, read a part at a time. A sweep's unfinished rows add nothing."""
-    first = [dim for dim in over if dim != "tick"]
-    stats = stats_of(results)
-    if "tick" in over and stats.sizes["tick"] > 0:
-        step = max(1, stats.sizes["tick"] * 4_000_000 // max(1, variable(stats, name).size))
-        parts = (stats[name].isel(tick=slice(i, i + step)) for i in range(0, len(stats.tick), step))
-        return sum((part.sum(over) for part in parts), xr.DataArray(0))
-    values = by_blocks(stats, name, lambda block: block[name].sum(first))
-    return values.sum("tick") if "tick" in over else values
+    """A variable's sum, read a part at a time. In a sweep it is NaN if no part is known."""
+
+    def compute(stats: xr.Dataset) -> xr.DataArray:
+        sums = stats[name].sum(over, min_count=1)
+        return sums.expand_dims("tick") if "tick" in over else sums
+
+    sums = by_blocks(stats_of(results), name, compute)
+    return sums.sum("tick", min_count=1) if "tick" in over else sums
 
 
 def trait_mean(results: Results, trait: str) -> xr.DataArray:
@@ -54,11 +54,13 @@ def realised_migration(results: Results) -> xr.Dataset:
     whose mother was born elsewhere, which also counts how well migrants breed.
     """
     stats = stats_of(results)
+    if stats.sizes["tick"] < 2:
+        raise NotRecordedError("realised migration needs at least two rows")
     later = stats.isel(tick=slice(1, None))
     population, births = (variable(later, name).compute() for name in ("population", "births"))
     age = variable(later, "parent_age_mean").compute()
     time = ratio((age * population).sum("tick"), population.where(age.notnull()).sum("tick"))
-    ticks = stats["tick"].diff("tick").where(population.notnull()).sum("tick")
+    ticks = later["tick"].where(population.notnull()).max("tick") - stats["tick"][0].item()
     migrants = ratio(variable(later, "immigrants").sum("tick"), ticks) * time
     rate = ratio(migrants, ratio(population.sum("tick"), population.count("tick")))
     flow = ratio(variable(later, "births_to_immigrants").sum("tick"), births.sum("tick"))
@@ -71,17 +73,26 @@ def realised_migration(results: Results) -> xr.Dataset:
     return xr.Dataset({measure.name: measure for measure in measures})
 
 
+def last_known(counts: xr.DataArray) -> xr.DataArray:
+    """The last row; in a sweep, the last that each run has reached."""
+    if "tick" not in counts.dims:
+        return counts
+    if counts.dtype.kind == "i":
+        return counts.isel(tick=-1, drop=True)
+    counts = counts.compute()
+    row = (counts.notnull() * xr.Variable("tick", range(counts.sizes["tick"]))).max("tick")
+    return counts.isel(tick=row).drop_vars("tick")
+
+
 def extinction_time(results: Results, by_island: bool = False) -> xr.DataArray:
     """The last tick at which a species lived, if it is gone by the last row; otherwise NaN.
 
     Survivors are censored, not missing: a mean that skips them understates the time.
     """
-    last = at_tick(results, None).drop_vars("tick")
-    when, left = variable(last, "last_alive"), variable(last, "population")
+    stats = with_rows(results)
+    when, left = (last_known(variable(stats, name)) for name in ("last_alive", "population"))
     if not by_island:
-        when, left = (
-            when.max("island"),
-            (left + variable(last, "at_sea")).sum("island", min_count=1),
-        )
+        left = left + last_known(variable(stats, "at_sea"))
+        when, left = when.max("island"), left.sum("island", min_count=1)
     values = when.where((left == 0) & (when >= 0))
     return described(values, "extinction_time", "last tick alive", "ticks")

@@ -7,12 +7,25 @@ that it does not sum over. Empty islands are left out, and what is undefined is 
 from __future__ import annotations
 
 import warnings
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import xarray as xr
+from numpy.typing import NDArray
 
-from skerry._select import Results, at_tick, by_blocks, stats_of, trait_variable, variable
-from skerry.errors import LinkedMarkersWarning
+from skerry import geography
+from skerry._select import (
+    Results,
+    at_tick,
+    by_blocks,
+    one_species,
+    stats_of,
+    trait_variable,
+    variable,
+)
+from skerry.errors import LinkedMarkersWarning, SkerryError
+from skerry.run import Run
 
 
 def heterozygosity(results: Results) -> xr.DataArray:
@@ -73,6 +86,51 @@ def pairwise_qst(results: Results, trait: str, tick: int | None = None) -> xr.Da
     return described(_as_matrix(values), "qst", f"Qst of {trait}")
 
 
+@dataclass(frozen=True)
+class IsolationByDistance:
+    """`pairs` has a row for each two islands. The rest relate Fst / (1 - Fst) to their distance."""
+
+    pairs: pd.DataFrame = field(repr=False)
+    units: str
+    slope: float
+    intercept: float
+    correlation: float
+    p_value: float
+
+
+def isolation_by_distance(
+    run: Run, species: str | None = None, tick: int | None = None, permutations: int = 999
+) -> IsolationByDistance:
+    """Rousset's regression, with a one-sided Mantel test, at one tick, by default the last.
+
+    Distance is between the islands' positions or, if they have none, the fewest routes travelled.
+    """
+    matrix = pairwise_fst(one_species(run, species), tick).values
+    apart, units = geography.separations(run.islands, run.stats)
+    inhabited = np.flatnonzero(np.isfinite(matrix).any(axis=0))
+    matrix, apart = (table[np.ix_(inhabited, inhabited)] for table in (matrix, apart))
+    linear = matrix / np.where(matrix < 1, 1 - matrix, np.nan)
+    first, second = np.nonzero(np.triu(np.isfinite(linear + apart), 1))
+    x, y = apart[first, second], linear[first, second]
+    if len(np.unique(x)) < 2 or len(np.unique(y)) < 2:
+        raise SkerryError("isolation by distance needs pairs of inhabited islands that differ")
+    names = run.islands.index[inhabited]
+    pairs = {"island": names[first], "other": names[second], "distance": x}
+    pairs |= {"fst": matrix[first, second], "linearised": y}
+    slope, intercept = map(float, np.polyfit(x, y, 1))
+    correlation = _correlation(x, y)
+    random = np.random.default_rng(0)
+    orders = (random.permutation(len(inhabited)) for _ in range(permutations))
+    shuffled = (_correlation(x, linear[order[first], order[second]]) for order in orders)
+    p_value = (1 + sum(r >= correlation - 1e-12 for r in shuffled)) / (1 + permutations)
+    return IsolationByDistance(pd.DataFrame(pairs), units, slope, intercept, correlation, p_value)
+
+
+def _correlation(x: NDArray[np.float64], y: NDArray[np.float64]) -> float:
+    known = np.isfinite(y)
+    return float(np.corrcoef(x[known], y[known])[0, 1])
+
+
 def ratio(top: xr.DataArray, bottom: xr.DataArray) -> xr.DataArray:
     return top / bottom.where(bottom > 0)
 
@@ -87,7 +145,8 @@ def described(
 
 def _frequencies(stats: xr.Dataset) -> tuple[xr.DataArray, xr.DataArray]:
     copies = 2 * variable(stats, "population")
-    return ratio(variable(stats, "allele_count"), copies), copies
+    # In a sweep, a run with fewer markers than another has NaN for the rest.
+    return ratio(variable(stats, "allele_count").fillna(0), copies), copies
 
 
 def _differing_within(frequency: xr.DataArray, copies: xr.DataArray) -> xr.DataArray:

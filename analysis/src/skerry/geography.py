@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import xarray as xr
 from numpy.typing import NDArray
 
-from skerry.errors import SkerryError
+from skerry.errors import NotRecordedError, SkerryError
 
 EARTH_RADIUS = 6371.0
 LAND, WATER, ROCK = 0, 1, 2
@@ -46,7 +47,7 @@ def has_positions(islands: pd.DataFrame) -> bool:
     return "lon" in islands or "x" in islands
 
 
-def positions(islands: pd.DataFrame, topology: str) -> NDArray[np.float64]:
+def positions(islands: pd.DataFrame, migration: dict[str, Any]) -> NDArray[np.float64]:
     """A point on a plane for each island: in km for lon and lat, else as given, else made up."""
     if "x" in islands:
         return islands[["x", "y"]].to_numpy(float)
@@ -54,15 +55,18 @@ def positions(islands: pd.DataFrame, topology: str) -> NDArray[np.float64]:
         lon = np.unwrap(np.radians(islands["lon"].to_numpy(float)))
         lat = np.radians(islands["lat"].to_numpy(float))
         east = (lon - lon.mean()) * np.cos(lat.mean())
-        return EARTH_RADIUS * np.column_stack([east, lat - lat.mean()])
-    return _arrangement(len(islands), topology)
+        return np.asarray(EARTH_RADIUS * np.column_stack([east, lat - lat.mean()]))
+    if migration["topology"] in ("grid", "torus"):
+        row, column = np.divmod(np.arange(len(islands), dtype=float), migration["columns"])
+        return np.column_stack([column, -row])
+    return _arrangement(len(islands), migration["topology"])
 
 
 def _arrangement(count: int, topology: str) -> NDArray[np.float64]:
     index = np.arange(count, dtype=float)
     if topology == "star" and count > 3:
         return np.vstack([[0, 0], _arrangement(count - 1, "ring")])
-    if topology not in ("line", "grid", "torus") and 2 < count <= 60:
+    if topology != "line" and 2 < count <= 60:
         angle = 2 * np.pi * index / count
         return np.column_stack([np.sin(angle), np.cos(angle)])
     columns = count if topology == "line" and count <= 12 else int(np.ceil(np.sqrt(count)))
@@ -71,8 +75,36 @@ def _arrangement(count: int, topology: str) -> NDArray[np.float64]:
     return np.column_stack([np.where(row % 2, columns - 1 - column, column), -row])
 
 
-def distances(islands: pd.DataFrame) -> NDArray[np.float64]:
-    """Between every two islands that have positions: great circles in km, or straight lines."""
+def separations(islands: pd.DataFrame, stats: xr.Dataset) -> tuple[NDArray[np.float64], str]:
+    """The distance between every two islands, and its units."""
+    if has_positions(islands):
+        return _distances(islands), "km" if "lon" in islands else "1"
+    if "route_from" not in stats.coords:
+        raise NotRecordedError("the islands have no positions, and no routes were recorded")
+    start, end = route_ends(stats)
+    joined = np.zeros((len(islands), len(islands)), bool)
+    joined[start, end] = joined[end, start] = True
+    return np.array([_steps_from(island, joined) for island in range(len(islands))]), "routes"
+
+
+def route_ends(stats: xr.Dataset) -> list[NDArray[np.intp]]:
+    """The numbers of the islands where the routes start, and of those where they end."""
+    islands = stats.indexes["island"]
+    return [
+        islands.get_indexer(pd.Index(stats[name].values)) for name in ("route_from", "route_to")
+    ]
+
+
+def _steps_from(island: int, joined: NDArray[np.bool_]) -> NDArray[np.float64]:
+    steps = np.full(len(joined), np.inf)
+    reached, step = np.array([island]), 0
+    while len(reached):
+        steps[reached] = step
+        reached, step = np.flatnonzero(joined[reached].any(axis=0) & (steps > step)), step + 1
+    return steps
+
+
+def _distances(islands: pd.DataFrame) -> NDArray[np.float64]:
     if "x" in islands:
         x, y = (islands[key].to_numpy(float) for key in "xy")
         return np.asarray(np.hypot(x - x[:, None], y - y[:, None]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import struct
 import sys
 from functools import cached_property
@@ -11,21 +10,25 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import xarray as xr
 
-from skerry import _display, geography
-from skerry._stats import open_stats
-from skerry.errors import SkerryError
+from skerry import _display, assays, creatures, geography, lineage, snapshots
+from skerry._files import PathLike
+from skerry._select import find, one_species
+from skerry._stats import Layout, open_stats
+from skerry.errors import NotRecordedError, SkerryError
+from skerry.lineage import Phylogeny
 
 
 class Run:
     """A run as it stood when it was opened. Open it again to see what a live run has added."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: PathLike, *, _layout: Layout | None = None) -> None:
         self.folder = _run_folder(Path(folder))
         # Asked first, so that a run that ends while we read is not taken for a dead one.
         running = _is_locked(self.folder)
         checkpoints = self.checkpoints
-        self.stats = open_stats(self.folder / "stats.h5")
+        self.stats = open_stats(self.stats_file, _layout)
         self.config: dict[str, Any] = json.loads(self.stats.attrs["config"])
         self.status = "running" if running else self._resting_status(checkpoints)
 
@@ -38,6 +41,10 @@ class Run:
         return "stopped" if (self.folder / ".stopped").exists() else "interrupted"
 
     @property
+    def stats_file(self) -> Path:
+        return self.folder if self.folder.is_file() else self.folder / "stats.h5"
+
+    @property
     def tick(self) -> int | None:
         """The tick of the last complete row, if there is one."""
         ticks = self.stats["tick"].values
@@ -46,13 +53,73 @@ class Run:
     @property
     def checkpoints(self) -> dict[int, Path]:
         """The checkpoint files by tick, oldest first."""
-        files = sorted((self.folder / "checkpoints").glob("tick-" + "[0-9]" * 10 + ".h5"))
-        return {int(file.stem.removeprefix("tick-")): file for file in files}
+        return _by_tick(self.folder / "checkpoints")
+
+    @property
+    def snapshots(self) -> dict[int, Path]:
+        """The snapshot files by tick, oldest first."""
+        return _by_tick(self.folder / "snapshots")
 
     @cached_property
     def islands(self) -> pd.DataFrame:
         """Each island's position, if it has one, and its habitat and map as the run starts."""
         return geography.island_table(self.config, self.stats["island"].values.tolist())
+
+    def creatures(
+        self,
+        island: str | int | None = None,
+        species: str | None = None,
+        tick: int | None = None,
+    ) -> pd.DataFrame:
+        """The creatures in a checkpoint, by default the newest, with their minds, by id.
+
+        This runs the skerry program, which alone can read a checkpoint.
+        """
+        records = creatures.records(self.checkpoint(tick), self.stats, island, species)
+        return creatures.table(records, self.config, self.islands.index.tolist())
+
+    def snapshot(self, tick: int | None = None) -> pd.DataFrame:
+        """The creatures in a snapshot, by default the newest, by id."""
+        return snapshots.read_creatures(self._snapshot(tick))
+
+    def cells(self, island: str | int, tick: int | None = None) -> xr.Dataset:
+        """An island's `terrain` and `plant` in a snapshot, by default the newest."""
+        number = find(island, self.islands.index.tolist(), "island")
+        return snapshots.read_cells(self._snapshot(tick), [number])[0]
+
+    def lineage(self) -> pd.DataFrame:
+        """The whole lineage log, in order of time."""
+        return lineage.read_log(self.folder)
+
+    def phylogeny(self, species: str | None = None, tick: int | None = None) -> Phylogeny:
+        """The maternal lines of those alive at a checkpoint or snapshot, by default the newest."""
+        name = str(one_species(self, species)["species"].item())
+        logged = max(lineage.segments(self.folder))
+        known = self.checkpoints | self.snapshots
+        covered = {at: file for at, file in known.items() if at <= logged}
+        file = _pick(covered, tick, "checkpoint or snapshot within the lineage log")
+        if _tick_of(file) in self.snapshots:
+            table = snapshots.read_creatures(file)
+            alive = table["island"].cat.codes[table["species"] == name]
+        else:
+            found = creatures.records(file, self.stats, None, name)
+            alive = pd.Series({one["id"]: one["island"] for one in found}, dtype="int32")
+        return lineage.trace(self.folder, alive, _tick_of(file), name)
+
+    def assay(self, archived: bool = False, **options: object) -> pd.DataFrame:
+        """Runs `skerry assay` on the newest checkpoint or, if `archived`, on every one."""
+        newest = self.checkpoint()
+        table = assays.assay(self.checkpoints.values() if archived else [newest], **options)
+        return table.assign(run=self.folder.name)
+
+    def checkpoint(self, tick: int | None = None) -> Path:
+        """The file of a checkpoint, by default the newest."""
+        return _pick(self.checkpoints, tick, "checkpoint")
+
+    def _snapshot(self, tick: int | None) -> Path:
+        if not self.config["output"].get("snapshots"):
+            raise NotRecordedError("the run took no snapshots; set output.snapshots to an interval")
+        return _pick(self.snapshots, tick, "snapshot")
 
     def _facts(self) -> dict[str, str]:
         kinds = (f"{name} ({one['kind']})" for name, one in self.config["species"].items())
@@ -66,6 +133,8 @@ class Run:
         }
         if self.tick is not None and "population" in self.stats:
             facts["population"] = f"{int(self.stats['population'][-1].sum()):,}"
+        if self.snapshots:
+            facts["snapshots"] = f"{len(self.snapshots):,}"
         return facts
 
     def __repr__(self) -> str:
@@ -75,10 +144,28 @@ class Run:
         return _display.as_html(f"Run {self.folder}", self._facts(), self.stats)
 
 
+def _tick_of(file: Path) -> int:
+    return int(file.stem.removeprefix("tick-"))
+
+
+def _by_tick(folder: Path) -> dict[int, Path]:
+    return {_tick_of(file): file for file in sorted(folder.glob(f"tick-{'[0-9]' * 10}.h5"))}
+
+
+def _pick(files: dict[int, Path], tick: int | None, what: str) -> Path:
+    if not files:
+        raise NotRecordedError(f"the run has no {what}")
+    if tick is not None and tick not in files:
+        nearest = min(files, key=lambda at: abs(at - tick))
+        raise NotRecordedError(f"there is no {what} at tick {tick}; the nearest is at {nearest}")
+    return files[max(files) if tick is None else tick]
+
+
 def _run_folder(path: Path) -> Path:
     if path.name == "stats.h5":
         path = path.parent
-    if (path / "stats.h5").is_file():
+    # An archived copy of the statistics stands for a folder that holds nothing else.
+    if (path / "stats.h5").is_file() or path.is_file():
         return path.resolve()
     if (path / "runs.csv").is_file():
         raise SkerryError(f"{path} is a sweep; use skerry.open_sweep")

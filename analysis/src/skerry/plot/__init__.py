@@ -1,7 +1,10 @@
 """Plots. Each draws on the axes given as `ax`, or on new ones, and returns them."""
 
 from skerry.plot.chart import archipelago
-from skerry.plot.matrices import fst_matrix
+from skerry.plot.comparisons import isolation_by_distance, replicates
+from skerry.plot.matrices import fst_matrix, transplant
+from skerry.plot.minds import mind
+from skerry.plot.scene import animation, island
 from skerry.plot.series import (
     by_island,
     deaths,
@@ -11,15 +14,25 @@ from skerry.plot.series import (
     populations,
     trait,
 )
+from skerry.plot.trees import ancestry, muller, phylogeny
 
 __all__ = [
+    "ancestry",
+    "animation",
     "archipelago",
     "by_island",
     "deaths",
     "fst_matrix",
+    "island",
+    "isolation_by_distance",
     "migration",
+    "mind",
+    "muller",
+    "phylogeny",
     "poison",
     "poison_by_age",
     "populations",
+    "replicates",
     "trait",
+    "transplant",
 ]

@@ -11,7 +11,7 @@ import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import to_hex
+from matplotlib.colors import ListedColormap, Normalize, to_hex
 from matplotlib.ticker import FuncFormatter
 
 from skerry._select import Results, with_rows
@@ -61,15 +61,23 @@ def label_of(values: xr.DataArray) -> str:
 
 
 def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **options: Any) -> None:
-    beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if "loc" not in options else {}
+    beside: dict[str, Any] = (
+        {} if "loc" in options else {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    )
+    options = {"frameon": False, "fontsize": "small", **beside, **options}
     # Older matplotlib hides a name that starts with an underscore.
     labels = [f" {name}" if name.startswith("_") else name for name in map(plain, names)]
-    ax.legend(handles, labels, **({"frameon": False, "fontsize": "small"} | beside | options))
+    ax.legend(handles, labels, **options)
 
 
-def colour_bar(ax: Axes, scale: ScalarMappable, label: str, **options: Any) -> None:
-    bar = ax.figure.colorbar(scale, ax=ax, label=label, **({"pad": 0.02} | options))
-    bar.outline.set_linewidth(0)  # type: ignore[operator]
+def colour_bar(ax: Axes, scale: ScalarMappable, label: str, shrink: float = 1) -> None:
+    bar = ax.figure.colorbar(scale, ax=ax, label=label, pad=0.02, shrink=shrink)
+    bar.ax.spines[:].set_visible(False)
+
+
+def number_bar(ax: Axes, count: int, label: str) -> None:
+    """The key to `colours` of more things than a legend could name."""
+    colour_bar(ax, ScalarMappable(Normalize(0, count - 1), ListedColormap(colours(count))), label)
 
 
 def time_axis(ax: Axes) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -36,7 +37,7 @@ class Layout:
 
     @classmethod
     def of(cls, run: Run, cell_size: float | None = None) -> Layout:
-        points = geography.positions(run.islands, run.config["migration"]["topology"])
+        points = geography.positions(run.islands, run.config["migration"])
         names = run.islands["map"]
         few = len(names) <= _MOST_COASTS
         files = {name: run.folder / name for name in names.dropna() if few}
@@ -138,10 +139,7 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
     busiest = np.argsort(-landings, kind="stable")[: min(_MOST_ROUTES, np.count_nonzero(landings))]
     if len(busiest) == 0:
         return
-    start, end = (
-        layout.points[run.islands.index.get_indexer(run.stats[name].values[busiest])]
-        for name in ("route_from", "route_to")
-    )
+    start, end = (layout.points[ends[busiest]] for ends in geography.route_ends(run.stats))
     # Each arc bends to its right, so that the two ways of a route lie apart.
     along = np.linspace(0, 1, 21)[None, :, None]
     span = (end - start)[:, None]
@@ -198,5 +196,5 @@ def _frame(ax: Axes, run: Run, layout: Layout) -> None:
         x, y = low - margin / 2
         ax.plot([x, x + length], [y, y], color=INK, linewidth=1.5, solid_capstyle="butt")
         text = f"{length:g}{' km' if 'lon' in run.islands else ''}"
-        place = {"textcoords": "offset points", "ha": "center", "fontsize": "small"}
+        place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "size": "small"}
         ax.annotate(text, (x + length / 2, y), (0, 3), color=INK, **place)

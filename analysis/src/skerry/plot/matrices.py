@@ -6,10 +6,14 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from skerry._select import Results, one_species
+from skerry.assays import per_creature
+from skerry.errors import NotRecordedError, SkerryError
 from skerry.genetics import pairwise_fst
 from skerry.plot import _style
 
@@ -26,6 +30,38 @@ def fst_matrix(
     draw_table(ax, values.values, names, names, "Fst", ".2f", vmin=0)
     if len(names) > _MOST_NAMES:
         ax.set(xlabel="island (number)", ylabel="island (number)")
+    return ax
+
+
+def transplant(
+    assay: pd.DataFrame,
+    measure: str = "energy_gained",
+    by: str = "source_habitat",
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """An assay's measure per creature, for each source in each test habitat, pooled over all rows.
+
+    `by` may also be "source_island". Creatures that were tried at home are framed.
+    """
+    if assay["species"].nunique() > 1:
+        raise SkerryError("the assay has several species; choose the rows of one")
+    if assay.empty:
+        raise NotRecordedError("the assay has no rows")
+    table = per_creature(assay, [by, "test_habitat"], measure).unstack()
+    habitats = assay["test_habitat"].unique().tolist()
+    sources = [name for name in habitats if name in table.index and by == "source_habitat"]
+    sources += [name for name in assay[by].unique() if name not in sources]
+    ax = _style.axes(ax, (6, 4.5))
+    values = table.reindex(index=sources, columns=habitats).to_numpy(float)
+    style = ".0f" if (abs(values) >= 20).any() else ".2f"
+    draw_table(ax, values, sources, habitats, f"{_style.words(measure)} per creature", style)
+    homes = assay.loc[assay["source_habitat"] == assay["test_habitat"]]
+    if len(sources) <= _MOST_NAMES:
+        for source, habitat in set(zip(homes[by], homes["test_habitat"], strict=True)):
+            corner = (habitats.index(habitat) - 0.5, sources.index(source) - 0.5)
+            ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=_style.RED, lw=2, clip_on=False))
+    ax.set(xlabel="test habitat (home is framed)", ylabel=_style.words(by))
     return ax
 
 

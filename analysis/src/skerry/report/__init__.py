@@ -8,7 +8,9 @@ from pathlib import Path
 from skerry._files import PathLike, writing
 from skerry.errors import LinkedMarkersWarning
 from skerry.report.run_page import run_page
+from skerry.report.sweep_page import sweep_page
 from skerry.run import Run
+from skerry.sweep import Sweep, is_sweep
 
 __all__ = ["write"]
 
@@ -19,9 +21,9 @@ def write(folder: PathLike, out: PathLike | None = None) -> Path:
         # The page says so itself, and a glyph that the font lacks is no reason to alarm anyone.
         warnings.simplefilter("ignore", LinkedMarkersWarning)
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        results = Run(folder)
-        page = run_page(results)
-    path = Path(out) if out else results.folder / "report.html"
+        page = sweep_page(Sweep(folder)) if is_sweep(folder) else run_page(Run(folder))
+    place = Path(folder)
+    path = Path(out or (place / "report.html" if place.is_dir() else place.with_suffix(".html")))
     with writing(path) as file:
         file.write(page.html())
     return path

@@ -14,6 +14,8 @@ from skerry._select import trait_names, variable
 from skerry.errors import NotRecordedError
 from skerry.run import Run
 
+Change = tuple[str, float, float]
+
 _STATUS = {
     "running": "The run is still going",
     "stopped": "The run was stopped, and skerry resume will continue it",
@@ -39,7 +41,10 @@ def findings(run: Run) -> list[str]:
 
 def _numbers(stats: xr.Dataset) -> Iterator[str]:
     first, last = (variable(stats, "population")[row].values for row in (0, -1))
-    lived = variable(stats, "last_alive")[-1].values
+    if "last_alive" not in stats or "at_sea" not in stats:
+        yield f"The population went from {first.sum():,} to {last.sum():,}."
+        return
+    lived = stats["last_alive"][-1].values
     if lived.max() < 0:
         yield "None has lived yet."
         return
@@ -79,7 +84,7 @@ def _poison(stats: xr.Dataset) -> Iterator[str]:
         )
 
 
-def changed_traits(stats: xr.Dataset) -> list[tuple[str, float, float]]:
+def changed_traits(stats: xr.Dataset) -> list[Change]:
     """Each trait that varies, with its first and last mean; the greatest relative change first."""
     changes = []
     for name in trait_names(stats):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -11,9 +12,10 @@ from matplotlib.axes import Axes
 
 from skerry import ecology, genetics, plot
 from skerry._display import counted
-from skerry.errors import NotRecordedError
-from skerry.report.findings import changed_traits, findings
+from skerry.errors import NotRecordedError, SkerryError
+from skerry.report.findings import Change, changed_traits, findings
 from skerry.report.page import Page
+from skerry.report.viewer import add_viewer
 from skerry.run import Run
 
 _MOST_TRAITS = 6
@@ -32,9 +34,11 @@ def run_page(run: Run) -> Page:
         "along that route; it bends to the traveller's right.",
         (9, 7),
     )
-    if run.tick is not None:
-        for name in run.config["species"]:
-            _species(page, run, name)
+    species = [] if run.tick is None else run.stats["species"].values.tolist()
+    changes = {name: changed_traits(run.stats.sel(species=name)) for name in species}
+    add_viewer(page, run, [change[0] for traits in changes.values() for change in traits])
+    for name in species:
+        _species(page, run, name, changes[name])
     page.section("How it was made")
     attrs = run.stats.attrs
     page.text(
@@ -45,13 +49,14 @@ def run_page(run: Run) -> Page:
     return page
 
 
-def _species(page: Page, run: Run, name: str) -> None:
+def _species(page: Page, run: Run, name: str, changes: list[Change]) -> None:
     stats = run.stats.sel(species=name)
-    sections = {
+    sections: dict[str, Callable[[Page, xr.Dataset], None]] = {
         "Evolution and learning": _meals,
         "Populations": _populations,
-        "Traits": _traits,
+        "Traits": partial(_traits, changes),
         "Migration and markers": _migration,
+        "Descent": partial(_descent, run),
         "Islands at the last row": _islands,
     }
     for heading, fill in sections.items():
@@ -80,8 +85,8 @@ def _populations(page: Page, stats: xr.Dataset) -> None:
     page.figure(lambda ax: plot.deaths(stats, ax=ax), "Deaths by cause, on all islands and at sea.")
 
 
-def _traits(page: Page, stats: xr.Dataset) -> None:
-    for name, first, last in changed_traits(stats)[:_MOST_TRAITS]:
+def _traits(changes: list[Change], page: Page, stats: xr.Dataset) -> None:
+    for name, first, last in changes[:_MOST_TRAITS]:
         page.figure(
             partial(_draw_trait, stats, name),
             f"The distribution of {name.replace('_', ' ')} over all islands. "
@@ -111,6 +116,28 @@ def _migration(page: Page, stats: xr.Dataset) -> None:
             f"Hudson's Fst between islands at the last row.{linked}",
             (6.4, 4.8),
         )
+
+
+def _descent(run: Run, page: Page, stats: xr.Dataset) -> None:
+    name = str(stats["species"].item())
+    if stats.sizes["label"] > 1:
+        page.figure(lambda ax: plot.ancestry(stats, ax=ax), "Ancestry from each labelled group.")
+    page.figure(
+        lambda ax: plot.muller(run, name, ax=ax),
+        "A Muller plot. Each maternal clade's share of births is drawn inside the clade that it "
+        "came from; small ones are grey.",
+    )
+    try:
+        tree = run.phylogeny(name)
+    except NotRecordedError:
+        return
+    except SkerryError as error:
+        page.text(f"The survivors' tree is left out: {error}")
+        return
+    page.figure(
+        lambda ax: plot.phylogeny(tree, ax=ax),
+        f"The maternal tree of survivors at tick {tree.tick:,}. A change of colour is a migration.",
+    )
 
 
 def _islands(page: Page, stats: xr.Dataset) -> None:

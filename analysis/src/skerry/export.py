@@ -1,0 +1,197 @@
+"""Results in the formats that other software reads. Each function returns the path it wrote."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from skerry import _hdf5, creatures
+from skerry._files import PathLike, replacing, writing
+from skerry._select import Results, blocks, one_species, stats_of, variable
+from skerry.errors import NotRecordedError, SkerryError
+from skerry.lineage import NOBODY, Phylogeny, children_of
+from skerry.run import Run
+
+__all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "vcf"]
+
+_FINER_DIMENSIONS = {"plant", "marker", "route", "label", "age_class", "bin"}
+_CSV_ROWS_AT_ONCE = 100_000
+_CHUNK_VALUES = 100_000
+
+
+def phylogeny_csv(tree: Phylogeny, path: PathLike) -> Path:
+    """The ALife standard phylogeny. Its `id` numbers the rows; `creature` is Skerry's id."""
+    nodes = tree.nodes
+    parents = nodes["parent"].astype(str).where(nodes["parent"] != NOBODY, "none")
+    table = pd.DataFrame(
+        {
+            "id": nodes.index,
+            "ancestor_list": "[" + parents + "]",
+            "origin_time": nodes["tick"],
+            "extant": nodes["alive_on"].notna(),
+            "creature": nodes["id"],
+            "birth_island": nodes["island"].cat.rename_categories(_inert),
+            "island": nodes["alive_on"].cat.rename_categories(_inert),
+        }
+    )
+    with writing(path) as file:
+        table.to_csv(file, index=False)
+    return Path(path)
+
+
+def newick(tree: Phylogeny, path: PathLike) -> Path:
+    """The survivors' maternal tree, with lengths in ticks and tips named ISLAND_ID.
+
+    Lines from different founders meet at a root, at the time of the first founder.
+    """
+    if tree.nodes.empty:
+        raise NotRecordedError(
+            f"no {tree.species} is alive at tick {tree.tick}, so there is no tree"
+        )
+    with writing(path) as file:
+        file.writelines(_newick_text(tree.branches()))
+    return Path(path)
+
+
+def _newick_text(branches: pd.DataFrame) -> Iterator[str]:
+    children = children_of(branches["parent"].to_numpy())
+    ticks = np.append(branches["tick"], branches["tick"].min())
+    lengths = [f":{length}" for length in ticks[:-1] - ticks[branches["parent"]]] + [";\n"]
+    islands, ids = branches["island"].tolist(), branches["id"].tolist()
+    # A stack, because a tree can be deeper than Python's recursion allows.
+    pending: list[int | str] = [NOBODY]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif children[item]:
+            yield "("
+            listed = [part for child in children[item] for part in (",", child)][1:]
+            pending += [f"){lengths[item]}", *reversed(listed)]
+        else:
+            name = _sample_name(islands[item], ids[item]).replace("'", "''")
+            yield f"'{name}'{lengths[item]}"
+
+
+def _sample_name(island: str, creature: int) -> str:
+    return _inert(re.sub(r"\s", "_", f"{island}_{creature}"))
+
+
+def vcf(run: Run, path: PathLike, species: str | None = None, tick: int | None = None) -> Path:
+    """VCF 4.2 of the markers in a checkpoint, by default the newest, with samples named ISLAND_ID.
+
+    Genotypes are phased, mother's copy first. Each marker of a sexual species is on a contig of
+    its own, and all those of a clonal species are on one.
+    """
+    stats = one_species(run, species)
+    name, count = str(stats["species"].item()), int(stats["marker_count"])
+    samples, genotypes = [], []
+    for one in creatures.records(run.checkpoint(tick), stats, None, name) if count else ():
+        samples.append(_sample_name(run.islands.index[one["island"]], one["id"]))
+        genotypes.append(one["markers"])
+    if not samples:
+        raise NotRecordedError(f"no {name} is alive with markers, so there is nothing for a VCF")
+    sites = [("clone", i + 1) if stats["clonal"] else (f"marker_{i}", 1) for i in range(count)]
+    with writing(path) as file:
+        file.write(f"##fileformat=VCFv4.2\n##source=Skerry {run.stats.attrs['skerry_version']}\n")
+        file.writelines(f"##contig=<ID={c},length={end}>\n" for c, end in dict(sites).items())
+        file.write('##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">\n')
+        fixed = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT"]
+        file.write("\t".join(fixed + samples) + "\n")
+        for i, (contig, position) in enumerate(sites):
+            calls = "\t".join(f"{mother[i]}|{father[i]}" for mother, father in genotypes)
+            file.write(f"{contig}\t{position}\tmarker_{i}\tA\tT\t.\tPASS\t.\tGT\t{calls}\n")
+    return Path(path)
+
+
+def tidy_csv(results: Results, path: PathLike, variables: Sequence[str] | None = None) -> Path:
+    """A row for each run, tick, island and species, and a column for each variable.
+
+    Variables with other dimensions, such as `meals` or `flow`, are written only if named.
+    """
+    stats = stats_of(results)
+    if variables is None:
+        variables = [str(name) for name, v in stats.items() if not _FINER_DIMENSIONS & set(v.dims)]
+    shapes = {variable(stats, name).dims for name in variables}
+    if not shapes:
+        raise NotRecordedError("there are no statistics to export yet")
+    if len(shapes) > 1:
+        raise SkerryError("the variables of one table must have the same dimensions")
+    chosen = stats[list(variables)].drop_vars(["marker_count", "clonal"], errors="ignore")
+    with writing(path) as file:
+        for index, block in enumerate(blocks(chosen, variables[0], _CSV_ROWS_AT_ONCE)):
+            _tidy(block, variables).to_csv(file, index=False, header=index == 0)
+    return Path(path)
+
+
+def _tidy(stats: xr.Dataset, variables: Sequence[str]) -> pd.DataFrame:
+    text = {
+        name: coord.variable.to_base_variable().copy(data=_inert_all(coord.values))
+        for name, coord in stats.coords.items()
+        if coord.dtype.kind in "UO"
+    }
+    dims = stats[variables[0]].dims
+    stats = stats.assign_coords(text)
+    frame = stats.to_dataframe(dims) if dims else stats.expand_dims("row").to_dataframe()
+    frame = frame.dropna(how="all", subset=list(variables)).reset_index(drop=not dims)
+    return frame[[name for name in frame if name not in variables] + list(variables)]
+
+
+def _inert_all(names: Any) -> Any:
+    return np.array([_inert(name) for name in names.ravel()], object).reshape(names.shape)
+
+
+def _inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def archive(run: Run, path: PathLike) -> Path:
+    """A compressed copy of the complete rows, which `skerry.open` and netCDF tools can read."""
+    if Path(path).resolve() == run.stats_file:
+        raise SkerryError("the archive would replace the statistics that it copies")
+    stats = run.stats
+    with (
+        _hdf5.opened(run.stats_file) as old,
+        replacing(path) as partial,
+        partial.open("w+b") as raw,
+        h5py.File(raw, "w", track_order=True) as new,
+    ):
+        _copy_attributes(old, new)
+        new["rows_done"] = stats.sizes["tick"]
+        for name in old:
+            if name in stats.coords:
+                new[name] = old[name][: stats[name].size]
+            elif name in stats:
+                _copy_compressed(stats, name, new)
+            _copy_attributes(old[name], new[name])
+        for dim in stats.dims:
+            new[dim].make_scale(dim)
+        for name in set(old) - {"rows_done", *stats.dims}:
+            for axis, dim in zip(new[name].dims, stats[name].dims, strict=True):
+                axis.attach_scale(new[dim])
+    return Path(path)
+
+
+def _copy_attributes(old: h5py.HLObject, new: h5py.HLObject) -> None:
+    for name in _hdf5.attributes(old):
+        new.attrs.create(name, old.attrs[name], dtype=old.attrs.get_id(name).dtype)
+
+
+def _copy_compressed(stats: xr.Dataset, name: str, new: h5py.File) -> None:
+    shape, dtype = stats[name].shape, stats[name].dtype
+    if 0 in shape:
+        new.create_dataset(name, shape, dtype)
+        return
+    rows = min(shape[0], max(1, _CHUNK_VALUES * shape[0] // stats[name].size))
+    packing = {"chunks": (rows, *shape[1:]), "compression": "gzip", "shuffle": True}
+    data = new.create_dataset(name, shape, dtype, fletcher32=True, **packing)
+    for first in range(0, shape[0], 16 * rows):
+        data[first : first + 16 * rows] = stats.variables[name][first : first + 16 * rows].values

@@ -1,0 +1,81 @@
+"""Plots that compare settings, or islands."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from skerry.errors import SkerryError
+from skerry.genetics import IsolationByDistance
+from skerry.plot import _style
+from skerry.replicates import interval
+
+
+def replicates(
+    values: xr.DataArray, x: str | None = None, level: float = 0.95, *, ax: Axes | None = None
+) -> Axes:
+    """A sweep's mean over replicates, with its confidence interval, against the dimension `x`.
+
+    That is by default `tick` or else the first. Every other dimension gives a line for each level.
+    Unless `x` is `tick`, the levels are evenly spaced, and each replicate is a dot.
+    """
+    dims = [str(dim) for dim in values.dims if dim != "replicate"]
+    x = x or ("tick" if "tick" in dims else next(iter(dims), None))
+    if x not in dims:
+        raise SkerryError(f"choose x among the values' dimensions: {', '.join(dims) or 'none'}")
+    values = values.compute().squeeze([d for d in dims if d != x and values.sizes[d] == 1])
+    others = [dim for dim in dims if dim != x and dim in values.dims]
+    groups = list(product(*(values[dim].values.tolist() for dim in others)))
+    ax = _style.axes(ax)
+    handles = []
+    for index, (group, colour) in enumerate(zip(groups, _style.colours(len(groups)), strict=True)):
+        part = values.sel(dict(zip(others, group, strict=True))).transpose(x, "replicate")
+        shift = (index - (len(groups) - 1) / 2) * min(0.12, 0.6 / len(groups))
+        draw = _band if x == "tick" else _points
+        handles.append(draw(ax, part, interval(part, level), colour, shift))
+    if others:
+        names = [", ".join(map(str, group)) for group in groups]
+        title = _style.plain("\n".join(others))
+        columns = len(names) // 16 + 1
+        _style.legend(ax, handles, names, title=title, title_fontsize="small", ncols=columns)
+    if x == "tick":
+        _style.time_axis(ax)
+    else:
+        ax.set_xticks(range(values.sizes[x]), map(_style.plain, values[x].values.tolist()))
+        ax.set(xlabel=_style.plain(x), xlim=(-0.5, values.sizes[x] - 0.5))
+    ax.set_ylabel(_style.label_of(values))
+    return ax
+
+
+def _band(ax: Axes, part: xr.DataArray, summary: xr.Dataset, colour: str, _: float) -> Artist:
+    known = summary.dropna("tick", subset=["mean"])
+    ax.fill_between(known["tick"], known["low"], known["high"], color=colour, alpha=0.2, lw=0)
+    return ax.plot(known["tick"], known["mean"], color=colour)[0]
+
+
+def _points(ax: Axes, part: xr.DataArray, summary: xr.Dataset, colour: str, shift: float) -> Artist:
+    places = np.arange(part.shape[0]) + shift
+    ax.plot(places + 0.04, part.values, ".", color=colour, alpha=0.35, markeredgewidth=0)
+    ax.vlines(places, summary["low"], summary["high"], color=colour, linewidth=1.5)
+    line = "-" if part[part.dims[0]].dtype.kind in "if" else ""
+    return ax.plot(places, summary["mean"], color=colour, marker="o", linestyle=line)[0]
+
+
+def isolation_by_distance(result: IsolationByDistance, *, ax: Axes | None = None) -> Axes:
+    """Each pair of islands, with the fitted line."""
+    ax = _style.axes(ax)
+    x, y = result.pairs["distance"], result.pairs["linearised"]
+    many = len(x) > 1000
+    dots: dict[str, Any] = {"s": 3 if many else 18, "alpha": 0.1 if many else 0.7, "linewidths": 0}
+    ax.scatter(x, y, color=_style.BLUE, rasterized=many, **dots)
+    ends = np.array([x.min(), x.max()])
+    line = ax.plot(ends, result.intercept + result.slope * ends, color=_style.INK)
+    fit = f"r = {result.correlation:.2f}, Mantel p = {result.p_value:.3f}"
+    _style.legend(ax, line, [fit], loc="upper left")
+    ax.set(xlabel=_style.axis_label("distance", result.units), ylabel="Fst / (1 − Fst)")
+    return ax
