@@ -1,4 +1,5 @@
 /* Carrying out the next step of a plan. Here beliefs meet the world, and may prove false. */
+#include "kinds/planner/kin.h"
 #include "kinds/planner/planner.h"
 #include "world/energy.h"
 #include "world/moves.h"
@@ -21,7 +22,9 @@ static sk_random *stream(const sk_planner_self *self)
 static uint32_t pace(const sk_planner_self *self, sk_activity activity)
 {
     self->body->activity = (uint8_t)activity;
-    double share = activity == SK_SNEAKING ? self->planner->stealth_speed : 1;
+    double share = activity == SK_SNEAKING  ? self->planner->stealth_speed
+                   : activity == SK_FLEEING ? self->planner->flight_speed
+                                            : 1;
     return sk_random_round(stream(self), share * self->traits[SK_SPEED]);
 }
 
@@ -347,11 +350,14 @@ static outcome perform(sk_planner_self *self, sk_planner_action action)
     }
 }
 
-/* A walk that is overdue is barred, so it writes the place off and turns elsewhere. */
+/* A walk that is overdue is barred, so it writes the place off and turns elsewhere. A search for
+ * food is never futile, since hunger does not go away. */
 static void give_up(sk_planner_self *self, sk_planner_action action)
 {
-    if (action < SK_PLANNER_WALKS) {
+    if (self->mind->plan.concern != SK_CONCERN_HUNGER) {
         sk_planner_learn_from_futility(self);
+    }
+    if (action < SK_PLANNER_WALKS) {
         sk_planner_disbelieve(self->mind, sk_walk_place(action));
         wander(self);
     }

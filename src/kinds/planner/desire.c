@@ -10,9 +10,6 @@ enum {
               SK_FACT_RESPECTED | SK_FACT_INFORMED
 };
 
-/* Everyone is always at least at info, in each of the five needs of its own. */
-#define ALWAYS UINT64_C(0x0002020202020000)
-
 static uint32_t when(bool holds, uint32_t facts)
 {
     return -(uint32_t)holds & facts;
@@ -85,14 +82,8 @@ static unsigned built_up(int32_t amount, int32_t level)
     return SK_SEVERITY_NOTICE + (amount >= 2 * level) + (amount >= 3 * level);
 }
 
-static inline void mind_about(sk_planner_mind *mind, sk_concern concern, sk_need need,
-                              unsigned severity)
-{
-    mind->severities[concern] = (uint8_t)severity;
-    mind->field |= (uint64_t)(severity != SK_SEVERITY_DEBUG) << sk_need_bit(need, severity);
-}
-
-static unsigned severity_of(const sk_planner_self *self, sk_concern concern, uint32_t facts)
+SK_ALWAYS_INLINE unsigned severity_of(const sk_planner_self *self, sk_concern concern,
+                                      uint32_t facts)
 {
     const sk_planner *planner = self->planner;
     const sk_planner_mind *mind = self->mind;
@@ -119,21 +110,24 @@ static unsigned severity_of(const sk_planner_self *self, sk_concern concern, uin
     }
 }
 
-uint32_t sk_planner_appraise(const sk_planner_self *self)
+sk_planner_appraisal sk_planner_appraise(const sk_planner_self *self)
 {
     sk_planner_mind *mind = self->mind;
-    uint32_t facts = believed(self);
-    uint32_t missing = (DESIRED | when(facts & SK_KNOWS(ORDER), SK_AT(ORDER))) & ~facts;
-    uint32_t concerns = 0;
+    sk_planner_appraisal view = {believed(self), 0};
+    uint32_t missing = (DESIRED | when(view.facts & SK_KNOWS(ORDER), SK_AT(ORDER))) & ~view.facts;
+    uint64_t field = SK_NEED_BACKGROUND;
+    uint8_t severities[SK_CONCERNS];
+    /* Working out every severity is faster than branching on which are needed. */
+#pragma GCC unroll 16
     for (unsigned concern = 0; concern < SK_CONCERNS; concern++) {
-        concerns |= (uint32_t)((sk_planner_concerns[concern].goal & missing) != 0) << concern;
+        const sk_concern_type *type = &sk_planner_concerns[concern];
+        unsigned severity = when(type->goal & missing, severity_of(self, concern, view.facts));
+        bool conscious = severity != SK_SEVERITY_DEBUG;
+        severities[concern] = (uint8_t)severity;
+        field |= (uint64_t)conscious << sk_need_bit(type->need, severity);
+        view.concerns |= (uint32_t)conscious << concern;
     }
-    mind->field = ALWAYS;
-    memset(mind->severities, SK_SEVERITY_DEBUG, sizeof mind->severities);
-    for (; concerns; concerns &= concerns - 1) {
-        sk_concern concern = (sk_concern)__builtin_ctz(concerns);
-        mind_about(mind, concern, sk_planner_concerns[concern].need,
-                   severity_of(self, concern, facts));
-    }
-    return facts;
+    mind->field = field;
+    memcpy(mind->severities, severities, sizeof severities);
+    return view;
 }

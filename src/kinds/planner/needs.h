@@ -36,6 +36,9 @@ extern const char *const sk_need_severity_names[SK_SEVERITIES + 1];
 /* A row for each need, which also names it. They fill an array of SK_NEEDS cJSON pointers. */
 extern const sk_field sk_need_fields[];
 
+/* Everyone is always at least at info, in each of the five needs of its own. */
+#define SK_NEED_BACKGROUND UINT64_C(0x0002020202020000)
+
 /* The first need has the highest byte, and an emergency the highest bit of its byte. */
 static inline unsigned sk_need_bit(unsigned need, unsigned severity)
 {

@@ -1,4 +1,5 @@
 /* Sensory events: finding them in the world, filtering them, and turning them into beliefs. */
+#include "kinds/planner/kin.h"
 #include "kinds/planner/planner.h"
 #include "world/senses.h"
 
@@ -130,11 +131,23 @@ static bool is_noticed(const void *context, uint32_t cell)
            sk_cell_distance(self->grid, self->body->cell, cell) <= self->planner->stealth_radius;
 }
 
+static bool is_straggler(const void *context, uint32_t cell)
+{
+    const lookout *look = context;
+    return is_noticed(context, cell) &&
+           sk_planner_count_kin(look->self->grid, cell, 1) < look->self->planner->daunting_group;
+}
+
 static void sense_strangers(const sk_planner_self *self, sk_percept what, uint32_t species,
                             uint32_t spin)
 {
     lookout look = {self, species};
-    sk_search search = {self->body->cell, self->sight, SK_CREATURE, spin, is_noticed, &look};
+    sk_search search = {self->body->cell,
+                        self->sight,
+                        SK_CREATURE,
+                        spin,
+                        what == SK_PERCEPT_PREY ? is_straggler : is_noticed,
+                        &look};
     if (species) {
         receive_at(self, what, sk_nearest(self->grid, &search));
     }
@@ -197,32 +210,6 @@ bool sk_planner_sniff(const sk_planner_self *self)
         }
     }
     return found;
-}
-
-typedef struct {
-    const sk_grid *grid;
-    uint32_t centre;
-    void (*each)(void *context, uint32_t cell);
-    void *context;
-} roll_call;
-
-/* It accepts nobody, so that the search goes on to them all. */
-static bool call_on_kin(const void *context, uint32_t cell)
-{
-    const roll_call *call = context;
-    const uint32_t *occupant = call->grid->occupant;
-    if (cell != call->centre &&
-        sk_ref_species(occupant[cell]) == sk_ref_species(occupant[call->centre])) {
-        call->each(call->context, cell);
-    }
-    return false;
-}
-
-void sk_planner_each_kin(const sk_grid *grid, uint32_t cell, int32_t radius,
-                         void (*each)(void *context, uint32_t cell), void *context)
-{
-    roll_call call = {grid, cell, each, context};
-    sk_nearest(grid, &(sk_search){cell, radius, SK_CREATURE, 0, call_on_kin, &call});
 }
 
 typedef struct {

@@ -54,8 +54,8 @@ typedef struct {
     double appetite;
     int32_t digestion_time, unease_time, loneliness_time, envy_time, fright_time;
     int32_t place_memory, taste_memory, trace_time, home_range;
-    int32_t alarm_radius, alarm_relays, stealth_radius;
-    double stealth_speed, coward_threshold;
+    int32_t alarm_radius, alarm_relays, stealth_radius, daunting_group;
+    double stealth_speed, flight_speed, coward_threshold;
     int32_t maiming, damage;
     double step_cost, blow_cost;
 
@@ -202,15 +202,15 @@ void sk_planner_sense(const sk_planner_self *self);
 /* Looks for traces as far as it sees. True if one frightened it. */
 bool sk_planner_sniff(const sk_planner_self *self);
 
-/* Calls `each` with the cell of every other one of its species within the radius. */
-void sk_planner_each_kin(const sk_grid *grid, uint32_t cell, int32_t radius,
-                         void (*each)(void *context, uint32_t cell), void *context);
-
 /* desire.c: from beliefs to concerns. */
 
-/* Returns the facts that it believes, and sets its severities and field from how they fall short
- * of those that it desires. */
-uint32_t sk_planner_appraise(const sk_planner_self *self);
+typedef struct {
+    uint32_t facts;    /* that it believes */
+    uint32_t concerns; /* a bit for each that it is conscious of */
+} sk_planner_appraisal;
+
+/* Sets its severities and field from how its beliefs fall short of its desires. */
+sk_planner_appraisal sk_planner_appraise(const sk_planner_self *self);
 
 /* actions.c: what it can do, and at what cost. */
 

@@ -1,6 +1,7 @@
 /* The kind's statistics: time and weight by need, the work of planning, and groups. */
 #include <stdio.h>
 
+#include "kinds/planner/kin.h"
 #include "kinds/planner/planner.h"
 
 #define BY_NEED(before, after)                                                                     \
@@ -82,12 +83,6 @@ static void report_weights(const sk_population *population, double *values)
     }
 }
 
-static void count_one(void *context, uint32_t cell)
-{
-    (void)cell;
-    ++*(int64_t *)context;
-}
-
 void sk_planner_report(const sk_population *population, double *values)
 {
     uint32_t count = population->living.count;
@@ -95,8 +90,8 @@ void sk_planner_report(const sk_population *population, double *values)
     for (uint32_t slot = 0; slot < count; slot++) {
         const sk_planner_mind *mind = sk_mind_at(population, slot);
         frightened += mind->fright > 0;
-        sk_planner_each_kin(&population->island->grid, sk_body_at(population, slot)->cell,
-                            SK_PLANNER_NEARBY, count_one, &members);
+        members += sk_planner_count_kin(&population->island->grid,
+                                        sk_body_at(population, slot)->cell, SK_PLANNER_NEARBY);
     }
     values[SK_PLANNER_GROUP_SIZE] = (double)members / count;
     values[SK_PLANNER_FRIGHTENED] = (double)frightened / count;

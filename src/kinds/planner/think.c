@@ -24,22 +24,20 @@ static unsigned bit_of(const sk_planner_mind *mind, unsigned concern)
     return sk_need_bit(sk_planner_concerns[concern].need, mind->severities[concern]);
 }
 
-/* The concern behind the field's top bit. None, if that bit is only the background's. */
-static sk_concern top_concern(const sk_planner_mind *mind)
+/* The concern behind the top bit of the field, leaving out those that are shelved. None, if that
+ * bit is only the background's. */
+static sk_concern top_concern(const sk_planner_mind *mind, uint32_t concerns)
 {
-    for (uint64_t field = mind->field; field;) {
-        unsigned top = sk_need_top(field, mind->weights);
-        for (unsigned concern = 0; concern < SK_CONCERNS; concern++) {
-            if (bit_of(mind, concern) == top && !(mind->shelved >> concern & 1)) {
-                return (sk_concern)concern;
-            }
-        }
-        if (top % SK_SEVERITIES == SK_SEVERITY_INFO) {
-            break;
-        }
-        field &= ~(UINT64_C(1) << top);
+    uint64_t field = SK_NEED_BACKGROUND;
+    concerns &= ~(uint32_t)mind->shelved;
+    for (uint32_t left = concerns; left; left &= left - 1) {
+        field |= UINT64_C(1) << bit_of(mind, (unsigned)__builtin_ctz(left));
     }
-    return SK_CONCERN_NONE;
+    unsigned top = sk_need_top(field, mind->weights);
+    while (concerns && bit_of(mind, (unsigned)__builtin_ctz(concerns)) != top) {
+        concerns &= concerns - 1;
+    }
+    return (sk_concern)__builtin_ctz(concerns | 1U << SK_CONCERN_NONE);
 }
 
 /* From 0 to 1: the time spent, as a share of that and what the rest is now expected to cost. */
@@ -121,11 +119,13 @@ static bool make_plan(const sk_planner_self *self, sk_concern concern, uint32_t 
     return found;
 }
 
-static void choose_by_weight(const sk_planner_self *self, uint32_t facts)
+static void choose_by_weight(const sk_planner_self *self, sk_planner_appraisal view)
 {
     sk_planner_mind *mind = self->mind;
-    for (sk_concern top = top_concern(mind); top != SK_CONCERN_NONE; top = top_concern(mind)) {
-        if (top == mind->plan.concern || holds_out(self, top) || make_plan(self, top, facts)) {
+    for (;;) {
+        sk_concern top = top_concern(mind, view.concerns);
+        if (top == SK_CONCERN_NONE || top == mind->plan.concern || holds_out(self, top) ||
+            make_plan(self, top, view.facts)) {
             return;
         }
         mind->shelved |= (uint16_t)(1U << top);
@@ -150,14 +150,14 @@ static void choose_at_random(const sk_planner_self *self, uint32_t facts)
 
 static void deliberate(const sk_planner_self *self)
 {
-    uint32_t facts = sk_planner_appraise(self);
+    sk_planner_appraisal view = sk_planner_appraise(self);
     if (self->mind->plan.length > 0) {
-        review_plan(self, facts);
+        review_plan(self, view.facts);
     }
     if (self->planner->policy == SK_POLICY_PLAN) {
-        choose_by_weight(self, facts);
+        choose_by_weight(self, view);
     } else if (self->mind->plan.length == 0) {
-        choose_at_random(self, facts);
+        choose_at_random(self, view.facts);
     }
 }
 
