@@ -9,17 +9,6 @@
 #include "world/creature.h"
 #include "world/visit.h"
 
-uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land)
-{
-    if (group->islands && !group->islands[island]) {
-        return 0;
-    }
-    if (group->count >= 0) {
-        return (uint32_t)group->count;
-    }
-    return (uint32_t)sk_max(group->density > 0, (int64_t)(group->density * land + 0.5));
-}
-
 void sk_ancestry_restart(const sk_population *population, sk_creature creature, uint32_t label)
 {
     memset(creature.ancestry, 0, population->living.label_count * sizeof *creature.ancestry);

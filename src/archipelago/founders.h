@@ -4,9 +4,6 @@
 
 #include "archipelago/plan.h"
 
-/* How many of the group belong on this island, given its land. */
-uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land);
-
 /* Puts them on random free land, as far as there is room. */
 void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random);
 

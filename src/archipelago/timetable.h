@@ -2,8 +2,8 @@
 #ifndef SK_ARCHIPELAGO_TIMETABLE_H
 #define SK_ARCHIPELAGO_TIMETABLE_H
 
-#include "archipelago/group.h"
 #include "archipelago/routes.h"
+#include "world/group.h"
 
 /* The struct that a parameter is in, and what its `owner` numbers. */
 typedef enum {

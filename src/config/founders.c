@@ -2,9 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "archipelago/founders.h"
 #include "base/file.h"
-#include "base/maths.h"
 #include "config/reader.h"
 #include "world/visit.h"
 
@@ -166,31 +164,14 @@ static size_t count_groups(const sk_species *species)
     return cJSON_IsArray(species->founders) ? (size_t)cJSON_GetArraySize(species->founders) : 1;
 }
 
-/* For children without heredity. Each group gets as many places as the largest file needs, so that
- * groups are equally likely. */
-static void list_founder_genomes(sk_arena *arena, sk_species *species, const sk_group *groups,
-                                 size_t count)
-{
-    size_t places = 1;
-    for (size_t i = 0; i < count; i++) {
-        places = (size_t)sk_max((int64_t)places, groups[i].specimen_count);
-    }
-    species->founder_genome_count = (uint32_t)(count * places);
-    species->founder_genomes = sk_arena_alloc(arena, count * places, sizeof(void *));
-    for (size_t i = 0; i < count * places; i++) {
-        const sk_group *group = &groups[i / places];
-        const sk_specimen *specimen =
-            group->specimen_count ? &group->specimens[i % group->specimen_count] : NULL;
-        species->founder_genomes[i] = specimen ? specimen->genome : group->genome;
-    }
-}
-
 static sk_status read_groups(sk_reader *reader, sk_species *species)
 {
     sk_plan *plan = &reader->config->plan;
     sk_path path = sk_path_join(sk_path_join("species", species->name).text, "founders");
     bool is_list = cJSON_IsArray(species->founders);
     size_t count = count_groups(species);
+    species->groups = &plan->founders[plan->founder_count];
+    species->group_count = (uint32_t)count;
     cJSON *node = is_list ? species->founders->child : species->founders;
     for (size_t i = 0; i < count; i++, node = node->next) {
         sk_group *group = &plan->founders[plan->founder_count++];
@@ -199,8 +180,6 @@ static sk_status read_groups(sk_reader *reader, sk_species *species)
             return reader->error->status;
         }
     }
-    list_founder_genomes(&reader->config->arena, species,
-                         plan->founders + plan->founder_count - count, count);
     return SK_OK;
 }
 

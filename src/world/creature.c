@@ -1,5 +1,6 @@
 #include "world/creature.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "world/energy.h"
@@ -32,6 +33,23 @@ static void found_genes(const sk_species *species, sk_creature child, const void
     } else if (species->mind_size > 0) {
         memset(child.mind, 0, species->mind_size);
         species->kind->found(species, child, random);
+    }
+}
+
+static void redraw_genes(const sk_population *population, sk_creature child, sk_random *random)
+{
+    const sk_species *species = population->species;
+    const sk_island *island = population->island;
+    const sk_group *group = sk_group_draw(species->groups, species->group_count, island->index,
+                                          island->grid.land_count, random);
+    if (!group || group->specimen_count == 0) {
+        found_genes(species, child, group ? group->genome : NULL, random);
+        return;
+    }
+    const sk_specimen *specimen = &group->specimens[sk_random_below(random, group->specimen_count)];
+    found_genes(species, child, specimen->genome, random);
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        child.traits[t] = isnan(specimen->traits[t]) ? child.traits[t] : specimen->traits[t];
     }
 }
 
@@ -80,8 +98,7 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
 static void inherit_ancestry(float *child, const float *mother, const float *father, size_t count)
 {
     for (size_t label = 0; label < count; label++) {
-        float share = (mother[label] + father[label]) / 2;
-        child[label] = share > 1e-20F ? share : 0; /* far from subnormal, where CPUs differ */
+        child[label] = sk_ancestry_blend(mother[label], father[label]);
     }
 }
 
@@ -100,10 +117,7 @@ void sk_creature_inherit(const sk_population *population, sk_creature child,
     if (species->heredity) {
         inherit_genes(species, child, mother, father, random);
     } else {
-        uint32_t count = species->founder_genome_count;
-        const void *genome =
-            count ? species->founder_genomes[sk_random_below(random, count)] : NULL;
-        found_genes(species, child, genome, random);
+        redraw_genes(population, child, random);
     }
     finish(species, child, random);
 }

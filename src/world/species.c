@@ -62,8 +62,8 @@ const sk_field sk_species_fields[] = {
      "Scales all mutation but the markers'. At 0 only standing variation is left.", 0, 1000, NULL,
      SK_LIVE},
     {SK_FIELD(sk_species, heredity, SK_FLAG), "true",
-     "False is a control: each child gets a fresh founder's genome and traits, from any of the "
-     "species' founder groups with equal chance.",
+     "False is a control: each child gets a fresh founder's genome and traits, from a group drawn "
+     "by its size on the island.",
      .flags = SK_LIVE},
     {SK_FIELD(sk_species, lifespan_spread, SK_REAL), "0",
      "A life is drawn evenly from this share below to this share above the lifespan trait.", 0, 1,

@@ -2,6 +2,7 @@
 #ifndef SK_WORLD_SPECIES_H
 #define SK_WORLD_SPECIES_H
 
+#include "world/group.h"
 #include "world/kind.h"
 #include "world/markers.h"
 
@@ -58,10 +59,8 @@ struct sk_species {
     sk_trait traits[SK_MOST_TRAITS];
     void *settings; /* the kind's own */
 
-    /* Without heredity, a child draws one of these minds, which hold a genome alone. NULL stands
-     * for the kind's own founder. */
-    const void **founder_genomes;
-    uint32_t founder_genome_count;
+    const sk_group *groups; /* of founders; without heredity, children are drawn from them too */
+    uint32_t group_count;
 
     /* For the kind's `configure` to set. */
     size_t mind_size;        /* a multiple of the alignment that it needs, which is 64 at most */

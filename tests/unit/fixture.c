@@ -84,7 +84,7 @@ uint32_t fixture_add(fixture *world, uint32_t species, int32_t x, int32_t y)
     sk_population *population = &world->island->populations[species];
     const sk_species *settings = population->species;
     return sk_found(population, sk_cell_at(&world->island->grid, x, y),
-                    settings->founder_genome_count ? settings->founder_genomes[0] : NULL,
+                    settings->group_count ? settings->groups[0].genome : NULL,
                     &world->island->streams[SK_STREAM_FOUNDING]);
 }
 

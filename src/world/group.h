@@ -1,6 +1,6 @@
 /* Creatures to put on islands: founders, or those that an event introduces. */
-#ifndef SK_ARCHIPELAGO_GROUP_H
-#define SK_ARCHIPELAGO_GROUP_H
+#ifndef SK_WORLD_GROUP_H
+#define SK_WORLD_GROUP_H
 
 #include "world/traits.h"
 
@@ -23,5 +23,13 @@ typedef struct {
     const sk_specimen *specimens; /* if there are any, the group is drawn from them */
     uint32_t specimen_count;
 } sk_group;
+
+/* How many of the group belong on this island, given its land. */
+uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land);
+
+/* Draws one of a species' groups, by their sizes on this island. Where none has any, it draws
+ * evenly among those that have some elsewhere. NULL if none has. */
+const sk_group *sk_group_draw(const sk_group *groups, uint32_t count, uint32_t island,
+                              uint32_t land, sk_random *random);
 
 #endif
