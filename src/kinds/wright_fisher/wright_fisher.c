@@ -1,7 +1,6 @@
 /* The Wright-Fisher model: each tick is a generation, drawn from parents chosen at random. */
 #include "kinds/wright_fisher/loci.h"
-#include "world/birth.h"
-#include "world/energy.h"
+#include "world/generation.h"
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_wright_fisher, size, SK_INT), "1000",
@@ -87,19 +86,19 @@ static inline uint32_t draw_parent(const lot *lots, uint32_t count, sk_random *r
 static void replace_generation(sk_population *population)
 {
     const sk_species *species = population->species;
-    sk_random *random = sk_creature_stream(population);
+    sk_random random = *sk_creature_stream(population);
+    bool sexual = species->reproduction == SK_SEXUAL;
     uint32_t parents = population->acting;
     lot *lots = species->scratch_size > 0 ? population->scratch : NULL;
     uint32_t size = !lots || prepare_lots(population, lots) ? species->unplaced_count : 0;
+    sk_couple *couples = sk_generation_couples(population, size);
     for (uint32_t young = 0; young < size; young++) {
-        uint32_t mother = draw_parent(lots, parents, random);
-        uint32_t father =
-            species->reproduction == SK_SEXUAL ? draw_parent(lots, parents, random) : SK_NO_SLOT;
-        sk_bear(population, mother, father, SK_NO_CELL, 0);
+        uint32_t mother = draw_parent(lots, parents, &random);
+        couples[young].mother = mother;
+        couples[young].father = sexual ? draw_parent(lots, parents, &random) : mother;
     }
-    for (uint32_t slot = 0; slot < parents; slot++) {
-        sk_kill(population, slot, SK_OLD_AGE);
-    }
+    *sk_creature_stream(population) = random;
+    sk_generation_replace(population, couples, size);
 }
 
 /* Without selected loci its creatures are their markers, and the mind is empty. */
