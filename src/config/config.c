@@ -1,12 +1,10 @@
 #include "config/config.h"
 
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "config/reader.h"
+#include "config/seed.h"
 
 static const char BUILT_IN[] = "{\"species\": {\"grazer\": {\"kind\": \"blocks\"}}}";
 
@@ -63,22 +61,8 @@ static sk_status read_top(sk_reader *reader)
 
 static sk_status read_seed(sk_reader *reader)
 {
-    const cJSON *node = reader->config->seed;
-    uint64_t *seed = &reader->config->plan.model.seed;
-    double number = cJSON_IsNumber(node) ? node->valuedouble : -1;
-    if (number >= 0 && number <= 0x1p53 && number == floor(number)) {
-        *seed = (uint64_t)number;
-        return SK_OK;
-    }
-    const char *digits = cJSON_IsString(node) ? node->valuestring : "";
-    errno = 0;
-    *seed = strtoull(digits, NULL, 10);
-    if (!*digits || digits[strspn(digits, "0123456789")] || errno) {
-        return sk_json_fail(reader->error, node,
-                            "seed: expected a whole number from 0 to 18446744073709551615, not %s",
-                            sk_json_describe(node).text);
-    }
-    return SK_OK;
+    sk_config *config = reader->config;
+    return sk_seed_parse(config->seed, "seed", &config->plan.model.seed, reader->error);
 }
 
 /* Puts the file and line, or --set, before the message. */

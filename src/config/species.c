@@ -162,6 +162,20 @@ static sk_status read_traits(sk_reader *reader, sk_species *species, const char 
     return status;
 }
 
+/* Late defaults go in their table's place, so that a resolved config resolves to the same text. */
+static void restore_order(cJSON *node, const sk_kind *kind)
+{
+    for (const sk_field *field = sk_species_fields;; field++) {
+        cJSON *member = sk_json_get(node, field->name ? field->name : kind->name);
+        if (member) {
+            cJSON_AddItemToArray(node, cJSON_DetachItemViaPointer(node, member));
+        }
+        if (!field->name) {
+            return;
+        }
+    }
+}
+
 static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
 {
     sk_path path = sk_path_join("species", species->name);
@@ -179,6 +193,7 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
         species->spoor = species->prey_diet != 0;
         sk_json_put(node, "spoor", sk_json_bool(species->spoor));
     }
+    restore_order(node, species->kind);
     return read_traits(reader, species, sk_path_join(path.text, "traits").text);
 }
 
