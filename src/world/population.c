@@ -40,7 +40,7 @@ void sk_population_prepare(sk_population *population)
     int64_t count = population->acting = population->living.count;
     int64_t births = sk_species_can(species, SK_CAN_STAND)
                          ? sk_min(count * species->most_young, population->island->grid.land_count)
-                         : species->unplaced_count;
+                         : 0;
     births = population->island->barren ? 0 : births;
     population->limit = count > 0 ? (uint32_t)sk_min(count + births, SK_LARGEST_POPULATION) : 0;
     sk_pool_reserve(&population->living, population->limit);
@@ -81,7 +81,7 @@ void sk_population_remove(sk_population *population, uint32_t slot)
     population->gone++;
 }
 
-/* Fills the gaps from the end, a run at a time, so that a whole generation moves in one copy. */
+/* Fills the gaps from the end. */
 void sk_population_compact(sk_population *population)
 {
     sk_pool *pool = &population->living;
@@ -94,17 +94,8 @@ void sk_population_compact(sk_population *population)
         while (sk_is_gone(&pool->bodies[source])) {
             source++;
         }
-        uint32_t run = 1;
-        while (gap + run < kept && sk_is_gone(&pool->bodies[gap + run]) &&
-               !sk_is_gone(&pool->bodies[source + run])) {
-            run++;
-        }
-        sk_pool_copy(pool, gap, pool, source, run);
-        for (uint32_t i = gap; pool->bodies[gap].cell != SK_NO_CELL && i < gap + run; i++) {
-            sk_population_place(population, i, pool->bodies[i].cell);
-        }
-        source += run;
-        gap += run - 1;
+        sk_pool_copy(pool, gap, pool, source++, 1);
+        sk_population_place(population, gap, pool->bodies[gap].cell);
     }
     pool->count = kept;
     population->gone = 0;

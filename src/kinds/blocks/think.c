@@ -188,7 +188,7 @@ static void resolve(thinker *self, uint32_t slot, const float *inputs)
     self->intents[slot] = intent;
 }
 
-static inline void prefetch(const char *from, const char *end)
+SK_ALWAYS_INLINE void prefetch(const char *from, const char *end)
 {
     for (; from < end; from += SK_CACHE_LINE) {
         __builtin_prefetch(from);
