@@ -28,9 +28,9 @@ TEST(six_of_the_53_commands_end_the_turn_and_each_use_is_counted)
         bool ends = strstr("ENE ATK REP EOT VIR IMM", sk_mnemonics[command]);
         char code[32];
         snprintf(code, sizeof code, "%s EOT EOT EOT EOT", sk_mnemonics[command]);
-        for (uint8_t reg = 0; reg <= EAST; reg += EAST) {
+        for (unsigned reg = 0; reg <= EAST; reg += EAST) {
             scene s = scene_open(code, "");
-            s.mind->reg = reg;
+            s.mind->reg = (uint8_t)reg;
             CU_ASSERT_EQUAL(scene_turn(&s), ends ? 1 : 2);
             CU_ASSERT_EQUAL(s.population->counters[command], 1);
             fixture_close(s.world);
@@ -147,7 +147,7 @@ TEST(wsi_leaves_a_signal_that_rsi_reads_in_the_same_cell)
     scene s = scene_open("TO7 WSI TO2 MOV RSI EOT", "");
     scene_turn(&s);
     CU_ASSERT(s.grid->mark[scene_cell(&s, HERE)] == 7 && s.mind->reg == 0);
-    const outcome *reader = scene_add(&s, HERE, COUSIN, "RSI").mind;
+    const sk_program_mind *reader = scene_add(&s, HERE, COUSIN, "RSI").mind;
     scene_turn_of(&s, HERE);
     CU_ASSERT_EQUAL(reader->reg, 7);
     s.grid->mark[scene_cell(&s, HERE)] = 255; /* as another kind may write */

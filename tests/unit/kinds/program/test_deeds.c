@@ -150,6 +150,10 @@ TEST(rep_with_enough_energy_and_no_empty_place_kills)
     scene_turn(&s);
     CU_ASSERT_FALSE(sk_is_gone(s.body));
     s.body->energy = 101;
+    s.world->config.plan.model.species[OWN].most_young = 0; /* unless births are barred */
+    scene_turn(&s);
+    CU_ASSERT(!sk_is_gone(s.body) && s.body->energy == 101);
+    s.world->config.plan.model.species[OWN].most_young = 1;
     scene_turn(&s);
     CU_ASSERT(sk_is_gone(s.body) && s.population->tallies.deaths[SK_CROWDING] == 1);
     fixture_close(s.world);
