@@ -38,7 +38,7 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_process_settings, starvation_level, SK_REAL), "-0.5",
      "The level of hunger or thirst that kills. Hunger is there at no energy, and at 1 when full.",
      -0.99, 0.99, NULL, SK_LIVE},
-    {SK_FIELD(sk_process_settings, thirst_rate, SK_REAL), "0.003",
+    {SK_FIELD(sk_process_settings, thirst_rate, SK_REAL), "0.005",
      "Fall in the thirst level, on an island that has water.", 0, 2, "per tick", SK_LIVE},
     {SK_FIELD(sk_process_settings, urge_rate, SK_REAL), "0.01",
      "Rise in a male's urge, which mating sets to -1.", 0, 2, "per tick", SK_LIVE},

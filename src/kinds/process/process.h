@@ -43,7 +43,8 @@ typedef struct {
     uint8_t necessity;
     uint8_t stage;
     uint8_t activity;
-    uint16_t chain; /* a bit for each process whose interrupt it always accepts */
+    uint16_t chain;       /* a bit for each process whose interrupt it always accepts */
+    float least_pressure; /* while it runs */
 } sk_process_type;
 
 extern const sk_process_type sk_process_types[SK_PROCESSES];

@@ -9,11 +9,25 @@ typedef struct {
     float of[SK_NECESSITIES];
 } sk_process_pressures;
 
-/* It follows the necessity, also while the process runs. */
+/* That of an interrupt. */
+
 static inline float sk_process_priority(const sk_process_mind *mind,
                                         const sk_process_pressures *pressures, sk_process process)
 {
     return mind->live[process] * pressures->of[sk_process_types[process].necessity];
+}
+
+/* That of the running process, which follows its necessity. It is never below that of idling, or a
+ * need too slight to rouse an idle creature could take over. A deed meets its necessity in its
+ * first tick, so it holds on to a pressure of 1. */
+static inline float sk_process_running_priority(const sk_process_mind *mind,
+                                                const sk_process_pressures *pressures)
+{
+    const sk_process_type *type = &sk_process_types[mind->process];
+    float pressure = pressures->of[type->necessity];
+    float priority = mind->live[mind->process] *
+                     (pressure > type->least_pressure ? pressure : type->least_pressure);
+    return priority > mind->live[SK_PROCESS_IDLE] ? priority : mind->live[SK_PROCESS_IDLE];
 }
 
 static inline bool sk_process_chains(const sk_process_mind *mind, sk_process next)
@@ -24,9 +38,8 @@ static inline bool sk_process_chains(const sk_process_mind *mind, sk_process nex
 static inline bool sk_process_accepts(const sk_process_mind *mind,
                                       const sk_process_pressures *pressures, sk_process process)
 {
-    return sk_process_chains(mind, process) ||
-           sk_process_priority(mind, pressures, process) >
-               sk_process_priority(mind, pressures, mind->process);
+    return sk_process_chains(mind, process) || sk_process_priority(mind, pressures, process) >
+                                                   sk_process_running_priority(mind, pressures);
 }
 
 /* Replaces the running process, whatever it is. Giving way to a chain state is its success. */

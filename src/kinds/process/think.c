@@ -48,15 +48,16 @@ static void run_clock(const sk_process_self *self)
 /* The internal sensors. One whose necessity is already being served stays quiet. */
 static void poll_necessities(const sk_process_self *self, const sk_process_pressures *pressures)
 {
+    sk_process_mind *mind = self->mind;
+    float running = sk_process_running_priority(mind, pressures);
 #pragma GCC unroll 3
     for (unsigned i = 0; i < SK_COUNT(SEARCHES); i++) {
-        sk_process_mind *mind = self->mind;
         unsigned necessity = SK_NECESSITY_HUNGER + i;
         unsigned unserved = sk_process_types[mind->process].necessity != necessity;
         float priority = mind->live[SEARCHES[i]] * pressures->of[necessity];
-        unsigned outranks = priority > sk_process_priority(mind, pressures, mind->process);
-        if (unserved & outranks) {
+        if (unserved & (priority > running)) {
             sk_process_start(self, SEARCHES[i], SK_NO_CELL);
+            running = priority;
         }
     }
 }
