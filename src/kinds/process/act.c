@@ -1,5 +1,6 @@
 /* What a process does to the world: steps, meals, drinks, matings and births. */
 #include "kinds/process/learning.h"
+#include "kinds/process/prefetch.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
 #include "world/birth.h"
@@ -162,42 +163,70 @@ static void carry_out(sk_population *population, uint32_t slot, sk_process_inten
     }
 }
 
-static void prefetch(const sk_population *population, uint32_t slot, sk_process_intent intent)
+SK_ALWAYS_INLINE void prefetch_own(const sk_population *population, uint32_t slot,
+                                   sk_process_intent intent)
 {
     const sk_grid *grid = &population->island->grid;
-    const char *mind = sk_mind_at(population, slot);
+
     __builtin_prefetch(sk_body_at(population, slot));
     __builtin_prefetch(grid->edge + intent.cell);
-    for (int64_t row = -1; row <= 1; row++) {
-        int64_t cell = sk_max(0, sk_min(intent.cell + row * grid->stride, grid->cell_count - 1));
-        __builtin_prefetch(grid->content + cell);
-        __builtin_prefetch(grid->occupant + cell);
-    }
+    sk_process_prefetch_rows(grid, intent.cell, 1);
     if (sk_process_types[intent.process].stage > SK_STAGE_SEARCH) {
-        __builtin_prefetch(mind);
-        __builtin_prefetch(mind + SK_CACHE_LINE);
+        __builtin_prefetch(sk_mind_at(population, slot));
+
         __builtin_prefetch(sk_traits_at(population, slot));
     }
 }
 
-/* The order is random, so those with a task are picked out a batch at a time, without a branch, and
- * on a large island their memory is fetched ahead. */
+SK_ALWAYS_INLINE void prefetch_mate(const sk_population *population, uint32_t slot)
+{
+    const sk_grid *grid = &population->island->grid;
+    uint32_t target = ((const sk_process_mind *)sk_mind_at(population, slot))->target;
+    if (target < grid->cell_count) {
+        uint32_t other = sk_ref_slot(grid->occupant[target]); /* a guess: she may have left */
+        __builtin_prefetch(sk_body_at(population, other < population->acting ? other : slot));
+    }
+}
+
+static void carry_out_ahead(sk_population *population, const uint32_t *slots, uint32_t count)
+{
+    enum { AHEAD = 8 };
+    const sk_process_intent *intents = population->scratch;
+    for (uint32_t i = 0; i < count + AHEAD; i++) {
+        uint32_t halfway = i - AHEAD / 2;
+        if (i + AHEAD < count) {
+            __builtin_prefetch(&intents[slots[i + AHEAD]]);
+        }
+        if (i < count) {
+            prefetch_own(population, slots[i], intents[slots[i]]);
+        }
+        if (halfway < count && intents[slots[halfway]].process == SK_PROCESS_GO_TO_MATE) {
+            prefetch_mate(population, slots[halfway]);
+        }
+        if (i >= AHEAD) {
+            carry_out(population, slots[i - AHEAD], intents[slots[i - AHEAD]]);
+        }
+    }
+}
+
+/* The order is random, so those with a task are picked out a batch at a time, without a branch. */
 void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
-    enum { BATCH = 256, AHEAD = 6 };
+    enum { BATCH = 1024 };
+    const uint8_t *has_task = sk_process_busy(population);
     const sk_process_intent *intents = population->scratch;
-    bool large = population->island->grid.cell_count > SK_PROCESS_CACHED_CELLS;
     for (uint32_t first = 0; first < count; first += BATCH) {
         uint32_t busy[BATCH];
         uint32_t found = 0;
         for (uint32_t i = first; i < count && i < first + BATCH; i++) {
             busy[found] = slots[i];
-            found += intents[slots[i]].tasks != 0;
+            found += has_task[slots[i]];
+        }
+        if (sk_process_is_large(&population->island->grid)) {
+            carry_out_ahead(population, busy, found);
+            continue;
         }
         for (uint32_t i = 0; i < found; i++) {
-            if (large && i + AHEAD < found) {
-                prefetch(population, busy[i + AHEAD], intents[busy[i + AHEAD]]);
-            }
             carry_out(population, busy[i], intents[busy[i]]);
         }
     }

@@ -124,9 +124,9 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
         settings->cycle[phase] = (float)sk_sin_turns((phase + 0.5) / SK_PROCESS_PHASES);
     }
     set_paces(settings);
-    species->mind_size =
-        sk_round_up(sizeof(sk_process_mind) + model->plant_count * sizeof(sk_process_taste), 16);
-    species->scratch_size = sizeof(sk_process_intent);
+    species->mind_size = sk_round_up(
+        sizeof(sk_process_mind) + model->plant_count * sizeof(sk_process_taste), SK_CACHE_LINE);
+    species->scratch_size = sizeof(sk_process_intent) + 2;
     species->founder_density = 0.05;
     sk_process_declare(species);
     return SK_OK;

@@ -79,9 +79,6 @@ enum {
 
 enum { SK_PROCESS_HIGHEST_PRIORITY = 100, SK_PROCESS_PHASES = 256, SK_PROCESS_STEP = 1 << 16 };
 
-/* Past this size an island no longer fits in cache, and fetching ahead pays. */
-enum { SK_PROCESS_CACHED_CELLS = 1 << 16 };
-
 typedef struct {
     double priorities[SK_PROCESSES];
     double priority_mutation, taste, taste_mutation, plasticity;
@@ -136,6 +133,19 @@ enum {
     SK_TASK_DELIVER = 8,
     SK_TASK_PERISH = 16
 };
+
+/* After the intents, a byte for each that acts: whether it was fertile when the tick began. Suitors
+ * pass over the others without touching their bodies. */
+static inline uint8_t *sk_process_fertile(const sk_population *population)
+{
+    return (uint8_t *)((sk_process_intent *)population->scratch + population->acting);
+}
+
+/* Then one more: whether it has any task. These few bytes stay in cache where intents do not. */
+static inline uint8_t *sk_process_busy(const sk_population *population)
+{
+    return sk_process_fertile(population) + population->acting;
+}
 
 /* One creature, as every part of the kind needs it. */
 typedef struct {

@@ -3,6 +3,26 @@
 #include "world/birth.h"
 #include "world/energy.h"
 
+/* As sk_is_fertile, but without its branches, which would be guessed wrongly half the time. */
+void sk_process_list_fertile(const sk_population *population)
+{
+    const sk_breeding breeding = population->species->breeding;
+    const sk_body *bodies = population->living.bodies;
+    uint8_t *fertile = sk_process_fertile(population);
+    for (uint32_t slot = 0, count = population->acting; slot < count; slot++) {
+        const sk_body *body = &bodies[slot];
+        fertile[slot] = (uint8_t)((body->energy >= breeding.energy) &
+                                  (body->age >= (uint32_t)breeding.maturity) &
+                                  (body->sex != SK_MALE) & ((body->flags & SK_PREGNANT) == 0));
+    }
+}
+
+static bool is_fertile(const sk_population *population, uint32_t slot)
+{
+    return slot < population->acting && sk_process_fertile(population)[slot] &&
+           sk_is_fertile(population, slot);
+}
+
 bool sk_process_is_ready(const sk_process_self *self, sk_necessity necessity, uint32_t cell)
 {
     if (necessity != SK_NECESSITY_URGE) {
@@ -37,11 +57,11 @@ static bool is_mate(const void *context, uint32_t cell)
     const sk_grid *grid = &self->population->island->grid;
     const sk_species *species = self->population->species;
     if (species->reproduction == SK_CLONAL) {
-        return cell == self->body->cell && sk_is_fertile(self->population, self->slot);
+        return cell == self->body->cell && is_fertile(self->population, self->slot);
     }
     sk_ref other = grid->occupant[cell];
     return (grid->content[cell] & SK_CREATURE) && sk_ref_species(other) == species->index &&
-           cell != self->body->cell && sk_is_fertile(self->population, sk_ref_slot(other));
+           cell != self->body->cell && is_fertile(self->population, sk_ref_slot(other));
 }
 
 bool sk_process_is_target(const sk_process_self *self, sk_necessity necessity, uint32_t cell)

@@ -4,6 +4,9 @@
 
 #include "kinds/process/process.h"
 
+/* Fills sk_process_fertile, before anyone looks. */
+void sk_process_list_fertile(const sk_population *population);
+
 /* Whether a target allows the deed now. A suitor follows any fertile mother (itself, if it is
  * clonal), but must wait until both urges together, with its attractiveness, are enough. */
 bool sk_process_is_ready(const sk_process_self *self, sk_necessity necessity, uint32_t cell);

@@ -1,6 +1,7 @@
 /* Necessities and sensors: everything that a creature does within its own mind in a tick. */
 #include "base/maths.h"
 #include "kinds/process/learning.h"
+#include "kinds/process/prefetch.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
 
@@ -173,18 +174,11 @@ static sk_process_intent intend(const sk_process_self *self, bool starts_deed)
                                (uint8_t)tasks};
 }
 
-/* Slots are in no order in space, so on a large island the cells in view are seldom in cache. */
-static void prefetch_view(const sk_population *population, uint32_t slot)
+SK_ALWAYS_INLINE void prefetch_view(const sk_population *population, uint32_t slot)
 {
-    const sk_grid *grid = &population->island->grid;
     const sk_process_mind *mind = sk_mind_at(population, slot);
     if (mind->glance == 1) {
-        int64_t cell = sk_body_at(population, slot)->cell;
-        for (int64_t row = -3; row <= 3; row++) {
-            int64_t near = sk_max(0, sk_min(cell + row * grid->stride, grid->cell_count - 1));
-            __builtin_prefetch(grid->content + near);
-            __builtin_prefetch(grid->occupant + near);
-        }
+        sk_process_prefetch_rows(&population->island->grid, sk_body_at(population, slot)->cell, 2);
     }
 }
 
@@ -194,8 +188,9 @@ void sk_process_think(sk_population *population)
     const sk_process_settings *settings = population->species->settings;
     const sk_grid *grid = &population->island->grid;
     bool thirsts = settings->thirst_rate > 0 && sk_terrain_has_water(grid);
-    bool large = grid->cell_count > SK_PROCESS_CACHED_CELLS;
+    bool large = sk_process_is_large(grid);
     sk_process_intent *intents = population->scratch;
+    sk_process_list_fertile(population);
     for (uint32_t slot = 0; slot < population->acting; slot++) {
         if (large && slot + AHEAD < population->acting) {
             prefetch_view(population, slot + AHEAD);
@@ -212,6 +207,7 @@ void sk_process_think(sk_population *population)
                           sk_process_types[self.mind->process].stage == SK_STAGE_DEED;
         }
         intents[slot] = intend(&self, starts_deed);
+        sk_process_busy(population)[slot] = intents[slot].tasks != 0;
         population->counters[SK_PROCESS_TICKS + self.mind->process]++;
     }
 }
