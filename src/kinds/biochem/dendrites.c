@@ -1,0 +1,163 @@
+/* The wiring of concept cells: how it starts, and how unused cells migrate to what is firing. */
+#include <string.h>
+
+#include "base/maths.h"
+#include "kinds/biochem/biochem.h"
+
+/* How many concept cells one update examines in its search for a loose one. */
+enum { SEARCHED = 4 };
+
+typedef struct {
+    uint8_t cells[SK_BIO_CONCEPT_INPUTS];
+} combination;
+
+/* Whether two perception cells are one, or are copies from one exclusive lobe. */
+static bool clash(const sk_bio_expressed *on, unsigned a, unsigned b)
+{
+    bool clashes = a == b;
+    for (unsigned lobe = SK_BIO_DRIVE; lobe < SK_BIO_CONCEPT; lobe++) {
+        clashes |= (on->lobes[lobe].copied == SK_BIO_EXCLUSIVE) &
+                   (a - on->copied_to[lobe] < on->sizes[lobe]) &
+                   (b - on->copied_to[lobe] < on->sizes[lobe]);
+    }
+    return clashes;
+}
+
+/* Up to three of the choices, sorted, with the last repeated to fill the places. */
+static combination combine(const sk_bio_expressed *on, const uint8_t *choices, uint32_t count,
+                           unsigned wanted, sk_random *random)
+{
+    uint8_t a = choices[sk_random_below(random, count)];
+    uint8_t b = choices[sk_random_below(random, count)];
+    uint8_t c = choices[sk_random_below(random, count)];
+    b = wanted < 2 || clash(on, a, b) ? a : b;
+    c = wanted < 3 || clash(on, a, c) || clash(on, b, c) ? b : c;
+    uint8_t low = (uint8_t)sk_min(a, sk_min(b, c)), high = (uint8_t)sk_max(a, sk_max(b, c));
+    uint8_t middle = (uint8_t)(a + b + c - low - high);
+    return (combination){{low, middle == low ? high : middle, high}};
+}
+
+static void attach(sk_bio_mind *mind, unsigned cell, combination inputs)
+{
+    for (unsigned i = 0; i < SK_BIO_CONCEPT_INPUTS; i++) {
+        mind->inputs[i][cell] = inputs.cells[i];
+    }
+}
+
+/* Each perception cell starts with a concept of its own. Those after them join two or three. */
+void sk_bio_wire(sk_bio_mind *mind, sk_random *random)
+{
+    memset(mind->inputs, 0, sizeof mind->inputs);
+    memset(mind->rows, 0, sizeof mind->rows);
+    memset(mind->long_term, 0, sizeof mind->long_term);
+    memset(mind->susceptibility, 0, sizeof mind->susceptibility);
+    mind->next_concept = 0;
+    uint32_t percepts = mind->on.sizes[SK_BIO_PERCEPTION];
+    uint8_t all[SK_BIO_MOST_PERCEPTS] = {0};
+    for (uint32_t cell = 0; percepts > 0 && cell < mind->on.sizes[SK_BIO_CONCEPT]; cell++) {
+        if (cell < percepts) {
+            all[cell] = (uint8_t)cell;
+            attach(mind, cell, (combination){{cell, cell, cell}});
+        } else {
+            attach(mind, cell, combine(&mind->on, all, percepts, 2 + cell % 2, random));
+        }
+    }
+}
+
+/* A concept cell is loose while no decision dendrite with any weight listens to it. */
+static bool is_loose_concept(const sk_bio_mind *mind, unsigned cell)
+{
+    const sk_bio_row *row = &mind->rows[cell % SK_BIO_ROWS];
+    uint8_t bank = (uint8_t)(cell / SK_BIO_ROWS), weights = 0;
+    for (unsigned sign = 0; sign < SK_BIO_SIGNS; sign++) {
+        for (unsigned action = 0; action < SK_BIO_ACTIONS; action++) {
+            weights |= row->weight[sign][action] & -(row->bank[sign][action] == bank);
+        }
+    }
+    return weights == 0;
+}
+
+static bool is_known(const sk_bio_mind *mind, const sk_bio_pulse *pulse, combination inputs)
+{
+    bool known = false;
+    for (uint32_t i = 0; i < pulse->firing_count; i++) {
+        unsigned cell = pulse->firing[i];
+        known |= (mind->inputs[0][cell] == inputs.cells[0]) &
+                 (mind->inputs[1][cell] == inputs.cells[1]) &
+                 (mind->inputs[2][cell] == inputs.cells[2]);
+    }
+    return known;
+}
+
+static uint32_t list_percepts(const sk_bio_pulse *pulse, uint8_t *firing)
+{
+    uint32_t count = 0;
+    for (unsigned first = 0; first < SK_BIO_MOST_PERCEPTS; first += 8) {
+        uint64_t outputs = 0;
+        memcpy(&outputs, pulse->outputs + first, sizeof outputs);
+        while (outputs) {
+            unsigned byte = (unsigned)__builtin_ctzll(outputs) / 8;
+            outputs &= ~(UINT64_C(0xff) << 8 * byte);
+            firing[count++] = (uint8_t)(first + byte);
+        }
+    }
+    return count;
+}
+
+/* The search goes down from the last cell, so the single-input cells are the last to be taken. */
+void sk_bio_migrate(sk_bio_mind *mind, const sk_bio_pulse *pulse, sk_random *random)
+{
+    uint8_t firing[SK_BIO_MOST_PERCEPTS];
+    uint32_t count = list_percepts(pulse, firing), size = mind->on.sizes[SK_BIO_CONCEPT];
+    if (count == 0 || size == 0) {
+        return;
+    }
+    unsigned wanted = 1 + sk_random_below(random, SK_BIO_CONCEPT_INPUTS);
+    combination inputs = combine(&mind->on, firing, count, wanted, random);
+    if (is_known(mind, pulse, inputs)) {
+        return;
+    }
+    for (unsigned tries = 0; tries < SEARCHED; tries++) {
+        unsigned cell = mind->next_concept = (uint16_t)((mind->next_concept + size - 1) % size);
+        if (is_loose_concept(mind, cell)) {
+            attach(mind, cell, inputs);
+            return;
+        }
+    }
+}
+
+static uint8_t count_loose_dendrites(const sk_bio_mind *mind, unsigned sign)
+{
+    int32_t count = 0;
+    for (unsigned row = 0; row < SK_BIO_ROWS && count < 255; row++) {
+        for (unsigned cell = 0; cell < mind->on.sizes[SK_BIO_DECISION]; cell++) {
+            count += sk_bio_is_loose(mind, row, sign, cell);
+        }
+    }
+    return sk_bio_byte(count);
+}
+
+static uint8_t count_loose_concepts(const sk_bio_mind *mind)
+{
+    int32_t count = 0;
+    for (unsigned cell = 0; cell < mind->on.sizes[SK_BIO_CONCEPT] && count < 255; cell++) {
+        count += is_loose_concept(mind, cell);
+    }
+    return (uint8_t)count;
+}
+
+void sk_bio_watch_brain(sk_bio_mind *mind, const sk_bio_pulse *pulse)
+{
+    for (unsigned lobe = 0; lobe < SK_BIO_LOBES; lobe++) {
+        int32_t firing = 0;
+        for (unsigned cell = 0; cell < mind->on.sizes[lobe]; cell++) {
+            firing += pulse->outputs[sk_bio_first_cell(lobe) + cell] != 0;
+        }
+        mind->loci[sk_bio_lobe_locus(lobe, SK_BIO_LOBE_ACTIVITY)] = sk_bio_byte(firing);
+    }
+    for (unsigned sign = 0; sign < SK_BIO_SIGNS; sign++) {
+        mind->loci[sk_bio_lobe_locus(SK_BIO_DECISION, SK_BIO_LOBE_LOOSE + sign)] =
+            count_loose_dendrites(mind, sign);
+    }
+    mind->loci[sk_bio_lobe_locus(SK_BIO_CONCEPT, SK_BIO_LOBE_LOOSE)] = count_loose_concepts(mind);
+}

@@ -1,0 +1,50 @@
+/* Keeps chemistry and the body's energy in one account. Energy is either stored, which shows as
+ * glycogen, or circulating as starch and glucose. Reactions move it between the two, and what
+ * circulates is lost when its chemicals are used up. No reaction can add to it. */
+#include "kinds/biochem/biochem.h"
+#include "world/energy.h"
+
+/* One starch is two glucose, and three glucose are one glycogen. */
+enum { GLUCOSE_IN_STARCH = 2, GLUCOSE_IN_GLYCOGEN = 3 };
+
+static uint8_t glycogen(const sk_bio_self *self)
+{
+    int32_t scale = self->settings->glycogen_energy;
+    return sk_bio_byte((self->body->energy - self->mind->circulating + scale - 1) / scale);
+}
+
+static int32_t worth(const sk_bio_self *self, int32_t starch, int32_t glucose)
+{
+    int32_t thirds = (GLUCOSE_IN_STARCH * starch + glucose) * self->settings->glycogen_energy;
+    return (thirds + GLUCOSE_IN_GLYCOGEN - 1) / GLUCOSE_IN_GLYCOGEN;
+}
+
+void sk_bio_metabolise(const sk_bio_self *self)
+{
+    sk_bio_mind *mind = self->mind;
+    uint8_t *chemicals = mind->chemicals;
+    mind->circulating = (int32_t)sk_min(mind->circulating, self->body->energy);
+    uint8_t before = chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
+    sk_bio_update_chemistry(self->settings, mind);
+    int32_t released = (before - chemicals[SK_BIO_GLYCOGEN]) * self->settings->glycogen_energy;
+    int32_t loose = (int32_t)sk_max(0, sk_min(mind->circulating + released, self->body->energy));
+    mind->circulating =
+        (int32_t)sk_min(loose, worth(self, chemicals[SK_BIO_STARCH], chemicals[SK_BIO_GLUCOSE]));
+    self->body->energy -= loose - mind->circulating;
+    chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
+}
+
+/* Whatever does not fit among the starch is stored at once. */
+void sk_bio_digest(const sk_bio_self *self, unsigned object, int32_t before)
+{
+    sk_bio_mind *mind = self->mind;
+    int32_t gained = (int32_t)sk_max(0, self->body->energy - before);
+    int32_t starch = (int32_t)sk_min(gained * GLUCOSE_IN_GLYCOGEN /
+                                         (GLUCOSE_IN_STARCH * self->settings->glycogen_energy),
+                                     255 - mind->chemicals[SK_BIO_STARCH]);
+    mind->chemicals[SK_BIO_STARCH] += starch;
+    mind->circulating =
+        (int32_t)sk_min(mind->circulating + worth(self, starch, 0), self->body->energy);
+    sk_bio_stimulate(mind, self->body->meal < 0 ? SK_BIO_ON_POISONED : SK_BIO_ON_ATE, object);
+    self->body->meal = 0;
+}
