@@ -7,22 +7,6 @@ const char *const sk_planner_concern_names[SK_CONCERNS + 1] = {
     "order",    "pain",   "peril",      "hunger", "injury",    "threat", "news",
     "exposure", "unease", "loneliness", "envy",   "curiosity", "none"};
 
-const sk_concern_type sk_planner_concerns[SK_CONCERNS] = {
-    [SK_CONCERN_ORDER] = {SK_NEED_PROGRAMMATIC, SK_AT(ORDER), "be at the ordered place"},
-    [SK_CONCERN_PAIN] = {SK_NEED_PHYSIOLOGICAL, SK_FACT_SAFE, "be safe"},
-    [SK_CONCERN_PERIL] = {SK_NEED_PHYSIOLOGICAL, SK_FACT_HIDDEN, "be hidden"},
-    [SK_CONCERN_HUNGER] = {SK_NEED_PHYSIOLOGICAL, SK_FACT_FED, "be fed"},
-    [SK_CONCERN_INJURY] = {SK_NEED_PHYSIOLOGICAL, SK_FACT_HEALED, "be healed"},
-    [SK_CONCERN_THREAT] = {SK_NEED_SAFETY, SK_FACT_SAFE | SK_FACT_WARNED,
-                           "be safe, with the others warned"},
-    [SK_CONCERN_NEWS] = {SK_NEED_SAFETY, SK_FACT_CONFERRED, "have conferred at home"},
-    [SK_CONCERN_EXPOSURE] = {SK_NEED_SAFETY, SK_FACT_GROUPED, "be in a group"},
-    [SK_CONCERN_UNEASE] = {SK_NEED_SAFETY, SK_FACT_CHECKED, "have checked for danger"},
-    [SK_CONCERN_LONELINESS] = {SK_NEED_SOCIAL, SK_FACT_BEFRIENDED, "have had company"},
-    [SK_CONCERN_ENVY] = {SK_NEED_ESTEEM, SK_FACT_RESPECTED, "be respected"},
-    [SK_CONCERN_CURIOSITY] = {SK_NEED_COGNITIVE, SK_FACT_INFORMED, "know the strange plant"},
-};
-
 const char *const sk_planner_action_names[SK_PLANNER_ACTIONS] = {
     "go_to_food", "go_to_novelty", "stalk", "go_to_friend", "join",  "charge", "go_home", "obey",
     "forage",     "prowl",         "seek",  "eat",          "taste", "study",  "attack",  "shout",
