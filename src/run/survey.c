@@ -178,7 +178,7 @@ static sk_status same_value(const cJSON *was, const cJSON *is, const char *path,
     if (strcmp(path, "ticks") == 0 || strcmp(path, "checkpoint") == 0) {
         return SK_OK;
     }
-    if (!cJSON_IsObject(was) || !cJSON_IsObject(is)) {
+    if (!was || !is || !cJSON_IsObject(was) || !cJSON_IsObject(is)) {
         char *before = was ? sk_level_text(was) : sk_copy_text("not set");
         char *now = is ? sk_level_text(is) : sk_copy_text("not set");
         sk_status status = strcmp(before, now) == 0

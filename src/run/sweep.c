@@ -2,6 +2,7 @@
  * task after another, so that slow tasks hold up nobody else. */
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -36,6 +37,13 @@ typedef struct {
     sk_error failure; /* this crew's first */
 } sweep;
 
+static bool is_same_folder(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static sk_status read_design(sweep *self, sk_error *error)
 {
     const sk_sweep_options *options = self->options;
@@ -59,6 +67,11 @@ static sk_status read_design(sweep *self, sk_error *error)
 
 static sk_status resolve(sweep *self, sk_error *error)
 {
+    if (self->design.from && is_same_folder(self->design.from, self->folder.root)) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s is what the sweep branches from; choose another --out",
+                       self->folder.root);
+    }
     uint64_t fingerprint = 0;
     if (sk_survey_conditions(&self->design, &fingerprint, error) != SK_OK) {
         return error->status;
@@ -288,13 +301,23 @@ static sk_status leave_unfinished(const sweep *self, uint32_t left, sk_error *er
                    finds_stop_file(self) ? "remove the STOP file and " : "");
 }
 
+/* The process that had a task when we passed it may have finished it since. */
+static void look_again(sweep *self)
+{
+    for (uint32_t number = self->first; number < self->end; number++) {
+        sk_error ignored;
+        if (self->states[number] == TAKEN && !self->stopped) {
+            check_task(self, number, &ignored);
+        }
+    }
+}
+
 static sk_status conclude(sweep *self, sk_error *error)
 {
     const sk_team *world = &self->world;
     pool_states(self);
     MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, world->comm);
     uint32_t count = self->end - self->first;
-    uint32_t left = count - count_in(self, FINISHED);
     if (sk_team_agree(world, self->failure.status, &self->failure) != SK_OK) {
         *error = self->failure;
         return count == 1 ? error->status
@@ -302,8 +325,10 @@ static sk_status conclude(sweep *self, sk_error *error)
                                             count_in(self, FAILED), count);
     }
     sk_status status = SK_OK;
-    if (sk_team_leads(world) && left > 0) {
-        status = leave_unfinished(self, left, error);
+    if (sk_team_leads(world)) {
+        look_again(self);
+        uint32_t left = count - count_in(self, FINISHED);
+        status = left > 0 ? leave_unfinished(self, left, error) : SK_OK;
     }
     return sk_team_agree(world, status, error);
 }

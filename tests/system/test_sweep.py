@@ -298,6 +298,8 @@ def test_each_replicate_branches_from_its_own_burn_in(study, tmp_path):
     assert [run.config["parent"]["digest"] for run in study.runs()] == [
         digests[replicate] for replicate in (0, 0, 1, 1)
     ]
+    into_burn_in = skerry("sweep", study.place / "sweep.json", "--out", burn_in.out, status=2)
+    assert "what the sweep branches from" in into_burn_in.stderr
     too_many = study.write({**design, "replicates": 3}).sweep(status=2)
     assert "burn-ins for 2 replicates, not 3" in too_many.stderr
 
