@@ -160,7 +160,6 @@ def test_a_predator_is_tried_among_its_prey(tmp_path):
     assert fed > starved
 
 
-@pytest.mark.sanitize
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_no_kind_breeds_in_a_trial(scenario, tmp_path):
     run = simulate(scenario, tmp_path / "run", "--ticks", 50)
