@@ -94,7 +94,6 @@ def test_recording_does_not_change_the_run(reference, tmp_path):
     assert not (plain.folder / "lineage").exists()
 
 
-@pytest.mark.sanitize
 def test_ranks_and_resumes_change_nothing(reference, tmp_path):
     run = simulate(RECORDED, tmp_path / "run", "--ticks", 140, ranks=3)
     assert_same_snapshots(run.resume("--ticks", 280, ranks=5), reference)
