@@ -25,6 +25,8 @@ endif()
 if(SKERRY_SANITIZE)
   add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow
                       -fno-sanitize-recover=all)
+  # gcc's stand-in stack frames are not aligned as its AVX-512 code expects.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -51,7 +51,7 @@ def environment(extra=None):
 
 
 def skerry(*arguments, ranks=None, status=0, env=None, cwd=None, program=PROGRAM, timeout=600):
-    """Runs a command, under mpirun if `ranks` is given, and checks its status unless that is None."""
+    """Runs a command, under mpirun if `ranks` is given. Checks its status, unless that is None."""
     result = subprocess.run(
         command_line(arguments, ranks, program),
         env=environment(env),
@@ -162,7 +162,7 @@ def start(*arguments, ranks=None, env=None, program=PROGRAM):
 
 
 def wait_until(condition, what, timeout=120, pause=0.02):
-    """Polls until `condition` gives something true, and returns that. The limit only ends a hang."""
+    """Polls until `condition` is true, and returns its value. The limit only ends a hang."""
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"

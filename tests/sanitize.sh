@@ -14,7 +14,7 @@ fi
 cd "$root"
 jobs/install.sh test
 # A finding exits with a status of its own, or a test that expects a failure would accept it.
-export ASAN_OPTIONS=exitcode=99:detect_stack_use_after_return=1
+export ASAN_OPTIONS=exitcode=99
 export UBSAN_OPTIONS=exitcode=99:halt_on_error=1:print_stacktrace=1
 export LSAN_OPTIONS="suppressions='$root/tests/tools/lsan.supp':print_suppressions=0"
 step "sanitizer build" build_preset sanitize

@@ -63,7 +63,7 @@ def test_a_signalled_job_requeues_and_ends_on_the_reference(cluster, place, laun
     cluster.call("scancel", "--signal=USR1", *signal, job)
     wait_until(lambda: "requeueing" in log_of(place), "the requeue")
 
-    # No speed of machine can finish this run before the signal, so its end is only now brought near.
+    # No machine could finish this run before the signal, so its end is only now brought near.
     run = Run(place / "a run")
     stopped = run.inspect()
     assert stopped["status"] == "stopped"
