@@ -220,7 +220,7 @@ void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t c
         uint32_t found = 0;
         for (uint32_t i = first; i < count && i < first + BATCH; i++) {
             busy[found] = slots[i];
-            found += has_task[slots[i]];
+            found += has_task[slots[i]] ? 1 : 0;
         }
         if (sk_process_is_large(&population->island->grid)) {
             carry_out_ahead(population, busy, found);
