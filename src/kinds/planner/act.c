@@ -1,5 +1,4 @@
 /* Carrying out the next step of a plan. Here beliefs meet the world, and may prove false. */
-#include "kinds/planner/kin.h"
 #include "kinds/planner/planner.h"
 #include "world/energy.h"
 #include "world/moves.h"

@@ -1,5 +1,4 @@
 /* Sensory events: finding them in the world, filtering them, and turning them into beliefs. */
-#include "kinds/planner/kin.h"
 #include "kinds/planner/planner.h"
 #include "world/senses.h"
 
@@ -71,11 +70,6 @@ static inline bool receive_at(const sk_planner_self *self, sk_percept what, uint
            receive(self, (sensation){what, sk_spot_of(sk_cell_point(self->grid, cell))});
 }
 
-static bool in_disc(sk_point offset, int32_t radius)
-{
-    return offset.x * offset.x + offset.y * offset.y <= radius * radius + radius;
-}
-
 /* What it could see from here it forgets, and sees afresh if it is still there. */
 static void age_beliefs(const sk_planner_self *self)
 {
@@ -83,7 +77,7 @@ static void age_beliefs(const sk_planner_self *self)
     for (unsigned left = mind->known & (SK_KNOWS(TRACE) - 1); left; left &= left - 1) {
         sk_place place = (sk_place)__builtin_ctz(left);
         sk_planner_raise(&mind->place_ages[place], self->planner->sensing_interval);
-        if (in_disc(sk_planner_offset(self, mind->places[place]), self->sight) ||
+        if (sk_planner_in_disc(sk_planner_offset(self, mind->places[place]), self->sight) ||
             mind->place_ages[place] > self->planner->place_memory) {
             sk_planner_disbelieve(mind, place);
         }
@@ -134,8 +128,8 @@ static bool is_noticed(const void *context, uint32_t cell)
 static bool is_straggler(const void *context, uint32_t cell)
 {
     const lookout *look = context;
-    return is_noticed(context, cell) &&
-           sk_planner_count_kin(look->self->grid, cell, 1) < look->self->planner->daunting_group;
+    return is_noticed(context, cell) && sk_planner_survey_kin(look->self->grid, cell, 1).count <
+                                            look->self->planner->daunting_group;
 }
 
 static void sense_strangers(const sk_planner_self *self, sk_percept what, uint32_t species,
@@ -203,7 +197,7 @@ bool sk_planner_sniff(const sk_planner_self *self)
     bool found = false;
     for (int32_t y = -self->sight; y <= self->sight; y++) {
         for (int32_t x = -self->sight; x <= self->sight; x++) {
-            uint32_t cell = in_disc((sk_point){x, y}, self->sight)
+            uint32_t cell = sk_planner_in_disc((sk_point){x, y}, self->sight)
                                 ? sk_cell_at(self->grid, self->here.x + x, self->here.y + y)
                                 : SK_NO_CELL;
             found |= cell != SK_NO_CELL && sense_trace(self, cell);
@@ -212,20 +206,9 @@ bool sk_planner_sniff(const sk_planner_self *self)
     return found;
 }
 
-typedef struct {
-    const sk_planner_self *self;
-    sk_point sum;
-    int32_t count, companions;
-} gathering;
-
-static void count_in(void *context, uint32_t cell)
+static sk_planner_survey survey(const sk_planner_self *self)
 {
-    gathering *crowd = context;
-    const sk_planner_self *self = crowd->self;
-    sk_point offset = sk_planner_offset(self, sk_spot_of(sk_cell_point(self->grid, cell)));
-    crowd->sum = (sk_point){crowd->sum.x + offset.x, crowd->sum.y + offset.y};
-    crowd->count++;
-    crowd->companions += in_disc(offset, SK_PLANNER_NEARBY);
+    return sk_planner_survey_kin(self->grid, self->body->cell, self->sight);
 }
 
 static int32_t rounded_mean(int32_t sum, int32_t count)
@@ -234,10 +217,8 @@ static int32_t rounded_mean(int32_t sum, int32_t count)
 }
 
 /* Only the frightened take stock of all the kin in sight. */
-static void sense_crowd(const sk_planner_self *self)
+static void sense_crowd(const sk_planner_self *self, sk_planner_survey crowd)
 {
-    gathering crowd = {self};
-    sk_planner_each_kin(self->grid, self->body->cell, self->sight, count_in, &crowd);
     self->mind->companions = (uint8_t)crowd.companions;
     if (crowd.count > 0) {
         uint32_t centre =
@@ -248,7 +229,7 @@ static void sense_crowd(const sk_planner_self *self)
     }
 }
 
-static void sense_kin(const sk_planner_self *self, uint32_t spin)
+static void sense_kin(const sk_planner_self *self, sk_planner_survey around, uint32_t spin)
 {
     sk_planner_mind *mind = self->mind;
     uint32_t cell = sk_nearest_creature(self->grid, self->body->cell, self->sight,
@@ -265,7 +246,7 @@ static void sense_kin(const sk_planner_self *self, uint32_t spin)
     }
     if (other && mind->fright > 0) {
         mind->lead = other->heading;
-        sense_crowd(self);
+        sense_crowd(self, around.species ? around : survey(self));
     }
 }
 
@@ -287,13 +268,15 @@ static void sense_voices(const sk_planner_self *self)
 void sk_planner_sense(const sk_planner_self *self)
 {
     uint32_t spin = (uint32_t)sk_random_bits(sk_creature_stream(self->population));
+    /* One survey spares the hunted most of their searches. Others need it only when frightened. */
+    sk_planner_survey around = self->planner->predators ? survey(self) : (sk_planner_survey){0};
     age_beliefs(self);
-    sense_strangers(self, SK_PERCEPT_PREDATOR, self->planner->predators, spin);
+    sense_strangers(self, SK_PERCEPT_PREDATOR, self->planner->predators & around.species, spin);
     sense_blows(self, spin);
     sense_trace(self, self->body->cell);
     sense_voices(self);
     sense_plants(self, spin);
     sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
-    sense_kin(self, spin);
+    sense_kin(self, around, spin);
     self->mind->shouted &= sk_planner_knows(self->mind, SK_PLACE_THREAT);
 }

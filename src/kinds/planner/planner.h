@@ -6,6 +6,7 @@
 
 #include "base/maths.h"
 #include "kinds/planner/domain.h"
+#include "kinds/planner/kin.h"
 #include "world/island.h"
 
 enum {
@@ -36,9 +37,6 @@ enum { SK_POLICY_PLAN, SK_POLICY_RANDOM };
 
 /* No timer or tally in a mind passes this. */
 enum { SK_PLANNER_LONGEST = 30000 };
-
-/* Kin within this many cells are one group, and it is at home as near as this. */
-enum { SK_PLANNER_NEARBY = 2 };
 
 typedef struct {
     int32_t x, y, radius, severity;

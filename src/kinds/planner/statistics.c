@@ -1,7 +1,6 @@
 /* The kind's statistics: time and weight by need, the work of planning, and groups. */
 #include <stdio.h>
 
-#include "kinds/planner/kin.h"
 #include "kinds/planner/planner.h"
 
 #define BY_NEED(before, after)                                                                     \
@@ -90,8 +89,9 @@ void sk_planner_report(const sk_population *population, double *values)
     for (uint32_t slot = 0; slot < count; slot++) {
         const sk_planner_mind *mind = sk_mind_at(population, slot);
         frightened += mind->fright > 0;
-        members += sk_planner_count_kin(&population->island->grid,
-                                        sk_body_at(population, slot)->cell, SK_PLANNER_NEARBY);
+        members += sk_planner_survey_kin(&population->island->grid,
+                                         sk_body_at(population, slot)->cell, SK_PLANNER_NEARBY)
+                       .count;
     }
     values[SK_PLANNER_GROUP_SIZE] = (double)members / count;
     values[SK_PLANNER_FRIGHTENED] = (double)frightened / count;

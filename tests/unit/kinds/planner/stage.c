@@ -47,7 +47,8 @@ void stage_trace(fixture *world, sk_stimulus what, uint32_t species, int32_t x, 
 const char *stage_plan(const sk_planner_mind *mind)
 {
     static char text[256];
-    int size = text[0] = 0;
+    int size = 0;
+    text[0] = '\0';
     for (unsigned step = mind->plan.step; step < mind->plan.length; step++) {
         size += snprintf(text + size, sizeof text - (size_t)size, "%s%s", size ? " " : "",
                          sk_planner_action_names[mind->plan.steps[step]]);

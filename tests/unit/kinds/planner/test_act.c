@@ -116,6 +116,29 @@ TEST(the_frightened_gather_and_forage_as_a_group_while_the_calm_scatter)
     CU_ASSERT(group_size_after(0) < 2);
 }
 
+static int32_t cells_covered(const char *planner, bool stealthy, bool chased)
+{
+    fixture *world = stage_open(planner, "");
+    sk_planner_self goblin = stage_goblin(world, 20, 20);
+    goblin.mind->fright = stealthy ? 100 : 0;
+    goblin.mind->stealthy = stealthy;
+    if (chased) {
+        fixture_add(world, OGRE, 19, 20);
+    }
+    fixture_tick(world, 1);
+    int32_t covered = stage_look(world, GOBLIN, 0).here.x - 20;
+    fixture_close(world);
+    return covered;
+}
+
+TEST(it_sneaks_slowly_and_flees_fast)
+{
+    const char *ordered = ", 'order': {'x': 30, 'y': 20}, 'stealth_speed': 0";
+    CU_ASSERT_EQUAL(cells_covered(ordered, false, false), 1);
+    CU_ASSERT_EQUAL(cells_covered(ordered, true, false), 0);
+    CU_ASSERT_EQUAL(cells_covered(", 'flight_speed': 3", true, true), 3);
+}
+
 TEST(fright_and_stealth_pass)
 {
     fixture *world =
