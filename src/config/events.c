@@ -106,7 +106,7 @@ static sk_status read_species_set(sk_reader *reader, const cJSON *node, const ch
     const sk_model *model = &reader->config->plan.model;
     bool is_list = cJSON_IsArray(node);
     *chosen = node ? 0 : UINT32_MAX;
-    for (node = is_list ? node->child : node; node; node = is_list ? node->next : NULL) {
+    for (node = node && is_list ? node->child : node; node; node = is_list ? node->next : NULL) {
         int32_t index = 0;
         if (sk_field_pick(node, model->species_names, model->species_count, &index, path,
                           reader->error) != SK_OK) {

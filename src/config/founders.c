@@ -6,6 +6,8 @@
 #include "config/reader.h"
 #include "world/visit.h"
 
+enum { MOST_IN_A_GROUP = SK_LARGEST_POPULATION / 2 };
+
 typedef struct {
     int32_t count;
     double density;
@@ -14,7 +16,7 @@ typedef struct {
 
 const sk_field sk_group_fields[] = {
     {SK_FIELD(group_settings, count, SK_INT), NULL, "How many go on each island.", 0,
-     SK_LARGEST_POPULATION / 2, "creatures"},
+     MOST_IN_A_GROUP, "creatures"},
     {SK_FIELD(group_settings, density, SK_REAL), NULL,
      "Instead of `count`: how many go on each land cell. By default the kind's own figure.", 0, 1,
      "creatures per cell", .needs = SK_CAN_STAND},

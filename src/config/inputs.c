@@ -72,6 +72,7 @@ static void read_input(sk_input *input, sk_codec *codec)
 {
     sk_buffer name = {0};
     visit_buffer(&name, codec, 4096);
+    name.data = name.data ? name.data : sk_copy_text("");
     input->name = name.data;
     input->path = sk_copy_text(name.data);
     if (sk_file_name(name.data) != name.data + strlen(SK_INPUTS_FOLDER "/") ||

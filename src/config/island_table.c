@@ -69,6 +69,24 @@ static void note_other_columns(sk_reader *reader, const sk_csv *csv, const char 
     }
 }
 
+/* A spreadsheet's last line of sums would otherwise become an island. */
+static sk_status refuse_total(const sk_csv *csv, const cJSON *list, sk_error *error)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "sum"};
+    const cJSON *last = cJSON_GetArrayItem(list, (int)csv->row_count - 1);
+    const char *name = cJSON_GetStringValue(sk_json_get(last, "name"));
+    for (size_t i = 0; name && i < SK_COUNT(words); i++) {
+        if (strcasecmp(name, words[i]) == 0) {
+            sk_error_set(error, SK_BAD_INPUT,
+                         "the row \"%s\" looks like a total; remove it, or rename the island",
+                         name);
+            error->line = csv->rows[csv->row_count - 1].line;
+            return SK_BAD_INPUT;
+        }
+    }
+    return SK_OK;
+}
+
 static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *table, sk_csv *csv,
                            cJSON *list)
 {
@@ -84,7 +102,7 @@ static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *tab
         }
     }
     note_other_columns(reader, csv, file);
-    return SK_OK;
+    return refuse_total(csv, list, reader->error);
 }
 
 sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list)

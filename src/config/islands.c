@@ -245,6 +245,30 @@ sk_status sk_read_islands(sk_reader *reader)
     return SK_OK;
 }
 
+/* A no-break space, or an accent that is stored apart from its letter. */
+static bool has_lookalike(const char *name)
+{
+    return strstr(name, "\xc2\xa0") || strchr(name, '\xcc');
+}
+
+static sk_status no_such_island(const sk_plan *plan, const char *name, sk_error *error)
+{
+    uint32_t count = plan->model.island_count;
+    const char **names = sk_alloc(count, sizeof *names);
+    bool deceives = has_lookalike(name);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = plan->sites[i].name;
+        deceives |= has_lookalike(names[i]);
+    }
+    sk_error_set(error, SK_BAD_INPUT, "there is no island \"%s\"%s", name,
+                 deceives ? " (names that look alike can differ in a no-break space, or in how an "
+                            "accent is stored; copy the name from the table)"
+                          : "");
+    sk_error_suggest(error, name, names, count);
+    free(names);
+    return SK_BAD_INPUT;
+}
+
 sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t *index,
                                 sk_error *error)
 {
@@ -264,14 +288,7 @@ sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t 
                                "there is no island %s; they are numbered from 0 to %u", name,
                                count - 1);
     }
-    const char **names = sk_alloc(count, sizeof *names);
-    for (uint32_t i = 0; i < count; i++) {
-        names[i] = plan->sites[i].name;
-    }
-    sk_error_set(error, SK_BAD_INPUT, "there is no island \"%s\"", name);
-    sk_error_suggest(error, name, names, count);
-    free(names);
-    return SK_BAD_INPUT;
+    return no_such_island(plan, name, error);
 }
 
 sk_status sk_read_island(sk_reader *reader, const cJSON *node, const char *path, uint32_t *island)

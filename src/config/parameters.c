@@ -41,7 +41,7 @@ static sk_status walk_fields(walk *way, const sk_field *fields, const sk_kind *k
     for (; fields[count].name && count < MOST_KEYS - 1; count++) {
         names[count] = fields[count].name;
     }
-    bool has_own = fields == sk_species_fields;
+    bool has_own = kind && fields == sk_species_fields;
     names[count] = has_own ? kind->name : NULL;
     uint32_t index = 0;
     if (take(way, names, count + has_own, &index) != SK_OK) {

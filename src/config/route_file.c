@@ -22,6 +22,11 @@ static sk_status at_row(sk_error *error, const sk_csv_row *row)
 
 static sk_status read_end(route_file *self, const sk_csv_row *row, int column, uint32_t *island)
 {
+    if (!*row->cells[column]) {
+        sk_error_set(self->error, SK_BAD_INPUT, "column %d needs an island's name or number",
+                     column + 1);
+        return at_row(self->error, row);
+    }
     sk_status status = sk_config_find_island(self->plan, row->cells[column], island, self->error);
     return status == SK_OK ? SK_OK : at_row(self->error, row);
 }
@@ -86,6 +91,9 @@ static sk_status refuse_repeats(route_file *self, const sk_route *listed)
 static sk_status read_list(route_file *self, columns at)
 {
     sk_routes *routes = &self->plan->routes;
+    if (self->csv.row_count == 0) {
+        return sk_fail(self->error, SK_BAD_INPUT, "there are no routes below the header");
+    }
     sk_route *listed = sk_arena_alloc(&self->csv.arena, self->csv.row_count, sizeof *listed);
     for (size_t r = 0; r < self->csv.row_count; r++) {
         if (read_edge(self, &self->csv.rows[r], at, &listed[r]) != SK_OK) {

@@ -95,7 +95,7 @@ static double default_number(cJSON *node, const char *key, double value)
     if (!given) {
         sk_json_put(node, key, sk_json_number(value));
     }
-    return cJSON_IsNumber(given) ? given->valuedouble : value;
+    return given && cJSON_IsNumber(given) ? given->valuedouble : value;
 }
 
 static sk_status check_trait(const sk_trait *trait, const char *path, sk_error *error)
@@ -176,6 +176,20 @@ static void restore_order(cJSON *node, const sk_kind *kind)
     }
 }
 
+static void note_dead_ends(sk_reader *reader, const cJSON *node, const sk_species *species)
+{
+    if (species->sexes && species->reproduction == SK_CLONAL &&
+        sk_json_line(sk_json_get(node, "sexes")) != 0) {
+        sk_read_note(reader, "species.%s.sexes is not used, since the species is clonal",
+                     species->name);
+    }
+    if (species->breeding.energy > species->energy.capacity) {
+        sk_read_note(reader,
+                     "species.%s.breeding.energy is above energy.capacity, so it cannot breed",
+                     species->name);
+    }
+}
+
 static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
 {
     sk_path path = sk_path_join("species", species->name);
@@ -194,6 +208,7 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
         sk_json_put(node, "spoor", sk_json_bool(species->spoor));
     }
     restore_order(node, species->kind);
+    note_dead_ends(reader, node, species);
     return read_traits(reader, species, sk_path_join(path.text, "traits").text);
 }
 

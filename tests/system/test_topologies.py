@@ -90,12 +90,22 @@ def test_a_route_listed_as_closed_can_be_opened(tmp_path):
         ("0,1,2\n1,2,1\n2,0,1\n1,0,1\n", "could be a list of routes or a matrix"),
         ("Ay,Ay,Bé\n0,1,1\n1,0,1\n1,1,0\n", "Ay names two columns"),
         ("", "not 0 rows"),
+        ("from,to,weight\n", "no routes below the header"),
+        ("from,to\n,1\n", "routes.csv:2: column 1 needs an island"),
+        ("from,to\nAy,Be\u0301\n", "how an accent is stored"),
+        ("from,to\nAy,Sea\u00a0Rock\n", "no-break space"),
     ],
 )
 def test_a_bad_route_file_is_refused_before_anything_is_made(routes, message, tmp_path):
     result = skerry("run", write(tmp_path, routes), "--out", tmp_path / "run", status=2)
     assert message in result.stderr
     assert not (tmp_path / "run").exists()
+
+
+def test_a_row_of_sums_does_not_become_an_island(tmp_path):
+    (tmp_path / "islands.csv").write_text("name,x,y\nAy,1,1\nBé,2,2\nTotal,3,3\n")
+    config = write(tmp_path, LIST, islands={"table": "islands.csv"})
+    assert "islands.csv:4: the row" in skerry("check", config, status=2).stderr
 
 
 def test_what_is_not_used_is_pointed_out(tmp_path):
