@@ -1,8 +1,10 @@
 """Events as a user meets them: through --set, resumes, branches and the statistics."""
 
+import json
+
 import numpy as np
 import pytest
-from harness import ROOT, assert_ledgers_balance, assert_same_run, simulate, skerry
+from harness import ROOT, SCENARIOS, assert_ledgers_balance, assert_same_run, simulate, skerry
 
 SPLIT_AND_MERGE = ROOT / "configs" / "split_and_merge.json"
 SIZE = "species.a.wright_fisher.size"
@@ -120,3 +122,29 @@ def test_which_half_wins(control, tmp_path):
     print("west ends ahead in", (table[:, 1] > 0.5).sum(), "range", *np.sort(table[:, 1])[[0, -1]])
     assert ((table[:, 1] >= 0) & (table[:, 1] <= 1)).all()
     assert not control or abs(mean[1] - 0.5) < 2 * margin[1]
+
+
+def live_values(schema, value, path):
+    for key, member in schema.get("properties", {}).items():
+        if key in value and "x-live" in member:
+            yield f"{path}.{key}", value[key]
+        elif key in value:
+            yield from live_values(member, value[key], f"{path}.{key}")
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_setting_every_live_key_to_its_own_value_changes_nothing(scenario, tmp_path):
+    schema = json.loads(skerry("schema").stdout)
+    plain = simulate(scenario, tmp_path / "plain", changes={"ticks": 40})
+    resolved, definitions = plain.config, schema["$defs"]
+    parts = [(schema["properties"][key], resolved[key], key) for key in ("world", "migration")]
+    for name, plant in resolved["world"]["plants"].items():
+        parts.append((definitions["plant"], plant, f"world.plants.{name}"))
+    for name, species in resolved["species"].items():
+        parts.append((definitions[f"kind_{species['kind']}"], species, f"species.{name}"))
+    values = dict(pair for part in parts for pair in live_values(*part))
+    assert len(values) > 10
+    resolved["events"].insert(0, {"at": 3, "set": values})
+    path = plain.folder / "touched.json"
+    path.write_text(json.dumps(resolved))
+    assert_same_run(simulate(path, tmp_path / "touched"), plain)

@@ -6,6 +6,7 @@ build/skerry schema | python tests/tools/config_reference.py > docs/config.md
 from __future__ import annotations
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -63,7 +64,8 @@ def leaves(schema: Schema, prefix: str = "") -> Iterator[tuple[str, Schema]]:
 
 
 def number(value: float) -> str:
-    return f"{value:,.10g}" if abs(value) < 1e7 or value % 1e6 else f"{value:g}".replace("+0", "+")
+    text = f"{value:,.10g}" if abs(value) < 1e7 or value % 1e6 else f"{value:g}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", text)
 
 
 def values(schema: Schema) -> str:
