@@ -48,11 +48,11 @@ def defaults(schema, value, path=""):
             yield path + key, member["default"], value[key]
 
 
-def test_each_kinds_defaults_are_those_that_it_gets(schema):
+def test_each_kinds_defaults_are_those_that_it_gets(schema, tmp_path):
+    config = tmp_path / "config.json"
     for kind in schema["$defs"]["species"]["properties"]["kind"]["enum"]:
-        resolved = json.loads(
-            skerry("check", "--set", f'species={{"a":{{"kind":"{kind}"}}}}', SCENARIOS[0]).stdout
-        )
+        config.write_text(json.dumps({"species": {"a": {"kind": kind}}}))
+        resolved = json.loads(skerry("check", config).stdout)
         found = list(defaults(schema["$defs"][f"kind_{kind}"], resolved["species"]["a"]))
         assert len(found) > 5
         assert [row for row in found if row[1] != row[2]] == [], kind
