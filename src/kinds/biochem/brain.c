@@ -5,6 +5,9 @@
 #include "base/maths.h"
 #include "kinds/biochem/biochem.h"
 
+/* How long a row of dendrites is remembered as worth prefetching. */
+enum { RECENT_UPDATES = 64 };
+
 static uint8_t locus(const sk_bio_mind *mind, unsigned lobe, unsigned which)
 {
     return mind->loci[sk_bio_lobe_locus(lobe, which)];
@@ -107,7 +110,10 @@ static void note_rows(sk_bio_mind *mind, const sk_bio_pulse *pulse)
         rows[0] |= (uint64_t)(row < 64) << row % 64;
         rows[1] |= (uint64_t)(row >= 64) << row % 64;
     }
-    memcpy(mind->recent, rows, sizeof mind->recent);
+    bool afresh = mind->clock % RECENT_UPDATES == 0;
+    for (unsigned word = 0; word < SK_COUNT(rows); word++) {
+        mind->recent[word] = rows[word] | (afresh ? 0 : mind->recent[word]);
+    }
 }
 
 static unsigned decide(const sk_bio_kernels *kernels, sk_bio_mind *mind, const sk_bio_pulse *pulse,

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "kinds/biochem/biochem.h"
+#include "kinds/biochem/prefetch.h"
 #include "world/energy.h"
 
 enum { FETCH_AHEAD = 16 }; /* creatures */
@@ -15,16 +16,22 @@ static bool is_due(uint16_t *until, int32_t period)
 }
 
 /* Chemistry comes first, so that a meal is felt while the brain still attends to what was eaten. */
-static void update(const sk_bio_self *self)
+static void update(const sk_bio_self *self, const sk_bio_mind *next)
 {
     sk_bio_mind *mind = self->mind;
     self->population->counters[SK_BIO_BRAIN_UPDATES]++;
+    sk_bio_fetch_concepts(mind);
     sk_bio_metabolise(self);
+    sk_bio_fetch_dendrites(mind);
     sk_bio_hear(self);
     sk_bio_sense(self);
     sk_bio_add(&sk_bio_states(mind, SK_BIO_DECISION)[mind->action], 2 * mind->importance);
     sk_bio_mode mode = {self->population->species->learning.enabled, .forced = SK_BIO_NONE};
     unsigned decision = sk_bio_update_brain(self->settings, mind, mode, self->random);
+    if (next) {
+        sk_bio_fetch_chemistry(next, &mind->on);
+        sk_bio_fetch_senses(next);
+    }
     sk_bio_choose(self, decision);
 }
 
@@ -46,7 +53,8 @@ static void update_slowly(const sk_bio_self *self)
     sk_bio_update_age(self);
 }
 
-static void live(const sk_bio_self *self)
+/* `next` is a mind to prefetch, or NULL. */
+static void live(const sk_bio_self *self, const sk_bio_mind *next)
 {
     sk_bio_mind *mind = self->mind;
     const sk_biochem *settings = self->settings;
@@ -56,7 +64,7 @@ static void live(const sk_bio_self *self)
     if (is_due(&mind->until_brain, settings->brain_period)) {
         mind->clock++;
         if (!mind->dream_left) {
-            update(self);
+            update(self, next);
         }
     }
     if (is_due(&mind->until_slow, settings->slow_period)) {
@@ -73,58 +81,29 @@ static void live(const sk_bio_self *self)
     }
 }
 
-SK_ALWAYS_INLINE void fetch(const void *start, size_t size)
+/* The first of these that will update its brain in this tick, or NULL. */
+static const sk_bio_mind *next_to_update(const sk_population *population, const uint32_t *slots,
+                                         uint32_t count)
 {
-    for (size_t at = 0; at < size; at += SK_CACHE_LINE) {
-        __builtin_prefetch((const char *)start + at);
-    }
-}
-
-/* Asks for what an update is likely to read. Sizes come from a mind that is already in cache. */
-SK_ALWAYS_INLINE void fetch_update(const sk_bio_mind *next, const sk_bio_expressed *like)
-{
-    fetch(next, offsetof(sk_bio_mind, states) + SK_BIO_FIRST_CONCEPT + like->sizes[SK_BIO_CONCEPT]);
-    fetch(&next->on,
-          offsetof(sk_bio_expressed, emitters) + like->emitter_count * sizeof(sk_bio_emitter));
-    fetch(next->on.receptors, like->receptor_count * sizeof(sk_bio_receptor) + SK_CACHE_LINE);
-    fetch(next->on.reactions, like->reaction_count * sizeof(sk_bio_reaction) + SK_CACHE_LINE);
-    fetch(next->on.stimuli, sizeof next->on.stimuli);
-    for (unsigned i = 0; i < SK_BIO_CONCEPT_INPUTS; i++) {
-        fetch(next->inputs[i], like->sizes[SK_BIO_CONCEPT]);
-    }
-    for (unsigned cells = next->warm; cells; cells &= cells - 1) {
-        fetch(next->susceptibility[__builtin_ctz(cells)], sizeof *next->susceptibility);
-    }
-    for (unsigned word = 0; word < SK_BIO_ROWS / 64; word++) {
-        for (uint64_t rows = next->recent[word]; rows; rows &= rows - 1) {
-            __builtin_prefetch(&next->rows[64 * word + (unsigned)__builtin_ctzll(rows)]);
+    for (uint32_t i = 0; i < count; i++) {
+        const sk_bio_mind *mind = sk_mind_at(population, slots[i]);
+        if (mind->until_brain <= 1) {
+            return mind;
         }
     }
+    return NULL;
 }
 
-static bool updates_soon(const sk_bio_mind *mind)
-{
-    return mind->until_brain <= 1 || mind->dream_left;
-}
-
-/* An island's minds do not fit in the nearer caches, so each is fetched during the update before.
- */
 void sk_bio_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         if (i + FETCH_AHEAD < count) {
-            fetch(sk_mind_at(population, slots[i + FETCH_AHEAD]),
-                  offsetof(sk_bio_mind, loci) + SK_BIO_AT_BRAIN);
+            sk_bio_fetch_header(sk_mind_at(population, slots[i + FETCH_AHEAD]));
         }
         sk_bio_self self = sk_bio_self_at(population, slots[i]);
-        for (uint32_t next = i + 1; next < count && updates_soon(self.mind); next++) {
-            if (updates_soon(sk_mind_at(population, slots[next]))) {
-                fetch_update(sk_mind_at(population, slots[next]), &self.mind->on);
-                break;
-            }
-        }
         if (!sk_is_gone(self.body)) {
-            live(&self);
+            bool updates = self.mind->until_brain <= 1;
+            live(&self, updates ? next_to_update(population, slots + i + 1, count - i - 1) : NULL);
         }
     }
 }

@@ -73,7 +73,7 @@ typedef struct {
      * each row where the two weights differ. Derived; a spare bit does no harm. */
     uint16_t warm;
     uint64_t unsettled[SK_BIO_ROWS / 64];
-    uint64_t recent[SK_BIO_ROWS / 64]; /* the rows that the last update read; only to prefetch */
+    uint64_t recent[SK_BIO_ROWS / 64]; /* the rows read of late; only to prefetch */
 
     uint8_t loci[SK_BIO_LOCI];
     uint32_t places[SK_BIO_OBJECTS]; /* the cell where it last saw each type, or SK_NO_CELL */
