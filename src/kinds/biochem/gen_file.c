@@ -208,7 +208,7 @@ static void list(sk_buffer *note, const char *verb, const uint32_t *counts, unsi
     for (unsigned type = 0; type < types; type++) {
         total += counts[type];
     }
-    sk_buffer_print(note, "%s %u genes", verb, total);
+    sk_buffer_print(note, "%s %u gene%s", verb, total, total == 1 ? "" : "s");
     const char *before = " (";
     for (unsigned type = 0; type < types; type++) {
         if (counts[type] > 0) {
@@ -242,6 +242,5 @@ sk_status sk_bio_read_gen(sk_bio_genome *genome, const uint8_t *bytes, size_t si
     }
     list(note, "used", file.used, SK_BIO_GENE_TYPES);
     list(note, "; skipped", file.skipped, SK_BIO_GENE_TYPES + 1);
-    sk_buffer_print(note, ", for which this body has no place");
     return SK_OK;
 }

@@ -5,7 +5,7 @@
 void sk_bio_learn_goal(sk_bio_mind *mind, unsigned object, sk_bio_dose dose)
 {
     unsigned drive = dose.chemical - (unsigned)SK_BIO_FIRST_REDUCER;
-    if (object < SK_BIO_OBJECTS && drive < SK_BIO_DRIVES) {
+    if (mind->learns && object < SK_BIO_OBJECTS && drive < SK_BIO_DRIVES) {
         mind->goals[object][drive] = (uint8_t)((dose.amount + 4 * mind->goals[object][drive]) / 5);
     }
 }

@@ -26,7 +26,7 @@ static void update(const sk_bio_self *self, const sk_bio_mind *next)
     sk_bio_hear(self);
     sk_bio_sense(self);
     sk_bio_add(&sk_bio_states(mind, SK_BIO_DECISION)[mind->action], 2 * mind->importance);
-    sk_bio_mode mode = {self->population->species->learning.enabled, .forced = SK_BIO_NONE};
+    sk_bio_mode mode = {.learns = mind->learns, .forced = SK_BIO_NONE};
     unsigned decision = sk_bio_update_brain(self->settings, mind, mode, self->random);
     if (next) {
         sk_bio_fetch_chemistry(next, &mind->on);
@@ -166,6 +166,7 @@ double sk_bio_settle(const sk_species *species, sk_creature creature)
     const sk_biochem *settings = species->settings;
     sk_bio_mind *mind = creature.mind;
     sk_bio_express(mind, creature.body->sex);
+    mind->learns = species->learning.enabled;
     mind->warm = UINT16_MAX;
     memset(mind->unsettled, 0xff, sizeof mind->unsettled);
     creature.life->signature =

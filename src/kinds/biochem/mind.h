@@ -60,6 +60,7 @@ typedef struct {
     uint8_t attended, distance, goal_object, goal_action, goal_wait;
     uint8_t stage;
     bool gamete;
+    bool learns;            /* derived from the species */
     uint8_t crowd_distance; /* to the nearest creature at the last look */
     uint32_t clock;         /* counts updates, and ticks of dreaming */
     int32_t circulating;    /* the part of the body's energy that is starch or glucose */
