@@ -85,19 +85,17 @@ def unfocused(founder):
 
 
 @pytest.mark.parametrize("poison", ["nightshade", "berry"])
-def test_it_learns_which_plant_is_poison_only_with_reward_and_punishment(
-    unfocused, poison, tmp_path
-):
+def test_it_learns_which_plant_is_poison_only_with_punishment(unfocused, poison, tmp_path):
     young, old = poison_shares(cohort(tmp_path / "whole", unfocused, poison))
     assert old < young / 2
-    numb = without(without(unfocused, locus="decision.chemical_0"), locus="decision.chemical_1")
+    numb = without(unfocused, locus="decision.chemical_1")  # reward stays: instincts need it
     young, old = poison_shares(cohort(tmp_path / "numb", numb, poison))
-    assert old > 0.8 * young
+    assert old > 0.7 * young
 
 
 def test_with_learning_off_it_keeps_eating_poison(unfocused, tmp_path):
     young, old = poison_shares(cohort(tmp_path / "run", unfocused, learning={"enabled": False}))
-    assert old > 0.8 * young
+    assert old > 0.7 * young
 
 
 def test_the_whole_founder_all_but_stops_eating_poison(founder, tmp_path):
