@@ -7,9 +7,12 @@
 
 #include "base/csv.h"
 #include "base/file.h"
-#include "run/source.h"
+#include "base/hash.h"
 #include "run/stop.h"
+#include "run/survey.h"
 #include "run/trial.h"
+#include "store/sweep_folder.h"
+#include "world/energy.h"
 
 enum { USUAL_DURATION = 200, USUAL_REPEATS = 3, MOST_TRIALS = 100000000 };
 
@@ -23,12 +26,18 @@ typedef struct {
     sk_buffer table; /* on rank 0 */
 } assay;
 
+/* An island at the checkpoint. All are int64_t, so they can be handled as one array. */
+typedef struct {
+    int64_t habitat, settings;
+    int64_t absent; /* a bit for each placed species that has died out there */
+} home;
+
 /* One run's part. */
 typedef struct {
     const char *run;
     sk_source source;
     uint32_t species[SK_MOST_SPECIES], species_count;
-    int32_t *habitats; /* each island's */
+    home *homes; /* each island's */
     struct garden {
         int32_t habitat;
         uint32_t host;
@@ -68,19 +77,52 @@ static sk_status choose_species(batch *part, const char *name, sk_error *error)
     return SK_OK;
 }
 
-static sk_status find_habitats(batch *part, const sk_team *team, sk_error *error)
+/* A hash of the values, on this island, of all the settings that events change on the land. */
+static uint64_t hash_settings(const sk_unit *unit)
+{
+    const sk_timetable *timetable = &unit->plan->timetable;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < timetable->parameter_count; i++) {
+        const sk_parameter *parameter = &timetable->parameters[i];
+        const void *holder = &unit->island.world;
+        if (parameter->scope == SK_IN_SPECIES || parameter->scope == SK_IN_KIND) {
+            const sk_species *species = unit->island.populations[parameter->owner].species;
+            holder = parameter->scope == SK_IN_KIND ? species->settings : (const void *)species;
+        }
+        if (parameter->scope != SK_IN_MIGRATION) {
+            hash = sk_hash((const char *)holder + parameter->offset,
+                           sk_field_size(parameter->field), hash);
+        }
+    }
+    return hash;
+}
+
+static home home_of(const sk_unit *unit)
+{
+    home found = {unit->island.habitat, (int64_t)hash_settings(unit)};
+    for (uint32_t s = 0; s < unit->plan->model.species_count; s++) {
+        const sk_population *population = &unit->island.populations[s];
+        bool absent =
+            population->living.count == 0 && sk_species_can(population->species, SK_CAN_STAND);
+        found.absent |= (int64_t)absent << s;
+    }
+    return found;
+}
+
+static sk_status find_homes(batch *part, const sk_team *team, sk_error *error)
 {
     uint32_t count = model_of(part)->island_count;
-    part->habitats = sk_alloc(count, sizeof *part->habitats);
+    part->homes = sk_alloc(count, sizeof *part->homes);
     sk_status status = SK_OK;
     for (uint32_t i = (uint32_t)team->rank; i < count && status == SK_OK;
          i += (uint32_t)team->size) {
         sk_unit unit;
         status = sk_source_read(&part->source, i, &unit, error);
-        part->habitats[i] = unit.island.habitat;
+        part->homes[i] = status == SK_OK ? home_of(&unit) : (home){0};
         sk_unit_free(&unit);
     }
-    MPI_Allreduce(MPI_IN_PLACE, part->habitats, (int)count, MPI_INT32_T, MPI_SUM, team->comm);
+    MPI_Allreduce(MPI_IN_PLACE, part->homes, (int)(count * (sizeof(home) / sizeof(int64_t))),
+                  MPI_INT64_T, MPI_BOR, team->comm);
     return sk_team_agree(team, status, error);
 }
 
@@ -91,12 +133,61 @@ static void choose_gardens(batch *part)
     part->gardens = sk_alloc(model->habitat_count + 1, sizeof *part->gardens);
     for (int32_t habitat = SK_NO_HABITAT; habitat < (int32_t)model->habitat_count; habitat++) {
         uint32_t host = 0;
-        while (host < model->island_count && part->habitats[host] != habitat) {
+        while (host < model->island_count && part->homes[host].habitat != habitat) {
             host++;
         }
         if (host < model->island_count || habitat != SK_NO_HABITAT) {
             part->gardens[part->garden_count++] =
                 (struct garden){habitat, host < model->island_count ? host : 0};
+        }
+    }
+}
+
+static void warn_of_unlike_islands(assay *self, const batch *part, struct garden garden)
+{
+    const sk_plan *plan = &part->source.config.plan;
+    for (uint32_t i = 0; i < plan->model.island_count; i++) {
+        if (part->homes[i].habitat == garden.habitat &&
+            part->homes[i].settings != part->homes[garden.host].settings) {
+            sk_journal_say(&self->journal, SK_WARNING,
+                           "%s: events have made %s unlike %s, but the habitat %s is tried only as "
+                           "it is on %s; to try both, give each a habitat of its own",
+                           part->run, plan->sites[i].name, plan->sites[garden.host].name,
+                           sk_habitat_name(&plan->model, garden.habitat),
+                           plan->sites[garden.host].name);
+            return;
+        }
+    }
+}
+
+static void warn_of_absent_prey(assay *self, const batch *part, struct garden garden,
+                                uint32_t hunter)
+{
+    const sk_plan *plan = &part->source.config.plan;
+    const sk_model *model = &plan->model;
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        if (s != hunter && sk_eats_species(&model->species[hunter], s) &&
+            ((uint64_t)part->homes[garden.host].absent >> s & 1)) {
+            sk_journal_say(&self->journal, SK_WARNING,
+                           "%s: %s has no %s, so %s is tried without that prey in the habitat %s",
+                           part->run, plan->sites[garden.host].name, model->species_names[s],
+                           model->species_names[hunter], sk_habitat_name(model, garden.habitat));
+        }
+    }
+}
+
+/* Of whatever makes the table mean less than it seems to. */
+static void warn(assay *self, const batch *part)
+{
+    sk_error error;
+    if (sk_team_leads(&self->team) &&
+        sk_survey_finished(&part->source, part->run, &error) != SK_OK) {
+        sk_journal_say(&self->journal, SK_WARNING, "%s", error.message);
+    }
+    for (size_t g = 0; g < part->garden_count; g++) {
+        warn_of_unlike_islands(self, part, part->gardens[g]);
+        for (uint32_t i = 0; i < part->species_count; i++) {
+            warn_of_absent_prey(self, part, part->gardens[g], part->species[i]);
         }
     }
 }
@@ -157,7 +248,7 @@ static void add_row(assay *self, const batch *part, size_t trial)
     place at = place_of(self, part, trial);
     const char *names[] = {
         model->species_names[at.species], part->source.config.plan.sites[at.island].name,
-        sk_habitat_name(model, part->habitats[at.island]),
+        sk_habitat_name(model, (int32_t)part->homes[at.island].habitat),
         sk_habitat_name(model, at.garden.habitat), learned[self->options.learned]};
     sk_csv_write_text(&self->table, part->run);
     sk_buffer_print(&self->table, ",%lld", (long long)part->source.checkpoint.summary.tick);
@@ -175,10 +266,11 @@ static sk_status try_batch(assay *self, batch *part, sk_error *error)
 {
     if (sk_source_share(&part->source, part->run, &self->team, &self->journal, error) != SK_OK ||
         choose_species(part, self->options.species, error) != SK_OK ||
-        find_habitats(part, &self->team, error) != SK_OK) {
+        find_homes(part, &self->team, error) != SK_OK) {
         return error->status;
     }
     choose_gardens(part);
+    warn(self, part);
     double trials = (double)part->species_count * model_of(part)->island_count *
                     (double)part->garden_count * self->options.repeats;
     if (trials > MOST_TRIALS) {
@@ -201,9 +293,21 @@ static sk_status try_batch(assay *self, batch *part, sk_error *error)
 static void batch_free(batch *part)
 {
     sk_source_close(&part->source);
-    free(part->habitats);
+    free(part->homes);
     free(part->gardens);
     free(part->outcomes);
+}
+
+static sk_status refuse_sweep(const char *run, sk_error *error)
+{
+    char *path = sk_file_join(run, SK_SWEEP_FILE);
+    char *config = sk_file_join(run, "config.json");
+    bool is_sweep = sk_file_exists(path) && !sk_file_exists(config);
+    free(path);
+    free(config);
+    return is_sweep ? sk_fail(error, SK_BAD_INPUT, "%s is a sweep; its runs are %s/*/replicate-*",
+                              run, run)
+                    : SK_OK;
 }
 
 /* So that a slip in the last name does not cost the work on all the others. */
@@ -214,7 +318,9 @@ static sk_status check_runs(const assay *self, sk_error *error)
     for (size_t i = (size_t)self->team.rank; i < self->options.run_count && status == SK_OK;
          i += (size_t)self->team.size) {
         batch part = {self->options.runs[i]};
-        status = sk_source_require(&part.source, part.run, &silent, error);
+        status = refuse_sweep(part.run, error);
+        status =
+            status == SK_OK ? sk_source_require(&part.source, part.run, &silent, error) : status;
         status = status == SK_OK ? choose_species(&part, self->options.species, error) : status;
         batch_free(&part);
     }

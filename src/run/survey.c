@@ -120,24 +120,30 @@ char *sk_survey_burn_in(const sk_survey *survey, const sk_task *task)
     return run;
 }
 
+sk_status sk_survey_finished(const sk_source *source, const char *run, sk_error *error)
+{
+    if (!sk_folder_exists(run)) {
+        return SK_OK;
+    }
+    int32_t end = 0;
+    sk_folder folder;
+    sk_folder_init(&folder, run);
+    sk_status status = sk_folder_read_end(&folder, &end, error);
+    sk_folder_free(&folder);
+    if (status == SK_OK && source->checkpoint.summary.tick < end) {
+        return sk_fail(error, SK_BAD_INPUT, "%s has not finished: it is at tick %lld of %d", run,
+                       (long long)source->checkpoint.summary.tick, end);
+    }
+    return status;
+}
+
 /* Where an unfinished run has got to depends on the clock, so branches of it would too. */
 static sk_status open_finished(sk_source *source, const char *run, sk_error *error)
 {
     sk_journal silent = {0};
     sk_status status = sk_source_require(source, run, &silent, error);
     sk_journal_close(&silent);
-    int32_t end = 0;
-    if (status == SK_OK && sk_folder_exists(run)) {
-        sk_folder folder;
-        sk_folder_init(&folder, run);
-        status = sk_folder_read_end(&folder, &end, error);
-        sk_folder_free(&folder);
-    }
-    if (status == SK_OK && source->checkpoint.summary.tick < end) {
-        return sk_fail(error, SK_BAD_INPUT, "%s has not finished: it is at tick %lld of %d", run,
-                       (long long)source->checkpoint.summary.tick, end);
-    }
-    return status;
+    return status == SK_OK ? sk_survey_finished(source, run, error) : status;
 }
 
 static sk_status open_parent(sk_survey *survey, const sk_task *task, sk_error *error)
@@ -171,6 +177,33 @@ static sk_status load_config(sk_survey *survey, const sk_task *task, sk_config *
         source.origin = (sk_parent){(int32_t)summary->tick, summary->digest};
     }
     return sk_config_load(config, &source, error);
+}
+
+static void add_new_lines(sk_buffer *notes, const char *lines)
+{
+    while (lines && *lines) {
+        size_t length = strcspn(lines, "\n");
+        length += lines[length] == '\n';
+        if (notes->size == 0 || !memmem(notes->data, notes->size, lines, length)) {
+            sk_buffer_add(notes, lines, length);
+        }
+        lines += length;
+    }
+}
+
+void sk_survey_notes(sk_survey *survey, sk_buffer *notes)
+{
+    for (uint32_t number = 0; number < survey->design->condition_count; number++) {
+        sk_task task;
+        sk_config config = {0};
+        sk_error ignored;
+        sk_task_init(&task, survey->design, number);
+        if (load_config(survey, &task, &config, &ignored) == SK_OK) {
+            add_new_lines(notes, config.notes.data);
+        }
+        sk_config_free(&config);
+        sk_task_free(&task);
+    }
 }
 
 static sk_status same_value(const cJSON *was, const cJSON *is, const char *path, sk_error *error)

@@ -30,6 +30,12 @@ typedef struct {
 sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
                          sk_standing *standing, sk_error *error);
 
+/* Adds to `notes` each line that the conditions' configs have for the user, once. */
+void sk_survey_notes(sk_survey *survey, sk_buffer *notes);
+
+/* Fails if `run` is a folder, and `source` is short of the tick that it ends at. */
+sk_status sk_survey_finished(const sk_source *source, const char *run, sk_error *error);
+
 /* The run that a task branches from, as new text; NULL if it starts from founders. */
 char *sk_survey_burn_in(const sk_survey *survey, const sk_task *task);
 

@@ -333,6 +333,17 @@ static sk_status conclude(sweep *self, sk_error *error)
     return sk_team_agree(world, status, error);
 }
 
+/* A setting that has no effect spoils a whole study, so it must not show only in the tasks' logs.
+ * A single task relays its own. */
+static void show_notes(sweep *self)
+{
+    sk_buffer notes = {0};
+    sk_survey_notes(&self->survey, &notes);
+    sk_journal_hold(&self->journal, &notes);
+    sk_journal_release(&self->journal);
+    sk_buffer_free(&notes);
+}
+
 static sk_status run_sweep(sweep *self, sk_error *error)
 {
     if (prepare(self, error) != SK_OK) {
@@ -340,6 +351,9 @@ static sk_status run_sweep(sweep *self, sk_error *error)
     }
     uint32_t count = self->end - self->first;
     uint32_t waiting = count_in(self, UNFINISHED);
+    if (sk_team_leads(&self->world) && !self->options->task) {
+        show_notes(self);
+    }
     if (sk_team_leads(&self->world)) {
         sk_journal_say(&self->journal, SK_NOTE, "%s: %u of %u task%s to run, on %d rank%s",
                        self->folder.root, waiting, count, count == 1 ? "" : "s", self->world.size,

@@ -151,6 +151,29 @@ def test_habitats_are_as_events_left_them_even_one_that_no_island_has(tmp_path):
     assert all(int(row["meals"]) > 0 for row in rows)
 
 
+@pytest.mark.parametrize(
+    ("path", "value", "warns"),
+    [
+        ("world.plants.berry.energy", 5, True),
+        ("species.grazer.energy.upkeep", 9, True),
+        ("world.plants.berry.energy", 60, False),
+        ("migration.probability", 1, False),
+    ],
+)
+def test_islands_of_one_habitat_that_differ_get_a_warning(path, value, warns, tmp_path):
+    changes = {"islands.count": 3, "events": [{"at": 1, "islands": [2], "set": {path: value}}]}
+    run = simulate(SMALL, tmp_path / "run", changes=changes).folder
+    errors = skerry("assay", run, "--duration", 1, ranks=3 if value == 5 else None).stderr
+    assert errors.count("made island_2 unlike island_0, but the habitat north") == warns
+    assert errors.count("warning") == warns
+
+
+def test_an_unfinished_run_gets_a_warning(tmp_path):
+    run = simulate(SMALL, tmp_path / "run", changes={"checkpoint.archive": 8}).folder
+    (run / "checkpoints" / "tick-0000000020.h5").unlink()
+    assert "at tick 16 of 20" in skerry("assay", run, "--duration", 1).stderr
+
+
 def test_a_predator_is_tried_among_its_prey(tmp_path):
     config = ROOT / "configs" / "rabbits_and_foxes.json"
     run = simulate(config, tmp_path / "run", "--ticks", 0)
@@ -158,6 +181,8 @@ def test_a_predator_is_tried_among_its_prey(tmp_path):
     options = ("--species", "fox", "--sample", 10, "--repeats", 1)
     fed, starved = (total(assay(r.folder, *options), "energy_gained") for r in (run, lean))
     assert fed > starved
+    errors = [skerry("assay", r.folder, *options, "--duration=1").stderr for r in (run, lean)]
+    assert ["fox is tried without that prey" in text for text in errors] == [False, True]
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)

@@ -309,3 +309,14 @@ def test_replicates_of_one_burn_in_go_their_own_ways(study, tmp_path):
     study.write({"replicates": 2, "from": "../parent"}).sweep()
     assert {run.config["parent"]["digest"] for run in study.runs()} == {parent.digest}
     assert len({run.digest for run in study.runs()}) == 2
+
+
+def test_a_setting_with_no_effect_is_pointed_out_once(study, tmp_path):
+    simulate(BASE, tmp_path / "parent", "--ticks", 25)
+    design = {"from": "../parent", "grid": {"events.cull.kill": [0.5, 1]}}
+    study.write(design, {**BASE, "events": [{"name": "cull", "at": 25, "kill": 0}]})
+    assert study.sweep().stdout.count("events.cull is not applied") == 1
+
+
+def test_an_assay_of_the_sweep_folder_is_shown_the_runs(reference):
+    assert "out/*/replicate-*" in skerry("assay", reference.out, status=2).stderr
