@@ -29,6 +29,7 @@ typedef struct {
     sk_group *founders;
     size_t founder_count;
     sk_migration migration;
+    uint64_t topology_seed; /* the model's, unless a branch keeps its parent's small world */
     sk_routes routes;
     sk_timetable timetable;
     sk_census census;

@@ -122,7 +122,7 @@ static void join_small_world(sk_plan *plan)
     for (size_t link = 0; link < count * each; link++) {
         ends[link] = (uint32_t)((link / each + link % each + 1) % count);
     }
-    sk_random random = sk_random_keyed(plan->model.seed, 0, 0, "topology");
+    sk_random random = sk_random_keyed(plan->topology_seed, 0, 0, "topology");
     for (size_t link = 0; link < count * each; link++) {
         uint32_t owner = (uint32_t)(link / each);
         bool moves = sk_random_chance(&random, plan->migration.rewiring);

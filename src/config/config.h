@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     int32_t tick;
     const char *digest;
+    cJSON *topology_seed;
 } sk_parent;
 
 typedef struct {

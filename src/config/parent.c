@@ -1,12 +1,17 @@
 /* Reads `parent`, and checks that a branch can hold the state of the run that it starts from. */
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "config/reader.h"
+#include "config/seed.h"
 
 const sk_field sk_parent_fields[] = {
     {SK_FIELD(sk_parent, tick, SK_INT), "0", "The tick that it branched at.", 0, SK_MOST_TICKS,
      "ticks"},
     {SK_FIELD(sk_parent, digest, SK_TEXT), "\"\"", "The parent's digest at that tick."},
+    {SK_FIELD(sk_parent, topology_seed, SK_JSON), NULL,
+     "For `small_world`: the seed that the parent's routes were drawn from."},
     {0}};
 
 static sk_status same_names(const char *const *ours, size_t count, const char *const *theirs,
@@ -101,6 +106,22 @@ static sk_status check_branch(const sk_config *config, const sk_config *parent, 
     return SK_OK;
 }
 
+/* A small world is geography, which must not be drawn again under the creatures that live in it. */
+static void record_parent(sk_config *config, const sk_config_source *source)
+{
+    const sk_plan *before = &source->parent->plan;
+    cJSON *record = sk_json_put(config->resolved, "parent", sk_json_object());
+    sk_json_put(record, "tick", sk_json_number(source->origin.tick));
+    sk_json_put(record, "digest", sk_json_text(source->origin.digest));
+    if (before->migration.topology == SK_SMALL_WORLD &&
+        config->plan.migration.topology == SK_SMALL_WORLD) {
+        char *digits = sk_format("%" PRIu64, before->topology_seed);
+        sk_json_put(record, "topology_seed", sk_json_text(digits));
+        free(digits);
+    }
+    config->parent_settings = record;
+}
+
 sk_status sk_read_parent(sk_reader *reader)
 {
     sk_config *config = reader->config;
@@ -109,10 +130,9 @@ sk_status sk_read_parent(sk_reader *reader)
         if (check_branch(config, source->parent, reader->error) != SK_OK) {
             return reader->error->status;
         }
-        config->parent_settings = sk_json_put(config->resolved, "parent", sk_json_object());
-        sk_json_put(config->parent_settings, "tick", sk_json_number(source->origin.tick));
-        sk_json_put(config->parent_settings, "digest", sk_json_text(source->origin.digest));
+        record_parent(config, source);
     }
+    config->plan.topology_seed = config->plan.model.seed;
     if (!config->parent_settings) {
         return SK_OK;
     }
@@ -126,5 +146,8 @@ sk_status sk_read_parent(sk_reader *reader)
                        "branch starts",
                        config->parent.tick);
     }
-    return SK_OK;
+    const cJSON *seed = config->parent.topology_seed;
+    return seed ? sk_seed_parse(seed, "parent.topology_seed", &config->plan.topology_seed,
+                                reader->error)
+                : SK_OK;
 }

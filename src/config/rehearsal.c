@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "config/reader.h"
+#include "world/terrain.h"
 
 /* Repeats are all alike, so only their order among other events can bring anything new. */
 enum { REPEATS_REHEARSED = 256 };
@@ -107,16 +108,21 @@ static const sk_field *fixed_difference(const sk_field *fields, const char *a, c
     return NULL;
 }
 
-/* An island keeps its terrain, so a habitat with other terrain would not be what it says. */
-static sk_status check_move(const sk_plan *plan, uint32_t island, int32_t habitat, sk_error *error)
+static void first_world(const sk_plan *plan, uint32_t island, int32_t habitat, sk_world *world)
 {
     sk_conditions start;
     sk_conditions_init(&start, plan, island);
+    sk_conditions_world(&start, habitat, world);
+    sk_conditions_free(&start);
+}
+
+/* An island keeps its terrain, so a habitat with other terrain would not be what it says. */
+static sk_status check_move(const sk_plan *plan, uint32_t island, int32_t habitat, sk_error *error)
+{
     sk_world before;
     sk_world after;
-    sk_conditions_world(&start, start.habitat, &before);
-    sk_conditions_world(&start, habitat, &after);
-    sk_conditions_free(&start);
+    first_world(plan, island, plan->sites[island].habitat, &before);
+    first_world(plan, island, habitat, &after);
     const sk_field *field = fixed_difference(sk_world_fields, (char *)&before, (char *)&after);
     if (!field && (before.drawn == after.drawn || plan->sites[island].map)) {
         return SK_OK;
@@ -155,13 +161,72 @@ static uint64_t history_of(const sk_plan *plan, uint32_t island)
     return hash | 1;
 }
 
+static bool reaches_any(const sk_plan *plan, const sk_event *event)
+{
+    const bool *landed = event->deed == SK_DO_INTRODUCE ? event->group.islands : NULL;
+    for (uint32_t island = 0; island < plan->model.island_count; island++) {
+        if (sk_event_reaches(event, island) && (!landed || landed[island])) {
+            return event->species != 0;
+        }
+    }
+    return false;
+}
+
+static bool overrides(const sk_plan *plan, int32_t habitat, size_t offset)
+{
+    return habitat != SK_NO_HABITAT && plan->model.habitats[habitat].given[offset];
+}
+
+/* Whether this island, in every habitat that it ever has, has its own value for a field of the
+ * world. */
+static bool always_overrides(const sk_plan *plan, uint32_t island, size_t offset)
+{
+    bool always = overrides(plan, plan->sites[island].habitat, offset);
+    for (size_t e = 0; always && e < plan->timetable.event_count; e++) {
+        const sk_event *event = &plan->timetable.events[e];
+        bool moves = event->deed == SK_DO_CYCLE && sk_event_reaches(event, island);
+        for (size_t i = 0; moves && i < event->count; i++) {
+            always &= overrides(plan, event->habitats[i], offset);
+        }
+    }
+    return always;
+}
+
+/* A field of the world that the event changes, and that habitats hide wherever it does; or NULL. */
+static const sk_field *hidden_change(const sk_plan *plan, const sk_event *event)
+{
+    const sk_timetable *timetable = &plan->timetable;
+    for (size_t i = 0; event->deed <= SK_DO_RAMP && i < event->count; i++) {
+        const sk_change *change = &timetable->changes[event->first_change + i];
+        const sk_parameter *parameter = &timetable->parameters[change->parameter];
+        bool hidden = parameter->scope == SK_IN_WORLD;
+        for (uint32_t island = 0; hidden && island < plan->model.island_count; island++) {
+            hidden = !sk_event_reaches(event, island) ||
+                     always_overrides(plan, island, parameter->offset);
+        }
+        if (hidden) {
+            return parameter->field;
+        }
+    }
+    return NULL;
+}
+
 static void note_idle_events(sk_reader *reader)
 {
     const sk_config *config = reader->config;
     size_t i = 0;
     for (const cJSON *node = config->events->child; node; node = node->next, i++) {
         const sk_event *event = &config->plan.timetable.events[i];
-        if (event->at > config->plan.ticks) {
+        const sk_field *hidden = hidden_change(&config->plan, event);
+        if (!reaches_any(&config->plan, event)) {
+            sk_read_note(reader, "%s does nothing, since it leaves out every island or species",
+                         sk_event_path(node, i).text);
+        } else if (hidden) {
+            sk_read_note(reader,
+                         "%s changes \"%s\" in world, but habitats override it on all of its "
+                         "islands; change it under habitats",
+                         sk_event_path(node, i).text, hidden->name);
+        } else if (event->at > config->plan.ticks) {
             sk_read_note(reader, "%s is at tick %d, after the run ends",
                          sk_event_path(node, i).text, event->at);
         } else if (reader->source->parent && event->deed >= SK_DO_LABEL &&
@@ -172,10 +237,53 @@ static void note_idle_events(sk_reader *reader)
     }
 }
 
+static bool same_map(const sk_map *a, const sk_map *b)
+{
+    if (!a || !b) {
+        return a == b;
+    }
+    return a->width == b->width && a->height == b->height &&
+           memcmp(a->ground, b->ground, (size_t)a->width * (size_t)a->height) == 0;
+}
+
+/* The first key that would give an island of a branch other terrain than it inherits; or NULL. */
+static const char *terrain_difference(const sk_plan *plan, const sk_plan *parent, uint32_t island)
+{
+    const sk_site *site = &plan->sites[island];
+    const sk_site *old_site = &parent->sites[island];
+    sk_world world;
+    sk_world old_world;
+    first_world(plan, island, site->habitat, &world);
+    first_world(parent, island, old_site->habitat, &old_world);
+    if (!same_map(site->map ? site->map : world.drawn,
+                  old_site->map ? old_site->map : old_world.drawn)) {
+        return "map";
+    }
+    const sk_field *field = fixed_difference(sk_world_fields, (char *)&world, (char *)&old_world);
+    return field ? field->name : NULL;
+}
+
+static void note_idle_terrain(sk_reader *reader)
+{
+    const sk_plan *plan = &reader->config->plan;
+    const sk_config *parent = reader->source->parent;
+    for (uint32_t island = 0; parent && island < plan->model.island_count; island++) {
+        const char *key = terrain_difference(plan, &parent->plan, island);
+        if (key) {
+            sk_read_note(
+                reader,
+                "the new \"%s\" of %s is not used, since a branch keeps its parent's terrain", key,
+                plan->sites[island].name);
+            return;
+        }
+    }
+}
+
 sk_status sk_rehearse_events(sk_reader *reader)
 {
     enum { REMEMBERED = 4093 };
     const sk_plan *plan = &reader->config->plan;
+    note_idle_terrain(reader);
     if (plan->timetable.event_count == 0) {
         return SK_OK;
     }

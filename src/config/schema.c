@@ -24,6 +24,7 @@ static const struct {
     {sk_config_fields, "species", NAMED(REF("species"))},
     {sk_config_fields, "events", LIST(REF("event"))},
     {sk_config_fields, "parent", REF("parent")},
+    {sk_parent_fields, "topology_seed", TEXT},
     {sk_event_fields, "species", EITHER(TEXT, LIST(TEXT))},
     {NULL, "labels", LIST(TEXT)},
     {NULL, "table", EITHER(TEXT, LIST(REF("island")))},
