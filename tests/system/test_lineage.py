@@ -6,7 +6,15 @@ import subprocess
 
 import numpy as np
 import pytest
-from harness import Run, assert_same_stats, command_line, environment, simulate, wait_until
+from harness import (
+    SCENARIOS,
+    Run,
+    assert_same_stats,
+    command_line,
+    environment,
+    simulate,
+    wait_until,
+)
 from records import RECORDED, damage, read_lineage, read_snapshots, segments
 
 BORN, INTRODUCED = 0, 1
@@ -17,15 +25,31 @@ def reference(tmp_path_factory):
     return simulate(RECORDED, tmp_path_factory.mktemp("lineage") / "run")
 
 
-def test_the_log_has_every_birth_that_the_statistics_count(reference):
-    log, stats = read_lineage(reference), reference.stats
-    assert segments(reference) == [(0, 110), (111, 220), (221, 300)]
+def assert_log_matches_statistics(run):
+    log, stats = read_lineage(run), run.stats
     for origin, name in ((BORN, "births"), (INTRODUCED, "introduced")):
         rows = (log["origin"] == origin) & (log["tick"] <= stats["tick"][-1])
         counts = np.zeros_like(stats[name])
         row = np.searchsorted(stats["tick"], log["tick"][rows])
         np.add.at(counts, (row, log["island"][rows], log["species"][rows]), 1)
         np.testing.assert_array_equal(counts, stats[name])
+
+
+def test_the_log_has_every_birth_that_the_statistics_count(reference):
+    assert segments(reference) == [(0, 110), (111, 220), (221, 300)]
+    assert_log_matches_statistics(reference)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_every_kind_is_recorded_without_being_disturbed(scenario, tmp_path):
+    """Some kinds make their young in ways of their own, each of which must feed the log."""
+    output = {"every": 50, "omit": ["*_hist", "*_m??", "*_var"]}
+    plain = simulate(scenario, tmp_path / "plain", changes={"output": output})
+    snapshots = plain.config["ticks"] // 2 + 1
+    changes = {"output": {**output, "lineage": True, "snapshots": snapshots}}
+    recorded = simulate(scenario, tmp_path / "recorded", changes=changes)
+    assert recorded.digest == plain.digest
+    assert_log_matches_statistics(recorded)
 
 
 def test_every_living_creature_traces_back_to_a_founder(reference):
