@@ -135,6 +135,20 @@ def test_a_process_s_priorities_are_bars(make):
     assert [bar.get_width() for bar in ax.containers[1]][: len(priorities)] == priorities
 
 
+def test_a_planner_s_needs_are_a_table(make):
+    creature, ax = one_of("planner", make)
+    row = [label.get_text() for label in ax.get_yticklabels()].index("safety")
+    assert ax.images[0].get_array()[row].tolist() == creature["learned"]["weights"]["safety"]
+
+
+def test_a_reaction_network_runs_from_reactants_to_products(make):
+    creature, ax = one_of("biochem", make)
+    reactions = [gene for gene in creature["genome"]["genes"] if gene["gene"] == "reaction"]
+    assert len(ax.lines[0].get_xdata()) == len(reactions) > 0
+    across = {text.get_text(): text.get_position()[0] for text in ax.texts}
+    assert across["starch"] < across["glucose"] < across["carbon dioxide"]
+
+
 def test_a_creature_without_a_mind_is_refused(make):
     with pytest.raises(skerry.NotRecordedError, match="no mind"):
         one_of("wright_fisher", make)

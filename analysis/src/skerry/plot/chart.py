@@ -149,10 +149,12 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
     colours = np.column_stack(
         [np.tile([0.1, 0.27, 0.45], (len(share), 1)), 0.15 + 0.6 * share**0.5]
     )
-    ax.add_collection(
-        LineCollection(list(arcs), linewidths=0.2 + widest * share, colors=colours, zorder=3)
-    )
-    if len(layout.points) <= _MOST_NAMED:
+    few = len(layout.points) <= _MOST_NAMED
+    # Over many islands, routes would hide them.
+    colours[:, 3] *= 1 if few else 0.5
+    widths = 0.2 + widest * share
+    ax.add_collection(LineCollection(list(arcs), lw=widths, colors=colours, zorder=3 if few else 1))
+    if few:
         for arc, part, colour in zip(arcs[:40], share, colours, strict=False):
             if part > 0.15:
                 head = {"arrowstyle": "-|>", "color": colour[:3], "lw": 0, "shrinkA": 0}
@@ -165,12 +167,13 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
 def _draw_names(ax: Axes, names: list[str], layout: Layout) -> None:
     halo = [withStroke(linewidth=2.5, foreground="white", alpha=0.85)]
     reach = np.ptp(layout.points, axis=0).max()
-    for name, (x, y), (_, half) in zip(names, layout.points, layout.half_sizes(), strict=True):
+    halves = layout.half_sizes()[:, 1]
+    for name, (x, y), half, ground in zip(names, layout.points, halves, layout.maps, strict=True):
         # A name fits on a large island, and goes under a small one.
-        on_it = half > 0.15 * reach
+        on_it = ground is not None and half > 0.15 * reach > 0
         ax.annotate(
             _style.plain(name),
-            (x, y - (0.62 * half if on_it and reach else half)),
+            (x, y - (0.62 * half if on_it else half)),
             (0, 0 if on_it else -1),
             textcoords="offset points",
             ha="center",

@@ -76,6 +76,6 @@ def isolation_by_distance(result: IsolationByDistance, *, ax: Axes | None = None
     ends = np.array([x.min(), x.max()])
     line = ax.plot(ends, result.intercept + result.slope * ends, color=_style.INK)
     fit = f"r = {result.correlation:.2f}, Mantel p = {result.p_value:.3f}"
-    _style.legend(ax, line, [fit], loc="upper left")
+    _style.legend(ax, line, [fit], loc="lower left", bbox_to_anchor=(0, 1))
     ax.set(xlabel=_style.axis_label("distance", result.units), ylabel="Fst / (1 − Fst)")
     return ax

@@ -87,8 +87,9 @@ def draw_table(
         slant = slant if len(columns) > 3 else {}
         ax.set_xticks(range(len(columns)), map(_style.plain, columns), fontsize="small", **slant)
     if max(values.shape) <= _MOST_NUMBERS:
+        size = "x-small" if max(values.shape) > 4 else "medium"
         for row, column in np.argwhere(np.isfinite(values)):
             value = values[row, column]
             light = np.dot(colours(image.norm(value))[:3], [0.3, 0.59, 0.11]) > 0.5
-            text: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": "x-small"}
+            text: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": size}
             ax.text(column, row, format(value, style), color="black" if light else "white", **text)

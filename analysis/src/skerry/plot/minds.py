@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, Rectangle
 
@@ -15,6 +16,7 @@ from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot import _style
 from skerry.plot._style import AMBER, BLUE, GREY, INK, RED
 from skerry.plot.matrices import draw_table
+from skerry.plot.network import draw_reactions
 from skerry.run import Run
 
 _BLOCK_ACTIONS = {
@@ -50,15 +52,19 @@ def _blocks(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
     width, height = settings["width"], settings["height"]
     innate, live = (np.array(creature[part]["weights"], float) for part in ("genome", "learned"))
     _block_types(ax, creature["genome"], width, run.stats["plant"].values.tolist())
+    # An empty block's weights do nothing until a mutation fills it, so they are drawn faint.
+    empty = np.reshape(creature["genome"]["types"], (height, width)) == "nothing"
+    opacity = np.kron(np.where(empty, 0.25, 1), np.ones((3, 3)))
     for panel, weights in enumerate([innate, live - innate], 1):
         # Each block is three by three: a weight lies on the side that its signal comes from.
         tiles = weights.reshape(3, 3, height, width).transpose(2, 0, 3, 1).reshape(3 * height, -1)
         left = panel * (width + 0.5)
         extent = (left, left + width, height, 0)
         image = ax.imshow(tiles, "RdBu", vmin=-1, vmax=1, extent=extent, interpolation="nearest")
+        image.set_alpha(opacity)
         ax.vlines(left + np.arange(width + 1), 0, height, color=GREY, linewidth=0.6)
         ax.hlines(np.arange(height + 1), left, left + width, color=GREY, linewidth=0.6)
-    _style.colour_bar(ax, image, "weight", shrink=0.7)
+    _style.colour_bar(ax, ScalarMappable(image.norm, image.cmap), "weight", shrink=0.7)
     names = ["sensors (blue), actions (amber), neurons", "innate weights", "change by learning"]
     ax.set_xticks([width / 2 + panel * (width + 0.5) for panel in range(3)], names)
     ax.set(xlim=(-0.1, 3 * width + 1.1), ylim=(height + 0.1, -0.1), yticks=[])
@@ -133,10 +139,15 @@ def _planner(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
     ax.set(xlabel=f"severity (change by learning in brackets)\nplan: {plan}", ylabel="need")
 
 
+def _biochem(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
+    draw_reactions(ax, [gene for gene in creature["genome"]["genes"] if gene["gene"] == "reaction"])
+
+
 _Draw = Callable[[Axes, Run, "pd.Series[Any]"], None]
 _KINDS: dict[str, tuple[_Draw, tuple[float, float]]] = {
     "blocks": (_blocks, (12, 4.3)),
     "program": (_program, (6.5, 3.5)),
     "process": (_process, (6.5, 4.5)),
     "planner": (_planner, (7.5, 4.5)),
+    "biochem": (_biochem, (13, 8.5)),
 }

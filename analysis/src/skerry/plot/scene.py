@@ -133,5 +133,7 @@ def _draw(run: Run, island: str | int, tick: int | None, painter: Painter, ax: A
     else:
         scale = ScalarMappable(Normalize(*painter.span), "viridis")
         _style.colour_bar(ax, scale, _style.words(painter.column), shrink=0.7)
-        _style.legend(ax, patches, list(key), loc="lower left", frameon=True)
+        _style.legend(
+            ax, patches, list(key), loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=3
+        )
     return ax

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
-from matplotlib.ticker import PercentFormatter, ScalarFormatter
+from matplotlib.ticker import ScalarFormatter
 
 from skerry import ecology
 from skerry._select import Results, one_species, trait_variable, variable
@@ -185,4 +185,4 @@ def poison_by_age(
 def _share_axis(ax: Axes) -> None:
     ax.set_ylabel("poison's share of meals")
     ax.set_ylim(bottom=0)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")

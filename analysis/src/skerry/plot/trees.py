@@ -159,8 +159,9 @@ def ancestry(results: Results, species: str | None = None, *, ax: Axes | None = 
         ),
     )
     ax = _style.axes(ax)
-    names = shares["label"].values.tolist()
-    layers = shares.fillna(0).transpose("label", "tick").values
+    shares = shares.fillna(0).transpose("label", "tick")
+    shares = shares[shares.any("tick")] if shares.any() else shares
+    names, layers = shares["label"].values.tolist(), shares.values
     areas = ax.stackplot(shares["tick"].values, layers, colors=_style.colours(len(names)), lw=0)
     if len(names) <= len(_style.PALETTE):
         _style.legend(ax, areas[::-1], names[::-1])

@@ -74,13 +74,18 @@ def _poison(stats: xr.Dataset) -> Iterator[str]:
         f"Poison was {float(shares[0]):.1%} of meals up to tick {int(shares['tick'][0]):,}, "
         f"and {late:.1%} in the last tenth of the time with meals."
     )
-    by_age = ecology.poison_share(stats, ("tick", "island")).dropna("age_class")
-    meals = ecology.total(stats, "meals_by_age", ("tick", "island"))
+    # Pooling the whole run would mistake evolution for learning.
+    early = stats.sel(tick=shares["tick"].values[: -(-len(shares) // 10)])
+    by_age = ecology.poison_share(early, ("tick", "island"))
+    meals = ecology.total(early, "meals_by_age", ("tick", "island"))
     by_age = by_age.sel(age_class=meals["age_class"][meals >= 0.02 * meals.sum()])
     if len(by_age) > 1:
+        age = int(by_age["age_class"][-1])
+        older = early.sel(age_class=slice(age, None))
+        share = float(ecology.poison_share(older, ("tick", "island", "age_class")))
         yield (
-            f"Over the whole run the youngest ate {float(by_age[0]):.1%} poison, and those aged "
-            f"{int(by_age['age_class'][-1])} ticks or so ate {float(by_age[-1]):.1%}."
+            f"Up to tick {int(early['tick'][-1]):,}, the youngest ate {float(by_age[0]):.1%} "
+            f"poison, and those past {age} ticks of age ate {share:.1%}."
         )
 
 

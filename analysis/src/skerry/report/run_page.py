@@ -55,7 +55,7 @@ def _species(page: Page, run: Run, name: str, changes: list[Change]) -> None:
         "Evolution and learning": _meals,
         "Populations": _populations,
         "Traits": partial(_traits, changes),
-        "Migration and markers": _migration,
+        "Migration and markers": partial(_migration, run),
         "Descent": partial(_descent, run),
         "Islands at the last row": _islands,
     }
@@ -99,7 +99,7 @@ def _draw_trait(stats: xr.Dataset, name: str, ax: Axes) -> None:
     plot.trait(stats, name, ax=ax)
 
 
-def _migration(page: Page, stats: xr.Dataset) -> None:
+def _migration(run: Run, page: Page, stats: xr.Dataset) -> None:
     several = stats.sizes["island"] > 1
     if several:
         page.figure(lambda ax: plot.migration(stats, ax=ax), "How voyages ended.")
@@ -111,9 +111,11 @@ def _migration(page: Page, stats: xr.Dataset) -> None:
         f"Heterozygosity of the neutral markers.{linked}",
     )
     if several:
+        habitats = pd.factorize(run.islands["habitat"])[0]
+        grouped = ", grouped by first habitat" * bool(habitats.max() > 0)
         page.figure(
-            lambda ax: plot.fst_matrix(stats, ax=ax),
-            f"Hudson's Fst between islands at the last row.{linked}",
+            lambda ax: plot.fst_matrix(stats.isel(island=habitats.argsort(kind="stable")), ax=ax),
+            f"Hudson's Fst between islands at the last row{grouped}.{linked}",
             (6.4, 4.8),
         )
 

@@ -44,6 +44,7 @@ def add_viewer(page: Page, run: Run, traits: list[str]) -> None:
     painters = [Painter.of(column, examples) for column in columns]
     corners = _corners(run, shapes)
     size = (corners + shapes).max(axis=0) + _GAP
+    size[0] += size[0] // 30  # for the names under the last islands
     frames = [_frame(run, int(tick), painters, corners, size) for tick in ticks]
     keys = [_key(painter, grounds[0].attrs["plants"]) for painter in painters]
     # "<" could end the script element; its escape means the same to JSON.
