@@ -60,13 +60,23 @@ void sk_bio_attend(sk_bio_mind *mind, uint64_t candidates, sk_random *random)
     mind->attended = (uint8_t)winner_of(&race, mind, SK_BIO_ATTENTION);
 }
 
-static void fire(const sk_bio_kernels *kernels, sk_bio_mind *mind, sk_bio_pulse *pulse,
-                 unsigned lobe)
+/* In blocks, each of which compiles to a few stores; one long memset becomes a slow string move. */
+SK_ALWAYS_INLINE void clear(uint8_t *bytes, unsigned blocks)
 {
+#pragma GCC unroll 3
+    for (unsigned block = 0; block < blocks; block++) {
+        memset(bytes + block * SK_BIO_LOBE_ROOM, 0, SK_BIO_LOBE_ROOM);
+    }
+}
+
+SK_ALWAYS_INLINE void fire(const sk_bio_kernels *kernels, sk_bio_mind *mind, sk_bio_pulse *pulse,
+                           unsigned lobe)
+{
+    clear(pulse->outputs + sk_bio_first_cell(lobe), lobe == SK_BIO_PERCEPTION ? 2 : 1);
     sk_bio_tuning tuning = {mind->on.sizes[lobe],
                             sk_bio_retention(locus(mind, lobe, SK_BIO_LOBE_LEAK), mind->clock),
                             locus(mind, lobe, SK_BIO_LOBE_THRESHOLD), mind->on.lobes[lobe].rest};
-    kernels->fire(sk_bio_states(mind, lobe), pulse->outputs + sk_bio_first_cell(lobe), tuning);
+    kernels->fire(sk_bio_states(mind, lobe), pulse->outputs + sk_bio_first_cell(lobe), &tuning);
 }
 
 static void keep_only(sk_bio_pulse *pulse, unsigned lobe, unsigned winner, uint8_t level)
@@ -80,7 +90,8 @@ static void keep_only(sk_bio_pulse *pulse, unsigned lobe, unsigned winner, uint8
 /* Lobes are copied in order, so that each one's spare zeros are overwritten by the next. */
 static void perceive(const sk_bio_kernels *kernels, sk_bio_mind *mind, sk_bio_pulse *pulse)
 {
-    uint8_t copies[SK_BIO_MOST_PERCEPTS + SK_BIO_LOBE_ROOM] = {0};
+    uint8_t copies[SK_BIO_MOST_PERCEPTS + SK_BIO_LOBE_ROOM];
+    clear(copies, sizeof copies / SK_BIO_LOBE_ROOM);
     for (unsigned lobe = SK_BIO_DRIVE; lobe < SK_BIO_CONCEPT; lobe++) {
         if (lobe == SK_BIO_DECISION) {
             continue;
@@ -156,7 +167,6 @@ unsigned sk_bio_update_brain(const sk_biochem *settings, sk_bio_mind *mind, sk_b
 {
     const sk_bio_kernels *kernels = settings->kernels;
     sk_bio_pulse pulse;
-    memset(pulse.outputs, 0, SK_BIO_FIRST_CONCEPT);
     perceive(kernels, mind, &pulse);
     kernels->conjoin(mind, &pulse);
     fire(kernels, mind, &pulse, SK_BIO_CONCEPT);

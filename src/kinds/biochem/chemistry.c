@@ -7,8 +7,8 @@ const uint16_t sk_bio_retentions[] = {0, 12965, 29149, 43707, 53520, 59224, 6230
 
 static int32_t response(int32_t excess, int32_t gain, unsigned effects)
 {
-    int32_t analogue = excess * gain >> 8;
-    return excess <= 0 ? 0 : effects & SK_BIO_DIGITAL ? gain : analogue;
+    int32_t strength = effects & SK_BIO_DIGITAL ? 256 : excess;
+    return (strength & -(excess > 0)) * gain >> 8;
 }
 
 void sk_bio_emit(sk_bio_mind *mind)
@@ -36,8 +36,8 @@ void sk_bio_receive(sk_bio_mind *mind)
         sk_bio_receptor receptor = mind->on.receptors[i];
         int32_t excess = mind->chemicals[receptor.chemical] - receptor.threshold;
         int32_t signal = response(excess, receptor.gain, receptor.effects);
-        mind->loci[receptor.locus] =
-            sk_bio_byte(receptor.nominal + (receptor.effects & SK_BIO_REDUCE ? -signal : signal));
+        int32_t sign = 1 - 2 * (receptor.effects & SK_BIO_REDUCE);
+        mind->loci[receptor.locus] = sk_bio_byte(receptor.nominal + sign * signal);
     }
 }
 
@@ -65,10 +65,11 @@ void sk_bio_react(sk_bio_mind *mind)
 {
     uint8_t *chemicals = mind->chemicals;
     uint32_t clock = mind->clock;
+    int32_t due = (int32_t)sk_bio_due_step(clock);
     const sk_bio_reaction *reaction = mind->on.reactions;
     for (const sk_bio_reaction *end = reaction + mind->on.reaction_count; reaction < end;
          reaction++) {
-        if (chemicals[reaction->reactants[0].chemical] == 0) {
+        if (chemicals[reaction->reactants[0].chemical] == 0 || reaction->rate >> 3 > due) {
             continue;
         }
         uint8_t least = (uint8_t)sk_min(availability(chemicals, reaction->reactants[0]),

@@ -29,7 +29,7 @@ typedef struct {
     void (*decay)(sk_bio_mind *mind);
 
     /* Outputs are states above the threshold. States then leak toward rest. */
-    void (*fire)(uint8_t *states, uint8_t *outputs, sk_bio_tuning tuning);
+    void (*fire)(uint8_t *states, uint8_t *outputs, const sk_bio_tuning *tuning);
 
     /* Raises each concept cell's state to the least of its inputs, after gain. */
     void (*conjoin)(sk_bio_mind *mind, const sk_bio_pulse *pulse);

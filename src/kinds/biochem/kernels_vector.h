@@ -41,16 +41,17 @@ TARGET static void KERNEL(decay)(sk_bio_mind *mind)
     }
 }
 
-TARGET static void KERNEL(fire)(uint8_t *states, uint8_t *outputs, sk_bio_tuning tuning)
+TARGET static void KERNEL(fire)(uint8_t *states, uint8_t *outputs, const sk_bio_tuning *tuning)
 {
-    BYTES threshold = SPLAT(tuning.threshold), rest = SPLAT(tuning.rest);
-    for (uint32_t i = 0; i < sk_round_up(tuning.size, SK_BIO_LOBE_ROOM); i += LANES) {
-        BYTES real = KERNEL(first_lanes)(i < tuning.size ? tuning.size - i : 0);
+    BYTES threshold = SPLAT(tuning->threshold), rest = SPLAT(tuning->rest);
+    uint32_t size = tuning->size, retention = tuning->retention;
+    for (uint32_t i = 0; i < sk_round_up(size, SK_BIO_LOBE_ROOM); i += LANES) {
+        BYTES real = KERNEL(first_lanes)(i < size ? size - i : 0);
         BYTES state = AT(states + i);
         AT(outputs + i) = ((BYTES)MOST(state, threshold) - threshold) & real;
         BYTES below = (BYTES)(state < rest);
         BYTES gap = (BYTES)MOST(state, rest) - (BYTES)LEAST(state, rest);
-        BYTES leaked = rest + ((KERNEL(retain)(gap, tuning.retention) ^ below) - below);
+        BYTES leaked = rest + ((KERNEL(retain)(gap, retention) ^ below) - below);
         AT(states + i) = (leaked & real) | (state & ~real);
     }
 }
@@ -113,15 +114,19 @@ TARGET static void KERNEL(sum)(const sk_bio_mind *mind, const sk_bio_pulse *puls
 TARGET SK_ALWAYS_INLINE void KERNEL(follow)(sk_bio_mind *mind, const sk_bio_pulse *pulse,
                                             unsigned winner)
 {
-    alignas(64) uint8_t inputs[SK_BIO_SIGNS * SK_BIO_ROWS] = {0};
+    alignas(64) uint8_t inputs[SK_BIO_SIGNS * SK_BIO_ROWS];
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < sizeof inputs; i += LANES) {
+        AT(inputs + i) = (BYTES){0};
+    }
     for (uint32_t i = 0; i < pulse->firing_count; i++) {
         unsigned cell = pulse->firing[i], row = cell % SK_BIO_ROWS, bank = cell / SK_BIO_ROWS;
         for (unsigned sign = 0; sign < SK_BIO_SIGNS; sign++) {
             uint8_t *attached = &mind->rows[row].bank[sign][winner];
-            if (*attached == bank || sk_bio_is_loose(mind, row, sign, winner)) {
-                *attached = (uint8_t)bank;
-                inputs[sign * SK_BIO_ROWS + row] = pulse->outputs[SK_BIO_FIRST_CONCEPT + cell];
-            }
+            uint8_t *input = &inputs[sign * SK_BIO_ROWS + row];
+            uint8_t listens = -((*attached == bank) | sk_bio_is_loose(mind, row, sign, winner));
+            *attached ^= (*attached ^ bank) & listens;
+            *input ^= (*input ^ pulse->outputs[SK_BIO_FIRST_CONCEPT + cell]) & listens;
         }
     }
     uint8_t *susceptibility = (uint8_t *)&mind->susceptibility[winner];

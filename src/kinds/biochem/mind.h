@@ -102,7 +102,8 @@ static inline uint8_t *sk_bio_states(sk_bio_mind *mind, unsigned lobe)
 
 static inline uint8_t sk_bio_byte(int32_t value)
 {
-    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
+    value = value < 255 ? value : 255;
+    return (uint8_t)(value > 0 ? value : 0);
 }
 
 static inline void sk_bio_add(uint8_t *value, int32_t amount)

@@ -12,15 +12,15 @@ static void decay(sk_bio_mind *mind)
     }
 }
 
-static void fire(uint8_t *states, uint8_t *outputs, sk_bio_tuning tuning)
+static void fire(uint8_t *states, uint8_t *outputs, const sk_bio_tuning *tuning)
 {
-    memset(outputs, 0, sk_round_up(tuning.size, SK_BIO_LOBE_ROOM));
-    for (unsigned cell = 0; cell < tuning.size; cell++) {
+    memset(outputs, 0, sk_round_up(tuning->size, SK_BIO_LOBE_ROOM));
+    for (unsigned cell = 0; cell < tuning->size; cell++) {
         uint8_t state = states[cell];
-        outputs[cell] = sk_bio_byte(state - tuning.threshold);
-        states[cell] = state > tuning.rest
-                           ? tuning.rest + sk_bio_retain(state - tuning.rest, tuning.retention)
-                           : tuning.rest - sk_bio_retain(tuning.rest - state, tuning.retention);
+        outputs[cell] = sk_bio_byte(state - tuning->threshold);
+        states[cell] = state > tuning->rest
+                           ? tuning->rest + sk_bio_retain(state - tuning->rest, tuning->retention)
+                           : tuning->rest - sk_bio_retain(tuning->rest - state, tuning->retention);
     }
 }
 

@@ -43,7 +43,7 @@ TEST(lobe_sizes_are_genes_up_to_the_room_for_them)
 TEST(output_is_state_above_threshold_and_state_leaks_to_rest)
 {
     uint8_t states[64] = {200, 20, 80, 99}, outputs[64];
-    sk_bio_reference.fire(states, outputs, (sk_bio_tuning){3, 43707, .threshold = 50, .rest = 80});
+    sk_bio_reference.fire(states, outputs, &(sk_bio_tuning){3, 43707, .threshold = 50, .rest = 80});
     CU_ASSERT_EQUAL(memcmp(outputs, (uint8_t[]){150, 0, 30, 0}, 4), 0);
     CU_ASSERT_EQUAL(memcmp(states, (uint8_t[]){160, 40, 80, 99}, 4), 0);
 }
