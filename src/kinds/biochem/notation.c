@@ -136,8 +136,8 @@ static void visit_bits(sk_codec *codec, const char *key, uint8_t *bits, const ch
 {
     uint8_t set[8];
     uint32_t count = 0;
-    for (uint8_t bit = 0; bit < most; bit++) {
-        set[count] = bit;
+    for (uint32_t bit = 0; bit < most; bit++) {
+        set[count] = (uint8_t)bit;
         count += *bits >> bit & 1;
     }
     sk_visit_length(codec, key, &count, 0, most);

@@ -92,7 +92,7 @@ TEST(a_full_genome_of_one_type_is_expressed_only_as_far_as_there_is_room)
     fixture *world = lab_open(LOBES, "");
     sk_bio_self self = lab_self(world, 0);
     sk_bio_genome *genome = &self.mind->genome;
-    for (uint8_t type = 0; type < SK_BIO_GENE_TYPES; type++) {
+    for (unsigned type = 0; type < SK_BIO_GENE_TYPES; type++) {
         for (genome->count = 9; genome->count < SK_BIO_MOST_GENES; genome->count++) {
             sk_bio_gene *gene = &genome->genes[genome->count];
             *gene = (sk_bio_gene){.type = type, .bytes = {SK_BIO_AT_FREE, 255, 255, 255}};
