@@ -1,6 +1,7 @@
 import harness
 import numpy as np
 import pytest
+import xarray as xr
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from PIL import Image
@@ -106,6 +107,11 @@ def test_replicates_are_drawn_as_their_mean(sweep):
     np.testing.assert_allclose(last.lines[-1].get_ydata(), means[:, -1])
     with pytest.raises(skerry.SkerryError, match=r"sweep\.run"):
         plot.populations(sweep)
+
+
+def test_a_vast_interval_does_not_flatten_the_figure():
+    values = xr.DataArray([[0, 1], [0.5, 0.6]], {"level": [1, 2], "replicate": [0, 1]})
+    assert drawn(plot.replicates, values).get_ylim() == (-0.25, 1.25)
 
 
 def test_a_block_s_weight_lies_on_the_side_of_its_source(grazers):

@@ -49,7 +49,17 @@ def replicates(
         ax.set_xticks(range(values.sizes[x]), map(_style.plain, values[x].values.tolist()))
         ax.set(xlabel=_style.plain(x), xlim=(-0.5, values.sizes[x] - 0.5))
     ax.set_ylabel(_style.label_of(values))
+    _keep_near(ax, values)
     return ax
+
+
+def _keep_near(ax: Axes, values: xr.DataArray) -> None:
+    """An interval from two or three replicates can be so wide that it would flatten the rest."""
+    if values.count() and (span := float(values.max() - values.min())) > 0:
+        low, high = ax.get_ylim()
+        ax.set_ylim(
+            max(low, float(values.min()) - span / 4), min(high, float(values.max()) + span / 4)
+        )
 
 
 def _band(ax: Axes, part: xr.DataArray, summary: xr.Dataset, colour: str, _: float) -> Artist:

@@ -95,14 +95,14 @@ def _at_the_end(sweep: Sweep, values: xr.DataArray) -> xr.DataArray:
     return ends.reset_coords(drop=True)
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+def _number(value: float, digits: int = 3) -> str:
+    return f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{value:.{digits}g}"
 
 
 def _with_interval(row: pd.Series[float]) -> str:
     if row["count"] < 2:
         return _number(row["mean"]) if row["count"] else "–"
-    return f"{_number(row['mean'])} ± {_number(row['high'] - row['mean'])}"
+    return f"{_number(row['mean'])} ± {_number(row['high'] - row['mean'], 2)}"
 
 
 def _summary(end: xr.DataArray) -> pd.Series[str]:
@@ -116,7 +116,10 @@ def _findings(sweep: Sweep, ends: dict[str, xr.DataArray]) -> Iterator[str]:
     yield f"{finished} ({rest}); skerry sweep does what is left." if rest else f"{finished}."
     for name, end in ends.items():
         if name.endswith("population") and (extinct := int((end == 0).sum())):
-            yield f"{name[0].upper()}{name[1:]} fell to nothing in {counted(extinct, 'run')}."
+            yield (
+                f"{name[0].upper()}{name[1:]} fell to nothing in {counted(extinct, 'run')}. "
+                "Other measures cover only the runs in which they are defined."
+            )
         summary = interval(end if end.ndim > 1 else end.expand_dims("setting")).to_dataframe()
         summary = summary.dropna(subset="mean").sort_values("mean")
         if len(summary) == 1:
