@@ -10,9 +10,11 @@ set -euo pipefail
 
 [[ -n ${SLURM_JOB_ID:-} ]] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
 # Slurm runs a copy of this file, so ask it where the original is.
-script=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*run\.sbatch\).*/\1/p' | head -n 1)
+script=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p' | head -n 1)
+common=$(dirname -- "$(readlink -f -- "${script:-$0}")")/slurm_common.sh
+[[ -f $common ]] || { echo "a copy of this script must end in .sbatch and stay in jobs/" >&2 && exit 2; }
 # shellcheck source=jobs/slurm_common.sh
-source "$(dirname -- "$(readlink -f -- "${script:-$0}")")/slurm_common.sh"
+source "$common"
 
 out=
 replace=false

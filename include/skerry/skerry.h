@@ -53,7 +53,7 @@ typedef struct {
     size_t setting_count;
     const char *out;  /* NULL for a new folder under runs/ */
     const char *from; /* a run folder or checkpoint to branch from */
-    double max_wall;  /* seconds; 0 for the Slurm job's limit, if there is one */
+    double max_wall;  /* seconds, or 0. A Slurm job's own limit holds as well */
     bool force;
     sk_listener listener;
 } sk_run_options;

@@ -147,6 +147,16 @@ sk_status sk_folder_make(const char *path, sk_error *error)
     return status;
 }
 
+sk_status sk_folder_check_readable(const char *path, sk_error *error)
+{
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return errno == ENOENT ? SK_OK : sk_file_fail(error, SK_FAILED, "read", path);
+    }
+    closedir(folder);
+    return SK_OK;
+}
+
 static int by_text(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

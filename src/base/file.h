@@ -32,6 +32,9 @@ bool sk_folder_exists(const char *path);
 /* Makes the folder and any missing parents. */
 sk_status sk_folder_make(const char *path, sk_error *error);
 
+/* Fails if the folder is there but cannot be listed. */
+sk_status sk_folder_check_readable(const char *path, sk_error *error);
+
 /* The names in a folder, sorted, and owned by `arena`. None if it cannot be read. */
 const char **sk_folder_list(const char *path, size_t *count, sk_arena *arena);
 

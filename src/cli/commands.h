@@ -6,7 +6,7 @@
 
 #define SK_MAX_WALL_OPTION                                                                         \
     {                                                                                              \
-        "--max-wall", "TIME", "Stop cleanly within this time (90m). Default: the Slurm job's."     \
+        "--max-wall", "TIME", "Stop cleanly within this time (90m), or the Slurm job's."           \
     }
 #define SK_QUIET_OPTION                                                                            \
     {                                                                                              \

@@ -1,6 +1,8 @@
 /* The public calls that bring MPI up and put a run on all of its ranks. */
+#include <math.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "build_info.h"
 #include "run/run.h"
 #include "run/stop.h"
@@ -42,10 +44,18 @@ int sk_rank(void)
     return 0;
 }
 
+static double time_allowed(double max_wall)
+{
+    double deadline = sk_rank() == 0 ? sk_stop_deadline(max_wall) : 0;
+    return deadline > 0 ? fmax(1e-9, deadline - sk_clock()) : 0;
+}
+
 sk_status sk_run(const sk_run_options *options, sk_error *error)
 {
     sk_team team = sk_team_of(MPI_COMM_WORLD);
-    sk_status status = sk_run_on(&team, options, NULL, error);
+    sk_run_options limited = *options;
+    limited.max_wall = time_allowed(options->max_wall);
+    sk_status status = sk_run_on(&team, &limited, NULL, error);
     sk_team_free(&team);
     sk_stop_clear();
     return status;
@@ -54,7 +64,9 @@ sk_status sk_run(const sk_run_options *options, sk_error *error)
 sk_status sk_resume(const sk_resume_options *options, sk_error *error)
 {
     sk_team team = sk_team_of(MPI_COMM_WORLD);
-    sk_status status = sk_resume_on(&team, options, error);
+    sk_resume_options limited = *options;
+    limited.max_wall = time_allowed(options->max_wall);
+    sk_status status = sk_resume_on(&team, &limited, error);
     sk_team_free(&team);
     sk_stop_clear();
     return status;

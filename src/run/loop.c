@@ -139,10 +139,11 @@ static sk_stop_reason run_stretches(loop *self)
     return SK_GO_ON;
 }
 
-/* A STOP file is used up by the stop that it causes, so that a resume goes on. */
+/* A STOP file is used up by the stop that it causes, so that a resume goes on. It is given as the
+ * reason even if another came first, since it alone means that nobody should requeue. */
 static sk_status leave_stopped(const sk_running *run, sk_stop_reason reason, sk_error *error)
 {
-    const char *why = sk_stop_describe(reason);
+    const char *why = sk_stop_describe(sk_file_exists(run->folder.stop) ? SK_STOP_FILE : reason);
     if (sk_team_leads(run->team) &&
         (sk_file_write(run->folder.stopped, why, strlen(why), error) != SK_OK ||
          sk_file_remove(run->folder.stop, error) != SK_OK)) {
@@ -178,7 +179,7 @@ sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error
     sk_timing_book(&run->timing, SK_PHASE_SETUP);
     sk_records_init(&self.records, run);
     sk_pacer_init(&self.pacer, run);
-    if (run->tick == 0 && run->config.plan.ticks > 0 && run->config.checkpoint.archive > 0) {
+    if (!*run->saved.digest && run->config.plan.ticks > 0 && run->config.checkpoint.archive > 0) {
         store(&self, true);
     }
     sk_stop_reason reason = run_stretches(&self);

@@ -10,6 +10,8 @@
 
 /* A stop takes two syncs, and a launcher may allow as little as a second between TERM and KILL. */
 static const double SYNC_SECONDS = 0.1;
+/* So that cheap ticks, as on empty islands, cannot leave dear ones long without a sync. */
+static const double MOST_TICKS_A_SYNC = 128;
 static const double COMMIT_SECONDS = 2;
 static const double ROW_BYTES_HELD = 8e6;
 
@@ -60,7 +62,8 @@ sk_orders sk_pacer_agree(sk_pacer *pacer)
     if (was_open) {
         /* Growing slowly, since a population that is booming will soon cost more a tick. */
         double wanted = 1 / fmax(ballot.wishes[SK_WISH_SYNC_RATE], 1e-9);
-        pacer->spacing = (int64_t)sk_clamp(wanted, 1, 2 * (double)pacer->spacing);
+        pacer->spacing =
+            (int64_t)sk_clamp(wanted, 1, fmin(MOST_TICKS_A_SYNC, 2 * (double)pacer->spacing));
         tell(pacer, &ballot, pacer->last_sync);
     }
     return (sk_orders){ballot.wishes[SK_WISH_COMMIT] > 0, ballot.wishes[SK_WISH_CHECKPOINT] > 0,

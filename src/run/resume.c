@@ -8,6 +8,7 @@ typedef struct {
     sk_running *run;
     int32_t end;
     sk_stats_state stats; /* on rank 0 */
+    int unreadable;       /* a checkpoint could not be read, though it may be sound */
     int64_t rows;         /* that the run has where it resumes */
 } resumption;
 
@@ -18,19 +19,25 @@ static bool at_branch_start(const sk_running *run)
 
 /* Statistics that are missing or unreadable are not made again unasked: that would set aside every
  * checkpoint. */
-static sk_status check_statistics(resumption *self, const char *checkpoint, sk_error *error)
+static sk_status check_folder(resumption *self, const sk_checkpoint *checkpoint, sk_error *error)
 {
     const sk_running *run = self->run;
     self->stats = (sk_stats_state){0};
+    if (sk_folder_check_unedited(&run->folder, checkpoint->config.data, run->packed_config.data,
+                                 error) != SK_OK) {
+        return error->status;
+    }
     if (self->rows == 0) {
         return SK_OK;
     }
     if (sk_stats_examine(run->folder.stats, &run->config, &self->stats, error) != SK_OK) {
-        sk_error_append(error, "; to go on without its rows, branch with `skerry run --from`");
+        sk_error_append(
+            error, "; to go on without its rows, branch with `skerry run %s --from %s --out NEW`",
+            run->folder.config, run->folder.root);
         return error->status = SK_BAD_INPUT;
     }
     if (self->stats.rows_done < self->rows) {
-        return sk_fail(error, SK_FAILED, "%s is ahead of the statistics", checkpoint);
+        return sk_fail(error, SK_FAILED, "%s is ahead of the statistics", checkpoint->file.path);
     }
     return SK_OK;
 }
@@ -54,7 +61,7 @@ static sk_status take_up(resumption *self, sk_checkpoint *checkpoint, const char
         return error->status;
     }
     self->rows = at_branch_start(run) ? 0 : sk_stats_rows(&run->config, run->tick);
-    if (sk_team_agree(run->team, leads ? check_statistics(self, path, error) : SK_OK, error) !=
+    if (sk_team_agree(run->team, leads ? check_folder(self, checkpoint, error) : SK_OK, error) !=
             SK_OK ||
         sk_checkpoint_load(checkpoint, &run->share, &run->config.plan, run->team, error) != SK_OK) {
         return error->status;
@@ -84,8 +91,14 @@ static sk_status take_up_newest(resumption *self, sk_error *error)
         char *path = sk_folder_checkpoint(&run->folder, tick);
         sk_checkpoint checkpoint;
         status = take_up(self, &checkpoint, path, error);
+        self->unreadable = checkpoint.file.unreadable;
         sk_checkpoint_close(&checkpoint);
         free(path);
+        MPI_Allreduce(MPI_IN_PLACE, &self->unreadable, 1, MPI_INT, MPI_MAX, run->team->comm);
+        if (self->unreadable) {
+            sk_error_append(error, "; mend that, or remove the file to go back to an earlier one");
+            break;
+        }
         if (status == SK_FAILED) {
             sk_journal_say(&run->journal, SK_WARNING, "%s; going back to %s", error->message,
                            i + 1 < count ? "the checkpoint before it" : "the start");
@@ -155,7 +168,7 @@ static sk_status resume(resumption *self, int32_t ticks, sk_error *error)
             run->folder.root, (long long)run->tick);
         return SK_OK;
     }
-    status = status == SK_FAILED ? start_over(self, error) : status;
+    status = status == SK_FAILED && !self->unreadable ? start_over(self, error) : status;
     if (status != SK_OK ||
         sk_team_agree(run->team, leads ? rewind_folder(self, error) : SK_OK, error) != SK_OK) {
         return error->status;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "run/stop.h"
 #include "store/lineage.h"
 
 void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *listener,
@@ -13,7 +12,7 @@ void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *li
     sk_timing_start(&run->timing);
     if (sk_team_leads(team)) {
         run->journal.listener = *listener;
-        run->deadline = sk_stop_deadline(max_wall);
+        run->deadline = max_wall > 0 ? sk_clock() + max_wall : 0;
     }
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     sk_checkpoint_summary saved; /* the latest checkpoint; its digest is empty if there is none */
 } sk_running;
 
-/* sk_run and sk_resume, on any team. `settings_file` is as in sk_config_source. */
+/* sk_run and sk_resume, on any team, with no time limit but `max_wall`. `settings_file` is as in
+ * sk_config_source. */
 sk_status sk_run_on(const sk_team *team, const sk_run_options *options, const char *settings_file,
                     sk_error *error);
 sk_status sk_resume_on(const sk_team *team, const sk_resume_options *options, sk_error *error);

@@ -47,6 +47,11 @@ static sk_status load_branch(sk_running *run, const sk_run_options *options, sk_
                              sk_error *error)
 {
     const sk_checkpoint_summary *summary = &parent->checkpoint.summary;
+    if (!options->config) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "--from needs a CONFIG for the branch; the parent's own is the config.json "
+                       "in its run folder");
+    }
     if (sk_source_share(parent, options->from, run->team, &run->journal, error) != SK_OK ||
         sk_team_agree(run->team, refuse_own_parent(parent->path, options->out, error), error) !=
             SK_OK) {

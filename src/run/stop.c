@@ -75,12 +75,11 @@ static double slurm_time_left(void)
 
 double sk_stop_deadline(double max_wall)
 {
-    if (max_wall > 0) {
-        return sk_clock() + max_wall;
-    }
-    /* The job's script needs time of its own afterwards, to requeue. */
+    double own = max_wall > 0 ? sk_clock() + max_wall : INFINITY;
     double left = slurm_time_left();
-    return left >= 0 ? sk_clock() + left - fmin(30, left / 10) : 0;
+    /* The job's script needs time of its own afterwards, to requeue. */
+    double deadline = left >= 0 ? fmin(own, sk_clock() + left - fmin(30, left / 10)) : own;
+    return isinf(deadline) ? 0 : deadline;
 }
 
 /* These go in .stopped, where the Slurm scripts look for the word STOP. */

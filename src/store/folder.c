@@ -126,18 +126,22 @@ static sk_status refuse_foreign_inputs(const sk_folder *folder, const sk_config 
     return status;
 }
 
+/* A copy of a run may have lost its hidden files. */
+static bool is_ours(const sk_folder *folder)
+{
+    char *lock = sk_file_join(folder->root, SK_LOCK_FILE);
+    bool marked = sk_file_exists(lock);
+    free(lock);
+    return marked || (sk_file_exists(folder->stats) && sk_folder_exists(folder->checkpoints));
+}
+
 sk_status sk_folder_check_free(const sk_folder *folder, const sk_config *config, bool force,
                                sk_error *error)
 {
     if (sk_file_exists(folder->root) && !sk_folder_exists(folder->root)) {
         return sk_fail(error, SK_BAD_INPUT, "%s is a file, but --out needs a folder", folder->root);
     }
-    char *lock = sk_file_join(folder->root, SK_LOCK_FILE);
-    /* A copy of a run may have lost its hidden files. */
-    bool is_ours = sk_file_exists(lock) ||
-                   (sk_file_exists(folder->stats) && sk_folder_exists(folder->checkpoints));
-    free(lock);
-    if (!is_ours) {
+    if (!is_ours(folder)) {
         sk_status status = each_own_file(folder, refuse_foreign, error);
         return status == SK_OK ? refuse_foreign_inputs(folder, config, error) : status;
     }
@@ -194,28 +198,74 @@ sk_status sk_folder_write_config(const sk_folder *folder, const sk_config *confi
     return status;
 }
 
+static sk_status parse_config(const sk_folder *folder, cJSON **root, sk_error *error)
+{
+    sk_buffer bytes = {0};
+    sk_buffer text = {0};
+    bool assumed = false;
+    sk_status status = sk_file_read(folder->config, &bytes, error);
+    if (status == SK_OK &&
+        (sk_text_decode(bytes.data, bytes.size, &text, &assumed, error) != SK_OK ||
+         sk_json_parse(text.data, root, error) != SK_OK)) {
+        status = sk_error_locate(error, folder->config);
+    }
+    sk_buffer_free(&bytes);
+    sk_buffer_free(&text);
+    return status;
+}
+
 sk_status sk_folder_read_end(const sk_folder *folder, int32_t *ticks, sk_error *error)
 {
+    if (sk_folder_exists(folder->root) &&
+        sk_folder_check_readable(folder->checkpoints, error) != SK_OK) {
+        return error->status;
+    }
     if (!sk_file_exists(folder->config)) {
         return sk_fail(error, SK_BAD_INPUT, "%s holds no run: %s", folder->root,
                        sk_folder_exists(folder->root) ? "it has no config.json"
                                                       : "there is no such folder");
     }
-    sk_buffer bytes = {0};
-    sk_buffer text = {0};
+    if (!is_ours(folder)) {
+        return sk_fail(error, SK_BAD_INPUT, "%s holds no run; to start one, use `skerry run %s`",
+                       folder->root, folder->config);
+    }
     cJSON *root = NULL;
-    bool assumed = false;
-    sk_status status = sk_file_read(folder->config, &bytes, error);
+    sk_status status = parse_config(folder, &root, error);
     if (status == SK_OK &&
-        (sk_text_decode(bytes.data, bytes.size, &text, &assumed, error) != SK_OK ||
-         sk_json_parse(text.data, &root, error) != SK_OK ||
-         sk_field_parse(sk_fields_find(sk_config_fields, "ticks"), sk_json_get(root, "ticks"),
-                        ticks, "ticks", error) != SK_OK)) {
+        sk_field_parse(sk_fields_find(sk_config_fields, "ticks"), sk_json_get(root, "ticks"), ticks,
+                       "ticks", error) != SK_OK) {
         status = sk_error_locate(error, folder->config);
     }
     cJSON_Delete(root);
-    sk_buffer_free(&bytes);
-    sk_buffer_free(&text);
+    return status;
+}
+
+/* `config` has no "ticks". */
+static bool matches(const cJSON *config, const char *text)
+{
+    cJSON *other = NULL;
+    sk_error ignored;
+    sk_json_parse(text, &other, &ignored);
+    cJSON_DeleteItemFromObjectCaseSensitive(other, "ticks");
+    bool same = cJSON_Compare(config, other, true);
+    cJSON_Delete(other);
+    return same;
+}
+
+sk_status sk_folder_check_unedited(const sk_folder *folder, const char *stored, const char *current,
+                                   sk_error *error)
+{
+    cJSON *root = NULL;
+    sk_status status = parse_config(folder, &root, error);
+    cJSON_DeleteItemFromObjectCaseSensitive(root, "ticks");
+    if (status == SK_OK && !matches(root, stored) && !matches(root, current)) {
+        status =
+            sk_fail(error, SK_BAD_INPUT,
+                    "%s has been edited, but a resume can change only `ticks`; undo the edit, or "
+                    "branch with `skerry run %s --from %s --out NEW`",
+                    folder->config, folder->config, folder->root);
+    }
+    cJSON_Delete(root);
     return status;
 }
 

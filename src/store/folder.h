@@ -29,8 +29,13 @@ sk_status sk_folder_clear(const sk_folder *folder, sk_error *error);
 /* Writes the inputs, then config.json, whose presence means that the run can be resumed. */
 sk_status sk_folder_write_config(const sk_folder *folder, const sk_config *config, sk_error *error);
 
-/* Reads the tick to end at from config.json, which a resume to a later tick rewrites. */
+/* Checks that the folder holds a run, and reads the tick to end at from its config.json, which a
+ * resume to a later tick rewrites. */
 sk_status sk_folder_read_end(const sk_folder *folder, int32_t *ticks, sk_error *error);
+
+/* Refuses a config.json that differs, but for `ticks`, from both of these printed configs. */
+sk_status sk_folder_check_unedited(const sk_folder *folder, const char *stored, const char *current,
+                                   sk_error *error);
 
 /* Paths. Release with free(). */
 char *sk_folder_checkpoint(const sk_folder *folder, int64_t tick);

@@ -54,6 +54,7 @@ hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
         sk_fatal("cannot %s %s: %s", action, file->path, cause);
     }
     file->failed = true;
+    file->unreadable = is_about_storage(code);
     sk_error_set(file->error, SK_FAILED, "cannot %s %s: %s", action, file->path, cause);
     return result;
 }
@@ -160,7 +161,7 @@ sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error)
     sk_h5 file;
     hid_t access = prepare(&file, path, error);
     if (!sk_file_exists(path)) {
-        file.failed = true;
+        file.failed = file.unreadable = true;
         sk_file_fail(error, SK_FAILED, "read", path);
     } else {
         file.id = sk_h5_check(&file, H5Fopen(path, H5F_ACC_RDONLY, access), "read");

@@ -20,6 +20,7 @@ typedef struct {
     hid_t id;
     char *path;
     bool failed;
+    bool unreadable; /* the fault was the file system's, so the file itself may be sound */
     sk_error *error; /* NULL when writing */
 } sk_h5;
 

@@ -174,18 +174,43 @@ def test_a_full_disk_ends_every_rank_and_the_run_resumes_with_room(room, referen
         assert_same_run(Run(disk / "run").resume(ranks=2), reference)
 
 
+def resume_without_privilege(run):
+    """Root reads and writes anywhere, unless it gives up the right to."""
+    rights = "-dac_override,-dac_read_search"
+    humble = [f"--bounding-set={rights}", f"--inh-caps={rights}"] if os.geteuid() == 0 else []
+    arguments = (*humble, PROGRAM, "resume", run.folder, "--ticks", 300)
+    return skerry(*arguments, program="setpriv", ranks=3, status=1, timeout=120)
+
+
+@pytest.mark.parametrize("closed", ["checkpoints", "checkpoints/tick-0000000300.h5"])
+def test_a_checkpoint_that_cannot_be_read_is_not_taken_for_a_damaged_one(copy, closed):
+    before = snapshot_of(copy.folder)
+    (copy.folder / closed).chmod(0)
+    assert "Permission denied" in resume_without_privilege(copy).stderr
+    (copy.folder / closed).chmod(0o755)
+    assert snapshot_of(copy.folder) == before
+
+
+def test_resume_leaves_a_folder_that_is_no_run_alone(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps(CONFIG))
+    before = snapshot_of(tmp_path)
+    assert "holds no run" in skerry("resume", tmp_path, status=2).stderr
+    assert snapshot_of(tmp_path) == before
+
+
+def test_an_edited_config_is_neither_obeyed_nor_reverted(copy):
+    (copy.folder / "config.json").write_text(json.dumps({**copy.config, "seed": 5}))
+    assert "has been edited" in skerry("resume", copy.folder, "--ticks", 400, status=2).stderr
+    assert copy.config["seed"] == 5
+
+
 @pytest.mark.parametrize("closed", [".", "checkpoints"])
 def test_an_unwritable_folder_ends_every_rank_and_the_run_resumes_later(
     closed, reference, tmp_path
 ):
     run = simulate(CONFIG, tmp_path / "run", "--ticks", 100)
     (run.folder / closed).chmod(0o555)
-    # Root writes anywhere, unless it gives up the right to.
-    humble = (
-        ["--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
-    )
-    arguments = (*humble, PROGRAM, "resume", run.folder, "--ticks", 300)
-    result = skerry(*arguments, program="setpriv", ranks=3, status=1, timeout=120)
+    result = resume_without_privilege(run)
     assert "Permission denied" in result.stderr
     (run.folder / closed).chmod(0o755)
     assert_same_run(run.resume("--ticks", 300), reference)
@@ -233,3 +258,18 @@ def test_a_branch_that_does_not_fit_is_refused(reference, setting, message, tmp_
     options = ("--from", reference.folder, "--out", tmp_path / "run", "--ticks", 500)
     assert message in skerry("run", config, *options, "--set", setting, status=2).stderr
     assert not (tmp_path / "run").exists()
+
+
+def test_a_branch_needs_a_config(reference, tmp_path):
+    result = skerry("run", "--from", reference.folder, "--out", tmp_path / "run", status=2)
+    assert "needs a CONFIG" in result.stderr
+
+
+def test_an_archived_branch_from_tick_0_resumes_from_its_start(tmp_path):
+    parent = simulate(CONFIG, tmp_path / "parent", "--ticks", 0)
+    run, again = (
+        branch(parent, tmp_path / name, changes={"checkpoint.archive": 100}) for name in "ab"
+    )
+    for path in checkpoints(again.folder)[1:]:
+        path.unlink()
+    assert_same_run(again.resume(), run)

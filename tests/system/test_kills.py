@@ -84,6 +84,7 @@ def test_kills_lose_nothing(kills, tmp_path):
             in_resumes += killed and resumes
         resumable = (folder / "config.json").exists()
         assert_same_run(Run(folder).resume() if resumable else simulate(config, folder), reference)
+    assert kills < 100 or min(in_checkpoints, in_resumes) > 10
     print(
         f"{done} kills in {runs} runs: {in_checkpoints} in a checkpoint, {in_resumes} of a resume"
     )

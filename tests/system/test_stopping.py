@@ -92,6 +92,15 @@ def test_a_time_limit_stops_a_run(limit, config, tmp_path):
     assert_stopped_and_resumable(result.returncode, result.stderr, config, tmp_path / "run")
 
 
+def test_the_nearer_limit_holds_with_a_margin_and_a_stop_file_is_never_lost(config, tmp_path):
+    """A second is less than the margin, so the run stops at its first chance."""
+    ending = {"SLURM_JOB_END_TIME": str(int(time.time()) + 1)}
+    run = simulate(config, tmp_path / "run", "--max-wall", "1h", env=ending, status=75)
+    assert run.inspect()["tick"] == 2
+    (run.folder / "STOP").touch()
+    assert "STOP file" in skerry("resume", run.folder, "--max-wall", "1s", status=75).stderr
+
+
 def assert_writers_are_refused(config, folder):
     for arguments in (("resume", folder), ("run", config, "--out", folder, "--force")):
         assert "is in use by another run" in skerry(*arguments, status=2).stderr
