@@ -5,6 +5,7 @@ A scenario fixes its islands, has migration, and runs in a fraction of a second.
 
 import shutil
 
+import h5py
 import pytest
 from harness import (
     SCENARIOS,
@@ -99,3 +100,12 @@ def test_migrants_cross_ranks_whole(scenario, reference, tmp_path):
     for creature in moved:
         for part in ("genome", "learned", "traits", "markers", "embryos", "energy", "age", "body"):
             assert creature[part] == before[creature["id"]][part], part
+
+
+def test_the_digest_is_the_recorded_one(scenario, reference):
+    """If a change is meant to alter trajectories, raise SK_MODEL_VERSION and record them anew."""
+    lines = (scenario.parent / "digests.txt").read_text().splitlines()
+    recorded = dict(line.split() for line in lines if not line.startswith("#"))
+    with h5py.File(reference.folder / "stats.h5") as file:
+        assert recorded["model_version"] == str(file.attrs["model_version"])
+    assert reference.digest == recorded.get(scenario.stem)
