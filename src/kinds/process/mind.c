@@ -98,6 +98,7 @@ void sk_process_arrive(sk_population *population, uint32_t slot)
     sk_process_mind *mind = sk_mind_at(population, slot);
     become_idle(population->species->settings, mind);
     mind->safety = 1;
+    sk_body_at(population, slot)->wound = 0;
 }
 
 /* A person may leave out any gene. It then keeps the value that it already has. */

@@ -176,3 +176,17 @@ TEST(a_target_that_is_not_on_this_island_does_no_harm)
         fixture_close(world);
     }
 }
+
+TEST(a_migrant_lands_idle_and_calm_even_if_it_was_wounded_as_it_left)
+{
+    fixture *world = meadow_open("", "");
+    sk_process_self rabbit = meadow_add(world, RABBIT, HOME, SK_FEMALE, FULL);
+    sk_process_start(&rabbit, SK_PROCESS_FLEE, 7);
+    rabbit.mind->safety = -1;
+    rabbit.body->wound = 5;
+    sk_process_arrive(rabbit.population, rabbit.slot);
+    fixture_tick(world, 1);
+    CU_ASSERT_EQUAL(rabbit.mind->process, SK_PROCESS_IDLE);
+    CU_ASSERT_EQUAL(rabbit.mind->safety, 1);
+    fixture_close(world);
+}
