@@ -12,10 +12,11 @@ from harness import simulate
 
 LIMIT = 4
 
-# Programs race for room and for the first strike; blocks race for room and for food.
+# Programs race for room and for the first strike; the others race for room and for food.
 CONTESTANTS = {
     "program": {"kind": "program", "founders": {"count": 20, "genome": "TO0 ENE REP LFO ATK"}},
     "blocks": {"kind": "blocks", "founders": {"count": 10}, "blocks": {"width": 6, "height": 5}},
+    "process": {"kind": "process", "founders": {"count": 15}},
 }
 
 
@@ -48,7 +49,8 @@ def test_identical_species_win_equally_often(kind, tmp_path):
 @pytest.mark.parametrize("kind", CONTESTANTS)
 def test_the_limit_catches_a_handicap(kind, tmp_path):
     twin = CONTESTANTS[kind]
-    burdened = {**twin, "energy": {"upkeep": {"program": 0.1, "blocks": 1.2}[kind]}}
+    upkeep = {"program": 0.1, "blocks": 1.2, "process": 2.4}[kind]
+    burdened = {**twin, "energy": {"upkeep": upkeep}}
     assert lead_of_the_first(populations(twin, burdened, tmp_path / "run", 400)) > LIMIT
 
 
