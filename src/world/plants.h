@@ -58,7 +58,7 @@ typedef struct {
 
 typedef struct sk_island sk_island;
 
-/* Gives a new island the plants that it would have if they had long grown uneaten. */
+/* Gives a new island its first plants, as if they had grown uneaten for a while. */
 void sk_plants_found(sk_island *island);
 
 void sk_plants_grow(sk_island *island);

@@ -167,13 +167,11 @@ SK_ALWAYS_INLINE void prefetch_own(const sk_population *population, uint32_t slo
                                    sk_process_intent intent)
 {
     const sk_grid *grid = &population->island->grid;
-
     __builtin_prefetch(sk_body_at(population, slot));
     __builtin_prefetch(grid->edge + intent.cell);
     sk_process_prefetch_rows(grid, intent.cell, 1);
     if (sk_process_types[intent.process].stage > SK_STAGE_SEARCH) {
         __builtin_prefetch(sk_mind_at(population, slot));
-
         __builtin_prefetch(sk_traits_at(population, slot));
     }
 }

@@ -10,7 +10,6 @@ typedef struct {
 } sk_process_pressures;
 
 /* That of an interrupt. */
-
 static inline float sk_process_priority(const sk_process_mind *mind,
                                         const sk_process_pressures *pressures, sk_process process)
 {

@@ -68,7 +68,7 @@ static int32_t sight_of(const sk_process_self *self)
     return (int32_t)(self->traits[SK_SIGHT] + 0.5F);
 }
 
-/* The cell of whoever has just wounded it, or else of the nearest predator in sight. */
+/* The cell of the nearest predator in sight. Wounded with none in sight, it blames a neighbour. */
 static uint32_t find_danger(const sk_process_self *self, uint32_t spin)
 {
     const sk_grid *grid = &self->population->island->grid;

@@ -218,6 +218,27 @@ TEST(settings_may_change_at_any_tick)
     fixture_close(world);
 }
 
+TEST(more_cover_keeps_the_old_patches_and_most_of_their_sites)
+{
+    for (int sparse = 0; sparse <= 1; sparse++) {
+        fixture *world = garden(sparse ? "'growth': 'respawn', 'patch_cover': 0.5, 'density': 0.5"
+                                       : "'growth': 'respawn', 'patch_cover': 0.5, 'density': 1");
+        uint8_t before[CELLS];
+        memcpy(before, world->island->grid.content, CELLS);
+        int old = count(world);
+        mow(world);
+        world->island->world.plant_types[0].patch_cover = 0.75;
+        fixture_tick(world, 50 + SWEEP);
+        int lost = 0;
+        for (uint32_t cell = 0; cell < CELLS; cell++) {
+            lost += before[cell] && !grows(world, cell);
+        }
+        CU_ASSERT_EQUAL(count(world), old * 3 / 2);
+        CU_ASSERT(lost <= sparse * old / 10);
+        fixture_close(world);
+    }
+}
+
 TEST(plants_wither_in_a_habitat_that_lacks_their_type)
 {
     fixture *world = garden("'growth': 'respawn', 'lifespan': 0");
