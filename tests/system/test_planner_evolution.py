@@ -101,14 +101,19 @@ def test_breeding_alone_planners_sustain_a_larger_population(tmp_path):
     assert (size["plan"] > size["random"]).all()
 
 
-def effect_of_predators(folder, safety, ticks):
+def effect_of_predators(folder, safety, ticks, defences=True):
     """By seed, how much higher each measure ends up with two bugbears than with none."""
     settings = {"table": {"safety": list(safety)}, "sensing_interval": 1, "coward_threshold": 0}
+    hunting = BUGBEAR["planner"]
+    if not defences:
+        settings["flight_speed"] = 1
+        hunting = {**hunting, "daunting_group": 9}
     goblin = {"kind": "planner", "planner": settings}
     names = ["weight_safety", "innate_safety", "group_size", "company_mean"]
     ends = {}
     for count in (0, 2):
-        species = {"bugbear": {**BUGBEAR, "founders": {"count": count}}, "goblin": goblin}
+        bugbear = {**BUGBEAR, "founders": {"count": count}, "planner": hunting}
+        species = {"bugbear": bugbear, "goblin": goblin}
         stats = runs(folder / f"bugbears_{count}", 32, ticks, species)
         ends[count] = {name: stats[f"planner_{name}"][:, -20:, 1].mean(axis=1) for name in names}
         show(f"{count} bugbears, population", stats["population"][:, -20:, 1].mean(axis=1))
@@ -123,10 +128,13 @@ def in_standard_errors(differences):
     return differences.mean() / (differences.std(ddof=1) / np.sqrt(len(differences)))
 
 
-def test_predators_raise_the_weights_on_safety_and_the_group_size_of_the_unwary(tmp_path):
-    effects = effect_of_predators(tmp_path, SAFETY / 4, 6000)
+def assert_safety_and_groups_rise(effects):
     for name in ("weight_safety", "innate_safety", "group_size"):
         assert in_standard_errors(effects[name]) > SIGNIFICANT, name
+
+
+def test_predators_raise_the_weights_on_safety_and_the_group_size_of_the_unwary(tmp_path):
+    assert_safety_and_groups_rise(effect_of_predators(tmp_path, SAFETY / 4, 6000))
 
 
 @pytest.mark.long
@@ -134,3 +142,9 @@ def test_predators_raise_the_group_size_of_the_original_goblin(tmp_path):
     effects = effect_of_predators(tmp_path, SAFETY, 6000)
     assert in_standard_errors(effects["group_size"]) > SIGNIFICANT
     assert in_standard_errors(effects["weight_safety"] - effects["innate_safety"]) > SIGNIFICANT
+
+
+@pytest.mark.long
+def test_the_rise_in_the_unwary_needs_neither_fast_flight_nor_safety_in_numbers(tmp_path):
+    effects = effect_of_predators(tmp_path, SAFETY / 4, 6000, defences=False)
+    assert_safety_and_groups_rise(effects)

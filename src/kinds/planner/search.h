@@ -31,7 +31,8 @@ typedef struct {
 uint32_t sk_planner_relevant(const sk_planner_rule *rules, uint32_t allowed, uint32_t goal);
 
 /* Uniform-cost search. Once the budget is spent it goes on among the states that it has met, so
- * it may then give a dearer plan, or none. */
+ * it may then give a dearer plan, or none. So it may where the cheapest way to some state is too
+ * long to finish within SK_PLANNER_LONGEST_PLAN, since it keeps only that way. */
 bool sk_planner_search(const sk_planner_problem *problem, sk_planner_solution *solution);
 
 #endif

@@ -1,4 +1,6 @@
 /* Each need has something that raises it and an action that relieves it; and alarm spreads. */
+#include <stdio.h>
+
 #include "stage.h"
 #include "world/energy.h"
 
@@ -161,4 +163,50 @@ TEST(an_order_takes_it_to_the_place_by_the_shorter_way_round)
     CU_ASSERT(here.x == 36 && here.y == 39);
     CU_ASSERT_EQUAL(time_on(world, SK_NEED_PROGRAMMATIC), 6);
     fixture_close(world);
+}
+
+/* It takes two steps to an ogre, and strikes once. */
+static int32_t energy_after_hunt(int step_cost, int blow_cost)
+{
+    char planner[100];
+    snprintf(planner, sizeof planner,
+             ", 'filter': {'predator': 'block'}, 'step_cost': %d, 'blow_cost': %d", step_cost,
+             blow_cost);
+    fixture *world = stage_open(planner, ", 'eats': ['ogre']");
+    sk_planner_self goblin = stage_goblin(world, 20, 20);
+    goblin.body->energy = 300;
+    fixture_add(world, OGRE, 23, 20);
+    fixture_tick(world, 2);
+    int32_t energy = goblin.body->energy;
+    fixture_close(world);
+    return energy;
+}
+
+TEST(each_step_and_blow_has_its_cost)
+{
+    int32_t unpaid = energy_after_hunt(0, 0);
+    CU_ASSERT_EQUAL(energy_after_hunt(5, 0), unpaid - 10);
+    CU_ASSERT_EQUAL(energy_after_hunt(0, 7), unpaid - 7);
+}
+
+/* It starts beside a berry with 300 energy. */
+static unsigned hunger_after(const char *planner, int ticks)
+{
+    fixture *world = stage_open(planner, "");
+    sk_planner_self goblin = stage_goblin(world, 20, 20);
+    goblin.body->energy = 300;
+    stage_plant(world, BERRY, 21, 20);
+    fixture_tick(world, ticks);
+    unsigned severity = goblin.mind->severities[SK_CONCERN_HUNGER];
+    fixture_close(world);
+    return severity;
+}
+
+TEST(hunger_follows_appetite_and_a_meal_quiets_it_while_it_digests)
+{
+    CU_ASSERT_EQUAL(hunger_after(", 'appetite': 0.5", 1), SK_SEVERITY_DEBUG);
+    CU_ASSERT_EQUAL(hunger_after(", 'appetite': 1", 1), SK_SEVERITY_NOTICE);
+    CU_ASSERT_EQUAL(hunger_after(", 'appetite': 2.2", 1), SK_SEVERITY_WARNING);
+    CU_ASSERT_EQUAL(hunger_after(", 'digestion_time': 10", 10), SK_SEVERITY_DEBUG);
+    CU_ASSERT_EQUAL(hunger_after(", 'digestion_time': 10", 11), SK_SEVERITY_NOTICE);
 }

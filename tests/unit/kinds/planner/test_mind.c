@@ -106,3 +106,35 @@ TEST(a_given_genome_is_checked_and_takes_the_needs_that_it_lacks_from_the_table)
     ASSERT_CONTAINS(fixture_refusal(FOUNDED_WITH("'esteem': [1]")), "expected 8 values, not 1");
     ASSERT_CONTAINS(fixture_refusal(FOUNDED_WITH("'estem': [1]")), "esteem");
 }
+
+static bool unpacks(const sk_species *species, sk_planner_mind mind)
+{
+    sk_buffer packed = {0};
+    sk_codec codec;
+    sk_error error;
+    sk_planner_mind copy = {0};
+    sk_codec_pack(&codec, &packed);
+    sk_mind_visit(species, &mind, SK_STATE, &codec);
+    sk_codec_unpack(&codec, packed.data, packed.size, &error);
+    sk_mind_visit(species, &copy, SK_STATE, &codec);
+    sk_buffer_free(&packed);
+    return !codec.failed;
+}
+
+TEST(a_stored_mind_is_refused_if_a_value_would_index_past_a_table)
+{
+    fixture *world = stage_open("", "");
+    const sk_planner_mind sound = {.plan = {.length = 2}};
+    sk_planner_mind damaged[] = {sound, sound, sound, sound, sound, sound};
+    damaged[0].plan.steps[1] = SK_PLANNER_ACTIONS;
+    damaged[1].plan.step = 2;
+    damaged[2].plan.concern = SK_CONCERN_NONE + 1;
+    damaged[3].plan.severity = SK_SEVERITIES;
+    damaged[4].severities[SK_CONCERN_ENVY] = SK_SEVERITIES;
+    damaged[5].known = 1 << SK_PLACES;
+    CU_ASSERT(unpacks(world->population->species, sound));
+    for (size_t i = 0; i < SK_COUNT(damaged); i++) {
+        CU_ASSERT_FALSE(unpacks(world->population->species, damaged[i]));
+    }
+    fixture_close(world);
+}

@@ -113,3 +113,27 @@ TEST(a_hunter_misses_those_who_sneak_and_leaves_alone_those_in_a_group)
     CU_ASSERT_FALSE(ogre_sees_prey(2, SK_SNEAKING, 0));
     CU_ASSERT_FALSE(ogre_sees_prey(2, SK_MOVING, 3));
 }
+
+TEST(it_makes_a_new_home_when_it_has_strayed_beyond_its_range)
+{
+    for (int16_t distance = 5; distance <= 6; distance++) {
+        fixture *world = stage_open(", 'home_range': 5", "");
+        sk_planner_self goblin = stage_goblin(world, 20, 20);
+        sk_planner_believe(goblin.mind, SK_PLACE_HOME, (sk_spot){(int16_t)(20 + distance), 20});
+        stage_think(world);
+        CU_ASSERT_EQUAL(goblin.mind->places[SK_PLACE_HOME].x, distance == 5 ? 25 : 20);
+        fixture_close(world);
+    }
+}
+
+TEST(crumbs_that_pass_the_filter_suggest_food_where_there_is_none)
+{
+    for (int passes = 0; passes < 2; passes++) {
+        fixture *world = stage_open(passes ? ", 'filter': {'crumbs': 'pass'}" : "", "");
+        sk_planner_self goblin = stage_goblin(world, 20, 20);
+        stage_trace(world, SK_STIMULUS_MEAL, GOBLIN, 22, 22);
+        CU_ASSERT_FALSE(sk_planner_sniff(&goblin));
+        CU_ASSERT_EQUAL(sk_planner_knows(goblin.mind, SK_PLACE_FOOD), passes);
+        fixture_close(world);
+    }
+}
