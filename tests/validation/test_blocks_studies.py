@@ -59,20 +59,21 @@ def difference(name, first, second):
     return low
 
 
-def local_advantage(sweep, learned):
-    table = skerry.local_adaptation(sweep.assay(learned=learned))
+def local_advantage(sweep, **options):
+    table = skerry.local_adaptation(sweep.assay(**options))
     values = table.set_index(["migration.probability", "replicate"]).to_xarray()
     for name in ("local", "foreign", "advantage"):
-        show(f"{name}, --learned {learned}", values[name])
+        show(f"{name} {options}", values[name])
     return values["advantage"].rename({"migration.probability": "level"})
 
 
 @pytest.mark.parametrize("tier", TIERS)
 def test_locals_beat_foreigners_by_less_as_migration_rises(laboratory, tier):
     sweep = study(laboratory, "gene_flow", tier, [0.01, 0.5])
-    advantage = local_advantage(sweep, "forget")
+    advantage = local_advantage(sweep)
     if tier == "full":
-        local_advantage(sweep, "off")
+        local_advantage(sweep, learned="off")
+        local_advantage(sweep, natives=True)
         show("gene flow", skerry.realised_migration(second_half(sweep))["gene_flow"].mean("island"))
     low, high = advantage.sel(level=0.01), advantage.sel(level=0.5)
     assert difference("0.01 less 0.5", low, high) > 0
