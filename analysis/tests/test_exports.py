@@ -108,12 +108,14 @@ def test_an_archive_is_the_complete_rows_for_any_reader(grazers, altered, tmp_pa
         np.testing.assert_array_equal(theirs["meals"], run.stats["meals"])
     subprocess.run(["ncdump", "-h", path], check=True, capture_output=True)
     with pytest.raises(skerry.SkerryError, match="would replace"):
-        export.archive(run, run.stats_file)
+        export.archive(run, run._stats_file)
 
 
 def test_an_archive_is_smaller(make, neutral_config, tmp_path):
     run = make(neutral_config | {"ticks": 500, "output": {"every": 1}, "checkpoint": {}})
-    assert export.archive(run, tmp_path / "a.h5").stat().st_size < run.stats_file.stat().st_size / 3
+    assert (
+        export.archive(run, tmp_path / "a.h5").stat().st_size < run._stats_file.stat().st_size / 3
+    )
 
 
 @pytest.mark.parametrize("form", ["newick", "vcf"])

@@ -61,16 +61,55 @@ def test_reading_in_parts_changes_nothing(neutral, monkeypatch):
 
 def test_qst_is_that_of_the_creatures_and_warns_of_clones(grazers):
     speeds = grazers.snapshot().groupby("island", observed=True)["speed"]
-    means, variances = speeds.mean(), speeds.var(ddof=0)
+    means, variances, sizes = speeds.mean(), speeds.var(), speeds.size()
     with pytest.warns(skerry.LinkedMarkersWarning, match="clonal"):
         whole = skerry.qst(grazers, "speed")[-1].item()
     with pytest.warns(skerry.LinkedMarkersWarning):
         pair = skerry.pairwise_qst(grazers, "speed")[0, 0, 1].item()
     for value, part in ((whole, slice(None)), (pair, slice(2))):
-        among = means.iloc[part].var()
+        among = means.iloc[part].var() - (variances / sizes).iloc[part].mean()
         assert value == pytest.approx(among / (among + variances.iloc[part].mean()), rel=1e-3)
     with pytest.warns(skerry.LinkedMarkersWarning):
         skerry.fst(grazers)
+
+
+def test_a_neutral_trait_s_qst_is_the_markers_fst(make, neutral_config):
+    species = neutral_config["species"]["neutral"] | {
+        "markers": {"count": 16, "mutation": 0.001},
+        "traits": {"dispersal": {"initial": 0.5, "mutation": 0.003}},
+    }
+    config = {"ticks": 1500, "islands": {"count": 20}, "species": {"neutral": species}}
+    config |= {"migration": {"topology": "complete", "probability": 0.1}, "output": {"every": 20}}
+    stats = make(config).stats.sel(tick=slice(200, None))
+    fst = skerry.fst(stats).mean().item()
+    assert skerry.qst(stats, "dispersal").mean().item() == pytest.approx(fst, rel=0.2)
+
+
+def test_a_selection_is_measured_over_what_it_holds(neutral, grazers):
+    halves = [neutral.stats.isel(marker=slice(first, None, 2)) for first in (0, 1)]
+    mean = sum(map(skerry.heterozygosity, halves)) / 2
+    np.testing.assert_allclose(mean, skerry.heterozygosity(neutral))
+    one = grazers.stats.isel(island=3)
+    np.testing.assert_allclose(skerry.trait_mean(one, "speed"), one["speed_mean"], rtol=1e-6)
+    assert skerry.extinction_time(one).item() == 989
+    with pytest.raises(skerry.SkerryError, match="needs the dimension island"):
+        skerry.fst(one)
+
+
+def test_a_rate_is_refused_over_rows_with_gaps(neutral, sweep):
+    for results in (neutral, sweep):
+        assert skerry.realised_migration(results.stats.isel(tick=slice(3, 9)))["rate"].any()
+        with pytest.raises(skerry.SkerryError, match="consecutive rows"):
+            skerry.realised_migration(results.stats.isel(tick=slice(None, None, 2)))
+    with pytest.raises(skerry.SkerryError, match="consecutive rows"):
+        skerry.plot.deaths(neutral.stats.isel(tick=[0, -1]))
+
+
+def test_migration_is_measured_from_a_run_s_own_first_row(neutral):
+    stats = neutral.stats.drop_dims(["route", "marker", "bin"])
+    late = stats.isel(tick=slice(6, None))
+    padded = late.reindex(tick=stats["tick"])
+    xr.testing.assert_allclose(skerry.realised_migration(padded), skerry.realised_migration(late))
 
 
 def test_pooled_means_and_shares_weigh_islands_by_what_they_hold(grazers):
@@ -135,13 +174,13 @@ def test_local_adaptation_is_not_a_better_population_or_a_richer_habitat():
         rows = [
             {"run": "a", "source_habitat": source, "test_habitat": test, "creatures": size}
             | {"energy_gained": size * (vigour + richness + home_bonus * (source == test))}
-            for source, vigour, size in (("north", 50, 10), ("south", 0, 30))
-            for test, richness in (("north", 0), ("south", 200))
+            for source, vigour, size in (("north", 50, 10), ("south", 0, 30), ("east", 8, 5))
+            for test, richness in (("north", 0), ("south", 200), ("east", 20))
         ]
         return skerry.local_adaptation(pd.DataFrame(rows))["advantage"].item()
 
-    assert advantage(0) == 0
-    assert advantage(7) == 7
+    assert advantage(0) == pytest.approx(0)
+    assert advantage(7) == pytest.approx(7)
 
 
 def test_an_assay_comes_as_a_table_with_the_islands_true_names(grazers):
@@ -149,5 +188,7 @@ def test_an_assay_comes_as_a_table_with_the_islands_true_names(grazers):
     assert table["source_island"].unique().tolist() == grazers.islands.index.tolist()
     assert len(table) == 4 * 2
     assert np.isfinite(skerry.local_adaptation(table)["advantage"].item())
+    with pytest.raises(skerry.SkerryError, match=r"no local and foreign .* the same .*note"):
+        skerry.local_adaptation(table.assign(note=range(len(table))))
     through_time = grazers.assay(archived=True, sample=5, duration=5, repeats=1, learned="off")
     assert skerry.local_adaptation(through_time)["tick"].tolist() == list(grazers.checkpoints)

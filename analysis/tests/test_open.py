@@ -105,13 +105,13 @@ def test_a_newer_format_is_refused(neutral, altered):
 
 
 def test_what_is_not_a_run_is_named_for_what_it_is(neutral, sweep, tmp_path):
-    (tmp_path / "cut.h5").write_bytes(neutral.stats_file.read_bytes()[:3000])
+    (tmp_path / "cut.h5").write_bytes(neutral._stats_file.read_bytes()[:3000])
     cases = {
         tmp_path / "absent": "there is no folder",
         tmp_path: "has no stats.h5",
         tmp_path / "cut.h5": "cannot read .*cut.h5",
         sweep.folder: "use skerry.open_sweep",
-        neutral.checkpoint(): "does not hold a run's statistics",
+        neutral._checkpoint(): "does not hold a run's statistics",
     }
     for path, message in cases.items():
         with pytest.raises(skerry.SkerryError, match=message):

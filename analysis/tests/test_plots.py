@@ -61,6 +61,34 @@ def test_populations_are_a_line_an_island_or_else_their_spread(grazers, thousand
     np.testing.assert_array_equal(median, thousand.stats["population"].median("island").squeeze())
 
 
+def test_one_chosen_island_is_one_line(grazers):
+    stats = grazers.stats.isel(island=1)
+    (line,) = plot.populations(stats).lines
+    np.testing.assert_array_equal(line.get_ydata(), stats["population"].squeeze())
+
+
+def test_the_pooled_share_of_poison_is_in_the_legend(grazers):
+    names = [text.get_text() for text in drawn(plot.poison, grazers).get_legend().texts]
+    assert names == ["pooled", *(t.get_text() for t in plot.populations(grazers).legend_.texts)]
+
+
+def test_a_muller_plot_without_clades_says_so(thousand):
+    assert drawn(plot.muller, thousand).texts[0].get_text().startswith("no clade has")
+
+
+def test_the_wrong_thing_to_draw_is_named(neutral, sweep):
+    for draw, arguments, message in [
+        (plot.archipelago, [sweep], "one run, .* not Sweep"),
+        (plot.muller, [sweep], "one run, .* not Sweep"),
+        (plot.archipelago, [neutral, neutral.stats["population"]], "choose one tick"),
+        (plot.phylogeny, [neutral], "a tree, .* not Run"),
+        (plot.populations, ["runs/a"], "a run, .* not str"),
+        (plot.replicates, [skerry.fst(neutral)], "shows a sweep"),
+    ]:
+        with pytest.raises(skerry.SkerryError, match=message):
+            draw(*arguments)
+
+
 def test_the_galapagos_lie_at_their_true_scale_and_places(make):
     run = make(harness.ROOT / "configs/galapagos.json", "--ticks", 1)
     layout = Layout.of(run)

@@ -125,3 +125,9 @@ def test_the_command_fails_with_a_message(neutral, altered, tmp_path, capsys):
     out = tmp_path / "absent" / "out.csv"
     assert main(["export", "tidy_csv", str(neutral.folder), "--out", str(out)]) == 1
     assert f"cannot write {out}: No such file" in capsys.readouterr().err
+
+
+def test_a_sweep_without_replication_says_what_it_cannot_show(make_sweep, neutral_config):
+    design = {"replicates": 1, "grid": {"migration.probability": [0, 0.2]}}
+    text = skerry.report.write(make_sweep(neutral_config, design)).read_text()
+    assert "One replicate cannot show whether that is chance." in text

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+import numpy as np
 import xarray as xr
 
 from skerry.errors import NotRecordedError, SkerryError
@@ -21,7 +22,40 @@ Results = _HasStats | xr.Dataset
 
 
 def stats_of(results: Results) -> xr.Dataset:
-    return results if isinstance(results, xr.Dataset) else results.stats
+    if isinstance(results, xr.Dataset):
+        return results
+    if not hasattr(results, "stats"):
+        raise SkerryError(f"this needs a run, a sweep or their stats, not {type(results).__name__}")
+    return results.stats
+
+
+def spanning(results: Results, dim: str) -> xr.Dataset:
+    stats = stats_of(results)
+    if dim not in stats.dims:
+        raise SkerryError(f"this needs the dimension {dim}; select a list or a slice of it")
+    return stats
+
+
+def unbroken(results: Results) -> xr.Dataset:
+    """Rows whose counts cover all the time between them, as a rate needs."""
+    stats = spanning(results, "tick")
+    gaps = np.diff(stats["tick"].values)
+    if ((gaps <= 0) | (gaps > stats["tick"].attrs.get("every", np.inf))).any():
+        raise SkerryError("this needs consecutive rows: a count covers only the ticks of its row")
+    return stats
+
+
+def with_islands(values: xr.DataArray) -> xr.DataArray:
+    """Gives back the dimension that choosing one island takes away."""
+    return values if "island" in values.dims else values.expand_dims("island")
+
+
+def only(values: xr.DataArray, *dims: str) -> xr.DataArray:
+    """The values along `dims`, if there is nothing else to choose."""
+    others = [str(dim) for dim in values.dims if dim not in dims]
+    if several := [dim for dim in others if values.sizes[dim] != 1]:
+        raise SkerryError(f"choose one {' and one '.join(several)} first, with sel or isel")
+    return values.squeeze(others)
 
 
 def variable(results: Results, name: str) -> xr.DataArray:

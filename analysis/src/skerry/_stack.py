@@ -53,7 +53,10 @@ def stack(runs: dict[Place, xr.Dataset], levels: dict[str, list[Any]]) -> xr.Dat
         dims = [*levels, "species"]
         shape = [sizes[dim] for dim in dims]
         coords[name] = (dims, _read(members, name, shape, len(levels), (slice(None),) * len(dims)))
-    return xr.Dataset(variables, coords | _coordinates(labels, next(iter(runs.values()))))
+    stacked = xr.Dataset(variables, coords | _coordinates(labels, next(iter(runs.values()))))
+    # Runs that branch at different ticks can leave a gap that no selection made.
+    stacked["tick"].attrs["every"] = np.diff(labels["tick"]).max(initial=1)
+    return stacked
 
 
 def _labels(stats: xr.Dataset) -> dict[str, pd.Index[Any]]:

@@ -110,6 +110,7 @@ def _coordinates(
         elif form.dims == [name] and name not in coords:
             values = file[name][: rows if name == "tick" else None]
             coords[name] = xr.Variable(name, values, form.attrs)
+    coords["tick"].attrs["every"] = json.loads(attrs["config"])["output"]["every"]
     return coords
 
 

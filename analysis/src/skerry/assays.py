@@ -55,16 +55,21 @@ def per_creature(table: pd.DataFrame, by: list[str], measure: str) -> pd.Series[
 def local_adaptation(table: pd.DataFrame, measure: str = "energy_gained") -> pd.DataFrame:
     """Local against foreign: a row for each run, tick and species that was assayed.
 
-    In each test habitat, `local` is the measure per creature from that habitat, and `foreign` per
-    creature from the others. Both are averaged over the habitats that have both, so a habitat
-    that is richer, or a population that is better everywhere, adds no `advantage`.
+    In each test habitat, `local` is the measure per creature from that habitat, and `foreign` the
+    mean of that over the others. Both are averaged over the habitats that have both, so a habitat
+    that is richer, or a population that is better everywhere, adds no `advantage`. Any column
+    that was added to the table, such as a sweep's setting, keeps its rows apart.
     """
     keys = [str(name) for name in table if name not in (*_WITHIN_A_TRIAL, *MEASURES)]
     home = table["source_habitat"] == table["test_habitat"]
     if home.all():
         raise SkerryError("local adaptation needs creatures from at least two habitats")
     sides = table.assign(side=home.map({True: "local", False: "foreign"}))
-    means = per_creature(sides, [*keys, "test_habitat", "side"], measure).unstack("side")
+    cells = [*keys, "test_habitat", "side"]
+    sources = per_creature(sides, [*cells, "source_habitat"], measure)
+    if not (sides.groupby([*keys, "test_habitat"])["side"].nunique() > 1).any():
+        raise SkerryError(f"no local and foreign creatures have the same {', '.join(keys)}")
+    means = sources.groupby(cells, sort=False).mean().unstack("side")
     means = means.reindex(columns=["local", "foreign"]).rename_axis(columns=None)
     means.loc[means.isna().any(axis=1)] = float("nan")
     result = means.groupby(keys, sort=False).mean()

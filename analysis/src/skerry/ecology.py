@@ -6,7 +6,16 @@ from collections.abc import Sequence
 
 import xarray as xr
 
-from skerry._select import Results, by_blocks, stats_of, trait_variable, variable, with_rows
+from skerry._select import (
+    Results,
+    by_blocks,
+    stats_of,
+    trait_variable,
+    unbroken,
+    variable,
+    with_islands,
+    with_rows,
+)
 from skerry.errors import NotRecordedError
 from skerry.genetics import described, ratio
 
@@ -37,7 +46,7 @@ def trait_mean(results: Results, trait: str) -> xr.DataArray:
     """A trait's mean over the creatures of all islands."""
 
     def compute(stats: xr.Dataset) -> xr.DataArray:
-        mean = stats[f"{trait}_mean"].compute()
+        mean = with_islands(stats[f"{trait}_mean"]).compute()
         weight = variable(stats, "population").where(mean.notnull())
         return ratio((mean * weight).sum("island"), weight.sum("island"))
 
@@ -53,17 +62,25 @@ def realised_migration(results: Results) -> xr.Dataset:
     (Nm), and `rate` is that over the mean population (m). `gene_flow` is the share of births
     whose mother was born elsewhere, which also counts how well migrants breed.
     """
-    stats = stats_of(results)
+    stats = unbroken(results)
     if stats.sizes["tick"] < 2:
         raise NotRecordedError("realised migration needs at least two rows")
-    later = stats.isel(tick=slice(1, None))
-    population, births = (variable(later, name).compute() for name in ("population", "births"))
-    age = variable(later, "parent_age_mean").compute()
+    # A run's first row counts what came before it. In a sweep, runs may start at different rows.
+    known = stats["tick"].where(variable(stats, "population").notnull())
+    population, births, age, landed, to_immigrants = (
+        variable(stats, name).where(known > known.min("tick"))
+        for name in (
+            "population",
+            "births",
+            "parent_age_mean",
+            "immigrants",
+            "births_to_immigrants",
+        )
+    )
     time = ratio((age * population).sum("tick"), population.where(age.notnull()).sum("tick"))
-    ticks = later["tick"].where(population.notnull()).max("tick") - stats["tick"][0].item()
-    migrants = ratio(variable(later, "immigrants").sum("tick"), ticks) * time
+    migrants = ratio(landed.sum("tick"), known.max("tick") - known.min("tick")) * time
     rate = ratio(migrants, ratio(population.sum("tick"), population.count("tick")))
-    flow = ratio(variable(later, "births_to_immigrants").sum("tick"), births.sum("tick"))
+    flow = ratio(to_immigrants.sum("tick"), births.sum("tick"))
     measures = [
         described(time, "generation_time", units="ticks"),
         described(migrants, "migrants", "landings a generation", "creatures"),
@@ -91,7 +108,7 @@ def extinction_time(results: Results, by_island: bool = False) -> xr.DataArray:
     """
     stats = with_rows(results)
     when, left = (last_known(variable(stats, name)) for name in ("last_alive", "population"))
-    if not by_island:
+    if not by_island and "island" in stats.dims:
         left = left + last_known(variable(stats, "at_sea"))
         when, left = when.max("island"), left.sum("island", min_count=1)
     values = when.where((left == 0) & (when >= 0))

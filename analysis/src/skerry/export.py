@@ -16,8 +16,8 @@ from skerry import _hdf5, creatures
 from skerry._files import PathLike, replacing, writing
 from skerry._select import Results, blocks, one_species, stats_of, variable
 from skerry.errors import NotRecordedError, SkerryError
-from skerry.lineage import NOBODY, Phylogeny, children_of
-from skerry.run import Run
+from skerry.lineage import NOBODY, Phylogeny, children_of, only_tree
+from skerry.run import Run, only_run
 
 __all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "vcf"]
 
@@ -28,7 +28,7 @@ _CHUNK_VALUES = 100_000
 
 def phylogeny_csv(tree: Phylogeny, path: PathLike) -> Path:
     """The ALife standard phylogeny. Its `id` numbers the rows; `creature` is Skerry's id."""
-    nodes = tree.nodes
+    nodes = only_tree(tree).nodes
     parents = nodes["parent"].astype(str).where(nodes["parent"] != NOBODY, "none")
     table = pd.DataFrame(
         {
@@ -51,7 +51,7 @@ def newick(tree: Phylogeny, path: PathLike) -> Path:
 
     Lines from different founders meet at a root, at the time of the first founder.
     """
-    if tree.nodes.empty:
+    if only_tree(tree).nodes.empty:
         raise NotRecordedError(
             f"no {tree.species} is alive at tick {tree.tick}, so there is no tree"
         )
@@ -90,10 +90,10 @@ def vcf(run: Run, path: PathLike, species: str | None = None, tick: int | None =
     Genotypes are phased, mother's copy first. Each marker of a sexual species is on a contig of
     its own, and all those of a clonal species are on one.
     """
-    stats = one_species(run, species)
+    stats = one_species(only_run(run), species)
     name, count = str(stats["species"].item()), int(stats["marker_count"])
     samples, genotypes = [], []
-    for one in creatures.records(run.checkpoint(tick), stats, None, name) if count else ():
+    for one in creatures.records(run._checkpoint(tick), stats, None, name) if count else ():
         samples.append(_sample_name(run.islands.index[one["island"]], one["id"]))
         genotypes.append(one["markers"])
     if not samples:
@@ -155,11 +155,11 @@ def _inert(text: str) -> str:
 
 def archive(run: Run, path: PathLike) -> Path:
     """A compressed copy of the complete rows, which `skerry.open` and netCDF tools can read."""
-    if Path(path).resolve() == run.stats_file:
+    if Path(path).resolve() == only_run(run)._stats_file:
         raise SkerryError("the archive would replace the statistics that it copies")
     stats = run.stats
     with (
-        _hdf5.opened(run.stats_file) as old,
+        _hdf5.opened(run._stats_file) as old,
         replacing(path) as partial,
         partial.open("w+b") as raw,
         h5py.File(raw, "w", track_order=True) as new,

@@ -20,19 +20,21 @@ from skerry._select import (
     at_tick,
     by_blocks,
     one_species,
+    spanning,
     stats_of,
     trait_variable,
     variable,
 )
 from skerry.errors import LinkedMarkersWarning, SkerryError
-from skerry.run import Run
+from skerry.run import Run, only_run
 
 
 def heterozygosity(results: Results) -> xr.DataArray:
     """The chance that two different copies of a marker on one island differ, over all markers."""
 
     def compute(stats: xr.Dataset) -> xr.DataArray:
-        return ratio(_differing_within(*_frequencies(stats)), stats["marker_count"])
+        markers = (stats["marker"] < stats["marker_count"]).sum("marker")
+        return ratio(_differing_within(*_frequencies(stats)), markers)
 
     return described(by_blocks(stats_of(results), "allele_count", compute), "heterozygosity")
 
@@ -43,14 +45,14 @@ def fst(results: Results) -> xr.DataArray:
     That is 1 - Hw/Hb, where Hw is the mean heterozygosity of an island, and Hb the chance that
     copies from two different islands differ. Islands count equally, whatever their populations.
     """
-    stats = stats_of(results)
+    stats = spanning(results, "island")
     _warn_if_clonal(stats)
     return described(by_blocks(stats, "allele_count", _fst), "fst", "Fst")
 
 
 def pairwise_fst(results: Results, tick: int | None = None) -> xr.DataArray:
     """Hudson's Fst between each `island` and each `other` at one tick, by default the last."""
-    stats = at_tick(results, tick)
+    stats = at_tick(spanning(results, "island"), tick)
     _warn_if_clonal(stats)
     frequency, copies = _frequencies(stats)
     within = _differing_within(frequency, copies)
@@ -61,28 +63,29 @@ def pairwise_fst(results: Results, tick: int | None = None) -> xr.DataArray:
 
 
 def qst(results: Results, trait: str) -> xr.DataArray:
-    """The share of a trait's variance that lies among the inhabited islands: Vb / (Vb + Vw).
+    """A trait's differentiation: Vb / (Vb + 2 Vw) if sexual, and Vb / (Vb + Vw) if clonal.
 
-    A creature holds one value of a trait and passes on one, as a haploid does, so Vw lacks the
-    factor 2 of the diploid formula. Then a neutral trait's Qst is comparable with Fst.
+    Like Hudson's Fst it is corrected for the islands' sizes, so it needs two creatures on each, and
+    can be slightly negative. A neutral trait has two parents to come from where a marker has four
+    copies, so it drifts twice as fast; the factor 2 makes the two comparable.
     """
-    stats = stats_of(results)
+    stats = spanning(results, "island")
     _warn_if_clonal(stats)
-    mean, within = (trait_variable(stats, trait, part).compute() for part in ("mean", "var"))
+    mean, within, error = _moments(stats, trait)
     islands = mean.count("island")
-    centre = ratio(mean.sum("island"), islands)
-    among = ratio(((mean - centre) ** 2).sum("island"), islands - 1)
-    values = ratio(among, among + ratio(within.sum("island"), islands))
+    centre, within, error = (ratio(part.sum("island"), islands) for part in (mean, within, error))
+    among = ratio(((mean - centre) ** 2).sum("island"), islands - 1) - error
+    values = _qst(stats, among, within)
     return described(values, "qst", f"Qst of {trait}")
 
 
 def pairwise_qst(results: Results, trait: str, tick: int | None = None) -> xr.DataArray:
     """Qst between each `island` and each `other` at one tick, by default the last."""
-    stats = at_tick(results, tick)
+    stats = at_tick(spanning(results, "island"), tick)
     _warn_if_clonal(stats)
-    mean, within = (trait_variable(stats, trait, part).compute() for part in ("mean", "var"))
-    among = (mean - _as_other(mean)) ** 2 / 2
-    values = ratio(among, among + (within + _as_other(within)) / 2)
+    mean, within, error = _moments(stats, trait)
+    among = ((mean - _as_other(mean)) ** 2 - error - _as_other(error)) / 2
+    values = _qst(stats, among, (within + _as_other(within)) / 2)
     return described(_as_matrix(values), "qst", f"Qst of {trait}")
 
 
@@ -105,7 +108,7 @@ def isolation_by_distance(
 
     Distance is between the islands' positions or, if they have none, the fewest routes travelled.
     """
-    matrix = pairwise_fst(one_species(run, species), tick).values
+    matrix = pairwise_fst(one_species(only_run(run), species), tick).values
     apart, units = geography.separations(run.islands, run.stats)
     inhabited = np.flatnonzero(np.isfinite(matrix).any(axis=0))
     matrix, apart = (table[np.ix_(inhabited, inhabited)] for table in (matrix, apart))
@@ -162,6 +165,18 @@ def _fst(stats: xr.Dataset) -> xr.DataArray:
     total = frequency.sum("island")
     pairs = total * (islands - total) - (frequency * (1 - frequency)).sum("island")
     return 1 - ratio(within, ratio(2 * pairs.sum("marker"), islands * (islands - 1)))
+
+
+def _moments(stats: xr.Dataset, trait: str) -> tuple[xr.DataArray, xr.DataArray, xr.DataArray]:
+    """Each island's mean, its unbiased variance, and the sampling variance of that mean."""
+    mean, variance = (trait_variable(stats, trait, part).compute() for part in ("mean", "var"))
+    size = variable(stats, "population").compute()
+    error = ratio(variance, size - 1)
+    return mean.where(size > 1), error * size, error
+
+
+def _qst(stats: xr.Dataset, among: xr.DataArray, within: xr.DataArray) -> xr.DataArray:
+    return ratio(among, among + within * (2 - stats["clonal"]))
 
 
 def _as_other(values: xr.DataArray) -> xr.DataArray:

@@ -78,6 +78,12 @@ class Phylogeny:
         return table[["parent", "id", "tick", "island", "tip"]].reset_index(drop=True)
 
 
+def only_tree(tree: object) -> Phylogeny:
+    if not isinstance(tree, Phylogeny):
+        raise SkerryError(f"this needs a tree, from run.phylogeny(), not {type(tree).__name__}")
+    return tree
+
+
 def children_of(parents: NDArray[Any]) -> list[list[int]]:
     """Each node's children. The roots come last, so that they are found at -1."""
     children: list[list[int]] = [[] for _ in range(len(parents) + 1)]

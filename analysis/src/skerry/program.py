@@ -11,6 +11,8 @@ from pathlib import Path
 
 from skerry.errors import SkerryError
 
+__all__ = ["call"]
+
 _STOPPED_EARLY = 75
 
 

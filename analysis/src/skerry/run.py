@@ -28,7 +28,7 @@ class Run:
         # Asked first, so that a run that ends while we read is not taken for a dead one.
         running = _is_locked(self.folder)
         checkpoints = self.checkpoints
-        self.stats = open_stats(self.stats_file, _layout)
+        self.stats = open_stats(self._stats_file, _layout)
         self.config: dict[str, Any] = json.loads(self.stats.attrs["config"])
         self.status = "running" if running else self._resting_status(checkpoints)
 
@@ -41,7 +41,7 @@ class Run:
         return "stopped" if (self.folder / ".stopped").exists() else "interrupted"
 
     @property
-    def stats_file(self) -> Path:
+    def _stats_file(self) -> Path:
         return self.folder if self.folder.is_file() else self.folder / "stats.h5"
 
     @property
@@ -75,7 +75,7 @@ class Run:
 
         This runs the skerry program, which alone can read a checkpoint.
         """
-        records = creatures.records(self.checkpoint(tick), self.stats, island, species)
+        records = creatures.records(self._checkpoint(tick), self.stats, island, species)
         return creatures.table(records, self.config, self.islands.index.tolist())
 
     def snapshot(self, tick: int | None = None) -> pd.DataFrame:
@@ -108,11 +108,11 @@ class Run:
 
     def assay(self, archived: bool = False, **options: object) -> pd.DataFrame:
         """Runs `skerry assay` on the newest checkpoint or, if `archived`, on every one."""
-        newest = self.checkpoint()
+        newest = self._checkpoint()
         table = assays.assay(self.checkpoints.values() if archived else [newest], **options)
         return table.assign(run=self.folder.name)
 
-    def checkpoint(self, tick: int | None = None) -> Path:
+    def _checkpoint(self, tick: int | None = None) -> Path:
         """The file of a checkpoint, by default the newest."""
         return _pick(self.checkpoints, tick, "checkpoint")
 
@@ -142,6 +142,15 @@ class Run:
 
     def _repr_html_(self) -> str:
         return _display.as_html(f"Run {self.folder}", self._facts(), self.stats)
+
+
+def only_run(run: object) -> Run:
+    """For what needs a run's folder or config, which a sweep or a selection lacks."""
+    if not isinstance(run, Run):
+        raise SkerryError(
+            f"this needs one run, from skerry.open or sweep.run, not {type(run).__name__}"
+        )
+    return run
 
 
 def _tick_of(file: Path) -> int:

@@ -88,6 +88,8 @@ def time_axis(ax: Axes) -> None:
 
 def note(ax: Axes, text: str) -> Axes:
     """Says why there is nothing to see."""
+    if not ax.has_data():
+        ax.set(xticks=[], yticks=[])
     ax.text(0.5, 0.5, text, ha="center", va="center", color=INK, transform=ax.transAxes)
     return ax
 

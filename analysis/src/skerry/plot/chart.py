@@ -18,9 +18,10 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from skerry import ecology, geography
+from skerry._select import only
 from skerry.plot import _style
 from skerry.plot._style import INK, SAND, SEA
-from skerry.run import Run
+from skerry.run import Run, only_run
 
 _MOST_NAMED, _MOST_COASTS, _MOST_ROUTES = 24, 100, 3000
 _HABITAT_COLOURS = ("#8fbf9f", "#e9c46a", "#9db7dd", "#d9a0b5", "#b9ac70", "#94a4a2", "#92dadd")
@@ -82,8 +83,8 @@ def archipelago(
     island's position, and a cell is `cell_size` wide: by default the largest round size at which
     no coasts overlap.
     """
+    layout = Layout.of(only_run(run), cell_size)
     ax = _style.axes(ax, (8, 6))
-    layout = Layout.of(run, cell_size)
     keys: dict[str, mpl.artist.Artist] = {}
     fills = _habitat_fills(run, keys) if values is None else _value_fills(ax, run, values)
     _draw_islands(ax, layout, fills)
@@ -109,7 +110,7 @@ def _habitat_fills(run: Run, keys: dict[str, mpl.artist.Artist]) -> list[str]:
 
 
 def _value_fills(ax: Axes, run: Run, values: xr.DataArray) -> list[str]:
-    values = values.squeeze([dim for dim in values.dims if dim != "island"])
+    values = only(values, "island")
     numbers = np.ma.masked_invalid(values.reindex(island=run.stats["island"]).values)
     colours = mpl.colormaps["viridis"].with_extremes(bad="white")
     scale = ScalarMappable(Normalize(), colours)

@@ -24,6 +24,8 @@ def replicates(
     That is by default `tick` or else the first. Every other dimension gives a line for each level.
     Unless `x` is `tick`, the levels are evenly spaced, and each replicate is a dot.
     """
+    if "replicate" not in values.dims:
+        raise SkerryError("the values have no dimension 'replicate'; this plot shows a sweep")
     dims = [str(dim) for dim in values.dims if dim != "replicate"]
     x = x or ("tick" if "tick" in dims else next(iter(dims), None))
     if x not in dims:

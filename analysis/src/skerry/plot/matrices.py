@@ -29,7 +29,7 @@ def fst_matrix(
     names = values["island"].values.tolist()
     draw_table(ax, values.values, names, names, "Fst", ".2f", vmin=0)
     if len(names) > _MOST_NAMES:
-        ax.set(xlabel="island (number)", ylabel="island (number)")
+        ax.set(xlabel="island (in the order given)", ylabel="island (in the order given)")
     return ax
 
 

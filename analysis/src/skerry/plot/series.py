@@ -9,18 +9,27 @@ from matplotlib.colors import PowerNorm
 from matplotlib.ticker import ScalarFormatter
 
 from skerry import ecology
-from skerry._select import Results, one_species, trait_variable, variable
+from skerry._select import (
+    Results,
+    one_species,
+    only,
+    trait_variable,
+    unbroken,
+    variable,
+    with_islands,
+)
 from skerry.genetics import ratio
 from skerry.plot import _style
 from skerry.plot._style import BLUE, INK, PALETTE
 
+_MEDIAN = "#1a5a96"
 _CAUSES = ("starvation", "age", "poison", "crowding", "attack", "disease", "event")
 
 
 def by_island(values: xr.DataArray, *, ax: Axes | None = None) -> Axes:
     """Any (tick, island) values: a line an island, or, past ten, the median and the spread."""
+    values = only(with_islands(values), "tick", "island")
     ax = _style.axes(ax)
-    values = values.squeeze([dim for dim in values.dims if dim not in ("tick", "island")])
     ticks, table = values["tick"].values, values.transpose("tick", "island").values
     if table.shape[1] <= len(PALETTE):
         marker = "o" if len(ticks) == 1 else ""
@@ -32,7 +41,7 @@ def by_island(values: xr.DataArray, *, ax: Axes | None = None) -> Axes:
     else:
         least, low, median, high, most = np.array([_quartiles(row) for row in table]).T
         handles = [
-            ax.plot(ticks, median, color=INK, linewidth=1.3)[0],
+            ax.plot(ticks, median, color=_MEDIAN, linewidth=1.3)[0],
             ax.fill_between(ticks, low, high, color=BLUE, alpha=0.5, linewidth=0),
             ax.fill_between(ticks, least, most, color=BLUE, alpha=0.2, linewidth=0),
         ]
@@ -122,7 +131,7 @@ def migration(results: Results, species: str | None = None, *, ax: Axes | None =
 def _stack(
     results: Results, species: str | None, names: dict[str, str], what: str, ax: Axes | None
 ) -> Axes:
-    stats = _style.one_run(results)
+    stats = unbroken(_style.one_run(results))
     stats = stats if species is None else one_species(stats, species)
     over = [dim for dim in ("island", "species") if dim in stats.dims]
     ticks = stats["tick"].values
@@ -151,7 +160,11 @@ def poison(results: Results, species: str | None = None, *, ax: Axes | None = No
         for line in ax.lines:
             line.set(linewidth=0.8, alpha=0.8)
     ax = _style.axes(ax)
-    ax.plot(stats["tick"], overall, color=INK, linewidth=2.2)
+    pooled = ax.plot(stats["tick"], overall, color=INK, linewidth=2.2)
+    if key := ax.get_legend():
+        # The names are escaped already.
+        names = [text.get_text().replace(r"\$", "$") for text in key.texts]
+        _style.legend(ax, [*pooled, *filter(None, key.legend_handles)], ["pooled", *names])
     _style.time_axis(ax)
     _share_axis(ax)
     return ax

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from skerry import lineage
 from skerry._select import Results, by_blocks, one_species, variable
 from skerry.genetics import ratio
-from skerry.lineage import NOBODY, Phylogeny, Places, children_of
+from skerry.lineage import NOBODY, Phylogeny, Places, children_of, only_tree
 from skerry.plot import _style
-from skerry.run import Run
+from skerry.run import Run, only_run
 
 _MULLER_WINDOWS = 120
 
@@ -27,7 +27,7 @@ def phylogeny(tree: Phylogeny, sample: int = 300, *, ax: Axes | None = None) -> 
     ax.spines["left"].set_visible(False)
     ax.set_yticks([])
     _style.time_axis(ax)
-    if tree.nodes.empty:
+    if only_tree(tree).nodes.empty:
         return _style.note(ax, "no survivors")
     shown = tree.sample(sample)
     names = shown.nodes["island"].cat.categories.tolist()
@@ -82,7 +82,7 @@ def muller(
 
     The lineage log is cut into at most `clades` clades of like size. The rest is grey.
     """
-    name = str(one_species(run, species)["species"].item())
+    name = str(one_species(only_run(run), species)["species"].item())
     files = lineage.segments(run.folder).values()
     columns = ("id", "mother", "tick", "origin")
     rows = lineage.joined([lineage.read_segment(file, name, columns) for file in files])
@@ -91,6 +91,8 @@ def muller(
     if len(np.unique(rows["tick"])) < 2:
         return _style.note(ax, "no births")
     members, parents = _cut_clades(lineage.Finder(rows["id"]).parents(rows), clades)
+    if len(parents) == 0:
+        return _style.note(ax, f"no clade has as much as 1/{clades} of all births")
     ticks, shares = _shares(rows["tick"], members, len(parents))
     bands = [NOBODY, *(clade for clade, _ in _walk(children_of(parents))), NOBODY]
     colours = [*_clade_colours(parents), _style.FAINT]

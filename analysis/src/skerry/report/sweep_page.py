@@ -126,8 +126,11 @@ def _findings(sweep: Sweep, ends: dict[str, xr.DataArray]) -> Iterator[str]:
             yield f"At the end, {name} was {_with_interval(summary.iloc[0])}."
         elif len(summary) > 1:
             least, most = (_setting(summary, row) for row in (0, -1))
-            overlap = not summary["high"].iloc[0] < summary["low"].iloc[-1]
-            doubt = " The replicates do not tell these apart." if overlap else ""
+            doubt = ""
+            if summary["count"].iloc[[0, -1]].min() < 2:
+                doubt = " One replicate cannot show whether that is chance."
+            elif summary["high"].iloc[0] >= summary["low"].iloc[-1]:
+                doubt = " Their intervals overlap."
             yield f"At the end, {name} ran from {least} to {most}.{doubt}"
 
 
