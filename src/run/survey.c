@@ -71,6 +71,15 @@ static sk_status check_fixed(const sk_config *config, sk_config_source source, s
                            source.file);
 }
 
+static uint64_t hash_config(sk_config *config, uint64_t seed)
+{
+    sk_buffer packed = {0};
+    sk_config_pack(config, &packed);
+    uint64_t hash = sk_hash(packed.data, packed.size, seed);
+    sk_buffer_free(&packed);
+    return hash;
+}
+
 static sk_status check_condition(const sk_design *design, const sk_task *task, uint64_t *hash,
                                  sk_error *error)
 {
@@ -84,10 +93,7 @@ static sk_status check_condition(const sk_design *design, const sk_task *task, u
                          design->base);
     }
     if (status == SK_OK) {
-        sk_buffer packed = {0};
-        sk_config_pack(&config, &packed);
-        *hash = sk_hash(packed.data, packed.size, *hash);
-        sk_buffer_free(&packed);
+        *hash = hash_config(&config, *hash);
         status = check_fixed(&config, source, error);
     }
     sk_config_free(&config);
@@ -303,6 +309,7 @@ sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *fol
     sk_config config = {0};
     sk_status status = load_config(survey, task, &config, error);
     status = status == SK_OK ? examine(folder, &config, standing, error) : status;
+    standing->hash = status == SK_OK ? hash_config(&config, 0) : 0;
     sk_config_free(&config);
     return status;
 }

@@ -23,6 +23,7 @@ sk_status sk_survey_conditions(const sk_design *design, uint64_t *fingerprint, s
 typedef struct {
     bool started, finished;
     int32_t ticks; /* to end at */
+    uint64_t hash; /* of its config and the files that it names */
 } sk_standing;
 
 /* Fails if the task's config is bad, or if `folder` holds a run of some other config. Only a later

@@ -30,6 +30,7 @@ typedef struct {
     sk_buffer resolved;
     uint32_t first, end; /* the tasks that were asked for */
     uint8_t *states;     /* for each task */
+    uint64_t *hashes;    /* for each task: of its config when the sweep began */
     double deadline;     /* on sk_clock; 0 for none */
     sk_journal journal;
     const sk_task *task; /* in hand */
@@ -62,6 +63,7 @@ static sk_status read_design(sweep *self, sk_error *error)
     self->end = task ? self->first + 1 : self->design.task_count;
     self->task_stop = task ? sk_format("%s-%u", self->folder.stop, self->first) : NULL;
     self->states = sk_alloc(self->design.task_count, 1);
+    self->hashes = sk_alloc(self->design.task_count, sizeof *self->hashes);
     return sk_survey_init(&self->survey, &self->design, error);
 }
 
@@ -103,6 +105,7 @@ static sk_status check_task(sweep *self, uint32_t number, sk_error *error)
     sk_standing standing = {0};
     sk_status status = sk_survey_task(&self->survey, &task, folder, &standing, error);
     self->states[number] = standing.finished ? FINISHED : UNFINISHED;
+    self->hashes[number] = standing.hash;
     status = status == SK_OK ? SK_OK : sk_task_blame(&task, error);
     free(folder);
     sk_task_free(&task);
@@ -126,6 +129,8 @@ static sk_status check_tasks(sweep *self, sk_error *error)
         status = check_task(self, (uint32_t)n, error);
     }
     pool_states(self);
+    MPI_Allreduce(MPI_IN_PLACE, self->hashes, (int)self->design.task_count, MPI_UINT64_T, MPI_BOR,
+                  world->comm);
     return sk_team_agree(world, status, error);
 }
 
@@ -214,6 +219,13 @@ static sk_status finish_task(sweep *self, sk_error *error)
     sk_standing standing = {0};
     sk_status status =
         leads ? sk_survey_task(&self->survey, task, folder, &standing, error) : SK_OK;
+    if (leads && status == SK_OK && standing.hash != self->hashes[task->number]) {
+        status =
+            sk_fail(error, SK_BAD_INPUT,
+                    "%s, or a file that it names, changed while the sweep ran; undo the change "
+                    "and run the sweep again",
+                    self->design.base);
+    }
     status = sk_team_agree(&self->crew, status, error);
     sk_team_share(&self->crew, &standing, sizeof standing);
     if (status == SK_OK && !standing.finished) {
@@ -372,6 +384,7 @@ sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
     sk_status status = run_sweep(&self, error);
     sk_journal_close(&self.journal);
     free(self.states);
+    free(self.hashes);
     free(self.task_stop);
     sk_buffer_free(&self.resolved);
     sk_sweep_folder_free(&self.folder);

@@ -30,7 +30,7 @@ const sk_field sk_trait_fields[] = {
     {SK_FIELD(sk_trait, inheritance, SK_CHOICE), "\"either\"",
      "How two parents' values combine: one of them; their mean; or, with equal chances, the "
      "mother's, the father's, a value between, or anything from 0 to twice either's.",
-     .needs = SK_CAN_MATE, .choices = RULES},
+     .choices = RULES},
     {0}};
 
 static float varied(const sk_trait *trait, double value, double deviation, sk_random *random)

@@ -320,3 +320,17 @@ def test_a_setting_with_no_effect_is_pointed_out_once(study, tmp_path):
 
 def test_an_assay_of_the_sweep_folder_is_shown_the_runs(reference):
     assert "out/*/replicate-*" in skerry("assay", reference.out, status=2).stderr
+
+
+def test_a_base_that_is_edited_mid_sweep_does_not_mix_two_experiments(tmp_path):
+    design = {"treatments": {"first": {"ticks": 50_000, "output.every": 0}, "second": {}}}
+    study = Study(tmp_path / "study").write(design)
+    with study.start() as job:
+        wait_until(lambda: any(study.out.glob("*/*/stats.h5")), "the first task", pause=0.002)
+        job.send_signal(signal.SIGSTOP)
+        study.write(design, {**BASE, "world": {"width": 5, "height": 5}})
+        job.send_signal(signal.SIGCONT)
+        output = "".join(filter(None, job.communicate(timeout=120)))
+    assert job.returncode == 2
+    assert "changed while the sweep ran" in output
+    assert len(list(study.out.glob("*/*/config.json"))) == 1
