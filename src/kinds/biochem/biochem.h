@@ -101,6 +101,9 @@ bool sk_bio_prepare_reaction(sk_bio_reaction *reaction);
 /* metabolism.c. A chemistry update, with its glycogen and glucose settled against body energy. */
 void sk_bio_metabolise(const sk_bio_self *self);
 
+/* The same for a tick of sk_bio_dream, whose result it returns. */
+bool sk_bio_metabolise_dreaming(const sk_bio_self *self);
+
 /* Feels the meal just taken from an object, when its energy was `before`. */
 void sk_bio_digest(const sk_bio_self *self, unsigned object, int32_t before);
 

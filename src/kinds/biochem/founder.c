@@ -140,24 +140,6 @@ static const char FOUNDER[] = JSON({"genes": [
     {"gene": "receptor", "locus": "die", "chemical": "glycogen", "flags": [], "nominal": 255,
      "effects": ["reduce", "digital"]},
 
-    /* Ageing */
-    {"gene": "amount", "flags": [], "chemical": "ageing", "amount": 255},
-    {"gene": "half_life", "flags": [], "chemical": "ageing", "rate": 88},
-    {"gene": "receptor", "locus": "leave.baby", "chemical": "ageing", "flags": [],
-     "threshold": 235, "nominal": 255, "effects": ["reduce", "digital"]},
-    {"gene": "receptor", "locus": "leave.child", "chemical": "ageing", "flags": [],
-     "threshold": 200, "nominal": 255, "effects": ["reduce", "digital"]},
-    {"gene": "receptor", "locus": "leave.adolescent", "chemical": "ageing", "flags": [],
-     "threshold": 150, "nominal": 255, "effects": ["reduce", "digital"]},
-    {"gene": "receptor", "locus": "leave.youth", "chemical": "ageing", "flags": [],
-     "threshold": 110, "nominal": 255, "effects": ["reduce", "digital"]},
-    {"gene": "receptor", "locus": "leave.adult", "chemical": "ageing", "flags": [],
-     "threshold": 55, "nominal": 255, "effects": ["reduce", "digital"]},
-    {"gene": "receptor", "locus": "leave.old", "chemical": "ageing", "flags": [], "threshold": 40,
-     "nominal": 255, "effects": ["reduce", "digital"]},
-    {"gene": "receptor", "locus": "leave.senile", "chemical": "ageing", "flags": [],
-     "threshold": 30, "nominal": 255, "effects": ["reduce", "digital"]},
-
     /* Breeding. A female ovulates only while she is well fed, and progesterone times her egg. */
     {"gene": "receptor", "locus": "free.1", "chemical": "glycogen", "stage": "adolescent",
      "flags": ["mutable", "female"], "threshold": 80, "effects": ["digital"]},
@@ -216,6 +198,25 @@ static const char FOUNDER[] = JSON({"genes": [
     {"gene": "half_life", "chemical": "histamine_a", "further": 3, "rate": 72},
     {"gene": "half_life", "chemical": "antibody_0", "further": 7, "rate": 104},
     {"gene": "half_life", "chemical": "antigen_0", "further": 7, "rate": 88},
+
+    /* Ageing. It follows the other receptors, so that one whose locus mutates into a `leave` is
+     * overruled, and does not make an immortal. */
+    {"gene": "amount", "flags": [], "chemical": "ageing", "amount": 255},
+    {"gene": "half_life", "flags": [], "chemical": "ageing", "rate": 88},
+    {"gene": "receptor", "locus": "leave.baby", "chemical": "ageing", "flags": [],
+     "threshold": 235, "nominal": 255, "effects": ["reduce", "digital"]},
+    {"gene": "receptor", "locus": "leave.child", "chemical": "ageing", "flags": [],
+     "threshold": 200, "nominal": 255, "effects": ["reduce", "digital"]},
+    {"gene": "receptor", "locus": "leave.adolescent", "chemical": "ageing", "flags": [],
+     "threshold": 150, "nominal": 255, "effects": ["reduce", "digital"]},
+    {"gene": "receptor", "locus": "leave.youth", "chemical": "ageing", "flags": [],
+     "threshold": 110, "nominal": 255, "effects": ["reduce", "digital"]},
+    {"gene": "receptor", "locus": "leave.adult", "chemical": "ageing", "flags": [],
+     "threshold": 55, "nominal": 255, "effects": ["reduce", "digital"]},
+    {"gene": "receptor", "locus": "leave.old", "chemical": "ageing", "flags": [], "threshold": 40,
+     "nominal": 255, "effects": ["reduce", "digital"]},
+    {"gene": "receptor", "locus": "leave.senile", "chemical": "ageing", "flags": [],
+     "threshold": 30, "nominal": 255, "effects": ["reduce", "digital"]},
 
     /* Stimuli. A meal's significance keeps that food in mind. */
     {"gene": "stimulus", "stimulus": "seen", "significance": 6},

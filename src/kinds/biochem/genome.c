@@ -41,6 +41,16 @@ static void append(sk_bio_genome *child, const sk_bio_gene *gene)
     }
 }
 
+static bool has_id(const sk_bio_genome *genome, uint16_t id)
+{
+    for (uint32_t i = 0; i < genome->count; i++) {
+        if (sk_bio_gene_id(&genome->genes[i]) == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Moves on to the gene with this id. False, without moving, if none is left. */
 static bool align(strand *other, uint16_t id)
 {
@@ -80,7 +90,9 @@ void sk_bio_cross(sk_bio_genome *child, const sk_bio_genome *mother, const sk_bi
         if (from->next == from->genome->count) {
             return;
         }
-        if (align(&strands[!side], sk_bio_gene_id(&from->genome->genes[from->next]))) {
+        /* A switch at a second copy would land on the other's first, and so breed more copies. */
+        uint16_t id = sk_bio_gene_id(&from->genome->genes[from->next]);
+        if (!has_id(child, id) && align(&strands[!side], id)) {
             side = !side;
             if (sk_random_chance(random, slip)) {
                 duplicate_or_cut(child, &strands[side], random);

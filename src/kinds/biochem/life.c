@@ -73,8 +73,7 @@ static void live(const sk_bio_self *self, const sk_bio_mind *next)
     if (mind->dream_left) {
         self->population->counters[SK_BIO_BRAIN_UPDATES] +=
             mind->dream_phase % SK_BIO_DREAM_FIXES != 0;
-        self->population->counters[SK_BIO_INSTINCTS_DREAMT] +=
-            sk_bio_dream(settings, mind, self->random);
+        self->population->counters[SK_BIO_INSTINCTS_DREAMT] += sk_bio_metabolise_dreaming(self);
     }
     if (!sk_is_gone(self->body)) {
         sk_bio_perform(self);

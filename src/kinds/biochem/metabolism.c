@@ -19,13 +19,18 @@ static int32_t worth(const sk_bio_self *self, int32_t starch, int32_t glucose)
     return (thirds + GLUCOSE_IN_GLYCOGEN - 1) / GLUCOSE_IN_GLYCOGEN;
 }
 
-void sk_bio_metabolise(const sk_bio_self *self)
+/* Shows the stored energy as glycogen, and returns that. */
+static uint8_t open_account(const sk_bio_self *self)
+{
+    sk_bio_mind *mind = self->mind;
+    mind->circulating = (int32_t)sk_min(mind->circulating, self->body->energy);
+    return mind->chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
+}
+
+static void close_account(const sk_bio_self *self, uint8_t before)
 {
     sk_bio_mind *mind = self->mind;
     uint8_t *chemicals = mind->chemicals;
-    mind->circulating = (int32_t)sk_min(mind->circulating, self->body->energy);
-    uint8_t before = chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
-    sk_bio_update_chemistry(self->settings, mind);
     int32_t released = (before - chemicals[SK_BIO_GLYCOGEN]) * self->settings->glycogen_energy;
     int32_t loose = (int32_t)sk_max(0, sk_min(mind->circulating + released, self->body->energy));
     mind->circulating =
@@ -34,14 +39,30 @@ void sk_bio_metabolise(const sk_bio_self *self)
     chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
 }
 
+void sk_bio_metabolise(const sk_bio_self *self)
+{
+    uint8_t before = open_account(self);
+    sk_bio_update_chemistry(self->settings, self->mind);
+    close_account(self, before);
+}
+
+bool sk_bio_metabolise_dreaming(const sk_bio_self *self)
+{
+    uint8_t before = open_account(self);
+    bool completed = sk_bio_dream(self->settings, self->mind, self->random);
+    close_account(self, before);
+    return completed;
+}
+
 /* Whatever does not fit among the starch is stored at once. */
 void sk_bio_digest(const sk_bio_self *self, unsigned object, int32_t before)
 {
     sk_bio_mind *mind = self->mind;
-    int32_t gained = (int32_t)sk_max(0, self->body->energy - before);
-    int32_t starch = (int32_t)sk_min(gained * GLUCOSE_IN_GLYCOGEN /
-                                         (GLUCOSE_IN_STARCH * self->settings->glycogen_energy),
-                                     255 - mind->chemicals[SK_BIO_STARCH]);
+    int64_t gained = sk_max(0, self->body->energy - before);
+    int32_t starch =
+        (int32_t)sk_min(gained * GLUCOSE_IN_GLYCOGEN /
+                            ((int64_t)GLUCOSE_IN_STARCH * self->settings->glycogen_energy),
+                        255 - mind->chemicals[SK_BIO_STARCH]);
     mind->chemicals[SK_BIO_STARCH] += starch;
     mind->circulating =
         (int32_t)sk_min(mind->circulating + worth(self, starch, 0), self->body->energy);

@@ -67,6 +67,35 @@ TEST(conception_needs_two_gametes_and_a_receptive_mother_and_a_reflex_lays_the_e
     fixture_close(world);
 }
 
+TEST(a_barren_island_counts_no_conception)
+{
+    fixture *world = lab_open("", ",'reproduction':'clonal'");
+    sk_bio_self self = lab_self(world, 0);
+    self.mind->loci[SK_BIO_AT_OVULATE] = self.mind->loci[SK_BIO_AT_RECEPTIVE] = 255;
+    for (int fertile = 0; fertile <= 1; fertile++) {
+        world->island->barren = !fertile;
+        sk_bio_update_fertility(&self);
+        CU_ASSERT_EQUAL(world->population->counters[SK_BIO_CONCEPTIONS], fertile);
+    }
+    fixture_close(world);
+}
+
+/* Each look is felt as staying, and each slow update adds 80 antigen. */
+TEST(updates_come_every_4_ticks_looks_every_8_and_slow_updates_every_128)
+{
+    fixture *world = lab_open("{'gene':'stimulus','stimulus':'stayed','doses':[[100,1]]}", "");
+    sk_bio_mind *mind = lab_self(world, 0).mind;
+    mind->bacterium.antigen = SK_BIO_FIRST_ANTIGEN;
+    mind->until_brain = mind->until_attention = mind->until_slow = 1;
+    fixture_tick(world, 128);
+    CU_ASSERT(mind->clock == 32 && mind->chemicals[100] == 16);
+    CU_ASSERT_EQUAL(mind->chemicals[SK_BIO_FIRST_ANTIGEN], 80);
+    fixture_tick(world, 1);
+    CU_ASSERT(mind->clock == 33 && mind->chemicals[100] == 17);
+    CU_ASSERT_EQUAL(mind->chemicals[SK_BIO_FIRST_ANTIGEN], 160);
+    fixture_close(world);
+}
+
 TEST(a_stage_switches_on_its_genes_for_the_right_sex)
 {
     fixture *world = lab_open(
@@ -113,5 +142,24 @@ TEST(the_founder_passes_through_all_seven_stages_and_dies_of_age)
     CU_ASSERT_EQUAL(world->population->tallies.deaths[SK_OLD_AGE], 1);
     CU_ASSERT(world->island->tick > 3000);
     CU_ASSERT_EQUAL(world->population->counters[SK_BIO_INSTINCTS_DREAMT], 6);
+    fixture_close(world);
+}
+
+/* One bit turns `reflex.sneeze` into `leave.adolescent`. */
+TEST(no_receptor_of_the_founder_can_halt_ageing_by_a_change_of_locus)
+{
+    fixture *world = lab_open(NULL, "");
+    sk_bio_mind *mind = lab_self(world, 0).mind;
+    mind->chemicals[SK_BIO_AGEING] = 0;
+    for (uint32_t i = 0; i < mind->genome.count; i++) {
+        sk_bio_gene *gene = &mind->genome.genes[i], original = *gene;
+        if (gene->type == SK_BIO_GENE_RECEPTOR && (gene->flags & SK_BIO_MUTABLE)) {
+            gene->receptor.locus = SK_BIO_AT_STAGE;
+            sk_bio_express(mind, SK_FEMALE);
+            sk_bio_receive(mind);
+            CU_ASSERT_EQUAL(mind->loci[SK_BIO_AT_STAGE], 255);
+            *gene = original;
+        }
+    }
     fixture_close(world);
 }

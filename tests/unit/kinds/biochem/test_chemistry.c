@@ -156,6 +156,16 @@ TEST(a_meal_passes_from_starch_to_glycogen_and_keeps_its_energy)
     fixture_close(world);
 }
 
+TEST(the_largest_meal_fills_the_starch_and_stores_the_rest)
+{
+    fixture *world = lab_open("", "");
+    sk_bio_self self = lab_self(world, 0);
+    self.body->energy = SK_MOST_ENERGY;
+    sk_bio_digest(&self, BERRY, 1);
+    CU_ASSERT(self.mind->chemicals[SK_BIO_STARCH] == 255 && self.mind->circulating == 255 * 4);
+    fixture_close(world);
+}
+
 TEST(glycogen_that_is_used_up_costs_energy_and_emitted_glycogen_gives_none)
 {
     fixture *world = lab_open("{'gene':'reaction','reactants':[['glycogen',1]],'rate':24}",

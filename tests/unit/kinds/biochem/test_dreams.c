@@ -86,6 +86,40 @@ TEST(a_dream_ends_with_its_counter_and_the_rest_wait_for_the_next_sleep)
     fixture_close(world);
 }
 
+#define FREE_LIVING ",'energy':{'upkeep':0},'biochem':{'neuron_cost':0,'step_cost':0}"
+
+/* A meal of 60 is 15 starch, which the dream turns into 10 glycogen. */
+TEST(a_meal_digested_in_a_dream_keeps_its_energy)
+{
+    fixture *world = lab_open(
+        LEARNER INSTINCT(1, "retreat") ",{'gene':'reaction','rate':0,"
+                                       "'reactants':[['starch',3]],'products':[['glycogen',2]]}",
+        FREE_LIVING);
+    sk_bio_self self = lab_self(world, 0);
+    sk_bio_digest(&self, BERRY, 440);
+    CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_STARCH], 15);
+    grow_and_sleep(&self);
+    fixture_tick(world, 48);
+    CU_ASSERT(self.mind->dreamt == 1 && self.mind->chemicals[SK_BIO_STARCH] == 0);
+    CU_ASSERT_EQUAL(self.body->energy, 500);
+    fixture_close(world);
+}
+
+TEST(glycogen_used_up_in_a_dream_costs_energy)
+{
+    fixture *world =
+        lab_open(LEARNER INSTINCT(1, "retreat") ",{'gene':'reaction','rate':0,"
+                                                "'reactants':[['glycotoxin',1],['glycogen',1]]}",
+                 FREE_LIVING);
+    sk_bio_self self = lab_self(world, 0);
+    sk_bio_metabolise(&self);
+    self.mind->chemicals[SK_BIO_GLYCOTOXIN] = 10;
+    grow_and_sleep(&self);
+    fixture_tick(world, 48);
+    CU_ASSERT_EQUAL(self.body->energy, 500 - 10 * 6);
+    fixture_close(world);
+}
+
 TEST(a_newborn_has_dreamt_its_instincts_even_if_it_cannot_learn)
 {
     fixture *world = lab_open(LEARNER INSTINCT(0, "retreat"), ",'learning':{'enabled':false}");

@@ -66,6 +66,34 @@ TEST(parents_stay_aligned_past_a_gene_that_one_of_them_lacks)
     CU_ASSERT(abs(seen.cuts - 500) < 70);
 }
 
+TEST(with_no_slip_a_clone_is_exact_even_where_genes_share_an_id)
+{
+    sk_random random = sk_random_keyed(1, 0, 0, "clone");
+    sk_bio_genome genome = parent(100, 7, 0), child;
+    sk_bio_gene_set_id(&genome.genes[41], 40); /* as a duplication leaves it */
+    sk_bio_gene_set_id(&genome.genes[70], 65); /* as an edit might */
+    int changed = 0;
+    for (int birth = 0; birth < 1000; birth++) {
+        sk_bio_cross(&child, &genome, &genome, 25, 0, &random);
+        changed +=
+            child.count != genome.count || memcmp((uint8_t *)child.genes, (uint8_t *)genome.genes,
+                                                  genome.count * sizeof(sk_bio_gene)) != 0;
+    }
+    CU_ASSERT_EQUAL(changed, 0);
+}
+
+/* About 19 duplications and 19 cuts are expected. */
+TEST(duplicates_do_not_multiply_down_a_line_of_500_clones)
+{
+    sk_random random = sk_random_keyed(1, 0, 0, "line");
+    sk_bio_genome genome = parent(144, 7, 0), child;
+    for (int generation = 0; generation < 500; generation++) {
+        sk_bio_cross(&child, &genome, &genome, 25, 1.0 / 81, &random);
+        genome = child;
+    }
+    CU_ASSERT(abs((int)genome.count - 144) < 25);
+}
+
 TEST(a_full_genome_takes_no_duplicate_and_keeps_its_last_gene)
 {
     sk_bio_genome full = parent(SK_BIO_MOST_GENES, SK_BIO_DUPLICABLE, 0);

@@ -72,6 +72,23 @@ TEST(the_object_of_highest_value_is_the_goal)
     fixture_close(world);
 }
 
+/* A drive of 255 has a strength of one less than its place in the hierarchy. */
+TEST(each_drive_prompts_with_a_quarter_of_its_strength_in_the_hierarchy)
+{
+    const uint8_t prompts[SK_BIO_NAMED_DRIVES] = {63, 29, 63, 63, 63, 54, 49,
+                                                  44, 49, 63, 24, 44, 63};
+    for (unsigned drive = 0; drive < SK_BIO_NAMED_DRIVES; drive++) {
+        fixture *world = hungry_for_berries_at(2, 10);
+        sk_bio_self self = lab_self(world, 0);
+        self.mind->loci[SK_BIO_AT_DRIVE + SK_BIO_HUNGER] = 0;
+        self.mind->loci[SK_BIO_AT_DRIVE + drive] = 255;
+        self.mind->goals[BERRY][drive] = 100;
+        sk_bio_update_goal(&self);
+        CU_ASSERT_EQUAL(verb(&self, SK_BIO_WEST), prompts[drive]);
+        fixture_close(world);
+    }
+}
+
 TEST(there_is_no_goal_below_the_threshold_or_in_sleep)
 {
     fixture *world = hungry_for_berries_at(2, 10);
