@@ -22,33 +22,16 @@ def physical_cores() -> int:
         return len(cpus)
 
 
-def fixes_islands(config: str, settings: list[str]) -> bool:
-    """Tells whether the islands are given; the resolved config cannot, as it fills them in."""
-    given = set(json.loads(Path(config).read_bytes()).get("islands", {}))
-    for setting in settings:
-        path, _, value = setting.partition("=")
-        if path == "islands":
-            given = set(json.loads(value))
-        elif path.startswith("islands."):
-            given.add(path.split(".")[1])
-    return bool(given & {"count", "table"})
-
-
-def island_count(skerry: str, config: str, settings: list[str]) -> int:
-    options = [word for setting in settings for word in ("--set", setting)]
-    check = subprocess.run([skerry, "check", config, *options], capture_output=True, check=True)
-    islands = json.loads(check.stdout)["islands"]
-    return len(islands["table"]) if islands.get("table") else int(islands["count"])
-
-
 def rank_count(skerry: str, config: str, settings: list[str]) -> int:
-    try:
-        if not fixes_islands(config, settings):
-            return physical_cores()
-        return min(physical_cores(), island_count(skerry, config, settings))
-    except (OSError, ValueError, TypeError, AttributeError, subprocess.CalledProcessError):
-        # The config is bad, and the run itself says why far better than we could.
-        return 1
+    options = [word for setting in settings for word in ("--set", setting)]
+    check = subprocess.run([skerry, "check", config, *options], capture_output=True, check=False)
+    if check.returncode != 0:
+        return 1  # the run itself will say what is wrong
+    if b"islands.count is not set" in check.stderr:
+        return physical_cores()
+    islands = json.loads(check.stdout)["islands"]
+    count: int = len(islands["table"]) if "table" in islands else islands["count"]
+    return min(physical_cores(), count)
 
 
 if __name__ == "__main__":

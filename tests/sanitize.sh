@@ -19,7 +19,10 @@ export UBSAN_OPTIONS=exitcode=99:halt_on_error=1:print_stacktrace=1
 export LSAN_OPTIONS="suppressions='$root/tests/tools/lsan.supp':print_suppressions=0"
 step "sanitizer build" build_preset sanitize
 step "sanitizer unit tests" ctest --preset sanitize --parallel "$(cpu_count)"
-# Open MPI has no frame pointers, so only the slow unwinder can tell its leaks from ours.
-ASAN_OPTIONS+=:fast_unwind_on_malloc=0
 export SKERRY=$root/build-sanitize/skerry
-step "sanitizer pytest" "$python" -m pytest -n 2 -m "sanitize and not long" "$@"
+ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 \
+    step "sanitizer pytest" "$python" -m pytest -n 2 -m "sanitize and not long" "$@"
+# Open MPI has no frame pointers, so only the slow unwinder can tell its leaks from ours. That takes
+# seconds a process, which is why few tests look for leaks.
+ASAN_OPTIONS=$ASAN_OPTIONS:fast_unwind_on_malloc=0 \
+    step "leak check" "$python" -m pytest -n 2 tests/system/test_every_command.py
