@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static size_t bytes_for(size_t count, size_t size)
 {
@@ -33,6 +34,15 @@ void *sk_alloc_aligned(size_t count, size_t size)
 {
     size_t bytes = sk_round_up(bytes_for(count, size), SK_CACHE_LINE);
     return granted(aligned_alloc(SK_CACHE_LINE, bytes), bytes);
+}
+
+void sk_advise_dense(void *memory, size_t size)
+{
+    enum { HUGE_PAGE = 1 << 21 };
+    size_t skipped = sk_round_up((uintptr_t)memory, HUGE_PAGE) - (uintptr_t)memory;
+    if (size >= skipped + HUGE_PAGE) {
+        madvise((char *)memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    }
 }
 
 void *sk_resize(void *memory, size_t count, size_t size)

@@ -15,6 +15,9 @@ void *sk_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Aligned to a cache line and not touched, so unused room takes no physical memory. */
 void *sk_alloc_aligned(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Says that all of this range will be used, so huge pages can back it and waste nothing. */
+void sk_advise_dense(void *memory, size_t size);
+
 /* What it adds is not zeroed. */
 void *sk_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 

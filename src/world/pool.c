@@ -36,6 +36,9 @@ size_t sk_pool_creature_size(const sk_pool *pool)
 static void *grown(column old, size_t count, size_t capacity)
 {
     void *data = sk_alloc_aligned(capacity, old.width);
+    /* Room is asked for twice the population and half as much again is given, so a third is used.
+     */
+    sk_advise_dense(data, capacity / 3 * old.width);
     if (count > 0) {
         memcpy(data, old.data, count * old.width);
     }
