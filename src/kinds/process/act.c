@@ -1,11 +1,11 @@
 /* What a process does to the world: steps, meals, drinks, matings and births. */
 #include "kinds/process/learning.h"
-#include "kinds/process/prefetch.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
 #include "world/birth.h"
 #include "world/energy.h"
 #include "world/moves.h"
+#include "world/prefetch.h"
 
 /* How far from where it last was a pursuer finds its target again, between looks. */
 enum { TRACKING_RADIUS = 3 };
@@ -169,7 +169,7 @@ SK_ALWAYS_INLINE void prefetch_own(const sk_population *population, uint32_t slo
     const sk_grid *grid = &population->island->grid;
     __builtin_prefetch(sk_body_at(population, slot));
     __builtin_prefetch(grid->edge + intent.cell);
-    sk_process_prefetch_rows(grid, intent.cell, 1);
+    sk_prefetch_rows(grid, intent.cell, 1);
     if (sk_process_types[intent.process].stage > SK_STAGE_SEARCH) {
         __builtin_prefetch(sk_mind_at(population, slot));
         __builtin_prefetch(sk_traits_at(population, slot));
@@ -220,7 +220,7 @@ void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t c
             busy[found] = slots[i];
             found += has_task[slots[i]] ? 1 : 0;
         }
-        if (sk_process_is_large(&population->island->grid)) {
+        if (sk_grid_is_large(&population->island->grid)) {
             carry_out_ahead(population, busy, found);
             continue;
         }

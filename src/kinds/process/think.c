@@ -1,9 +1,9 @@
 /* Necessities and sensors: everything that a creature does within its own mind in a tick. */
 #include "base/maths.h"
 #include "kinds/process/learning.h"
-#include "kinds/process/prefetch.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
+#include "world/prefetch.h"
 
 static const sk_process SEARCHES[] = {SK_PROCESS_SEARCH_FOOD, SK_PROCESS_SEARCH_WATER,
                                       SK_PROCESS_SEARCH_MATE};
@@ -178,7 +178,7 @@ SK_ALWAYS_INLINE void prefetch_view(const sk_population *population, uint32_t sl
 {
     const sk_process_mind *mind = sk_mind_at(population, slot);
     if (mind->glance == 1) {
-        sk_process_prefetch_rows(&population->island->grid, sk_body_at(population, slot)->cell, 2);
+        sk_prefetch_rows(&population->island->grid, sk_body_at(population, slot)->cell, 2);
     }
 }
 
@@ -188,7 +188,7 @@ void sk_process_think(sk_population *population)
     const sk_process_settings *settings = population->species->settings;
     const sk_grid *grid = &population->island->grid;
     bool thirsts = settings->thirst_rate > 0 && sk_terrain_has_water(grid);
-    bool large = sk_process_is_large(grid);
+    bool large = sk_grid_is_large(grid);
     sk_process_intent *intents = population->scratch;
     sk_process_list_fertile(population);
     for (uint32_t slot = 0; slot < population->acting; slot++) {

@@ -1,0 +1,26 @@
+/* Fetching cells ahead on large islands, where slots are in no order in space and the cells that a
+ * creature needs are seldom in cache. */
+#ifndef SK_WORLD_PREFETCH_H
+#define SK_WORLD_PREFETCH_H
+
+#include "base/maths.h"
+#include "base/prefetch.h"
+#include "world/grid.h"
+
+/* Whether its cells outgrow the nearer caches, so that fetching them ahead pays. */
+static inline bool sk_grid_is_large(const sk_grid *grid)
+{
+    return grid->cell_count > 1 << 15;
+}
+
+/* The contents and occupants of the cell's own row, and of `reach` rows on either side. */
+SK_ALWAYS_INLINE void sk_prefetch_rows(const sk_grid *grid, uint32_t cell, int64_t reach)
+{
+    for (int64_t row = -reach; row <= reach; row++) {
+        int64_t near = sk_max(0, sk_min(cell + row * grid->stride, grid->cell_count - 1));
+        __builtin_prefetch(grid->content + near);
+        __builtin_prefetch(grid->occupant + near);
+    }
+}
+
+#endif
