@@ -23,6 +23,10 @@ void sk_process_declare(sk_species *species)
                        "interrupts accepted for their priority");
     sk_species_declare(species, SK_COUNTER, "chains", "interrupts",
                        "interrupts accepted as chain states");
+    sk_species_declare(species, SK_COUNTER, "sensor_reads", "readings",
+                       "searches of the surroundings for a predator, food, water or a mate");
+    sk_species_declare(species, SK_COUNTER, "brain_updates", "updates",
+                       "times that the necessities were weighed against the running process");
     sk_species_declare(species, SK_COUNTER, "matings", "litters", "litters conceived");
     sk_species_declare(species, SK_COUNTER, "kills", "creatures", "prey killed");
     sk_species_declare(species, SK_COUNTER, "drinks", "drinks", "drinks taken");

@@ -77,9 +77,11 @@ uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, ui
 {
     const sk_grid *grid = &self->population->island->grid;
     const sk_species *species = self->population->species;
+    int64_t *reads = &self->population->counters[SK_PROCESS_SENSOR_READS];
     sk_search search = {centre, radius, SK_WATER, spin, NULL, self};
     if (necessity == SK_NECESSITY_HUNGER) {
         if (!species->prey_diet) {
+            *reads += edible_plants(self) != 0;
             return sk_nearest_plant(grid, centre, radius, edible_plants(self), spin);
         }
         search.content = SK_CREATURE | (edible_plants(self) ? SK_PLANT : 0);
@@ -91,5 +93,6 @@ uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, ui
         search.content = SK_CREATURE;
         search.accept = is_mate;
     }
+    ++*reads;
     return sk_nearest(grid, &search);
 }

@@ -73,11 +73,14 @@ static uint32_t find_danger(const sk_process_self *self, uint32_t spin)
 {
     const sk_grid *grid = &self->population->island->grid;
     uint32_t here = self->body->cell;
+    int64_t *reads = &self->population->counters[SK_PROCESS_SENSOR_READS];
+    *reads += self->settings->predators != 0;
     uint32_t seen =
         sk_nearest_creature(grid, here, sight_of(self), self->settings->predators, spin);
     if (self->body->wound == 0 || seen != SK_NO_CELL) {
         return seen;
     }
+    ++*reads;
     uint32_t beside = sk_nearest_creature(grid, here, 1, UINT32_MAX, spin);
     return beside != SK_NO_CELL ? beside : here;
 }
@@ -210,4 +213,5 @@ void sk_process_think(sk_population *population)
         sk_process_busy(population)[slot] = intents[slot].tasks != 0;
         population->counters[SK_PROCESS_TICKS + self.mind->process]++;
     }
+    population->counters[SK_PROCESS_BRAIN_UPDATES] += population->acting;
 }

@@ -41,6 +41,12 @@ static inline uint8_t *signal_here(const sk_turn *turn)
     return &turn->island->grid.mark[turn->body->cell];
 }
 
+static inline void sense(const sk_turn *turn, machine *state, uint32_t reading)
+{
+    state->reg = reading;
+    turn->population->counters[SK_PROGRAM_SENSOR_READS]++;
+}
+
 /* Returns whether the turn goes on. One line a command reads best, and makes one jump table. */
 // clang-format off
 static inline bool execute(const sk_turn *turn, machine *state, sk_command command)
@@ -59,9 +65,10 @@ static inline bool execute(const sk_turn *turn, machine *state, sk_command comma
     case SK_MOV: return !reg || sk_turn_move(turn, reg);
     case SK_INF: sk_turn_inform(turn, reg); break;
     case SK_WSI: *signal_here(turn) = (uint8_t)reg; break;
-    case SK_RSI: state->reg = *signal_here(turn) % SK_PLACES; break;
-    case SK_LFN ... SK_LFO: state->reg = sk_turn_search(turn, command); break;
-    case SK_CFN ... SK_CFO: state->reg = reg ? sk_turn_check(turn, command, reg) : 0; break;
+    case SK_RSI: sense(turn, state, *signal_here(turn) % SK_PLACES); break;
+    case SK_LFN ... SK_LFO: sense(turn, state, sk_turn_search(turn, command)); break;
+    case SK_CFN ... SK_CFO: if (reg) { sense(turn, state, sk_turn_check(turn, command, reg)); }
+                            break;
 
     case SK_IF0: jump(state, reg != 0); break;
     case SK_IFN: jump(state, reg == 0); break;

@@ -26,6 +26,7 @@ enum { SK_PLACES = SK_DIRECTIONS + 1, SK_LONGEST_PROGRAM = 4096, SK_MNEMONIC_LEN
 /* The statistics. First comes each command's use, at its own number. */
 enum {
     SK_PROGRAM_INSTRUCTIONS = SK_COMMANDS,
+    SK_PROGRAM_SENSOR_READS,
     SK_PROGRAM_SUN_ENERGY,
     SK_PROGRAM_ATTACK_ENERGY,
     SK_PROGRAM_INFECTIONS,

@@ -24,6 +24,8 @@ void sk_program_declare_statistics(sk_species *species)
 {
     declare_uses(species);
     sk_species_declare(species, SK_COUNTER, "instructions", "commands", "commands executed");
+    sk_species_declare(species, SK_COUNTER, "sensor_reads", "readings",
+                       "searches, checks of a neighbour and signals read");
     sk_species_declare(species, SK_COUNTER, "sun_energy", "energy",
                        "energy gathered by ENE, for itself or a neighbour");
     sk_species_declare(species, SK_COUNTER, "attack_energy", "energy",

@@ -172,11 +172,16 @@ TEST(external_sensors_run_once_an_interval_and_internal_ones_every_tick)
     fixture_tick(world, 1);
     meadow_plant(world, 13, 10, FLOWER);
     rabbit.body->energy = 300;
+    const int64_t *counters = rabbit.population->counters;
+    int64_t reads = counters[SK_PROCESS_SENSOR_READS];
     for (int tick = 0; tick < 9; tick++) {
         fixture_tick(world, 1);
         CU_ASSERT_EQUAL(rabbit.mind->process, SK_PROCESS_SEARCH_FOOD);
     }
+    CU_ASSERT_EQUAL(counters[SK_PROCESS_SENSOR_READS], reads);
     fixture_tick(world, 1);
+    CU_ASSERT_EQUAL(counters[SK_PROCESS_SENSOR_READS], reads + 2); /* for foxes, and for food */
+    CU_ASSERT_EQUAL(counters[SK_PROCESS_BRAIN_UPDATES], 11);
     CU_ASSERT_EQUAL(rabbit.mind->process, SK_PROCESS_GO_TO_FOOD);
     fixture_close(world);
 }

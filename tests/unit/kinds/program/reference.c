@@ -259,6 +259,9 @@ static void take_turn(entity me)
         int reg = me.mind->reg, mem = me.mind->mem;
         me.population->counters[command]++;
         me.population->counters[SK_PROGRAM_INSTRUCTIONS]++;
+        char first = sk_mnemonics[command][0];
+        me.population->counters[SK_PROGRAM_SENSOR_READS] +=
+            first == 'L' || (first == 'C' && me.mind->reg != 0) || command == SK_RSI;
         change_the_world(me, name, reg, mem);
         me.mind->reg = (uint8_t)next_reg(me, name, reg, mem);
         me.mind->position = (uint16_t)next_position(me.mind, name, reg, mem);
