@@ -44,8 +44,11 @@ endforeach()
 list(REMOVE_DUPLICATES kinds)
 list(JOIN kinds " " SKERRY_EACH_KIND)
 
-execute_process(COMMAND git describe --always --dirty WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-                OUTPUT_VARIABLE SKERRY_COMMIT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+# Sources unpacked inside some other repository must not take its commit for their own.
+if(EXISTS "${PROJECT_SOURCE_DIR}/.git")
+  execute_process(COMMAND git describe --always --dirty WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+                  OUTPUT_VARIABLE SKERRY_COMMIT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
 if(EXISTS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS .git/logs/HEAD)
 endif()
@@ -79,6 +82,7 @@ if(NOT SKERRY_MODEL_ONLY)
   target_link_libraries(skerry_cli PUBLIC skerry_library)
   add_executable(skerry)
   target_link_libraries(skerry PRIVATE skerry_cli)
+  include(packaging/install.cmake)
 endif()
 
 if(SKERRY_TESTS)

@@ -73,6 +73,10 @@ need_to_test() {
     need netcdf-bin have ncdump
     need hdf5-tools have h5dump
     need iproute2 have ip
+    need git have git
+    need dpkg-dev have dpkg-shlibdeps
+    need file have file
+    need mandoc have mandoc
     need munge have_daemon munged
     need slurmctld have_daemon slurmctld
     need slurmd have_daemon slurmd
@@ -155,6 +159,17 @@ install_packages() {
     "$installer" || die 1 "apt could not install: ${missing[*]}"
 }
 
+# python_packages SET: the names of what it asks of pip, on one line.
+python_packages() {
+    local list=$1
+    case $1 in
+    lint) echo "${linters[*]}" && return ;;
+    run) list=dependencies ;;
+    esac
+    sed -n "/^$list = \[/,/^]/ s/^ *\"\([A-Za-z0-9_.-]*\).*/\1/p" "$root/analysis/pyproject.toml" |
+        paste -sd ' '
+}
+
 # pip_install SET ARGUMENT...: does nothing if it was done for the same pyproject.toml and
 # arguments. These hold the project's path, so a moved clone is installed again.
 pip_install() {
@@ -163,7 +178,7 @@ pip_install() {
     if [[ -f $stamp && $(<"$stamp") == "$wanted" ]]; then
         return
     fi
-    say "Installing Python packages ($1) into $venv"
+    say "Installing with pip, into $venv: $(python_packages "$1")"
     quietly "$python" -m pip install --disable-pip-version-check "${@:2}" ||
         die 1 "pip could not install: ${*:2}"
     printf '%s\n' "$wanted" >"$stamp"

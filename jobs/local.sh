@@ -3,12 +3,13 @@
 #
 # Runs an experiment on this machine: installs what is missing, builds, runs under mpirun, and
 # draws report.html in the run's folder. CONFIG defaults to configs/galapagos.json.
+# An installed copy installs and builds nothing, and draws with the python3 on the PATH.
 #
 #   --out DIR         the run's folder (default: a new one under ./runs)
 #   --seed N          in place of the config's seed
 #   --ticks N         the tick to end at
 #   --set PATH=VALUE  change one setting; may be repeated
-#   `build/skerry run --help` lists the rest.
+#   `skerry run --help` lists the rest.
 #
 #   SKERRY_RANKS      how many ranks (default: one a physical core, but no more than islands)
 #   SKERRY            a program to run, in place of building one
@@ -61,6 +62,10 @@ build() (
     quietly cmake -S "$root" -B "$root/build" &&
         quietly cmake --build "$root/build" --target skerry --parallel "$(cpu_count)"
 )
+
+can_report() {
+    "$python" -c 'import importlib.metadata as installed; installed.version("skerry")' 2>/dev/null
+}
 
 # Names a folder, but leaves it to the run to create, which it does only if its input is good.
 new_folder() {
@@ -115,10 +120,15 @@ config=${config:-$root/configs/galapagos.json}
 ranks=${SKERRY_RANKS-}
 [[ $ranks =~ ^([1-9][0-9]*)?$ ]] || die 2 "SKERRY_RANKS must be 1 or more, not '$ranks'"
 
-"$root/jobs/install.sh" run
-skerry=${SKERRY:-$root/build/skerry}
-if [[ -z ${SKERRY-} ]]; then
-    build || die 1 "the build failed"
+if [[ -e $root/CMakeLists.txt ]]; then
+    "$root/jobs/install.sh" run
+    skerry=${SKERRY:-$root/build/skerry}
+    if [[ -z ${SKERRY-} ]]; then
+        build || die 1 "the build failed"
+    fi
+else
+    skerry=${SKERRY:-${root%/*/*}/bin/skerry} python=python3
+    have python3 || die 2 "this needs python3; without it, use: mpirun $skerry run"
 fi
 have "$skerry" || die 2 "cannot run $skerry"
 set_up_mpi
@@ -132,7 +142,10 @@ fi
 
 status=0
 launch "$skerry" run "$config" "${options[@]}" || status=$?
-if ((status == 75 && interrupts > 0)); then
+if ((status == 0 || status == 75)) && ! can_report; then
+    say "For a report, in a Python virtual environment:"
+    say "    $(printf 'pip install %q && python3 -m skerry report %q' "$root/analysis" "$out")"
+elif ((status == 75 && interrupts > 0)); then
     say "For a report of the run so far: $(printf '%q -m skerry report %q' "$python" "$out")"
 elif ((status == 0 || status == 75)); then
     "$python" -m skerry report "$out" ||

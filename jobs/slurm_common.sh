@@ -15,8 +15,13 @@ set +eu # module systems are not written for these
 source "${SKERRY_SITE:-$jobs/site.sh}" || die 1 "the site settings in ${SKERRY_SITE:-$jobs/site.sh} failed"
 set -eu
 
-skerry=$(command -v skerry) || skerry=$jobs/../build/skerry
-[[ -x $skerry ]] || die 2 "skerry is neither on the PATH nor built in ${jobs%/*}/build"
+if [[ -n ${SKERRY:-} ]]; then
+    skerry=$(command -v -- "$SKERRY") || die 2 "SKERRY is set to $SKERRY, which is not a program"
+else
+    # On the PATH, built in this checkout, or installed with these scripts.
+    skerry=$(command -v skerry || command -v "$jobs/../build/skerry" || command -v "$jobs/../../../bin/skerry") ||
+        die 2 "skerry is neither on the PATH nor built in ${jobs%/*}/build"
+fi
 
 if ((${#launcher[@]} == 0)); then
     launcher=(mpirun)

@@ -66,6 +66,22 @@ def skerry(*arguments, ranks=None, status=0, env=None, cwd=None, program=PROGRAM
     return result
 
 
+def call(*command, **how):
+    """Runs any program, which must succeed, and returns all that it printed."""
+    result = skerry(*command[1:], program=command[0], **how)
+    return result.stdout + result.stderr
+
+
+def with_empty_folder(folder, size="1m"):
+    """Words to put before a command, so that it alone sees a new file system at `folder`."""
+    as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
+    script = f'mount -t tmpfs -o size={size} none "$0" && exec "$@"'
+    words = ["unshare", *as_root, "--mount", "sh", "-c", script, str(folder)]
+    tried = subprocess.run([*words, "true"], capture_output=True, check=False)
+    need(tried.returncode == 0, "root or user namespaces, to mount a file system")
+    return words
+
+
 def settings(changes):
     """--set options for a dict of paths and values."""
     pairs = (f"{path}={json.dumps(value)}" for path, value in (changes or {}).items())

@@ -20,7 +20,7 @@ sort_file() {
             tidy_files+=("$1")
         fi
         ;;
-    *.sh | *.sbatch | .ci/run) shell_files+=("$1") ;;
+    *.sh | *.bash | *.sbatch | .ci/run) shell_files+=("$1") ;;
     *.py | *.ipynb) python_files+=("$1") ;;
     esac
     case $1 in

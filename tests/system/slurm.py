@@ -13,6 +13,11 @@ from harness import PROGRAM, ROOT, environment, need, wait_until
 
 SEARCH_PATH = f"{PROGRAM.parent}:{os.environ['PATH']}:/usr/sbin:/sbin"
 UNSHARE = ["unshare", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
+NSENTER = ["nsenter", "--net"]
+if os.geteuid() != 0:
+    # In a user namespace anyone may make the others. Slurm then runs as that user.
+    UNSHARE += ["--map-current-user", "--keep-caps"]
+    NSENTER += ["--user", "--preserve-credentials"]
 
 # The two nodes are one machine, so Open MPI must not take them for sharing memory.
 TWO_NODES_ON_LOOPBACK = {
@@ -32,7 +37,7 @@ class Cluster:
         """Runs a Slurm client inside the cluster's network."""
         extra = {"SLURM_CONF": str(self.state / "slurm.conf"), "PATH": SEARCH_PATH}
         result = subprocess.run(
-            ["nsenter", "--target", str(self.holder), "--net", *map(str, command)],
+            [*NSENTER, "--target", str(self.holder), *map(str, command)],
             env=environment({**TWO_NODES_ON_LOOPBACK, **extra, **(env or {})}),
             cwd=cwd,
             stdin=subprocess.DEVNULL,
@@ -67,7 +72,7 @@ def running_cluster():
     tools = ("munged", "slurmctld", "slurmd", "sbatch", "unshare", "nsenter", "ip", "ss")
     need(all(shutil.which(tool, path=SEARCH_PATH) for tool in tools), "Slurm, munge and iproute2")
     can_isolate = subprocess.run([*UNSHARE, "true"], capture_output=True, check=False)
-    need(can_isolate.returncode == 0, "root and namespaces, to host a private Slurm cluster")
+    need(can_isolate.returncode == 0, "root or user namespaces, to host a private Slurm cluster")
     # Not under pytest's own folder, whose paths are too long for a socket.
     with (
         tempfile.TemporaryDirectory(prefix="skerry-slurm-") as state,

@@ -18,9 +18,9 @@ from harness import (
     assert_rows_are_right,
     assert_same_run,
     checkpoints,
-    need,
     simulate,
     skerry,
+    with_empty_folder,
 )
 
 CONFIG = {
@@ -153,10 +153,9 @@ def test_a_newer_format_is_refused_and_left_alone(copy):
 @contextlib.contextmanager
 def small_disk(mount_point):
     """A real file system of 16 MB, in a namespace of its own."""
-    script = 'mount -t tmpfs -o size=16m none "$0" && echo ready && cat'
-    command = ["unshare", "--mount", "sh", "-c", script, mount_point]
+    command = [*with_empty_folder(mount_point, "16m"), "sh", "-c", "echo ready && cat"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        need(holder.stdout.readline() == b"ready\n", "root, to mount a small disk")
+        assert holder.stdout.readline() == b"ready\n"
         yield Path(f"/proc/{holder.pid}/root{mount_point}")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from harness import PROGRAM, ROOT, Run, assert_same_run, checkpoints, simulate, wait_until
@@ -112,6 +113,20 @@ def test_plain_srun_is_refused_instead_of_running_copies(cluster, place):
     assert result.returncode == 2
     assert result.stderr.count("srun --mpi=pmix") == 1
     assert not (place / "a run").exists()
+
+
+def test_installed_scripts_find_the_program_installed_with_them(cluster, place):
+    """Laid out by hand, as tests/system/test_install.py shows an install to be."""
+    jobs = shutil.copytree(ROOT / "jobs", place / "prefix" / "share" / "skerry" / "jobs")
+    (place / "prefix" / "bin").mkdir()
+    shutil.copy(PROGRAM, place / "prefix" / "bin" / "skerry")
+    path = f"{Path(shutil.which('mpirun')).parent}:/usr/bin:/bin"
+    arguments = (jobs / "run.sbatch", "a config.json", "--out", "a run", "--ticks", 5)
+    job = cluster.submit(
+        "--output=job.log", *arguments, cwd=place, env={"PATH": path, "SKERRY": ""}
+    )
+    assert cluster.wait(job) == ["COMPLETED"], log_of(place)
+    assert Run(place / "a run").inspect()["tick"] == 5
 
 
 @pytest.mark.long

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: slurm_cluster.sh DIR
 #
-# A private two-node Slurm cluster, with its state in DIR. Start it as root under
+# A private two-node Slurm cluster, with its state in DIR. Start it under
 # `unshare --net --pid --fork --mount-proc --kill-child`: it then has nothing but loopback, which
 # matters because mpirun listens on every address, and all its processes end with it.
 # It prints "ready" when both nodes are idle, and runs until its standard input closes.
@@ -40,8 +40,8 @@ cat >"$SLURM_CONF" <<CONF
 ClusterName=skerry
 SlurmctldHost=$host(127.0.0.1)
 SlurmctldPort=16817
-SlurmUser=root
-SlurmdUser=root
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
 AuthType=auth/munge
 # A requeued job waits for its credential to expire.
 AuthInfo=socket=$state/munge.sock,cred_expire=5

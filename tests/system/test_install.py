@@ -1,0 +1,180 @@
+"""What `cmake --install`, CPack and pip give works on its own."""
+
+import json
+import re
+import shutil
+import site
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from harness import (
+    PROGRAM,
+    ROOT,
+    Run,
+    assert_same_run,
+    call,
+    need,
+    simulate,
+    skerry,
+    with_empty_folder,
+)
+
+pytestmark = pytest.mark.xdist_group("install")
+
+EXAMPLE = Path("configs") / "galapagos.json"  # it names a table, which names maps
+UNAIDED = {"SKERRY": "", "PYTHONPATH": ""}
+SYSTEM_PATH = f"{Path(shutil.which('mpirun')).parent}:/usr/bin:/bin"
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    return simulate(ROOT / EXAMPLE, tmp_path_factory.mktemp("reference") / "run", "--ticks", 3)
+
+
+@pytest.fixture(scope="module")
+def options():
+    """Each command's options, from the tables in the source."""
+    source = "".join(path.read_text() for path in ROOT.glob("src/cli/*_commands.c"))
+    commands = re.findall(r'const sk_command \w+ = \{\s*\.name = "(\w+)"', source)
+    assert len(commands) >= 8
+    helps = {command: skerry(command, "--help").stdout for command in commands}
+    return {
+        command: set(re.findall(r"--[a-z-]+", " ".join(line[:22] for line in lines)))
+        for command, text in helps.items()
+        for lines in [text.partition("\noptions:\n")[2].splitlines()]
+    }
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+def assert_runs_with_the_checkout_gone(prefix, reference, place):
+    job = prefix / "share" / "skerry" / "jobs" / "local.sh"
+    command = [*with_empty_folder(ROOT), job, "--ticks", 3, "--out", "run"]
+    said = call(*command, cwd=place, env={**UNAIDED, "PATH": SYSTEM_PATH})
+    assert_same_run(Run(place / "run"), reference)
+    assert "pip install" in said or (place / "run" / "report.html").exists()
+
+
+def test_an_install_runs_with_the_checkout_gone(prefix, reference, tmp_path):
+    assert_runs_with_the_checkout_gone(prefix, reference, tmp_path)
+    data = prefix / "share" / "skerry"
+    assert files_in(data / "configs") == files_in(ROOT / "configs")
+    assert (data / "schema.json").read_text() == skerry("schema").stdout
+
+
+def pack(generator, folder):
+    call("cpack", "--config", PROGRAM.parent / "CPackConfig.cmake", "-G", generator, "-B", folder)
+    (package,) = folder.glob("skerry*")
+    return package
+
+
+def test_the_archive_holds_an_install(prefix, reference, tmp_path):
+    shutil.unpack_archive(pack("TGZ", tmp_path), tmp_path / "unpacked")
+    (unpacked,) = (tmp_path / "unpacked").iterdir()
+    assert files_in(unpacked) == files_in(prefix)
+    assert_runs_with_the_checkout_gone(unpacked, reference, tmp_path)
+
+
+def test_the_debian_package_holds_an_install_and_names_what_it_needs(reference, tmp_path):
+    configured = (PROGRAM.parent / "CPackConfig.cmake").read_text()
+    need('CPACK_GENERATOR "TGZ;DEB"' in configured, "a build on Debian's own libraries")
+    need(shutil.which("dpkg-shlibdeps"), "dpkg-dev")
+    package = pack("DEB", tmp_path)
+    depends = call("dpkg-deb", "--field", package, "Depends")
+    for name in ("libcjson", "libhdf5-openmpi", "libopenmpi", "openmpi-bin"):
+        assert name in depends
+    call("dpkg-deb", "--extract", package, tmp_path / "unpacked")
+    assert_runs_with_the_checkout_gone(tmp_path / "unpacked" / "usr", reference, tmp_path)
+
+
+def test_the_man_page_has_every_command_with_its_options(prefix, options):
+    need(shutil.which("mandoc"), "mandoc")
+    page = prefix / "share" / "man" / "man1" / "skerry.1"
+    call("mandoc", "-T", "lint", "-W", "warning", page)
+    text = re.sub(".\b", "", call("mandoc", "-T", "ascii", "-O", "width=200", page))
+    parts = re.split(r"(?m)^   skerry (\w+) .*$", text)
+    found = {
+        command: set(re.findall(r"(?m)^       (?:-h, )?(--[a-z-]+)", part))
+        for command, part in zip(parts[1::2], parts[2::2], strict=True)
+    }
+    assert found == options
+
+
+def test_the_shell_completes_commands_and_their_options(prefix, options):
+    def complete(*words):
+        script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+            $(complete -p skerry | sed 's/.*-F //; s/ .*//') "$1" "${@: -1}" "${@: -2:1}"
+            echo "${COMPREPLY[*]}" """
+        file = prefix / "share" / "bash-completion" / "completions" / "skerry"
+        return set(call("bash", "-c", script, file, prefix / "bin" / "skerry", *words).split())
+
+    assert complete("") == {*options, "--help", "--version"}
+    assert complete("r") == {"run", "resume"}
+    assert {command: complete(command, "--") for command in options} == options
+    assert complete("run", "") == set()
+    refusal = skerry("assay", "run", "--learned", "?", status=2).stderr
+    values = complete("assay", "run", "--learned", "")
+    assert len(values) == 3
+    assert all(value in refusal for value in values)
+
+
+def test_the_manuals_c_program_builds_against_an_install(prefix, tmp_path):
+    page = (ROOT / "docs" / "compatibility.md").read_text()
+    for language, name in (("c", "main.c"), ("cmake", "CMakeLists.txt")):
+        (tmp_path / name).write_text(re.search(rf"(?s)```{language}\n(.*?)```", page)[1])
+    flags = "-DCMAKE_C_FLAGS=-std=c99 -pedantic -Wall -Wextra -Werror"
+    call("cmake", "-S", tmp_path, "-B", tmp_path / "b", f"-DCMAKE_PREFIX_PATH={prefix}", flags)
+    call("cmake", "--build", tmp_path / "b")
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps({"islands": {"count": 2}, "species": {"a": {"kind": "blocks"}}}))
+    said = skerry(config, tmp_path / "run", program=tmp_path / "b" / "experiment", ranks=2).stdout
+    expected = simulate(config, tmp_path / "expected", "--ticks", 100).inspect()
+    assert said == f"{expected['population']} creatures, digest {expected['digest']}\n"
+
+
+def install_in_a_new_environment(source, folder):
+    """The environment borrows our libraries, to save fetching them. Returns its settings."""
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/python*/site-packages")
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    python = folder / "bin" / "python"
+    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
+    call(python, "-m", "pip", "install", *offline, source, env=UNAIDED)
+    where = call(python, "-c", "import skerry; print(skerry.__file__)", env=UNAIDED)
+    assert Path(where.strip()) == packages / "skerry" / "__init__.py"
+    ours = {name for name in files_in(ROOT / "analysis/src/skerry") if "__pycache__" not in name}
+    assert ours <= files_in(packages / "skerry")
+    return {**UNAIDED, "PATH": f"{folder / 'bin'}:{SYSTEM_PATH}"}
+
+
+def test_a_wheel_draws_the_installed_jobs_report(prefix, tmp_path):
+    data = prefix / "share" / "skerry"
+    before = files_in(data)
+    wheel = ("wheel", "--no-index", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path)
+    call(sys.executable, "-m", "pip", *wheel, data / "analysis")
+    assert files_in(data) == before, "an install may be read-only"
+    (file,) = tmp_path.glob("*.whl")
+    assert skerry("--version").stdout.split() == file.name.split("-")[:2]
+    settings = install_in_a_new_environment(file, tmp_path / "venv")
+    command = (data / "jobs" / "local.sh", data / "configs" / "rabbits.json", "--ticks", 20)
+    call(*command, "--out", "run", cwd=tmp_path, env=settings)
+    assert "<img" in (tmp_path / "run" / "report.html").read_text()
+
+
+def test_a_git_url_installs_a_package_that_reports(reference, tmp_path):
+    need(shutil.which("git"), "git")
+    repository = tmp_path / "repository"
+    shutil.copytree(ROOT / "analysis", repository / "analysis")
+    shutil.copy(ROOT / ".gitignore", repository)
+    who = ("-c", "user.name=test", "-c", "user.email=test@localhost")
+    for words in (["init"], ["add", "."], [*who, "commit", "--message", "Everything"]):
+        call("git", *words, cwd=repository)
+    url = f"git+{repository.as_uri()}#subdirectory=analysis"
+    settings = install_in_a_new_environment(url, tmp_path / "venv")
+    page = tmp_path / "report.html"
+    call("python3", "-m", "skerry", "report", reference.folder, "--out", page, env=settings)
+    assert "Isabela" in page.read_text()
