@@ -7,6 +7,8 @@
  * The order is taken from SKERRY_FAULT. Without that, the program serves: each line of standard
  * input is an order, a file for the output, and arguments, between tabs; each answer is an exit
  * status. Forking for each saves starting MPI thousands of times. */
+/* Either would have the headers rename the functions that are defined here. */
+#undef _FILE_OFFSET_BITS
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
