@@ -18,6 +18,7 @@ typedef struct {
     sk_buffer rows;           /* doubles: the samples that are yet to be stored */
     /* Time that went on other things than living, for whoever keeps the books to take. */
     double seconds_migrating, seconds_sampling;
+    double cost; /* seconds a tick of late, for placing it; 0 if that has not been measured */
 } sk_unit;
 
 /* Makes a unit ready for sk_unit_found or for reading. It must not move. */

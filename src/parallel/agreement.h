@@ -27,10 +27,15 @@ typedef struct {
     double news[SK_NEWS];
 } sk_ballot;
 
+/* No rank talks to more than this many others, and its parent, however many ranks there are. */
+enum { SK_BRANCHES = 8 };
+
 typedef struct {
     const sk_team *team;
-    sk_ballot ballot;
-    MPI_Request requests[2];
+    sk_ballot ballot, children[SK_BRANCHES], outcome;
+    enum { SK_SETTLED, SK_TELLING, SK_ASKING, SK_HEARING } stage; /* it counts down */
+    MPI_Request requests[SK_BRANCHES];
+    int pending;
     bool open;
 } sk_agreement;
 
@@ -40,7 +45,7 @@ void sk_agreement_post(sk_agreement *agreement, const sk_ballot *ballot);
 /* Waits for the outcome of what was last posted. All zero if nothing was. */
 sk_ballot sk_agreement_close(sk_agreement *agreement);
 
-/* Lets MPI move an open agreement along. */
+/* Moves an open agreement along, without waiting. Other ranks depend on this being called often. */
 void sk_agreement_nudge(sk_agreement *agreement);
 
 #endif

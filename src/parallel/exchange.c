@@ -9,8 +9,6 @@
 #include "base/maths.h"
 #include "world/visit.h"
 
-enum { TAG = 1 };
-
 /* The trailer's words. The checksum covers everything before it. */
 enum { VERSION, DEPARTURE, SIZE, CHECKSUM, TRAILER_WORDS };
 
@@ -52,7 +50,7 @@ void sk_exchange_init(sk_exchange *exchange, const sk_share *share, int64_t tick
     free(from);
 }
 
-static void reap_sends(sk_exchange *exchange)
+void sk_exchange_nudge(sk_exchange *exchange)
 {
     size_t kept = 0;
     for (size_t i = 0; i < exchange->request_count; i++) {
@@ -72,7 +70,7 @@ void sk_exchange_free(sk_exchange *exchange)
 {
     if (exchange->request_count > 0) {
         MPI_Waitall((int)exchange->request_count, exchange->requests, MPI_STATUSES_IGNORE);
-        reap_sends(exchange);
+        sk_exchange_nudge(exchange);
     }
     for (size_t i = 0; i < exchange->target_count; i++) {
         sk_buffer_free(&exchange->targets[i].mail);
@@ -144,7 +142,7 @@ static void post(sk_exchange *exchange, sk_peer *target)
     exchange->parcels =
         sk_reserve(exchange->parcels, &exchange->parcel_capacity, i + 1, sizeof(char *));
     exchange->parcels[i] = mail->data;
-    MPI_Isend(mail->data, (int)(mail->size / 8), MPI_UINT64_T, target->rank, TAG,
+    MPI_Isend(mail->data, (int)(mail->size / 8), MPI_UINT64_T, target->rank, SK_TAG_MIGRANTS,
               exchange->share->team->comm, &exchange->requests[i]);
     *mail = (sk_buffer){0};
 }
@@ -165,7 +163,7 @@ static void open_message(sk_exchange *exchange, sk_peer *source, MPI_Status *fou
     exchange->inbox.size = 0;
     size_t size = (size_t)words * 8;
     char *data = sk_buffer_extend(&exchange->inbox, size);
-    MPI_Recv(data, words, MPI_UINT64_T, source->rank, TAG, exchange->share->team->comm,
+    MPI_Recv(data, words, MPI_UINT64_T, source->rank, SK_TAG_MIGRANTS, exchange->share->team->comm,
              MPI_STATUS_IGNORE);
     source->heard += exchange->share->plan->migration.interval;
     uint64_t trailer[TRAILER_WORDS] = {0};
@@ -189,16 +187,16 @@ void sk_exchange_receive(sk_exchange *exchange, int64_t tick)
         for (int come = 1; come && source->heard < exchange->sent;) {
             MPI_Status found;
             if (source->heard + interval <= tick) {
-                MPI_Probe(source->rank, TAG, comm, &found);
+                MPI_Probe(source->rank, SK_TAG_MIGRANTS, comm, &found);
             } else {
-                MPI_Iprobe(source->rank, TAG, comm, &come, &found);
+                MPI_Iprobe(source->rank, SK_TAG_MIGRANTS, comm, &come, &found);
             }
             if (come) {
                 open_message(exchange, source, &found);
             }
         }
     }
-    reap_sends(exchange);
+    sk_exchange_nudge(exchange);
 }
 
 int64_t sk_exchange_next_landing(const sk_exchange *exchange)

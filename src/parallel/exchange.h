@@ -35,6 +35,9 @@ void sk_exchange_load(sk_exchange *exchange, sk_buffer *migrants);
 /* Sends all that was loaded for the departure at `tick`. */
 void sk_exchange_send(sk_exchange *exchange, int64_t tick);
 
+/* Moves its sends along, which a network may not do by itself, and frees those that are done. */
+void sk_exchange_nudge(sk_exchange *exchange);
+
 /* Hands over whatever has come, and waits for every departure up to `tick`. */
 void sk_exchange_receive(sk_exchange *exchange, int64_t tick);
 

@@ -17,18 +17,30 @@ static double count_founders(const sk_plan *plan, uint32_t island)
     return count;
 }
 
-void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team,
-                   const uint64_t *populations)
+static void place_by_guess(sk_share *share, const uint64_t *populations)
 {
+    const sk_plan *plan = share->plan;
     uint32_t islands = plan->model.island_count;
-    *share = (sk_share){plan, team, sk_alloc(islands, sizeof(int))};
     double *costs = sk_alloc(islands, sizeof *costs);
     for (uint32_t i = 0; i < islands; i++) {
         costs[i] = (populations ? (double)populations[i] : count_founders(plan, i)) +
                    (double)plan->sites[i].land / CELLS_A_CREATURE;
     }
-    sk_place_islands(costs, islands, team->size, share->owners);
+    sk_place_islands(costs, islands, share->team->size, share->owners);
     free(costs);
+}
+
+void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team, const double *costs,
+                   const uint64_t *populations)
+{
+    uint32_t islands = plan->model.island_count;
+    *share = (sk_share){plan, team, sk_alloc(islands, sizeof(int))};
+    share->measured = costs && sk_costs_are_sound(costs, islands);
+    if (share->measured) {
+        sk_place_islands(costs, islands, team->size, share->owners);
+    } else {
+        place_by_guess(share, populations);
+    }
     size_t count = 0;
     for (uint32_t i = 0; i < islands; i++) {
         count += share->owners[i] == team->rank;
@@ -36,7 +48,9 @@ void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team,
     share->units = sk_alloc(count, sizeof *share->units);
     for (uint32_t i = 0; i < islands; i++) {
         if (share->owners[i] == team->rank) {
-            sk_unit_init(&share->units[share->count++], plan, i);
+            sk_unit *unit = &share->units[share->count++];
+            sk_unit_init(unit, plan, i);
+            unit->cost = share->measured ? costs[i] : 0;
         }
     }
 }
@@ -49,6 +63,19 @@ void sk_share_free(sk_share *share)
     free(share->units);
     free(share->owners);
     *share = (sk_share){0};
+}
+
+double *sk_share_costs(const sk_share *share)
+{
+    uint32_t islands = share->plan->model.island_count;
+    double *costs = sk_alloc(islands, sizeof *costs);
+    for (uint32_t u = 0; u < share->count; u++) {
+        costs[share->units[u].island.index] = share->units[u].cost;
+    }
+    bool leads = sk_team_leads(share->team);
+    MPI_Reduce(leads ? MPI_IN_PLACE : costs, leads ? costs : NULL, (int)islands, MPI_DOUBLE,
+               MPI_SUM, 0, share->team->comm);
+    return costs;
 }
 
 static int by_island(const void *island, const void *unit)

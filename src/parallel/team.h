@@ -12,6 +12,9 @@ typedef struct {
     int rank, size;
 } sk_team;
 
+/* What a message between two ranks of a team carries. */
+enum { SK_TAG_MIGRANTS = 1, SK_TAG_BALLOT, SK_TAG_ROWS };
+
 /* Starts MPI unless the caller has, and refuses a launch that split the job into separate worlds.
  */
 sk_status sk_mpi_start(sk_error *error);

@@ -8,15 +8,18 @@
 #include "base/maths.h"
 #include "base/text.h"
 #include "parallel/exchange.h"
+#include "run/balance.h"
 #include "run/pacer.h"
 #include "run/records.h"
 
 typedef struct {
     sk_running *run;
     sk_pacer pacer;
+    sk_balance balance;
     sk_records records;
     sk_exchange exchange;
     sk_buffer migrants;
+    double nudge_at; /* in the pacer's steps */
 } loop;
 
 static bool falls_on(int64_t tick, int64_t period)
@@ -36,10 +39,23 @@ static int64_t end_of_stretch(const loop *self)
     return sk_min(end, sk_exchange_next_landing(&self->exchange));
 }
 
+/* Ballots and large messages move only inside MPI calls, and other ranks may be waiting for them.
+ */
+static void nudge_when_due(loop *self)
+{
+    enum { STEPS_A_NUDGE = 8192 }; /* about a millisecond */
+    if (self->pacer.steps >= self->nudge_at) {
+        self->nudge_at = self->pacer.steps + STEPS_A_NUDGE;
+        sk_agreement_nudge(&self->pacer.agreement);
+        sk_exchange_nudge(&self->exchange);
+    }
+}
+
 /* Takes every island to the middle of the tick `end`. */
 static void live_until(loop *self, int64_t end)
 {
     const sk_share *share = &self->run->share;
+    sk_balance_begin(&self->balance, end);
     for (uint32_t u = 0; u < share->count; u++) {
         sk_unit *unit = &share->units[u];
         for (int64_t tick = self->run->tick + 1; tick <= end; tick++) {
@@ -48,10 +64,12 @@ static void live_until(loop *self, int64_t end)
             if (tick < end) {
                 sk_unit_end_tick(unit);
             }
+            nudge_when_due(self);
         }
         double start = self->migrants.size > 0 ? sk_clock() : 0;
         sk_exchange_load(&self->exchange, &self->migrants);
         unit->seconds_migrating += start > 0 ? sk_clock() - start : 0;
+        sk_balance_weigh(&self->balance, unit);
     }
 }
 
@@ -96,11 +114,13 @@ static void store(loop *self, bool checkpoint)
     sk_running *run = self->run;
     if (checkpoint) {
         sk_exchange_receive(&self->exchange, run->tick);
+        MPI_Barrier(run->team->comm);
     }
-    MPI_Barrier(run->team->comm);
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
-    sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick));
+    double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick));
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
+    run->timing.seconds[SK_PHASE_STATISTICS] -= waited;
+    run->timing.seconds[SK_PHASE_WAITING] += waited;
     sk_records_commit(&self->records, checkpoint);
     self->pacer.committed = sk_clock();
     if (checkpoint) {
@@ -108,6 +128,17 @@ static void store(loop *self, bool checkpoint)
         sk_timing_book(&run->timing, SK_PHASE_CHECKPOINTS);
         self->pacer.saved = sk_clock();
     }
+}
+
+/* Just after a checkpoint nobody is between ranks, so the exchange can start afresh. */
+static void rebalance(loop *self)
+{
+    sk_running *run = self->run;
+    if (sk_balance_review(&self->balance)) {
+        sk_exchange_free(&self->exchange);
+        sk_exchange_init(&self->exchange, &run->share, run->tick);
+    }
+    sk_timing_book(&run->timing, SK_PHASE_CHECKPOINTS);
 }
 
 /* Returns at the last tick, or at a stop, with the checkpoint there still to be written. */
@@ -131,6 +162,9 @@ static sk_stop_reason run_stretches(loop *self)
                              falls_on(run->tick, checkpoint->archive);
         if (orders.commit || orders.checkpoint) {
             store(self, orders.checkpoint);
+        }
+        if (orders.checkpoint) {
+            rebalance(self);
         }
         if (syncs) {
             sk_pacer_propose(&self->pacer);
@@ -178,6 +212,7 @@ sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error
     sk_exchange_init(&self.exchange, &run->share, run->tick);
     sk_timing_book(&run->timing, SK_PHASE_SETUP);
     sk_records_init(&self.records, run);
+    sk_balance_init(&self.balance, run);
     sk_pacer_init(&self.pacer, run);
     if (!*run->saved.digest && run->config.plan.ticks > 0 && run->config.checkpoint.archive > 0) {
         store(&self, true);

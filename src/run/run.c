@@ -74,7 +74,7 @@ sk_status sk_running_lock(sk_running *run, sk_error *error)
 
 void sk_running_found(sk_running *run)
 {
-    sk_share_init(&run->share, &run->config.plan, run->team, NULL);
+    sk_share_init(&run->share, &run->config.plan, run->team, NULL, NULL);
     if (run->config.output.lineage) {
         sk_lineage_begin(&run->share);
     }

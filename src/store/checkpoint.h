@@ -3,8 +3,8 @@
  *   islands   every island's packed bytes, in island order
  *   index     a row for each island, of the SK_INDEX words
  *   config    the resolved config and the files that it names (see sk_config_pack)
- *
  *   checksum  of the attribute `tick`, the index and the config
+ *   costs     the seconds that a tick of each island took; only a hint, for placing them
  *
  * Islands stream through a small window, so none is ever held twice. */
 #ifndef SK_STORE_CHECKPOINT_H
@@ -44,6 +44,7 @@ typedef struct {
     hid_t islands;
     uint32_t island_count;
     uint64_t *index;
+    double *costs; /* NULL if it has none */
     sk_buffer config;
     int64_t model_version;
     sk_checkpoint_summary summary;

@@ -46,6 +46,18 @@ static uint64_t read_front(sk_checkpoint *checkpoint)
     return checksum;
 }
 
+static void read_costs(sk_checkpoint *checkpoint)
+{
+    sk_h5 *file = &checkpoint->file;
+    if (file->failed || H5Lexists(file->id, "costs", H5P_DEFAULT) <= 0) {
+        return;
+    }
+    checkpoint->costs = sk_alloc(checkpoint->island_count, sizeof *checkpoint->costs);
+    hid_t dataset = sk_h5_dataset(file, "costs");
+    sk_h5_read(file, dataset, SK_F64, (sk_box){1, {checkpoint->island_count}}, checkpoint->costs);
+    sk_h5_done(file, dataset);
+}
+
 sk_status sk_checkpoint_open(sk_checkpoint *checkpoint, const char *path, sk_error *error)
 {
     *checkpoint = (sk_checkpoint){0};
@@ -54,6 +66,7 @@ sk_status sk_checkpoint_open(sk_checkpoint *checkpoint, const char *path, sk_err
     int64_t tick = sk_h5_get_integer(file, file->id, "tick");
     checkpoint->model_version = sk_h5_get_integer(file, file->id, "model_version");
     uint64_t checksum = read_front(checkpoint);
+    read_costs(checkpoint);
     checkpoint->islands = sk_h5_dataset(file, "islands");
     if (file->failed ||
         checksum != sk_checkpoint_checksum(tick, checkpoint->index, checkpoint->island_count,
@@ -71,6 +84,7 @@ void sk_checkpoint_close(sk_checkpoint *checkpoint)
     sk_h5_close(&checkpoint->file);
     sk_buffer_free(&checkpoint->config);
     free(checkpoint->index);
+    free(checkpoint->costs);
     *checkpoint = (sk_checkpoint){0};
 }
 
@@ -158,7 +172,8 @@ sk_status sk_checkpoint_load(sk_checkpoint *checkpoint, sk_share *share, const s
     for (size_t i = 0; i < plan->model.island_count && i < checkpoint->island_count; i++) {
         populations[i] = checkpoint->index[i * SK_INDEX_WORDS + SK_INDEX_POPULATION];
     }
-    sk_share_init(share, plan, team, populations);
+    bool whole = checkpoint->island_count == plan->model.island_count;
+    sk_share_init(share, plan, team, whole ? checkpoint->costs : NULL, populations);
     free(populations);
     sk_status status = SK_OK;
     for (uint32_t u = 0; u < share->count && status == SK_OK; u++) {

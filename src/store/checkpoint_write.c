@@ -101,15 +101,22 @@ static uint64_t *lay_out(const sk_share *share)
     return offsets;
 }
 
+static void add_filled(sk_h5 *file, const char *name, sk_number type, size_t count,
+                       const void *values)
+{
+    sk_box whole = {1, {count}};
+    hid_t dataset = sk_h5_add(file, name, type, whole);
+    sk_h5_write(file, dataset, type, whole, values);
+    sk_h5_done(file, dataset);
+}
+
 static void create(const char *path, const sk_buffer *config, int64_t tick, uint32_t island_count,
-                   uint64_t bytes)
+                   uint64_t bytes, const double *costs)
 {
     sk_h5 file = sk_h5_create(path, SK_CHECKPOINT_FORMAT);
     sk_h5_set_integer(&file, file.id, "tick", tick);
-    sk_box whole = {1, {config->size}};
-    hid_t dataset = sk_h5_add(&file, "config", SK_U8, whole);
-    sk_h5_write(&file, dataset, SK_U8, whole, config->data);
-    sk_h5_done(&file, dataset);
+    add_filled(&file, "config", SK_U8, config->size, config->data);
+    add_filled(&file, "costs", SK_F64, island_count, costs);
     sk_h5_done(&file, sk_h5_add(&file, "checksum", SK_I64, (sk_box){0}));
     sk_h5_done(&file,
                sk_h5_add(&file, "index", SK_I64, (sk_box){2, {island_count, SK_INDEX_WORDS}}));
@@ -148,9 +155,11 @@ sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *shar
     uint32_t count = share->plan->model.island_count;
     char *partial = sk_format("%s" SK_PARTIAL, path);
     uint64_t *offsets = lay_out(share);
+    double *costs = sk_share_costs(share);
     if (sk_team_leads(team)) {
-        create(partial, config, tick, count, offsets[count]);
+        create(partial, config, tick, count, offsets[count], costs);
     }
+    free(costs);
     MPI_Barrier(team->comm);
     writer out = {sk_h5_open_to_write(partial, team)};
     uint64_t *index = sk_alloc(count, SK_INDEX_WORDS * sizeof *index);

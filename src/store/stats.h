@@ -47,8 +47,9 @@ typedef struct {
 void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done);
 void sk_stats_close(sk_stats *stats);
 
-/* Stores the rows that the units hold, and empties them. The run then has `rows` in all. */
-void sk_stats_commit(sk_stats *stats, int64_t rows);
+/* Stores the rows that the units hold, and empties them. The run then has `rows` in all.
+ * Returns the seconds that it waited for other ranks. */
+double sk_stats_commit(sk_stats *stats, int64_t rows);
 
 /* The shape of a variable over these rows and islands. */
 sk_box sk_stats_box(const sk_census *census, const sk_variable *variable, hsize_t rows,

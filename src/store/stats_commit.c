@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "store/stats.h"
+
+/* So that a writer's messages and memory do not grow with the ranks. */
+enum { MOST_RANKS_A_WRITER = 32 };
 
 static uint32_t first_island(const sk_stats *stats, int writer)
 {
@@ -23,7 +27,10 @@ void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int
 {
     const sk_plan *plan = share->plan;
     *stats = (sk_stats){share, .writer = -1, .rows_done = rows_done};
-    stats->writer_count = (int)fmin(share->team->size, ceil(sqrt(plan->model.island_count) / 2));
+    double islands = plan->model.island_count;
+    double busy = fmin(share->team->size, islands);
+    stats->writer_count =
+        (int)fmin(busy, ceil(fmax(sqrt(islands) / 2, busy / MOST_RANKS_A_WRITER)));
     for (int writer = 0; writer < stats->writer_count; writer++) {
         stats->writer = rank_of(stats, writer) == share->team->rank ? writer : stats->writer;
     }
@@ -58,67 +65,109 @@ void sk_stats_close(sk_stats *stats)
 typedef struct {
     uint32_t first, end;
     size_t rows;
-    double *values;
+    double *received;
     const double **islands; /* where each one's rows start */
 } batch;
 
-/* Turns sizes by rank into MPI's counts and offsets, and returns the total. */
-static size_t to_counts(const size_t *sizes, int ranks, int *counts, int *offsets)
+/* One commit's messages, to and from this rank. */
+typedef struct {
+    MPI_Request *requests;
+    size_t count, capacity;
+    sk_buffer sent;
+} post;
+
+static MPI_Request *add_request(post *mail)
 {
-    size_t total = 0;
-    for (int rank = 0; rank < ranks; rank++) {
-        if (total + sizes[rank] > INT_MAX) {
-            sk_fatal("one commit of statistics is over 17 GB; omit some variables");
-        }
-        counts[rank] = (int)sizes[rank];
-        offsets[rank] = (int)total;
-        total += sizes[rank];
-    }
-    return total;
+    mail->requests =
+        sk_reserve(mail->requests, &mail->capacity, mail->count + 1, sizeof(MPI_Request));
+    return &mail->requests[mail->count++];
 }
 
-/* Lines up this rank's rows by island, and so by writer, and empties the units. */
-static sk_buffer take_rows(const sk_stats *stats, size_t *sizes)
+static int as_count(size_t doubles)
 {
-    sk_buffer rows = {0};
-    int writer = 0;
-    for (uint32_t u = 0; u < stats->share->count; u++) {
-        sk_unit *unit = &stats->share->units[u];
-        while (unit->island.index >= first_island(stats, writer + 1)) {
-            writer++;
-        }
-        sizes[rank_of(stats, writer)] += unit->rows.size / sizeof(double);
-        sk_buffer_add(&rows, unit->rows.data, unit->rows.size);
-        unit->rows.size = 0;
+    if (doubles > INT_MAX) {
+        sk_fatal("one commit of statistics is over 17 GB; omit some variables");
     }
-    return rows;
+    return (int)doubles;
 }
 
-static void gather(const sk_stats *stats, batch *mine)
+/* Each other writer gets one message, of this rank's islands in its range, if there are any. */
+static void send_rows(const sk_stats *stats, const batch *mine, post *mail)
 {
     const sk_share *share = stats->share;
-    size_t ranks = (size_t)share->team->size;
-    size_t *sizes = sk_alloc(2 * ranks, sizeof *sizes); /* sent, then received */
-    int *counts = sk_alloc(4 * ranks, sizeof *counts);
-    int *offsets = counts + 2 * ranks;
-    sk_buffer sent = take_rows(stats, sizes);
-    for (uint32_t i = mine->first; i < mine->end; i++) {
-        sizes[ranks + (size_t)share->owners[i]] += mine->rows * sk_plan_row_width(share->plan, i);
+    for (uint32_t u = 0; u < share->count; u++) {
+        const sk_unit *unit = &share->units[u];
+        if (unit->island.index < mine->first || unit->island.index >= mine->end) {
+            sk_buffer_add(&mail->sent, unit->rows.data, unit->rows.size);
+        }
     }
-    to_counts(sizes, (int)ranks, counts, offsets);
-    size_t total = to_counts(sizes + ranks, (int)ranks, counts + ranks, offsets + ranks);
-    mine->values = sk_resize(NULL, total, sizeof(double));
-    MPI_Alltoallv(sent.data, counts, offsets, MPI_DOUBLE, mine->values, counts + ranks,
-                  offsets + ranks, MPI_DOUBLE, share->team->comm);
+    size_t offset = 0;
+    for (uint32_t u = 0, writer = 0; u < share->count; writer++) {
+        size_t size = 0;
+        uint32_t end = first_island(stats, (int)writer + 1);
+        for (; u < share->count && share->units[u].island.index < end; u++) {
+            size += share->units[u].rows.size;
+        }
+        if (size > 0 && (int)writer != stats->writer) {
+            MPI_Isend(mail->sent.data + offset, as_count(size / sizeof(double)), MPI_DOUBLE,
+                      rank_of(stats, (int)writer), SK_TAG_ROWS, share->team->comm,
+                      add_request(mail));
+            offset += size;
+        }
+    }
+}
+
+static int by_value(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a;
+    uint64_t y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* A writer's own rows stay where they are. */
+static void expect_rows(const sk_stats *stats, batch *mine, post *mail)
+{
+    const sk_share *share = stats->share;
+    uint64_t *foreign = sk_alloc(mine->end - mine->first, sizeof *foreign); /* rank, then island */
     mine->islands = sk_alloc(mine->end - mine->first, sizeof *mine->islands);
+    size_t count = 0, total = 0;
     for (uint32_t i = mine->first; i < mine->end; i++) {
-        int *next = &offsets[ranks + (size_t)share->owners[i]];
-        mine->islands[i - mine->first] = mine->values + *next;
-        *next += (int)(mine->rows * sk_plan_row_width(share->plan, i));
+        if (share->owners[i] == share->team->rank) {
+            mine->islands[i - mine->first] = (const double *)sk_share_unit(share, i)->rows.data;
+        } else {
+            foreign[count++] = (uint64_t)share->owners[i] << 32 | i;
+            total += mine->rows * sk_plan_row_width(share->plan, i);
+        }
     }
-    sk_buffer_free(&sent);
-    free(sizes);
-    free(counts);
+    qsort(foreign, count, sizeof *foreign, by_value);
+    double *next = mine->received = sk_resize(NULL, total, sizeof(double));
+    for (size_t i = 0; i < count;) {
+        double *start = next;
+        uint64_t rank = foreign[i] >> 32;
+        for (; i < count && foreign[i] >> 32 == rank; i++) {
+            uint32_t island = (uint32_t)foreign[i];
+            mine->islands[island - mine->first] = next;
+            next += mine->rows * sk_plan_row_width(share->plan, island);
+        }
+        MPI_Irecv(start, as_count((size_t)(next - start)), MPI_DOUBLE, (int)rank, SK_TAG_ROWS,
+                  share->team->comm, add_request(mail));
+    }
+    free(foreign);
+}
+
+/* Returns the seconds that it waited. */
+static double gather(const sk_stats *stats, batch *mine)
+{
+    post mail = {0};
+    expect_rows(stats, mine, &mail);
+    send_rows(stats, mine, &mail);
+    double start = sk_clock();
+    if (mail.count > 0) {
+        MPI_Waitall((int)mail.count, mail.requests, MPI_STATUSES_IGNORE);
+    }
+    free(mail.requests);
+    sk_buffer_free(&mail.sent);
+    return sk_clock() - start;
 }
 
 static void *put_values(void *to, sk_number type, const double *values, size_t count)
@@ -179,21 +228,25 @@ static void write_batch(sk_stats *stats, const batch *mine, int64_t rows)
     sk_h5_flush(&stats->file);
 }
 
-void sk_stats_commit(sk_stats *stats, int64_t rows)
+double sk_stats_commit(sk_stats *stats, int64_t rows)
 {
     if (rows == stats->rows_done) {
-        return;
+        return 0;
     }
     batch mine = {.rows = (size_t)(rows - stats->rows_done)};
     if (stats->writer >= 0) {
         mine.first = first_island(stats, stats->writer);
         mine.end = first_island(stats, stats->writer + 1);
     }
-    gather(stats, &mine);
+    double waited = gather(stats, &mine);
     if (stats->writer >= 0) {
         write_batch(stats, &mine, rows);
     }
     stats->rows_done = rows;
-    free(mine.values);
+    for (uint32_t u = 0; u < stats->share->count; u++) {
+        stats->share->units[u].rows.size = 0;
+    }
+    free(mine.received);
     free(mine.islands);
+    return waited;
 }

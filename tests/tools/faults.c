@@ -2,7 +2,8 @@
  *
  * An order is "KIND N RANK FOLDER". KIND is `allocation`; `write`, which fails one change to the
  * files under FOLDER as a full disk would; or `kill`, which dies just before that change. When the
- * fault happens, "fault injected" goes to stderr.
+ * fault happens, "fault injected" goes to stderr. The kind `slow` breaks nothing, but makes the
+ * islands on that rank seem N + 1 times as dear as the others, so that they keep moving.
  *
  * The order is taken from SKERRY_FAULT. Without that, the program serves: each line of standard
  * input is an order, a file for the output, and arguments, between tabs; each answer is an exit
@@ -18,6 +19,7 @@
 #include <string.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "skerry/skerry.h"
@@ -42,7 +44,7 @@ static void take_order(const char *order)
 
 static bool strikes(const char *where)
 {
-    if (countdown == 0 || --countdown > 0) {
+    if (countdown == 0 || strcmp(kind, "slow") == 0 || --countdown > 0) {
         return false;
     }
     fprintf(stderr, "fault injected in %s\n", where);
@@ -108,6 +110,21 @@ INTERPOSE(int, fallocate, (int fd, int mode, off_t at, off_t size), (fd, mode, a
           write_fails(fd))
 INTERPOSE(int, fsync, (int fd), (fd), write_fails(fd))
 INTERPOSE(int, rename, (const char *from, const char *to), (from, to), change_fails(to))
+
+int __real_clock_gettime(clockid_t clock, struct timespec *now);
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now);
+
+/* Unless the order is `slow`, no cost is measured, so the same run leaves the same bytes. */
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
+{
+    static time_t worked;
+    if (clock != CLOCK_THREAD_CPUTIME_ID) {
+        return __real_clock_gettime(clock, now);
+    }
+    worked += strcmp(kind, "slow") == 0 ? 100 * (1 + countdown) : 0;
+    *now = (struct timespec){worked};
+    return 0;
+}
 
 int __real_main(int argc, char **argv);
 int __wrap_main(int argc, char **argv);

@@ -1,0 +1,26 @@
+/* Measuring what each island costs, and moving islands between ranks when that pays. Nothing here
+ * can change a result. */
+#ifndef SK_RUN_BALANCE_H
+#define SK_RUN_BALANCE_H
+
+#include "run/run.h"
+
+typedef struct {
+    sk_running *run;
+    int64_t placed, weighed, saved; /* the ticks at which each last happened */
+    int64_t saving_interval;        /* between the latest two checkpoints */
+    double ticks, weight;           /* of the stretch in hand; no weight if it is not timed */
+    double mark;                    /* on sk_work_clock */
+} sk_balance;
+
+void sk_balance_init(sk_balance *balance, sk_running *run);
+
+/* Before a stretch that ends at `end`; then after each unit has been through it. */
+void sk_balance_begin(sk_balance *balance, int64_t end);
+void sk_balance_weigh(sk_balance *balance, sk_unit *unit);
+
+/* Collective, just after a checkpoint. If it pays, places the islands anew and reads them from
+ * that checkpoint, as a resume would. Returns whether it did: every unit is then a new one. */
+bool sk_balance_review(sk_balance *balance);
+
+#endif
