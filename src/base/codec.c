@@ -110,34 +110,55 @@ static void get(sk_codec *codec, const char *name, char *data, size_t size)
 
 void sk_visit_bytes(sk_codec *codec, const char *name, void *data, size_t size)
 {
-    codec->size += size;
+    if (size == 0 || sk_codec_put_quickly(codec, data, size)) {
+        return;
+    }
     if (codec->mode == SK_PACK) {
+        codec->size += size;
         put(codec, data, size);
     } else if (codec->mode == SK_UNPACK) {
         get(codec, name, data, size);
     }
 }
 
-#define EACH_NUMBER_TYPE(DO)                                                                       \
-    DO(SK_U8, uint8_t)                                                                             \
-    DO(SK_I8, int8_t)                                                                              \
-    DO(SK_U16, uint16_t)                                                                           \
-    DO(SK_I16, int16_t)                                                                            \
-    DO(SK_U32, uint32_t)                                                                           \
-    DO(SK_I32, int32_t)                                                                            \
-    DO(SK_I64, int64_t)                                                                            \
-    DO(SK_F32, float)                                                                              \
-    DO(SK_F64, double)
-
-static inline double load(const void *values, sk_number type, size_t i)
+static double load(const void *values, sk_number type, size_t i)
 {
-#define LOAD(tag, c_type)                                                                          \
-    case tag:                                                                                      \
-        return (double)((const c_type *)values)[i];
-    switch (type) {
-        EACH_NUMBER_TYPE(LOAD)
+    return sk_number_at((const char *)values + i * SIZES[type], type);
+}
+
+/* In each type's own arithmetic and without branches, so that the compiler can use vectors. */
+static bool all_within(const void *values, sk_number type, size_t count, double low, double high)
+{
+    if (type >= SK_I64 ? type != SK_F32 : count < 16) {
+        bool within = true;
+        for (size_t i = 0; i < count; i++) {
+            double value = load(values, type, i);
+            within &= value >= low && value <= high;
+        }
+        return within;
     }
-    return 0;
+    if (type == SK_F32) {
+        int outside = 0;
+        for (size_t i = 0; i < count; i++) {
+            float value = ((const float *)values)[i];
+            outside |= !(value >= (float)low) | !(value <= (float)high);
+        }
+        return !outside;
+    }
+#define EXTREMES(tag, c_type)                                                                      \
+    case tag: {                                                                                    \
+        const c_type *each = values;                                                               \
+        c_type least = each[0], most = each[0];                                                    \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            least = each[i] < least ? each[i] : least;                                             \
+            most = each[i] > most ? each[i] : most;                                                \
+        }                                                                                          \
+        return (double)least >= low && (double)most <= high;                                       \
+    }
+    switch (type) {
+        SK_EACH_NUMBER_TYPE(EXTREMES)
+    }
+    return false;
 }
 
 static void store(void *values, sk_number type, size_t i, double value)
@@ -147,7 +168,7 @@ static void store(void *values, sk_number type, size_t i, double value)
         ((c_type *)values)[i] = (c_type)value;                                                     \
         break;
     switch (type) {
-        EACH_NUMBER_TYPE(STORE)
+        SK_EACH_NUMBER_TYPE(STORE)
     }
 }
 
@@ -200,10 +221,9 @@ void sk_visit_numbers(sk_codec *codec, const char *name, void *values, sk_number
     } else {
         visit_json_numbers(codec, name, values, type, 1, low, high);
     }
-    for (size_t i = 0; codec->mode == SK_UNPACK && i < count; i++) {
-        double value = load(values, type, i);
-        if (!(value >= low && value <= high)) {
-            check(codec, name, value, false, low, high);
+    if (codec->mode == SK_UNPACK && !all_within(values, type, count, low, high)) {
+        for (size_t i = 0; i < count; i++) {
+            check(codec, name, load(values, type, i), false, low, high);
         }
     }
     for (size_t i = 0; codec->failed && i < count; i++) {

@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/json.h"
 
@@ -86,12 +87,81 @@ typedef enum { SK_U8, SK_I8, SK_U16, SK_I16, SK_U32, SK_I32, SK_I64, SK_F32, SK_
 
 /* One number, and a list of a known length. The range includes its ends, and excludes NaN. */
 #define SK_VISIT(codec, name, pointer, low, high)                                                  \
-    sk_visit_numbers(codec, name, pointer, SK_NUMBER_OF(pointer), 1, false, low, high)
+    sk_visit_number(codec, name, pointer, SK_NUMBER_OF(pointer), sizeof *(pointer), low, high)
 #define SK_VISIT_ARRAY(codec, name, pointer, count, low, high)                                     \
     sk_visit_numbers(codec, name, pointer, SK_NUMBER_OF(pointer), count, true, low, high)
 
 void sk_visit_numbers(sk_codec *codec, const char *name, void *values, sk_number type, size_t count,
                       bool as_list, double low, double high);
+
+#define SK_EACH_NUMBER_TYPE(DO)                                                                    \
+    DO(SK_U8, uint8_t)                                                                             \
+    DO(SK_I8, int8_t)                                                                              \
+    DO(SK_U16, uint16_t)                                                                           \
+    DO(SK_I16, int16_t)                                                                            \
+    DO(SK_U32, uint32_t)                                                                           \
+    DO(SK_I32, int32_t)                                                                            \
+    DO(SK_I64, int64_t)                                                                            \
+    DO(SK_F32, float)                                                                              \
+    DO(SK_F64, double)
+
+/* The number at an address, which need not be aligned. */
+static inline __attribute__((always_inline)) double sk_number_at(const void *at, sk_number type)
+{
+#define SK_LOAD(tag, c_type)                                                                       \
+    case tag: {                                                                                    \
+        c_type value;                                                                              \
+        memcpy(&value, at, sizeof value);                                                          \
+        return (double)value;                                                                      \
+    }
+    switch (type) {
+        SK_EACH_NUMBER_TYPE(SK_LOAD)
+    }
+#undef SK_LOAD
+    return 0;
+}
+
+/* Packs or measures bytes, if that needs no new room and no turn. */
+static inline bool sk_codec_put_quickly(sk_codec *codec, const void *data, size_t size)
+{
+    if (codec->mode == SK_PACK) {
+        sk_buffer *out = codec->out;
+        size_t end = out->size + size;
+        if (end >= out->capacity || (codec->turn && end >= SK_CODEC_WINDOW)) {
+            return false;
+        }
+        char *room = out->data + out->size;
+        out->size = end;
+        codec->size += size;
+        memcpy(room, data, size);
+        room[size] = '\0';
+        return true;
+    }
+    codec->size += codec->mode == SK_MEASURE ? size : 0;
+    return codec->mode == SK_MEASURE;
+}
+
+/* A creature is mostly single numbers, so the usual case of each is a few instructions in place. */
+static inline __attribute__((always_inline)) void sk_visit_number(sk_codec *codec, const char *name,
+                                                                  void *value, sk_number type,
+                                                                  size_t size, double low,
+                                                                  double high)
+{
+    if (codec->mode != SK_UNPACK) {
+        if (sk_codec_put_quickly(codec, value, size)) {
+            return;
+        }
+    } else if ((size_t)(codec->end - codec->at) >= size && !codec->failed) {
+        const char *at = codec->at;
+        double found = sk_number_at(at, type);
+        if (found >= low && found <= high) {
+            codec->at = at + size;
+            memcpy(value, at, size);
+            return;
+        }
+    }
+    sk_visit_numbers(codec, name, value, type, 1, false, low, high);
+}
 
 void sk_visit_flag(sk_codec *codec, const char *name, bool *flag);
 
