@@ -15,6 +15,13 @@ static const double MOST_TICKS_A_SYNC = 128;
 static const double COMMIT_SECONDS = 2;
 static const double ROW_BYTES_HELD = 8e6;
 
+/* A rank with more islands than its cache holds fetches each anew in every stretch, so its
+ * stretches must be long. They are kept to about the time that a checkpoint takes, which any stop
+ * needs as well. Likewise it may hold rows in proportion to its islands. */
+static const double STATE_BYTES_A_SECOND = 200e6;
+static const double CACHE_BYTES = 16e6;
+static const double ROW_SHARE_OF_STATE = 1.0 / 16;
+
 /* Until a checkpoint has been timed, assume a busy shared disk. */
 static const double SLOW_DISK_BYTES_A_SECOND = 50e6;
 static const double SECONDS_TO_EXIT = 1;
@@ -94,6 +101,18 @@ static holdings take_stock(const sk_share *share)
     return held;
 }
 
+static double seconds_a_sync(const sk_pacer *pacer, const holdings *held)
+{
+    uint32_t islands = pacer->run->share.count;
+    bool takes_turns = islands > 1 && held->state_bytes < islands * CACHE_BYTES;
+    return fmax(SYNC_SECONDS, takes_turns ? held->state_bytes / STATE_BYTES_A_SECOND : 0);
+}
+
+static double row_bytes_allowed(const holdings *held)
+{
+    return fmax(ROW_BYTES_HELD, ROW_SHARE_OF_STATE * held->state_bytes);
+}
+
 /* Waiting one more sync to wish for a stop puts the stop two syncs from now. */
 static sk_stop_reason reason_to_stop(const sk_pacer *pacer, const holdings *held,
                                      double sync_seconds)
@@ -111,7 +130,10 @@ static sk_stop_reason reason_to_stop(const sk_pacer *pacer, const holdings *held
     double checkpoint = run->timing.last_checkpoint > 0
                             ? run->timing.last_checkpoint
                             : held->state_bytes * run->team->size / SLOW_DISK_BYTES_A_SECOND;
-    double margin = 2 * checkpoint + 3 * fmax(sync_seconds, SYNC_SECONDS) + SECONDS_TO_EXIT;
+    /* The spacing may double at each of the next two syncs. */
+    double longest = fmin(seconds_a_sync(pacer, held), 4 * sync_seconds);
+    double margin =
+        2 * checkpoint + 3 * fmax(fmax(sync_seconds, longest), SYNC_SECONDS) + SECONDS_TO_EXIT;
     return run->deadline > 0 && sk_clock() + margin >= run->deadline ? SK_STOP_DEADLINE : SK_GO_ON;
 }
 
@@ -127,9 +149,9 @@ static double sync_rate(const sk_pacer *pacer, const holdings *held, double now)
 {
     const sk_running *run = pacer->run;
     double ticks = (double)(run->tick - pacer->last_sync);
-    double rate = (now - pacer->synced) / ticks / SYNC_SECONDS;
+    double rate = (now - pacer->synced) / ticks / seconds_a_sync(pacer, held);
     if (run->config.output.every > 0) {
-        rate = fmax(rate, held->bytes_a_row / run->config.output.every / ROW_BYTES_HELD);
+        rate = fmax(rate, held->bytes_a_row / run->config.output.every / row_bytes_allowed(held));
     }
     return fmax(rate, pacer->lineage_added / ticks / (SK_LINEAGE_BYTES_HELD / 4));
 }
@@ -148,7 +170,7 @@ void sk_pacer_propose(sk_pacer *pacer)
     double period = config->checkpoint.every_seconds;
     ballot.wishes[SK_WISH_SYNC_RATE] = sync_rate(pacer, &held, now);
     ballot.wishes[SK_WISH_COMMIT] = now - pacer->committed >= COMMIT_SECONDS ||
-                                    held.row_bytes >= ROW_BYTES_HELD ||
+                                    held.row_bytes >= row_bytes_allowed(&held) ||
                                     held.lineage_bytes >= SK_LINEAGE_BYTES_HELD;
     ballot.wishes[SK_WISH_CHECKPOINT] = period > 0 && now - pacer->saved >= period;
     ballot.wishes[SK_WISH_STOP] = reason_to_stop(pacer, &held, busy - pacer->busy);
