@@ -92,17 +92,23 @@ static void sort_inbound(sk_harbour *harbour)
     }
 }
 
-static void disembark(sk_population *population, const char *packed, size_t size, uint32_t cell)
+/* Reads a creature into a new last slot. */
+static bool unpack(sk_population *population, const char *packed, size_t size, sk_error *error)
 {
-    sk_error error;
     sk_codec codec;
-    sk_codec_unpack(&codec, packed, size, &error);
-    uint32_t slot = sk_population_extend(population);
-    sk_creature_visit(population, slot, &codec);
+    sk_codec_unpack(&codec, packed, size, error);
+    sk_creature_visit(population, sk_population_extend(population), &codec);
     if (codec.at != codec.end) {
         sk_codec_fail(&codec, NULL, "it has bytes to spare");
     }
-    if (codec.failed) {
+    return !codec.failed;
+}
+
+static void disembark(sk_population *population, const char *packed, size_t size, uint32_t cell)
+{
+    sk_error error;
+    uint32_t slot = population->living.count;
+    if (!unpack(population, packed, size, &error)) {
         sk_fatal("a migrant to island %u is damaged: %s", population->island->index, error.message);
     }
     sk_population_place(population, slot, cell);
@@ -205,7 +211,20 @@ void sk_harbour_land(sk_harbour *harbour, const sk_plan *plan, sk_island *island
     forget_first(harbour, due);
 }
 
-static void visit_inbound(sk_harbour *harbour, const sk_island *island, sk_codec *codec)
+/* Travellers stay packed, so one that cannot be read would otherwise end the run when it lands. */
+static void check_traveller(sk_island *island, const sk_ticket *ticket, const char *packed,
+                            sk_codec *codec)
+{
+    sk_population trial;
+    sk_error error;
+    sk_population_init(&trial, island, island->populations[ticket->species].species);
+    if (!unpack(&trial, packed, ticket->size, &error)) {
+        sk_codec_fail(codec, "traveller", "%s", error.message);
+    }
+    sk_population_free(&trial);
+}
+
+static void visit_inbound(sk_harbour *harbour, sk_island *island, sk_codec *codec)
 {
     sort_inbound(harbour);
     uint32_t count = (uint32_t)harbour->inbound_count;
@@ -219,6 +238,9 @@ static void visit_inbound(sk_harbour *harbour, const sk_island *island, sk_codec
         char *packed = sk_codec_reads(codec) ? add_traveller(harbour, &ticket)
                                              : harbour->cargo.data + harbour->inbound[i].offset;
         sk_visit_bytes(codec, "traveller", packed, ticket.size);
+        if (sk_codec_reads(codec) && !codec->failed) {
+            check_traveller(island, &ticket, packed, codec);
+        }
     }
 }
 

@@ -121,6 +121,10 @@ static void visit_one(const sk_population *population, sk_creature creature, sk_
 void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec)
 {
     visit_one(population, sk_creature_at(population, slot), codec);
+    if (sk_codec_reads(codec) && sk_species_can(population->species, SK_CAN_STARVE) &&
+        sk_body_at(population, slot)->energy == 0) {
+        sk_codec_fail(codec, "energy", "it lives with none");
+    }
     uint32_t count = sk_embryo_count(population, slot);
     sk_visit_length(codec, "embryos", &count, 0, SK_LARGEST_LITTER);
     sk_visit_enter_list(codec, "embryos");

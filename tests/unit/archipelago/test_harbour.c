@@ -1,4 +1,6 @@
 /* Departures and landings. */
+#include <string.h>
+
 #include "fixture.h"
 
 enum { MOST = 4000 };
@@ -125,4 +127,38 @@ TEST(who_finds_room_does_not_depend_on_the_order_of_messages_or_on_a_checkpoint)
     uint64_t digest = crowd_back(false, false);
     CU_ASSERT_EQUAL(crowd_back(true, false), digest);
     CU_ASSERT_EQUAL(crowd_back(true, true), digest);
+}
+
+/* What reading a checkpoint says, when a word of its first traveller is overwritten. */
+static const char *verdict_on_traveller(size_t offset, int32_t word)
+{
+    static sk_error error;
+    fixture *world =
+        fixture_open("{'islands': {'count': 2}, 'world': {'width': 3, 'height': 3},"
+                     " 'species': {'a': {'kind': 'blocks', 'founders': {'count': 2}}},"
+                     " 'migration': {'probability': 1, 'interval': 1, 'travel_time': 2}}");
+    fixture_tick(world, 1);
+    send_back(world, false);
+    memcpy(world->unit.harbour.cargo.data + offset, &word, sizeof word);
+    sk_buffer packed = {0};
+    sk_codec codec;
+    sk_codec_pack(&codec, &packed);
+    sk_unit_visit(&world->unit, &codec);
+    sk_unit again;
+    sk_unit_init(&again, &world->config.plan, 0);
+    sk_codec_unpack(&codec, packed.data, packed.size, &error);
+    sk_unit_visit(&again, &codec);
+    sk_unit_free(&again);
+    sk_buffer_free(&packed);
+    fixture_close(world);
+    return codec.failed ? error.message : "";
+}
+
+TEST(a_traveller_who_could_not_land_is_refused_when_a_checkpoint_is_read)
+{
+    enum { BIRTH_ISLAND = 24, ENERGY = 40 };
+    CU_ASSERT_STRING_EQUAL(verdict_on_traveller(BIRTH_ISLAND, 1), "");
+    CU_ASSERT_PTR_NOT_NULL(
+        strstr(verdict_on_traveller(BIRTH_ISLAND, 9), "traveller: birth_island"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(verdict_on_traveller(ENERGY, 0), "traveller: energy"));
 }
