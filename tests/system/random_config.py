@@ -1,0 +1,317 @@
+"""Small random configs, drawn from the schema so that a new key joins by itself.
+
+Numbers, flags and choices come from the schema alone. Keys that name other things (species, plants,
+islands, files) are wired up here. What the schema cannot say, such as a minimum above its maximum,
+the program refuses, and the key that it blames is then dropped.
+"""
+
+import copy
+import functools
+import json
+import math
+import random
+import re
+
+from harness import SCENARIOS, skerry
+
+# Ceilings that keep a run short, by key and by unit.
+MOST = {"width": 14, "height": 14, "count": 200, "max_length": 200, "creatures": 40, "islands": 4}
+MOST_ISLANDS = 7
+
+
+def kinds(schema):
+    return schema["$defs"]["species"]["properties"]["kind"]["enum"]
+
+
+def topologies(schema):
+    return schema["properties"]["migration"]["properties"]["topology"]["enum"]
+
+
+def deeds(schema):
+    return [case["required"][0] for case in schema["$defs"]["event"]["oneOf"]]
+
+
+def growths(schema):
+    return schema["$defs"]["plant"]["properties"]["growth"]["enum"]
+
+
+@functools.cache
+def thriving_species():
+    """The scenarios' species, which breed within a short run as the defaults may not."""
+    configs = (json.loads(re.sub(r"(?m)^\s*//.*", "", path.read_text())) for path in SCENARIOS)
+    return [species for config in configs for species in config["species"].values()]
+
+
+def merged(base, changes):
+    if not isinstance(base, dict) or not isinstance(changes, dict):
+        return copy.deepcopy(changes)
+    return copy.deepcopy(base) | {key: merged(base.get(key), changes[key]) for key in changes}
+
+
+def live_keys(node, path):
+    for key, member in node.get("properties", {}).items():
+        yield from live_keys(member, f"{path}.{key}")
+    if node.get("x-live"):
+        yield path, node
+
+
+class Draft:
+    """One draw. It has the kind, topology, deed and growth that are `wanted`, among others."""
+
+    def __init__(self, schema, chance, folder, wanted):
+        self.schema, self.parts, self.chance, self.folder = schema, schema["$defs"], chance, folder
+        # Many extreme values at once kill everything, and few of them seldom meet.
+        self.boldness = chance.choice([0.03, 0.1, 0.3])
+        self.ticks = chance.randint(20, 400)
+        self.islands = list(range(chance.randint(1 if self.sometimes(0.2) else 3, MOST_ISLANDS)))
+        self.plants = [f"plant{i}" for i in range(chance.randint(1, 3))]
+        self.habitats = [f"habitat{i}" for i in range(chance.randint(1, 3))]
+        others = chance.choices(kinds(schema), k=chance.randint(0, 2))
+        self.species = {f"species{i}": kind for i, kind in enumerate([wanted["kind"], *others])}
+        self.config = self.draw(wanted)
+
+    def sometimes(self, share):
+        return self.chance.random() < share
+
+    def some(self, items, fewest=1):
+        return self.chance.sample(list(items), self.chance.randint(fewest, len(items)))
+
+    def number(self, key, node):
+        low = node["minimum"]
+        high = min(node["maximum"], MOST.get(key, math.inf), MOST.get(node.get("x-unit"), math.inf))
+        usual = node.get("default") or 1
+        value = self.chance.choice(
+            [
+                low,
+                high,
+                self.chance.uniform(low, high),
+                low + (high - low) * 10 ** self.chance.uniform(-9, 0),
+                self.chance.uniform(0, 10),
+                usual * self.chance.uniform(0.2, 1),
+                usual * self.chance.uniform(1, 3),
+            ]
+        )
+        value = min(max(value, low), high)
+        return round(value) if node["type"] == "integer" else value
+
+    def value(self, key, node):
+        """None for a form that the schema does not give in full."""
+        if "enum" in node:
+            return self.chance.choice(node["enum"])
+        if node.get("type") == "boolean":
+            return self.sometimes(0.5)
+        if "maximum" in node:
+            return self.number(key, node)
+        if "properties" in node:
+            return self.members(node)
+        if "properties" in (entry := node.get("additionalProperties") or {}):
+            return {f"entry{i}": self.members(entry) for i in range(self.chance.randint(1, 3))}
+        if "type" not in node and isinstance(node.get("default"), list):
+            return self.chance.sample(node["default"], len(node["default"]))
+        return None
+
+    def members(self, node, only_live=False):
+        drawn = {
+            key: self.value(key, member)
+            for key, member in node["properties"].items()
+            if (member.get("type") == "object" or self.sometimes(self.boldness))
+            and (not only_live or any(live_keys(member, key)))
+        }
+        return {key: value for key, value in drawn.items() if value not in (None, {})}
+
+    def write(self, name, lines):
+        (self.folder / name).write_text("\n".join(lines) + "\n")
+        return name
+
+    def map(self, name):
+        width, height = self.chance.randint(1, MOST["width"]), self.chance.randint(1, 14)
+        rows = (self.chance.choices(".~#", [8, 1, 1], k=width) for _ in range(height))
+        return self.write(f"{name}.map", ["." * width, *map("".join, rows)])
+
+    def plant(self):
+        rich = {"energy": self.chance.randint(-100, 600), "rate": self.chance.uniform(0, 0.2)}
+        return rich | self.members(self.parts["plant"])
+
+    def world(self, growth):
+        world = self.members(self.schema["properties"]["world"])
+        if self.sometimes(0.2):
+            world["map"] = self.map("world")
+        for side in ("width", "height"):
+            world.setdefault(side, self.chance.randint(6, MOST[side]))
+        world["plants"] = {name: self.plant() for name in self.plants}
+        world["plants"]["plant0"]["growth"] = growth
+        return world
+
+    def habitat(self):
+        """An island can change only between habitats that differ in live keys alone."""
+        only_live = self.sometimes(0.7)
+        names = self.some(self.plants, 0)
+        plants = {name: self.members(self.parts["plant"], only_live) for name in names}
+        return self.members(self.parts["habitat"], only_live) | {"plants": plants}
+
+    def island_settings(self, topology):
+        if topology != "distance" and self.sometimes(0.7):
+            return {"count": len(self.islands), "habitats": self.habitats}
+        axes = self.chance.choice([("x", "y"), ("lon", "lat")])
+        table = [
+            {"name": f"isle{i}"}
+            | {axis: self.number(axis, self.parts["island"]["properties"][axis]) for axis in axes}
+            | ({"map": self.map(f"isle{i}")} if self.sometimes(0.2) else {})
+            for i in self.islands
+        ]
+        return {"table": table, "habitats": self.habitats}
+
+    def group(self):
+        group = {"count": self.chance.randint(2, 16)}
+        if self.sometimes(self.boldness):
+            group = {"density": self.chance.random()}
+        if self.sometimes(0.2):
+            group["islands"] = self.some(self.islands)
+        if self.sometimes(0.3):
+            group["label"] = self.chance.choice(["east", "west"])
+        return group
+
+    def one_species(self, kind):
+        node = self.parts[f"kind_{kind}"]
+        start = self.chance.choice([one for one in thriving_species() if one["kind"] == kind])
+        species = merged(start, self.members(node) | {"kind": kind})
+        species.pop("eats", None)
+        species["founders"] = [self.group() for _ in range(self.chance.randint(1, 2))]
+        if "eats" in node["properties"] and self.sometimes(0.6):
+            species["eats"] = self.some(self.plants) + self.some(self.species, 0)
+        for key, member in node["properties"][kind]["properties"].items():
+            if member.get("x-unit") == "creatures":
+                species.setdefault(kind, {}).setdefault(key, self.number(key, member))
+        return species
+
+    def migration(self, topology):
+        migration = self.members(self.schema["properties"]["migration"]) | {"topology": topology}
+        migration.setdefault("interval", self.chance.randint(1, 15))
+        migration.setdefault("probability", self.chance.uniform(0.05, 0.5))
+        migration.setdefault("travel_time", self.chance.choice([0, 1, 4, 20]))
+        if topology == "file":
+            pairs = [(a, b) for a in self.islands for b in self.islands if a != b]
+            rows = [f"{a},{b},{self.chance.choice([0, 0.1, 1, 7])}" for a, b in pairs]
+            migration["file"] = self.write("routes.csv", ["from,to,weight", *self.some(rows, 0)])
+        return migration
+
+    def changes(self, numbers_only):
+        world, plant = self.schema["properties"]["world"], self.parts["plant"]
+        places = [
+            ("migration", self.schema["properties"]["migration"]),
+            *((f"species.{name}", self.parts[f"kind_{k}"]) for name, k in self.species.items()),
+        ]
+        for owner in ("world", f"habitats.{self.chance.choice(self.habitats)}"):
+            places += [(owner, world), (f"{owner}.plants.{self.chance.choice(self.plants)}", plant)]
+        keys = [key for path, node in places for key in live_keys(node, path)]
+        return {
+            path: self.value(path.rsplit(".", 1)[1], node)
+            for path, node in self.chance.sample(keys, self.chance.randint(1, 6))
+            if "maximum" in node or not numbers_only
+        }
+
+    def deed(self, deed):
+        match deed:
+            case "set" | "ramp":
+                return self.changes(numbers_only=deed == "ramp")
+            case "cycle":
+                return self.some(self.habitats)
+            case "routes":
+                start = self.chance.choice(self.islands[:2])
+                return [{"from": start, "to": 1 - start, "weight": self.chance.choice([0, 0.5, 9])}]
+            case "label":
+                return self.chance.choice(["east", "north"])
+            case "introduce":
+                return self.group() | {"species": self.chance.choice(list(self.species))}
+        return self.value(deed, self.parts["event"]["properties"][deed])
+
+    def event(self, deed):
+        event = {"at": self.chance.randint(0, self.ticks), deed: self.deed(deed)}
+        if self.sometimes(0.4):
+            event["every"] = self.chance.randint(1, 30)
+        if deed == "ramp" or ("every" in event and self.sometimes(0.5)):
+            event["until"] = event["at"] + self.chance.randint(1, self.ticks)
+        if deed != "routes" and self.sometimes(0.3):
+            event["islands"] = self.some(self.islands)
+        if deed in ("kill", "label") and self.sometimes(0.3):
+            event["species"] = self.some(self.species)
+        return event
+
+    def draw(self, wanted):
+        events = self.chance.choices(deeds(self.schema), k=self.chance.randint(0, 4))
+        return {
+            "seed": str(self.chance.getrandbits(64)),
+            "ticks": self.ticks,
+            "islands": self.island_settings(wanted["topology"]),
+            "world": self.world(wanted["growth"]),
+            "habitats": {name: self.habitat() for name in self.habitats},
+            "species": {name: self.one_species(kind) for name, kind in self.species.items()},
+            "migration": self.migration(wanted["topology"]),
+            "events": [self.event(deed) for deed in [wanted["deed"], *events]],
+            "output": {
+                "every": self.chance.randint(1, 10),
+                "snapshots": self.chance.choice([0, 0, 150]),
+                "lineage": self.sometimes(0.3),
+            },
+        }
+
+
+def drop_blamed(config, message, chance):
+    """Drops the key or list item that a refusal names; if that is a default, one beside it."""
+    path = re.search(r"\.json(?::\d+)?: ([^: ]*)", message)[1]
+    owner, key, node = None, None, config
+    for word in re.findall(r"\w+", path):
+        if isinstance(node, list) and word.isdigit():
+            del node[int(word)]
+            return
+        if not isinstance(node, dict) or word not in node:
+            break
+        owner, key, node = node, word, node[word]
+    if node and isinstance(node, (dict, list)):
+        keys = range(len(node)) if isinstance(node, list) else list(node)
+        named = [key for key in keys if isinstance(key, str) and key in message]
+        owner, key = node, chance.choice(named or keys)
+    del owner[key]
+
+
+def has(config, wanted):
+    """Whether it is all there still, with what keeps the run small."""
+    try:
+        return (
+            config["species"]["species0"]["kind"] == wanted["kind"]
+            and config["species"]["species0"]["founders"]
+            and config["migration"]["topology"] == wanted["topology"]
+            and config["world"]["plants"]["plant0"]["growth"] == wanted["growth"]
+            and {"width", "height"} <= config["world"].keys()
+            and config["islands"].keys() & {"count", "table"}
+            and any(event.get(wanted["deed"]) for event in config["events"])
+        )
+    except KeyError:
+        return False
+
+
+def valid_config(schema, seed, folder):
+    """Writes a config that the program accepts, and returns its path.
+
+    Kinds, topologies, deeds and ways of growing are dealt in turn, so a few seeds meet them all.
+    """
+    dealt = {"kind": kinds, "topology": topologies, "deed": deeds, "growth": growths}
+    chance = random.Random(seed)
+    wanted = {}
+    for name, listing in dealt.items():
+        choices = listing(schema)
+        turn, place = divmod(seed, len(choices))
+        wanted[name] = random.Random(f"{name} {turn}").sample(choices, len(choices))[place]
+    path = folder / "config.json"
+    config, refusal = {}, ""
+    for _ in range(300):
+        while not has(config, wanted):
+            config = Draft(schema, chance, folder, wanted).config
+        path.write_text(json.dumps(config, indent=1))
+        result = skerry("check", path, status=None)
+        if result.returncode == 0:
+            return path
+        refusal = result.stderr
+        assert result.returncode == 2, refusal
+        drop_blamed(config, refusal, chance)
+    raise AssertionError(f"no valid config has {wanted}: {refusal}")

@@ -1,0 +1,43 @@
+"""What must hold for any valid config, tried on seeded random ones. A failed test leaves its config
+in its temporary folder."""
+
+import json
+import random
+
+import pytest
+from harness import assert_ledgers_balance, assert_same_run, simulate, skerry
+from random_config import deeds, growths, kinds, topologies, valid_config
+
+EVERYDAY, SANITIZED, LONG = 18, 6, 600
+
+
+def marks(seed):
+    if seed >= EVERYDAY:
+        return [pytest.mark.long]
+    return [pytest.mark.sanitize] if seed < SANITIZED else []
+
+
+@pytest.fixture(scope="module")
+def schema():
+    return json.loads(skerry("schema").stdout)
+
+
+def test_the_seeds_are_enough_to_deal_every_choice(schema):
+    assert len(kinds(schema)) <= SANITIZED
+    assert max(len(listing(schema)) for listing in (topologies, deeds, growths)) <= EVERYDAY
+
+
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=marks(seed)) for seed in range(LONG)])
+def test_a_valid_config_runs_balances_and_ignores_ranks_stops_and_kernels(schema, seed, tmp_path):
+    config = valid_config(schema, seed, tmp_path)
+    whole = simulate(config, tmp_path / "whole")
+    ticks = whole.config["ticks"]
+    assert whole.stats["tick"][-1] == ticks - ticks % whole.config["output"]["every"]
+    assert_ledgers_balance(whole.stats)
+    assert whole.stats["flow"].sum() == whole.stats["immigrants"].sum()
+
+    chance = random.Random(seed)
+    stop, ranks = chance.randrange(ticks), chance.randint(2, 4)
+    scalar = {"SKERRY_SIMD": "scalar"}
+    parted = simulate(config, tmp_path / "parted", "--ticks", stop, ranks=ranks, env=scalar)
+    assert_same_run(parted.resume("--ticks", ticks), whole)
