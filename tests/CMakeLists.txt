@@ -30,3 +30,5 @@ file(GLOB tools CONFIGURE_DEPENDS tools/*.cmake)
 foreach(tool IN LISTS tools)
   include("${tool}")
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,156 @@
+/* The targets for configs, sweeps and --set, and for the tables and maps that a config names. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/sweep.h"
+#include "fuzz.h"
+
+#define DRIFTERS                                                                                   \
+    "\"species\": {\"a\": {\"kind\": \"wright_fisher\", \"wright_fisher\": {\"size\": 3}}}"
+#define SMALL_WORLD "\"world\": {\"width\": 3, \"height\": 2}"
+
+static const char MAP[] = "~..#\n....\n.~..\n";
+static const char TABLE[] = "name,x,y,map\nEigg,0,0,shore.map\nRum,3,4,\nMuck,1.5,9,\n";
+static const char ROUTES[] = "from,to,weight\nEigg,Rum,3\nRum,Muck,0.5\n2,0,0\n";
+
+/* The input is mounted first, so it hides any other file of its name. */
+static void mount_input(const char *name, const sk_buffer *bytes, const char *config)
+{
+    fuzz_mount(name, bytes->data, bytes->size);
+    fuzz_mount("config.json", config, strlen(config));
+    fuzz_mount("shore.map", MAP, strlen(MAP));
+    fuzz_mount("islands.csv", TABLE, strlen(TABLE));
+    fuzz_mount("routes.csv", ROUTES, strlen(ROUTES));
+}
+
+enum { AS_CONFIG, AS_SWEEP, AS_SETTING, CONFIG_VARIANTS };
+
+static bool use_sweep(void)
+{
+    enum { MOST_TASKS = 100 };
+    sk_design design;
+    sk_error error;
+    bool accepted = sk_design_load(&design, "sweep.json", &error) == SK_OK;
+    if (accepted) {
+        sk_buffer text = {0};
+        sk_design_print(&design, 1, &text);
+        if (design.task_count <= MOST_TASKS) {
+            sk_design_tabulate(&design, &text);
+        }
+        sk_task task;
+        sk_task_init(&task, &design, design.task_count - 1);
+        sk_task_free(&task);
+        sk_buffer_free(&text);
+    }
+    sk_design_free(&design);
+    return accepted;
+}
+
+static bool use_setting(const fuzz_example *example, const sk_buffer *bytes)
+{
+    sk_buffer setting = {0};
+    sk_buffer_add(&setting, bytes->data, bytes->size);
+    mount_input("config.json", &example->text, "");
+    bool accepted = fuzz_use_config(setting.data, true);
+    sk_buffer_free(&setting);
+    return accepted;
+}
+
+static bool accepts_config(size_t variant, const sk_buffer *bytes)
+{
+    switch (variant % CONFIG_VARIANTS) {
+    case AS_CONFIG:
+        mount_input("config.json", bytes, "");
+        return fuzz_use_config(NULL, true);
+    case AS_SWEEP:
+        mount_input("sweep.json", bytes, "");
+        return use_sweep();
+    default:
+        return use_setting(fuzz_example_at(variant / CONFIG_VARIANTS), bytes);
+    }
+}
+
+static void sow_configs(void)
+{
+    for (size_t i = 0; i < fuzz_example_count(); i++) {
+        const fuzz_example *example = fuzz_example_at(i);
+        sk_buffer resolved = {0};
+        sk_json_write(&resolved, example->config.resolved, false);
+        fuzz_seed_text(AS_CONFIG, resolved.data);
+        fuzz_seed_text(AS_CONFIG, example->text.data);
+        sk_buffer_free(&resolved);
+        char *setting = sk_format("species.%s.markers={\"count\": 3}",
+                                  example->config.plan.model.species_names[0]);
+        fuzz_seed_text(AS_SETTING + i * CONFIG_VARIANTS, setting);
+        free(setting);
+    }
+    fuzz_seed_text(AS_CONFIG,
+                   "/* files */ {" DRIFTERS ", \"world\": {\"map\": \"shore.map\"}, // and\n"
+                   "\"islands\": {\"table\": \"islands.csv\"}, \"seed\": \"18446744073709551615\","
+                   "\"migration\": {\"topology\": \"file\", \"file\": \"routes.csv\"}}");
+    fuzz_seed_files(AS_SWEEP, "configs/sweeps", ".json", SIZE_MAX);
+}
+
+const fuzz_target fuzz_config = {"config", accepts_config, sow_configs};
+
+enum { AS_TABLE, AS_ROUTES, CSV_VARIANTS };
+
+static bool accepts_csv(size_t variant, const sk_buffer *bytes)
+{
+    bool is_table = variant % CSV_VARIANTS == AS_TABLE;
+    mount_input(is_table ? "islands.csv" : "routes.csv", bytes,
+                "{" DRIFTERS ", " SMALL_WORLD ", \"islands\": {\"table\": \"islands.csv\"},"
+                "\"migration\": {\"probability\": 0.5, \"topology\": \"distance\"}}");
+    if (!is_table) {
+        return fuzz_use_config("migration={\"topology\": \"file\", \"file\": \"routes.csv\"}",
+                               false);
+    }
+    return fuzz_use_config(NULL, true) || fuzz_use_config("migration.topology=ring", true);
+}
+
+/* As a spreadsheet saves "Unicode text". */
+static void seed_utf16(size_t variant, const char *ascii)
+{
+    sk_buffer wide = {0};
+    sk_buffer_add(&wide, "\xFF\xFE", 2);
+    for (; *ascii; ascii++) {
+        sk_buffer_add(&wide, (char[]){*ascii, 0}, 2);
+    }
+    fuzz_seed(variant, wide.data, wide.size);
+    sk_buffer_free(&wide);
+}
+
+static void sow_csv(void)
+{
+    fuzz_seed_text(AS_TABLE, TABLE);
+    fuzz_seed_text(
+        AS_TABLE,
+        "Isles;;\r\nName;Lon;Lat\r\n\"Espa\xF1ola\";-89,68;-1,38\r\n;;\r\nPinta;-90,75;0,58");
+    fuzz_seed_text(
+        AS_TABLE, "\xEF\xBB\xBF# a note\nname\tnote\nR\xC3\xB9m\t\"two\nlines, \"\"quoted\"\"\"\n");
+    seed_utf16(AS_TABLE, TABLE);
+    fuzz_seed_text(AS_ROUTES, ROUTES);
+    fuzz_seed_text(AS_ROUTES, "0,1,2\n1,0,1e-3\n0,0,0\n");
+    fuzz_seed_text(AS_ROUTES, ";Rum;Eigg;Muck\nEigg;0,5;0;1\nRum;0;1;2\nMuck;1;1;0\n");
+    fuzz_seed_text(AS_ROUTES, "\"Eigg\"\t\"Rum\"\t\"Muck\"\n0\t1\t1\n1\t0\t1\n1\t1\t0\n");
+}
+
+const fuzz_target fuzz_csv = {"csv", accepts_csv, sow_csv};
+
+/* Every example gets the map, so that each kind's senses and moves meet its shape. */
+static bool accepts_map(size_t variant, const sk_buffer *bytes)
+{
+    mount_input("shore.map", bytes, fuzz_example_at(variant)->text.data);
+    return fuzz_use_config("world.map=shore.map", false);
+}
+
+static void sow_maps(void)
+{
+    for (size_t i = 0; i < fuzz_example_count(); i++) {
+        fuzz_seed_text(i, "~.......\r\n...#....\r\n.~......\r\n");
+    }
+    seed_utf16(0, "~.......\n...#....\n.~......");
+    fuzz_seed_files(0, "configs/galapagos", ".map", 500);
+}
+
+const fuzz_target fuzz_map = {"map", accepts_map, sow_maps};

@@ -1,0 +1,223 @@
+/* Puts what a reader accepted to use, since nonsense that gets past it shows only later. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "fuzz.h"
+#include "world/visit.h"
+
+enum {
+    MOST_ISLANDS = 2,
+    MOST_CELLS = 1024,
+    MOST_CREATURES = 100,
+    LARGEST_MIND = 1 << 18,
+    TICKS = 6
+};
+
+fuzz_world fuzz_world_found(const sk_plan *plan, uint32_t count)
+{
+    fuzz_world world = {plan, sk_alloc(count, sizeof *world.units), count};
+    for (uint32_t i = 0; i < count; i++) {
+        sk_unit_init(&world.units[i], plan, i);
+        sk_unit_found(&world.units[i]);
+    }
+    return world;
+}
+
+void fuzz_world_free(fuzz_world *world)
+{
+    for (uint32_t i = 0; i < world->count; i++) {
+        sk_unit_free(&world->units[i]);
+    }
+    free(world->units);
+}
+
+static void hand_over(fuzz_world *world, const sk_buffer *migrants)
+{
+    sk_error error;
+    sk_codec codec;
+    sk_codec_unpack(&codec, migrants->data, migrants->size, &error);
+    while (codec.at != codec.end) {
+        sk_ticket ticket;
+        sk_ticket_visit(&ticket, &world->plan->model, &codec);
+        if (codec.failed) {
+            fuzz_fail("a ticket does not unpack", error.message);
+        }
+        if (ticket.to < world->count) {
+            sk_harbour_expect(&world->units[ticket.to].harbour, &ticket, codec.at);
+        }
+        codec.at += ticket.size;
+    }
+}
+
+static void tick(fuzz_world *world)
+{
+    sk_buffer migrants = {0};
+    sk_buffer_extend(&migrants, 0);
+    for (uint32_t i = 0; i < world->count; i++) {
+        sk_unit_begin_tick(&world->units[i], &migrants);
+    }
+    hand_over(world, &migrants);
+    sk_buffer_free(&migrants);
+    for (uint32_t i = 0; i < world->count; i++) {
+        sk_error error;
+        sk_unit_end_tick(&world->units[i]);
+        if (sk_island_verify(&world->units[i].island, &error) != SK_OK) {
+            fuzz_fail("an island is unsound", error.message);
+        }
+    }
+}
+
+static void observe(sk_unit *unit)
+{
+    const sk_plan *plan = unit->plan;
+    double *row = sk_alloc(plan->census.width, sizeof *row);
+    sk_census_take(&plan->census, &unit->island, row);
+    free(row);
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        sk_population *population = &unit->island.populations[s];
+        /* Large minds take longer to print than to run, so they are printed less often. */
+        size_t rarity = 1 + population->species->mind_size / 256;
+        if (population->living.count > 0 &&
+            (size_t)sk_body_at(population, 0)->energy % rarity == 0) {
+            sk_buffer line = {0};
+            cJSON *root = NULL;
+            sk_error error;
+            sk_creature_print(population, 0, &line);
+            if (sk_json_parse(line.data, &root, &error) != SK_OK) {
+                fuzz_fail("a creature is not printed as JSON", error.message);
+            }
+            cJSON_Delete(root);
+            sk_buffer_free(&line);
+        }
+    }
+}
+
+void fuzz_world_run(fuzz_world *world, int ticks)
+{
+    for (int i = 0; i < ticks && world->units->island.tick < SK_MOST_TICKS; i++) {
+        tick(world);
+    }
+    observe(world->units);
+}
+
+sk_buffer fuzz_unit_pack(sk_unit *unit)
+{
+    sk_buffer packed = {0};
+    sk_codec codec;
+    sk_codec_pack(&codec, &packed);
+    sk_unit_visit(unit, &codec);
+    sk_unit_visit_tallies(unit, &codec);
+    return packed;
+}
+
+bool fuzz_unit_unpack(sk_unit *unit, const sk_buffer *bytes, sk_error *error)
+{
+    sk_codec codec;
+    sk_codec_unpack(&codec, bytes->data, bytes->size, error);
+    sk_unit_visit(unit, &codec);
+    sk_unit_visit_tallies(unit, &codec);
+    return !codec.failed && sk_island_verify(&unit->island, error) == SK_OK;
+}
+
+/* Frees both. */
+static void require_same(sk_buffer first, sk_buffer second, const char *what)
+{
+    if (first.size != second.size || memcmp(first.data, second.data, first.size) != 0) {
+        fuzz_fail(what, "it differs once it is stored and read");
+    }
+    sk_buffer_free(&first);
+    sk_buffer_free(&second);
+}
+
+void fuzz_unit_round_trip(sk_unit *unit)
+{
+    sk_buffer packed = fuzz_unit_pack(unit);
+    sk_unit again;
+    sk_error error;
+    sk_unit_init(&again, unit->plan, unit->island.index);
+    if (!fuzz_unit_unpack(&again, &packed, &error)) {
+        fuzz_fail("an island does not unpack", error.message);
+    }
+    require_same(packed, fuzz_unit_pack(&again), "an island");
+    sk_unit_free(&again);
+}
+
+static bool events_are_small(const sk_timetable *timetable)
+{
+    bool small = true;
+    for (size_t i = 0; i < timetable->event_count; i++) {
+        const sk_event *event = &timetable->events[i];
+        small &= event->deed != SK_DO_INTRODUCE || event->group.count <= MOST_CREATURES;
+    }
+    for (size_t i = 0; i < timetable->change_count; i++) {
+        const sk_change *change = &timetable->changes[i];
+        const sk_field *field = timetable->parameters[change->parameter].field;
+        small &= strcmp(field->name, "size") != 0 || change->value.whole <= MOST_CREATURES;
+    }
+    return small;
+}
+
+static bool is_small(const sk_plan *plan, uint32_t islands)
+{
+    bool small = events_are_small(&plan->timetable);
+    for (uint32_t i = 0; i < islands; i++) {
+        uint64_t founders = 0;
+        for (size_t g = 0; g < plan->founder_count; g++) {
+            founders += sk_group_size(&plan->founders[g], i, plan->sites[i].land);
+        }
+        small &= plan->sites[i].cells <= MOST_CELLS && founders <= MOST_CREATURES;
+    }
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        const sk_species *species = &plan->model.species[s];
+        small &= species->unplaced_count <= MOST_CREATURES && species->mind_size <= LARGEST_MIND;
+    }
+    return small;
+}
+
+static void run_if_small(const sk_plan *plan)
+{
+    uint32_t islands = (uint32_t)sk_min(plan->model.island_count, MOST_ISLANDS);
+    if (is_small(plan, islands)) {
+        fuzz_world world = fuzz_world_found(plan, islands);
+        fuzz_world_run(&world, TICKS);
+        fuzz_unit_round_trip(world.units);
+        fuzz_world_free(&world);
+    }
+}
+
+static void store(sk_config *config)
+{
+    sk_buffer packed = {0};
+    sk_buffer repacked = {0};
+    sk_config stored;
+    sk_error error;
+    sk_config_pack(config, &packed);
+    if (sk_config_unpack(&stored, &packed, -1, &error) != SK_OK) {
+        fuzz_fail("an accepted config is refused once stored", error.message);
+    }
+    sk_config_pack(&stored, &repacked);
+    require_same(packed, repacked, "a config");
+    sk_config_free(&stored);
+}
+
+bool fuzz_use_config(const char *setting, bool stores)
+{
+    sk_config config;
+    sk_error error = {0};
+    sk_config_source source = {.file = "config.json",
+                               .settings = &setting,
+                               .setting_count = setting != NULL,
+                               .default_islands = 1};
+    sk_status status = sk_config_load(&config, &source, &error);
+    if (status == SK_OK) {
+        if (stores) {
+            store(&config);
+        }
+        run_if_small(&config.plan);
+    } else if (status != SK_BAD_INPUT || error.status != status || !*error.message) {
+        fuzz_fail("a refusal is not reported as bad input", error.message);
+    }
+    sk_config_free(&config);
+    return status == SK_OK;
+}
