@@ -1,5 +1,5 @@
 /* The interpreter. */
-#include "kinds/program/turn.h"
+#include "kinds/program/look.h"
 #include "world/energy.h"
 
 /* What a turn keeps in the processor's registers. */
@@ -8,6 +8,19 @@ typedef struct {
     uint32_t position;
     uint32_t length;
 } machine;
+
+static inline sk_command fetch(const sk_program_mind *mind, machine *state)
+{
+    sk_command command = mind->code[state->position];
+    state->position = state->position + 1 < state->length ? state->position + 1 : 0;
+    return command;
+}
+
+static inline void skip_if(machine *state, bool condition)
+{
+    uint32_t next = state->position + condition;
+    state->position = next < state->length ? next : 0;
+}
 
 static inline void jump(machine *state, uint32_t distance)
 {
@@ -47,9 +60,16 @@ static inline void sense(const sk_turn *turn, machine *state, uint32_t reading)
     turn->population->counters[SK_PROGRAM_SENSOR_READS]++;
 }
 
-/* Returns whether the turn goes on. One line a command reads best, and makes one jump table. */
+SK_ALWAYS_INLINE void check(const sk_turn *turn, machine *state, sk_command question)
+{
+    if (state->reg) {
+        sense(turn, state, sk_turn_check(turn, question, state->reg));
+    }
+}
+
+/* Returns whether the turn goes on. One line a command reads best. */
 // clang-format off
-static inline bool execute(const sk_turn *turn, machine *state, sk_command command)
+SK_ALWAYS_INLINE bool execute(const sk_turn *turn, machine *state, sk_command command)
 {
     sk_program_mind *mind = turn->mind;
     uint32_t reg = state->reg;
@@ -67,13 +87,12 @@ static inline bool execute(const sk_turn *turn, machine *state, sk_command comma
     case SK_WSI: *signal_here(turn) = (uint8_t)reg; break;
     case SK_RSI: sense(turn, state, *signal_here(turn) % SK_PLACES); break;
     case SK_LFN ... SK_LFO: sense(turn, state, sk_turn_search(turn, command)); break;
-    case SK_CFN ... SK_CFO: if (reg) { sense(turn, state, sk_turn_check(turn, command, reg)); }
-                            break;
+    case SK_CFN ... SK_CFO: check(turn, state, command - SK_CFN + SK_LFN); break;
 
-    case SK_IF0: jump(state, reg != 0); break;
-    case SK_IFN: jump(state, reg == 0); break;
-    case SK_IFE: jump(state, reg != mind->mem); break;
-    case SK_IFD: jump(state, reg == mind->mem); break;
+    case SK_IF0: skip_if(state, reg != 0); break;
+    case SK_IFN: skip_if(state, reg == 0); break;
+    case SK_IFE: skip_if(state, reg != mind->mem); break;
+    case SK_IFD: skip_if(state, reg == mind->mem); break;
     case SK_GOF: jump(state, reg); break;
     case SK_GOB: jump(state, SK_PLACES * state->length - reg); break;
 
@@ -93,45 +112,53 @@ static inline bool execute(const sk_turn *turn, machine *state, sk_command comma
 }
 // clang-format on
 
-/* Returns how many commands it executed. */
-static inline uint32_t take_turn(const sk_turn *turn, int64_t *uses)
+/* Turns are short and come in a drawn order, so memory is fetched this many turns early. */
+enum { LOOKAHEAD = 6, USUAL_LENGTH = 16 };
+
+SK_ALWAYS_INLINE void prefetch_creature(const sk_population *population, uint32_t slot)
 {
-    sk_program_mind *mind = turn->mind;
-    machine state = {mind->reg, mind->position, mind->length};
-    mind->immune = false;
-    turn->body->activity = SK_RESTING;
-    uint32_t executed = 0;
-    sk_command command = SK_NOP;
-    do {
-        command = mind->code[state.position];
-        state.position = state.position + 1 < state.length ? state.position + 1 : 0;
-        uses[command]++;
-        executed++;
-    } while (execute(turn, &state, command) && executed < state.length);
-    mind->reg = (uint8_t)state.reg;
-    mind->position = (uint16_t)state.position;
-    return executed;
+    const sk_program_mind *mind = sk_mind_at(population, slot);
+    __builtin_prefetch(mind);
+    __builtin_prefetch(mind->code + USUAL_LENGTH);
+    __builtin_prefetch(sk_body_at(population, slot));
 }
 
-/* Turns are short and come in a drawn order, so memory is fetched this many turns early. */
-enum { LOOKAHEAD = 4 };
+/* Each command has its own copy of `execute`, and its own jump to the next command, which the
+ * processor guesses better than a jump that all share. */
+#define ADDRESS(name) &&run_##name,
+#define HANDLER(name)                                                                              \
+    run_##name : counters[SK_##name]++;                                                            \
+    left--;                                                                                        \
+    if (execute(&turn, &state, SK_##name) && left > 0) {                                           \
+        goto *handlers[fetch(mind, &state)];                                                       \
+    }                                                                                              \
+    goto done;
 
 void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
-    sk_turn turn = {population, population->species->settings, population->island};
+    static const void *const handlers[SK_COMMANDS] = {SK_EACH_COMMAND(ADDRESS)};
+    sk_turn turn = {population, population->species->settings, population->island,
+                    sk_faces_chart(population, count)};
     int64_t *counters = population->counters;
-    int64_t executed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + LOOKAHEAD < count) {
-            __builtin_prefetch(sk_mind_at(population, slots[i + LOOKAHEAD]));
-            __builtin_prefetch(sk_body_at(population, slots[i + LOOKAHEAD]));
+    for (const uint32_t *end = slots + count; slots < end; slots++) {
+        if (end - slots > LOOKAHEAD) {
+            prefetch_creature(population, slots[LOOKAHEAD]);
         }
-        turn.slot = slots[i];
+        turn.slot = *slots;
         turn.body = sk_body_at(population, turn.slot);
-        turn.mind = sk_mind_at(population, turn.slot);
-        if (!sk_is_gone(turn.body)) {
-            executed += take_turn(&turn, counters);
+        sk_program_mind *mind = turn.mind = sk_mind_at(population, turn.slot);
+        if (sk_is_gone(turn.body)) {
+            continue;
         }
+        machine state = {mind->reg, mind->position, mind->length};
+        uint32_t left = state.length;
+        mind->immune = false;
+        turn.body->activity = SK_RESTING;
+        goto *handlers[fetch(mind, &state)];
+        SK_EACH_COMMAND(HANDLER)
+    done:
+        mind->reg = (uint8_t)state.reg;
+        mind->position = (uint16_t)state.position;
+        counters[SK_PROGRAM_INSTRUCTIONS] += state.length - left;
     }
-    counters[SK_PROGRAM_INSTRUCTIONS] += executed;
 }

@@ -18,12 +18,31 @@ static bool has_another(const sk_turn *turn, uint32_t cell)
     return (turn->island->grid.content[cell] & SK_CREATURE) && cell != turn->body->cell;
 }
 
+static void update_face(const sk_turn *turn, uint32_t cell)
+{
+    sk_faces_update(turn->faces, turn->population, cell);
+}
+
+static void die(const sk_turn *turn, sk_cause cause)
+{
+    sk_kill(turn->population, turn->slot, cause);
+    update_face(turn, turn->body->cell);
+}
+
+static void move_to(const sk_turn *turn, uint32_t cell)
+{
+    uint32_t from = turn->body->cell;
+    sk_relocate(turn->population, turn->slot, cell);
+    update_face(turn, from);
+    update_face(turn, cell);
+}
+
 /* False if that took its last energy. It dies at once, or the sun could revive it. */
 static bool pay(const sk_turn *turn, uint32_t cost)
 {
     sk_spend(turn->body, cost);
     if (turn->body->energy == 0) {
-        sk_kill(turn->population, turn->slot, SK_STARVATION);
+        die(turn, SK_STARVATION);
     }
     return turn->body->energy > 0;
 }
@@ -41,9 +60,11 @@ void sk_turn_feed(const sk_turn *turn, unsigned place)
 
 bool sk_turn_move(const sk_turn *turn, unsigned place)
 {
-    if (!sk_step(turn->population, turn->slot, place)) {
+    uint32_t cell = cell_at(turn, place);
+    if (!sk_cell_is_free(&turn->island->grid, cell)) {
         return true;
     }
+    move_to(turn, cell);
     turn->body->activity = SK_MOVING;
     return pay(turn, turn->program->cost_of_move);
 }
@@ -65,9 +86,10 @@ void sk_turn_attack(const sk_turn *turn, unsigned place)
         population->counters[SK_PROGRAM_ATTACK_ENERGY] += feeds ? taken : 0;
     }
     if (sk_cell_is_free(grid, cell)) {
-        sk_relocate(population, turn->slot, cell);
+        move_to(turn, cell);
         if (population->species->plant_diet) {
             sk_eat(population, turn->slot, cell);
+            update_face(turn, cell); /* poison may have killed it */
         }
     }
 }
@@ -99,6 +121,7 @@ void sk_turn_infect(const sk_turn *turn, unsigned place)
                sk_random_chance(sk_creature_stream(turn->population),
                                 turn->program->infection_chance)) {
         rewrite(turn, hosts, sk_ref_slot(ref));
+        update_face(turn, cell);
     }
 }
 
@@ -111,10 +134,11 @@ void sk_turn_divide(const sk_turn *turn)
     uint32_t cell =
         sk_free_neighbour(&turn->island->grid, turn->body->cell, sk_creature_stream(population));
     if (cell == SK_NO_CELL) {
-        sk_kill(population, turn->slot, SK_CROWDING);
+        die(turn, SK_CROWDING);
     } else if (sk_bear(population, turn->slot, SK_NO_SLOT, cell, turn->program->newborn_energy) !=
                SK_NO_SLOT) {
         turn->body->energy = turn->program->newborn_energy;
+        update_face(turn, cell);
     }
 }
 

@@ -1,10 +1,5 @@
-/* The searches and checks: ten questions about a neighbouring cell, each named by its search.
- *
- * In a crowd, searching is most of the kind's work. So a search asks all eight neighbours without
- * a branch, and every comparison is put as one test of a range. */
-#include <string.h>
-
-#include "kinds/program/turn.h"
+/* Every comparison is put as one test of a range, which needs no branch. */
+#include "kinds/program/look.h"
 
 typedef enum { LENGTH, ID, AGE } measure;
 typedef enum { DIFFERENT, LESS, GREATER, EQUAL } relation;
@@ -42,7 +37,7 @@ static inline uint32_t own_measure(const sk_turn *turn, measure what)
 }
 
 /* Another kind has length 0 and a different ID. */
-static uint32_t measure_of(const sk_turn *turn, measure what, uint32_t cell)
+static inline uint32_t measure_of(const sk_turn *turn, measure what, uint32_t cell)
 {
     if (what == AGE) {
         return sk_ref_body(turn->island, turn->island->grid.occupant[cell])->age;
@@ -54,7 +49,7 @@ static uint32_t measure_of(const sk_turn *turn, measure what, uint32_t cell)
     return other ? other->length : 0;
 }
 
-static inline bool passes(const sk_turn *turn, sk_command question, unsigned direction)
+bool sk_turn_ask(const sk_turn *turn, sk_command question, unsigned direction)
 {
     const sk_grid *grid = &turn->island->grid;
     uint32_t cell = sk_neighbour(grid, turn->body->cell, direction);
@@ -70,23 +65,7 @@ static inline bool passes(const sk_turn *turn, sk_command question, unsigned dir
                     measure_of(turn, what, cell));
 }
 
-unsigned sk_turn_check(const sk_turn *turn, sk_command command, unsigned place)
-{
-    return passes(turn, command - SK_CFN + SK_LFN, place) ? place : 0;
-}
-
-/* Each `ask` gives a bit for each direction that passes. */
-
-__attribute__((noinline)) static unsigned ask_one_by_one(const sk_turn *turn, sk_command question)
-{
-    unsigned found = 0;
-    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
-        found |= (unsigned)passes(turn, question, direction) << direction;
-    }
-    return found;
-}
-
-static inline unsigned ask_cells(const sk_turn *turn, uint8_t content)
+static inline unsigned directions_with(const sk_turn *turn, uint8_t content)
 {
     const sk_grid *grid = &turn->island->grid;
     unsigned found = 0;
@@ -98,49 +77,22 @@ static inline unsigned ask_cells(const sk_turn *turn, uint8_t content)
     return found;
 }
 
-/* Reads one column of its own species' pool. A cell that is not full still names a past occupant.
- * It is quicker to read that slot too, if it is within the pool, and drop the answer afterwards. */
-static inline unsigned ask_creatures(const sk_turn *turn, sk_command question)
+unsigned sk_turn_ask_around(const sk_turn *turn, sk_command question)
 {
-    const sk_grid *grid = &turn->island->grid;
-    const sk_population *population = turn->population;
-    sk_ref own_species = sk_ref_of(population->species->index, 0);
-    uint32_t slots[SK_DIRECTIONS];
-    uint32_t bound = 0;
-#pragma GCC unroll 8
-    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
-        uint32_t cell = sk_neighbour(grid, turn->body->cell, direction);
-        bound |= slots[direction] = grid->occupant[cell] ^ own_species;
+    if (question == SK_LFN) {
+        return directions_with(turn, SK_BLOCKED) ^ 0xff;
     }
-    if (bound >= population->limit) { /* as any other species makes it */
-        return ask_one_by_one(turn, question);
+    unsigned full = directions_with(turn, SK_CREATURE);
+    if (question == SK_LFF) {
+        return full;
     }
     measure what = COMPARISONS[question].what;
     range passing = range_of(COMPARISONS[question].how, own_measure(turn, what));
-    const sk_program_mind *first = sk_mind_at(population, 0);
-    const uint32_t *column = what == AGE  ? &population->living.bodies->age
-                             : what == ID ? &first->id
-                                          : &first->length;
-    size_t stride = what == AGE ? sizeof(sk_body) : population->living.mind_size;
     unsigned found = 0;
-#pragma GCC unroll 8
-    for (unsigned direction = SK_DIRECTIONS; direction-- > 0;) {
-        uint32_t value = 0;
-        memcpy(&value, (const char *)column + slots[direction] * stride, sizeof value);
-        found = 2 * found + in_range(passing, value);
+    for (; full; full &= full - 1) {
+        unsigned direction = (unsigned)__builtin_ctz(full);
+        uint32_t cell = sk_neighbour(&turn->island->grid, turn->body->cell, direction);
+        found |= (unsigned)in_range(passing, measure_of(turn, what, cell)) << direction;
     }
-    return found ? found & ask_cells(turn, SK_CREATURE) : 0;
-}
-
-unsigned sk_turn_search(const sk_turn *turn, sk_command command)
-{
-    unsigned found = command == SK_LFN   ? ask_cells(turn, SK_BLOCKED) ^ 0xff
-                     : command == SK_LFF ? ask_cells(turn, SK_CREATURE)
-                                         : ask_creatures(turn, command);
-    if (!found) {
-        return 0;
-    }
-    unsigned start = sk_random_below(sk_creature_stream(turn->population), SK_DIRECTIONS);
-    unsigned direction = start + (unsigned)__builtin_ctz((found | found << SK_DIRECTIONS) >> start);
-    return (direction + SK_DIRECTIONS - 1) % SK_DIRECTIONS + 1;
+    return found;
 }

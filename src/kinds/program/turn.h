@@ -2,12 +2,13 @@
 #ifndef SK_KINDS_PROGRAM_TURN_H
 #define SK_KINDS_PROGRAM_TURN_H
 
-#include "kinds/program/program.h"
+#include "kinds/program/faces.h"
 
 typedef struct {
     sk_population *population;
     const sk_program *program;
     sk_island *island;
+    sk_faces faces;
     uint32_t slot;
     sk_body *body;
     sk_program_mind *mind;
@@ -21,10 +22,6 @@ static inline sk_program_mind *sk_turn_mind_on(const sk_turn *turn, uint32_t cel
                ? sk_mind_at(sk_ref_population(turn->island, other), sk_ref_slot(other))
                : NULL;
 }
-
-/* look.c. Each returns the new `reg`: `search` runs one of LFN to LFO, and `check` CFN to CFO. */
-unsigned sk_turn_search(const sk_turn *turn, sk_command command);
-unsigned sk_turn_check(const sk_turn *turn, sk_command command, unsigned place);
 
 /* deeds.c. Where `place` is a parameter, it is a neighbour's, never 0. */
 void sk_turn_feed(const sk_turn *turn, unsigned place);

@@ -97,6 +97,14 @@ TEST(they_agree_beside_the_sea_plants_blocks_and_other_programs)
                   "'c': {'kind': 'blocks'}");
 }
 
+TEST(they_agree_where_one_species_has_a_shore_and_poison_to_itself)
+{
+    compare_seeds("'width': 16, 'height': 16, 'edges': 'sea', 'plants': {'toadstool': {'energy': "
+                  "-500, 'rate': 0.05}}",
+                  "'a': {" LIVELY "'founders': {'density': 0.7}, 'eats': ['toadstool'], "
+                  "'program': {'infection_chance': 0.7, 'move_cost': 20}}");
+}
+
 TEST(they_agree_where_a_creature_is_its_own_neighbour)
 {
     compare_seeds("'width': 1, 'height': 200, 'plants': {}", DENSE);
