@@ -20,6 +20,7 @@ from harness import (
     skerry,
     with_empty_folder,
 )
+from manual import examples_on
 
 pytestmark = pytest.mark.xdist_group("install")
 
@@ -123,9 +124,9 @@ def test_the_shell_completes_commands_and_their_options(prefix, options):
 
 
 def test_the_manuals_c_program_builds_against_an_install(prefix, tmp_path):
-    page = (ROOT / "docs" / "compatibility.md").read_text()
-    for language, name in (("c", "main.c"), ("cmake", "CMakeLists.txt")):
-        (tmp_path / name).write_text(re.search(rf"(?s)```{language}\n(.*?)```", page)[1])
+    for example in examples_on(ROOT / "docs" / "compatibility.md"):
+        name = {"c": "main.c", "cmake": "CMakeLists.txt"}[example.language]
+        (tmp_path / name).write_text(example.text)
     flags = "-DCMAKE_C_FLAGS=-std=c99 -pedantic -Wall -Wextra -Werror"
     call("cmake", "-S", tmp_path, "-B", tmp_path / "b", f"-DCMAKE_PREFIX_PATH={prefix}", flags)
     call("cmake", "--build", tmp_path / "b")
