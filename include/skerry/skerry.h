@@ -114,7 +114,7 @@ typedef struct {
  * request to stop must reach every rank. */
 sk_status sk_sweep(const sk_sweep_options *options, sk_error *error);
 
-/* Checks a sweep's settings, and counts its tasks. Of the options it uses only the file. */
+/* Checks a sweep's settings, and counts its tasks. It uses only the file and the listener. */
 sk_status sk_sweep_count(const sk_sweep_options *options, int64_t *count, sk_error *error);
 
 typedef enum {

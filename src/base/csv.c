@@ -5,6 +5,7 @@
 
 #include "base/csv_number.h"
 #include "base/csv_scan.h"
+#include "base/text.h"
 
 /* Short rows are padded, so one very long row could make a small file take all memory. */
 enum { MOST_PADDING = 1 << 22 };
@@ -100,7 +101,7 @@ sk_status sk_csv_column(const sk_csv *csv, const char *name, int *column, sk_err
 {
     *column = -1;
     for (size_t i = 0; csv->header.cells && i < csv->column_count; i++) {
-        if (!sk_csv_same_name(csv->header.cells[i], name)) {
+        if (sk_text_compare_names(csv->header.cells[i], name) != 0) {
             continue;
         }
         if (*column >= 0) {

@@ -21,7 +21,7 @@ typedef struct {
 } sk_csv;
 
 /* Parses decoded text (see sk_text_decode), separated by commas, semicolons or tabs. Skips empty
- * rows and # comments. The header is the first row with a cell that matches `key_column`, and
+ * rows and # or // comments. The header is the first row with a cell that matches `key_column`, and
  * title lines above it are dropped. With no such row, or a NULL `key_column`, there is no header
  * and every row is data. Errors carry their line. */
 sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk_error *error);

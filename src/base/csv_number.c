@@ -8,21 +8,36 @@
 
 enum { LONGEST_QUOTED = 60 };
 
+/* Typeset tables, and spreadsheets in some locales, write a minus as U+2212 or as an en dash. */
+static const char *after_sign(const char *cell)
+{
+    if (strncmp(cell, "\u2212", 3) == 0 || strncmp(cell, "\u2013", 3) == 0) {
+        return cell + 3;
+    }
+    return cell + (*cell == '+' || *cell == '-');
+}
+
 static bool read_either_mark(const char *cell, double *value)
 {
-    if (!strchr(cell, ',')) {
-        return sk_text_to_number(cell, value);
+    const char *digits = after_sign(cell);
+    char *plain = sk_format("%c%s", digits == cell || *cell == '+' ? '+' : '-', digits);
+    char *comma = strchr(plain, ',');
+    if (comma) {
+        *comma = '.';
     }
-    char *copy = sk_copy_text(cell);
-    *strchr(copy, ',') = '.';
-    bool is_number = sk_text_to_number(copy, value);
-    free(copy);
+    char *minus = strstr(plain, "\u2212"); /* of an exponent */
+    if (minus) {
+        *minus = '-';
+        memmove(minus + 1, minus + 3, strlen(minus + 3) + 1);
+    }
+    bool is_number = sk_text_to_number(plain, value);
+    free(plain);
     return is_number;
 }
 
 static bool may_be_thousands(const char *number)
 {
-    const char *digits = number + (*number == '+' || *number == '-');
+    const char *digits = after_sign(number);
     size_t lead = strspn(digits, "0123456789");
     if (lead < 1 || lead > 3 || digits[0] == '0' || (digits[lead] != '.' && digits[lead] != ',')) {
         return false;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 /* Commas come last, because the other two kinds of table may have commas in their numbers. */
 static const char separators[] = "\t;,";
 
@@ -109,7 +111,7 @@ static void read_line(sk_csv_scan *scan)
     scan->row.line = scan->line;
     scan->row.fault = NULL;
     skip_blanks(scan);
-    if (*scan->at == '#') {
+    if (*scan->at == '#' || strncmp(scan->at, "//", 2) == 0) {
         scan->at += strcspn(scan->at, "\n");
     }
     read_cell(scan);
@@ -134,26 +136,12 @@ bool sk_csv_scan_row(sk_csv_scan *scan)
     return false;
 }
 
-static int lower_case(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool sk_csv_same_name(const char *a, const char *b)
-{
-    while (*a != '\0' && lower_case(*a) == lower_case(*b)) {
-        a++;
-        b++;
-    }
-    return *a == '\0' && *b == '\0';
-}
-
 bool sk_csv_scan_header(sk_csv_scan *scan, const char *name)
 {
     while (name && sk_csv_scan_row(scan)) {
         const char *cell = scan->row.cells.data;
         for (size_t i = 0; i < scan->row.count; i++, cell += strlen(cell) + 1) {
-            if (sk_csv_same_name(cell, name)) {
+            if (sk_text_compare_names(cell, name) == 0) {
                 return true;
             }
         }

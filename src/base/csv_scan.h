@@ -32,6 +32,4 @@ bool sk_csv_scan_header(sk_csv_scan *scan, const char *name);
 /* The separator that a "sep=;" line names, or that gives a header, or that best splits the rows. */
 char sk_csv_find_separator(const char *text, const char *key_column);
 
-bool sk_csv_same_name(const char *a, const char *b);
-
 #endif

@@ -20,7 +20,8 @@ typedef enum {
 
 enum {
     SK_LIVE = 1, /* an event may change it during a run */
-    SK_SHAPE = 2 /* it sets the form of stored state, so a branch cannot change it */
+    SK_SHAPE = 2 /* it sets the form of stored state, so a branch cannot change it; or, if it is an
+                    object, the names in it */
 };
 
 typedef struct sk_field sk_field;

@@ -31,8 +31,12 @@ static sk_status read_all(int file, const char *path, sk_buffer *bytes, sk_error
             return SK_OK;
         }
     }
-    return sk_fail(error, SK_BAD_INPUT, "cannot read %s: it is larger than the limit of %s", path,
-                   sk_text_of_bytes(SK_LARGEST_INPUT).text);
+    sk_error_set(error, SK_BAD_INPUT, "cannot read %s: it is larger than the limit of %s", path,
+                 sk_text_of_bytes(SK_LARGEST_INPUT).text);
+    if (size > SK_LARGEST_INPUT) {
+        sk_error_append(error, ", at %s", sk_text_of_bytes(size).text);
+    }
+    return SK_BAD_INPUT;
 }
 
 sk_status sk_file_read(const char *path, sk_buffer *bytes, sk_error *error)

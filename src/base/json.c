@@ -97,6 +97,19 @@ sk_status sk_json_parse(const char *text, cJSON **root, sk_error *error)
     return status;
 }
 
+sk_status sk_json_parse_next(sk_json_cursor *cursor, cJSON **value, sk_error *error)
+{
+    use_our_allocator();
+    *value = NULL;
+    sk_json_scan scan;
+    sk_status status = sk_json_scan_next(&scan, cursor, error);
+    if (status == SK_OK && scan.mark_count > 0) {
+        status = build(&scan, value, error);
+    }
+    sk_json_scan_free(&scan);
+    return status;
+}
+
 int sk_json_line(const cJSON *node)
 {
     return node ? node->valueint : 0;

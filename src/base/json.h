@@ -16,6 +16,15 @@ enum { SK_JSON_DEEPEST = 64 };
  * From the first call on, cJSON allocates through the one allocator, and so never fails. */
 sk_status sk_json_parse(const char *text, cJSON **root, sk_error *error);
 
+/* A place in text that holds several values, such as JSON Lines. It starts as {text, 1}. */
+typedef struct {
+    const char *at;
+    int line;
+} sk_json_cursor;
+
+/* Parses the next value, and moves past it. At the end of the text *value is NULL. */
+sk_status sk_json_parse_next(sk_json_cursor *cursor, cJSON **value, sk_error *error);
+
 /* The line on which a parsed value, or its key, starts; 0 for a value made in code. Copies made
  * with cJSON_Duplicate keep it. */
 int sk_json_line(const cJSON *node);

@@ -380,6 +380,15 @@ sk_status sk_json_scan_init(sk_json_scan *scan, const char *text, sk_error *erro
     return valid ? SK_OK : SK_BAD_INPUT;
 }
 
+sk_status sk_json_scan_next(sk_json_scan *scan, sk_json_cursor *cursor, sk_error *error)
+{
+    *scan = (sk_json_scan){0};
+    scanner state = {.at = cursor->at, .line = cursor->line, .out = scan, .error = error};
+    bool valid = skip_blanks(&state) && (*state.at == '\0' || scan_value(&state, state.line));
+    *cursor = (sk_json_cursor){state.at, state.line};
+    return valid ? SK_OK : SK_BAD_INPUT;
+}
+
 void sk_json_scan_free(sk_json_scan *scan)
 {
     sk_buffer_free(&scan->plain);

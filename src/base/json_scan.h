@@ -2,7 +2,7 @@
 #ifndef SK_BASE_JSON_SCAN_H
 #define SK_BASE_JSON_SCAN_H
 
-#include "base/memory.h"
+#include "base/json.h"
 
 /* What cJSON would lose of one value. It reads numbers by the locale, and only short ones. */
 typedef struct {
@@ -19,6 +19,10 @@ typedef struct {
 
 /* Checks everything but repeated keys. Free the scan whether or not it succeeds. */
 sk_status sk_json_scan_init(sk_json_scan *scan, const char *text, sk_error *error);
+
+/* Likewise for the next of several values. At the end of the text the scan has no marks. */
+sk_status sk_json_scan_next(sk_json_scan *scan, sk_json_cursor *cursor, sk_error *error);
+
 void sk_json_scan_free(sk_json_scan *scan);
 
 #endif

@@ -12,6 +12,13 @@
 sk_status sk_text_decode(const char *bytes, size_t size, sk_buffer *text, bool *assumed,
                          sk_error *error);
 
+/* The note for when it does, given the file's name. */
+#define SK_ASSUMED_NOTE "%s is not UTF-8, so it was read as Windows-1252"
+
+/* As strcmp, but blind to the case of Latin letters, to whether an accent is stored with its letter
+ * or after it (as macOS does), and to no-break spaces. */
+int sk_text_compare_names(const char *a, const char *b);
+
 /* A finite decimal number that is the whole of `text`, whatever the locale. */
 bool sk_text_to_number(const char *text, double *value);
 

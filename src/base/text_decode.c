@@ -128,6 +128,15 @@ static sk_status convert(source from, sk_buffer *text, sk_error *error)
     return SK_OK;
 }
 
+/* What a file is, if it is a kind that people take for plain text; or NULL. */
+static const char *kind_of_document(source from)
+{
+    if (take_mark(&from, "PK\3\4", UTF_8) || take_mark(&from, "\xD0\xCF\x11\xE0", UTF_8)) {
+        return "this is a workbook or a document, not text or CSV";
+    }
+    return take_mark(&from, "{\\rtf", UTF_8) ? "this is rich text (RTF)" : NULL;
+}
+
 sk_status sk_text_decode(const char *bytes, size_t size, sk_buffer *text, bool *assumed,
                          sk_error *error)
 {
@@ -138,5 +147,6 @@ sk_status sk_text_decode(const char *bytes, size_t size, sk_buffer *text, bool *
     }
     *assumed = from.form == WINDOWS_1252;
     sk_buffer_extend(text, 0);
-    return convert(from, text, error);
+    const char *document = kind_of_document(from);
+    return document ? refuse(error, 1, document) : convert(from, text, error);
 }

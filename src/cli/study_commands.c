@@ -26,11 +26,13 @@ static sk_status sweep(const sk_arguments *arguments, sk_error *error)
         return error->status;
     }
     options.task = task >= 0 ? &task : NULL;
+    sk_console console;
+    bool quiet = sk_argument(arguments, "--quiet") != NULL;
     if (sk_argument(arguments, "--count")) {
+        options.listener = sk_console_open(&console, quiet || sk_rank() > 0 ? NULL : stderr);
         return count_tasks(&options, error);
     }
-    sk_console console;
-    options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stdout);
+    options.listener = sk_console_open(&console, quiet ? NULL : stdout);
     sk_status status = sk_sweep(&options, error);
     sk_console_close(&console);
     return status;

@@ -1,8 +1,8 @@
 /* Reads each species' `founders`, and the genomes that they name. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "base/file.h"
 #include "config/reader.h"
 #include "world/visit.h"
 
@@ -60,10 +60,18 @@ static sk_status read_own_notation(sk_reader *reader, const sk_species *species,
     return status;
 }
 
+/* By its name, in any case, or else by its first character. */
+static bool holds_json(const sk_input *input)
+{
+    const char *ending = strrchr(input->path, '.');
+    return (ending && strcasecmp(ending, ".json") == 0) ||
+           input->bytes.data[strspn(input->bytes.data, "\xEF\xBB\xBF \t\r\n")] == '{';
+}
+
 static sk_status read_genome_file(sk_reader *reader, const sk_species *species,
                                   const sk_input *input, void *mind)
 {
-    if (!sk_file_ends_with(input->path, ".json")) {
+    if (!holds_json(input)) {
         return read_own_notation(reader, species, input->path, &input->bytes, mind);
     }
     const char *text = NULL;

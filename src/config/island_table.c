@@ -4,6 +4,7 @@
 
 #include "base/csv.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "config/reader.h"
 
 /* A map is named relative to the table, but the list's names are relative to the config. */
@@ -60,7 +61,7 @@ static void note_other_columns(sk_reader *reader, const sk_csv *csv, const char 
     for (size_t column = 0; column < csv->column_count; column++) {
         const char *name = csv->header.cells[column];
         const sk_field *field = sk_site_fields;
-        while (field->name && strcasecmp(field->name, name) != 0) {
+        while (field->name && sk_text_compare_names(field->name, name) != 0) {
             field++;
         }
         if (!field->name && *name) {
@@ -93,6 +94,11 @@ static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *tab
     if (!csv->header.cells) {
         return sk_fail(reader->error, SK_BAD_INPUT, "no row has a column called \"name\"");
     }
+    if (csv->row_count < 1 || csv->row_count > SK_MOST_ISLANDS) {
+        return sk_fail(reader->error, SK_BAD_INPUT,
+                       "expected 1 to %d islands below the header, not %zu", SK_MOST_ISLANDS,
+                       csv->row_count);
+    }
     for (size_t r = 0; r < csv->row_count; r++) {
         cJSON_AddItemToArray(list, sk_json_object());
     }
@@ -105,7 +111,8 @@ static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *tab
     return refuse_total(csv, list, reader->error);
 }
 
-sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list)
+sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list,
+                               const int **lines)
 {
     const char *file = sk_read_file_name(reader, node);
     sk_buffer bytes = {0};
@@ -118,6 +125,11 @@ sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **lis
                             read_rows(reader, file, node, &csv, *list) != SK_OK)) {
         status = sk_error_locate(reader->error, file);
     }
+    int *numbers = sk_arena_alloc(&reader->config->arena, csv.row_count, sizeof *numbers);
+    for (size_t r = 0; r < csv.row_count; r++) {
+        numbers[r] = csv.rows[r].line;
+    }
+    *lines = numbers;
     sk_csv_free(&csv);
     sk_buffer_free(&bytes);
     sk_json_set_line(*list, sk_json_line(node));

@@ -1,9 +1,7 @@
 /* Reads `islands`: how many there are, and each one's name, position, map and habitat. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "config/reader.h"
 
 typedef struct {
@@ -52,6 +50,9 @@ static sk_status read_site(sk_reader *reader, cJSON *node, sk_site *site, const 
     if (!given.name || !*given.name) {
         return sk_json_fail(reader->error, node, "%s: this island needs a name", path);
     }
+    if (strchr(given.name, '\n')) {
+        return sk_json_fail(reader->error, node, "%s: this name has a line break in it", path);
+    }
     site->name = given.name;
     sk_path named = sk_path_join("islands.table", given.name);
     if (given.map &&
@@ -66,30 +67,6 @@ static sk_status read_site(sk_reader *reader, cJSON *node, sk_site *site, const 
     return read_position(reader, &given, node, site, named.text);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp((*(const sk_site *const *)a)->name, (*(const sk_site *const *)b)->name);
-}
-
-static sk_status index_names(sk_reader *reader)
-{
-    sk_plan *plan = &reader->config->plan;
-    size_t count = plan->model.island_count;
-    const sk_site **sorted = sk_arena_alloc(&reader->config->arena, count, sizeof(void *));
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = &plan->sites[i];
-    }
-    qsort(sorted, count, sizeof(void *), by_name);
-    plan->sites_by_name = sorted;
-    for (size_t i = 1; i < count; i++) {
-        if (by_name(&sorted[i - 1], &sorted[i]) == 0) {
-            return sk_fail(reader->error, SK_BAD_INPUT,
-                           "islands.table: two islands are called \"%s\"", sorted[i]->name);
-        }
-    }
-    return SK_OK;
-}
-
 static void make_sites(sk_config *config, uint32_t count)
 {
     config->plan.model.island_count = count;
@@ -97,6 +74,19 @@ static void make_sites(sk_config *config, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         config->plan.sites[i].habitat = SK_NO_HABITAT;
     }
+}
+
+/* Sets *fault to the island that an error is about. */
+static sk_status read_sites(sk_reader *reader, const cJSON *table, uint32_t *fault)
+{
+    *fault = 0;
+    for (cJSON *node = table->child; node; node = node->next, ++*fault) {
+        if (read_site(reader, node, &reader->config->plan.sites[*fault],
+                      sk_path_index("islands.table", (int)*fault).text) != SK_OK) {
+            return reader->error->status;
+        }
+    }
+    return sk_index_islands(reader, fault);
 }
 
 static sk_status read_table(sk_reader *reader, cJSON *section)
@@ -107,8 +97,10 @@ static sk_status read_table(sk_reader *reader, cJSON *section)
         return sk_json_fail(reader->error, sk_json_get(section, "count"),
                             "islands.count: give a count or a table, not both");
     }
-    if (cJSON_IsString(table)) {
-        sk_status status = sk_read_island_table(reader, config->islands.table, &table);
+    const char *file = cJSON_IsString(table) ? sk_read_file_name(reader, table) : NULL;
+    const int *lines = NULL;
+    if (file) {
+        sk_status status = sk_read_island_table(reader, config->islands.table, &table, &lines);
         config->islands.table = sk_json_put(section, "table", table);
         if (status != SK_OK) {
             return status;
@@ -121,14 +113,13 @@ static sk_status read_table(sk_reader *reader, cJSON *section)
                             SK_MOST_ISLANDS);
     }
     make_sites(config, (uint32_t)count);
-    int i = 0;
-    for (cJSON *node = table->child; node; node = node->next, i++) {
-        if (read_site(reader, node, &config->plan.sites[i],
-                      sk_path_index("islands.table", i).text) != SK_OK) {
-            return reader->error->status;
-        }
+    uint32_t fault = 0;
+    sk_status status = read_sites(reader, table, &fault);
+    if (status != SK_OK && file) {
+        reader->error->line = sk_json_line(table);
+        sk_error_prefix(reader->error, "%s:%d: ", file, lines[fault]);
     }
-    return SK_OK;
+    return status;
 }
 
 static void number_islands(sk_reader *reader, cJSON *section)
@@ -146,6 +137,7 @@ static void number_islands(sk_reader *reader, cJSON *section)
     for (int32_t i = 0; i < config->islands.count; i++) {
         config->plan.sites[i].name = sk_arena_keep(&config->arena, sk_format("island_%d", i));
     }
+    sk_index_islands(reader, &(uint32_t){0});
 }
 
 /* An island whose row names a habitat keeps it, and is passed over. */
@@ -223,10 +215,9 @@ static void survey(sk_plan *plan)
         if (site->habitat != SK_NO_HABITAT) {
             sk_habitat_apply(&model->habitats[site->habitat], &world);
         }
-        sk_map map = sk_terrain_make(site->map ? site->map : world.drawn, &world, model->seed, i);
-        site->land = sk_map_land(&map);
-        site->cells = (uint32_t)(map.width * map.height);
-        free(map.ground);
+        const sk_map *drawn = site->map ? site->map : world.drawn;
+        site->land = sk_terrain_land(drawn, &world);
+        site->cells = (uint32_t)(drawn ? drawn->width * drawn->height : world.width * world.height);
     }
 }
 
@@ -238,92 +229,9 @@ sk_status sk_read_islands(sk_reader *reader)
     } else if (read_table(reader, section) != SK_OK) {
         return reader->error->status;
     }
-    if (index_names(reader) != SK_OK || deal_habitats(reader) != SK_OK) {
+    if (deal_habitats(reader) != SK_OK) {
         return reader->error->status;
     }
     survey(&reader->config->plan);
-    return SK_OK;
-}
-
-/* A no-break space, or an accent that is stored apart from its letter. */
-static bool has_lookalike(const char *name)
-{
-    return strstr(name, "\xc2\xa0") || strchr(name, '\xcc');
-}
-
-static sk_status no_such_island(const sk_plan *plan, const char *name, sk_error *error)
-{
-    uint32_t count = plan->model.island_count;
-    const char **names = sk_alloc(count, sizeof *names);
-    bool deceives = has_lookalike(name);
-    for (uint32_t i = 0; i < count; i++) {
-        names[i] = plan->sites[i].name;
-        deceives |= has_lookalike(names[i]);
-    }
-    sk_error_set(error, SK_BAD_INPUT, "there is no island \"%s\"%s", name,
-                 deceives ? " (names that look alike can differ in a no-break space, or in how an "
-                            "accent is stored; copy the name from the table)"
-                          : "");
-    sk_error_suggest(error, name, names, count);
-    free(names);
-    return SK_BAD_INPUT;
-}
-
-sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t *index,
-                                sk_error *error)
-{
-    uint32_t count = plan->model.island_count;
-    const sk_site *wanted = &(sk_site){.name = name};
-    const sk_site **found = bsearch(&wanted, plan->sites_by_name, count, sizeof(void *), by_name);
-    if (found) {
-        *index = (uint32_t)(*found - plan->sites);
-        return SK_OK;
-    }
-    double number = 0;
-    if (sk_text_to_number(name, &number)) {
-        bool valid = number >= 0 && number < count && number == floor(number);
-        *index = valid ? (uint32_t)number : 0;
-        return valid ? SK_OK
-                     : sk_fail(error, SK_BAD_INPUT,
-                               "there is no island %s; they are numbered from 0 to %u", name,
-                               count - 1);
-    }
-    return no_such_island(plan, name, error);
-}
-
-sk_status sk_read_island(sk_reader *reader, const cJSON *node, const char *path, uint32_t *island)
-{
-    const sk_plan *plan = &reader->config->plan;
-    double number = cJSON_IsNumber(node) ? node->valuedouble : NAN;
-    if (number >= 0 && number < plan->model.island_count && number == floor(number)) {
-        *island = (uint32_t)number;
-        return SK_OK;
-    }
-    if (!cJSON_IsString(node)) {
-        return sk_json_fail(reader->error, node,
-                            "%s: expected an island's name, or its number from 0 to %u, not %s",
-                            path, plan->model.island_count - 1, sk_json_describe(node).text);
-    }
-    sk_status status = sk_config_find_island(plan, node->valuestring, island, reader->error);
-    return status == SK_OK ? SK_OK : sk_read_blame(reader, node, path);
-}
-
-sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
-                             const bool **chosen)
-{
-    const sk_plan *plan = &reader->config->plan;
-    *chosen = NULL;
-    if (!node || sk_read_list(reader, node, path) != SK_OK) {
-        return node ? reader->error->status : SK_OK;
-    }
-    bool *flags = sk_arena_alloc(&reader->config->arena, plan->model.island_count, sizeof *flags);
-    for (const cJSON *item = node->child; item; item = item->next) {
-        uint32_t index = 0;
-        if (sk_read_island(reader, item, path, &index) != SK_OK) {
-            return reader->error->status;
-        }
-        flags[index] = true;
-    }
-    *chosen = flags;
     return SK_OK;
 }

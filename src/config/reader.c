@@ -106,7 +106,7 @@ sk_status sk_read_text(sk_reader *reader, const char *file, const sk_buffer *byt
     sk_status status = sk_text_decode(bytes->data, bytes->size, &decoded, &assumed, reader->error);
     *text = sk_arena_keep(&reader->config->arena, decoded.data);
     if (status == SK_OK && assumed) {
-        sk_read_note(reader, "%s is not UTF-8, so it was read as Windows-1252", file);
+        sk_read_note(reader, SK_ASSUMED_NOTE, file);
     }
     return status;
 }

@@ -72,14 +72,24 @@ sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk
 sk_status sk_read_habitat_name(sk_reader *reader, const cJSON *node, const char *path,
                                int32_t *habitat);
 
-/* island_table.c: reads the CSV file that `node` names into a list of objects. */
-sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list);
+/* islands.c */
+extern const sk_field sk_site_fields[];
 
-/* islands.c: a list of names or numbers, as a flag for each island. NULL gives NULL. */
+/* island_table.c: reads the CSV file that `node` names into a list of objects, with each one's line
+ * in that file. */
+sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **list,
+                               const int **lines);
+
+/* island_names.c: makes the islands ready to be found. If two share a name, *repeat is the later.
+ */
+sk_status sk_index_islands(sk_reader *reader, uint32_t *repeat);
+
+/* A name or a number. A name is left in `node` as the island itself spells it. */
+sk_status sk_read_island(sk_reader *reader, cJSON *node, const char *path, uint32_t *island);
+
+/* A list of those, as a flag for each island. NULL gives NULL. */
 sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
                              const bool **chosen);
-sk_status sk_read_island(sk_reader *reader, const cJSON *node, const char *path, uint32_t *island);
-extern const sk_field sk_site_fields[];
 
 /* labels.c: finds a label, and adds it to `labels` if it is new. */
 sk_status sk_read_label(sk_reader *reader, const cJSON *node, const char *path, uint32_t *label);

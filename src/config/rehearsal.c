@@ -5,45 +5,9 @@
 
 #include "archipelago/conditions.h"
 #include "base/hash.h"
-#include "base/maths.h"
+#include "config/cues.h"
 #include "config/reader.h"
 #include "world/terrain.h"
-
-/* Repeats are all alike, so only their order among other events can bring anything new. */
-enum { REPEATS_REHEARSED = 256 };
-
-static bool alters_species(const sk_timetable *timetable, const sk_event *event)
-{
-    for (size_t i = 0; event->deed <= SK_DO_RAMP && i < event->count; i++) {
-        const sk_change *change = &timetable->changes[event->first_change + i];
-        sk_scope scope = timetable->parameters[change->parameter].scope;
-        if (scope == SK_IN_SPECIES || scope == SK_IN_KIND) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The next tick worth a look. Between two such ticks, all that happens is that ramps move in
- * straight lines. */
-static int64_t next_cue(const sk_timetable *timetable, uint32_t island, int64_t tick)
-{
-    int64_t cue = SK_NO_MORE;
-    for (size_t i = 0; i < timetable->event_count; i++) {
-        const sk_event *event = &timetable->events[i];
-        int64_t next = sk_event_next(event, tick);
-        if (next >= cue || !sk_event_reaches(event, island) ||
-            (event->deed != SK_DO_INTRODUCE && !alters_species(timetable, event))) {
-            continue;
-        }
-        if ((next - event->at) / event->every < REPEATS_REHEARSED) {
-            cue = next;
-        } else if (event->deed == SK_DO_RAMP) {
-            cue = sk_min(cue, event->until);
-        }
-    }
-    return cue;
-}
 
 static sk_status try_species(sk_conditions *conditions, sk_error *error)
 {
@@ -85,10 +49,13 @@ static sk_status rehearse_island(const sk_plan *plan, uint32_t island, sk_error 
     sk_conditions conditions;
     sk_conditions_init(&conditions, plan, island);
     sk_status status = SK_OK;
-    int64_t tick = next_cue(&plan->timetable, island, -1);
-    for (; tick != SK_NO_MORE && status == SK_OK; tick = next_cue(&plan->timetable, island, tick)) {
+    sk_cues cues;
+    sk_cues_init(&cues, plan, island);
+    for (int64_t tick = sk_cues_next(&cues, -1); tick != SK_NO_MORE && status == SK_OK;
+         tick = sk_cues_next(&cues, tick)) {
         status = rehearse_tick(&conditions, tick, error);
     }
+    sk_cues_free(&cues);
     sk_conditions_free(&conditions);
     return status;
 }

@@ -115,7 +115,8 @@ static sk_status read_list(route_file *self, columns at)
 typedef struct {
     const sk_csv_row *heading; /* NULL if its columns are not named */
     const sk_csv_row *rows;
-    int first_column; /* 1 if its rows are named */
+    int labels;   /* the column that names its rows, or -1 */
+    int *columns; /* where the weights are */
     uint32_t *sources, *destinations;
 } matrix;
 
@@ -126,6 +127,49 @@ static size_t width_of(const sk_csv *csv, const sk_csv_row *row)
         width--;
     }
     return width;
+}
+
+static bool names_island(const route_file *self, const char *cell)
+{
+    uint32_t island = 0;
+    sk_error unused;
+    return *cell && sk_config_find_island(self->plan, cell, &island, &unused) == SK_OK;
+}
+
+static bool has_names(const route_file *self, const matrix *grid, int column)
+{
+    double number = 0;
+    const char *cell = grid->rows[0].cells[column];
+    return !sk_text_to_number(cell, &number) && names_island(self, cell);
+}
+
+/* A heading that names all the islands says where the weights are, among any other columns. */
+static bool follow_heading(route_file *self, matrix *grid)
+{
+    size_t islands = self->plan->model.island_count;
+    size_t found = 0;
+    int labels = -1;
+    for (int column = 0; column < (int)self->csv.column_count; column++) {
+        if (names_island(self, grid->heading->cells[column])) {
+            if (found == islands || has_names(self, grid, column)) {
+                return false;
+            }
+            grid->columns[found++] = column;
+        } else if (labels < 0 && has_names(self, grid, column)) {
+            labels = column;
+        }
+    }
+    if (found < islands || width_of(&self->csv, grid->heading) == islands) {
+        return false;
+    }
+    grid->labels = labels < 0 && grid->columns[0] > 0 ? 0 : labels;
+    for (int column = 0; column < (int)self->csv.column_count; column++) {
+        const char *name = grid->heading->cells[column];
+        if (*name && column != grid->labels && !names_island(self, name)) {
+            sk_read_note(self->reader, "%s: the column \"%s\" is not used", self->file, name);
+        }
+    }
+    return true;
 }
 
 static sk_status find_matrix(route_file *self, matrix *grid)
@@ -139,15 +183,22 @@ static sk_status find_matrix(route_file *self, matrix *grid)
     }
     size_t rows = csv->row_count - first;
     size_t width = csv->column_count;
+    grid->heading = rows == islands + 1 ? &csv->rows[first] : NULL;
+    grid->rows = &csv->rows[first + (grid->heading != NULL)];
+    grid->columns = sk_arena_alloc(&self->csv.arena, islands, sizeof *grid->columns);
+    if (grid->heading && follow_heading(self, grid)) {
+        return SK_OK;
+    }
     if ((rows != islands && rows != islands + 1) || (width != islands && width != islands + 1)) {
         return sk_fail(self->error, SK_BAD_INPUT,
                        "expected a header with the columns \"from\" and \"to\", or a matrix of %zu "
                        "by %zu weights, not %zu rows of %zu cells",
                        islands, islands, rows, width);
     }
-    grid->heading = rows > islands ? &csv->rows[first] : NULL;
-    grid->rows = &csv->rows[first + rows - islands];
-    grid->first_column = width > islands;
+    grid->labels = width > islands ? 0 : -1;
+    for (size_t i = 0; i < islands; i++) {
+        grid->columns[i] = (int)(width - islands + i);
+    }
     return SK_OK;
 }
 
@@ -156,12 +207,14 @@ static sk_status read_order(route_file *self, const matrix *grid, bool of_rows, 
 {
     uint32_t islands = self->plan->model.island_count;
     bool *seen = sk_arena_alloc(&self->csv.arena, islands, sizeof *seen);
-    bool named = of_rows ? grid->first_column > 0 : grid->heading != NULL;
+    bool named = of_rows ? grid->labels >= 0 : grid->heading != NULL;
     /* R leaves out the corner cell. */
-    int corner = grid->heading && width_of(&self->csv, grid->heading) > islands;
+    int shift =
+        grid->labels == 0 && grid->heading && width_of(&self->csv, grid->heading) <= islands;
     for (uint32_t i = 0; named && i < islands; i++) {
         const sk_csv_row *row = of_rows ? &grid->rows[i] : grid->heading;
-        if (read_end(self, row, of_rows ? 0 : corner + (int)i, &order[i]) != SK_OK) {
+        if (read_end(self, row, of_rows ? grid->labels : grid->columns[i] - shift, &order[i]) !=
+            SK_OK) {
             return self->error->status;
         }
         if (seen[order[i]]) {
@@ -182,7 +235,7 @@ static sk_status read_orders(route_file *self, matrix *grid)
     uint32_t islands = self->plan->model.island_count;
     grid->sources = grid->destinations =
         sk_arena_alloc(&self->csv.arena, islands, sizeof(uint32_t));
-    if (grid->heading && grid->first_column > 0) {
+    if (grid->heading && grid->labels >= 0) {
         grid->destinations = sk_arena_alloc(&self->csv.arena, islands, sizeof(uint32_t));
     }
     for (uint32_t i = 0; i < islands; i++) {
@@ -213,7 +266,7 @@ static sk_status read_matrix_row(route_file *self, const matrix *grid, uint32_t 
 {
     const sk_csv_row *row = &grid->rows[r];
     for (uint32_t c = 0; c < self->plan->model.island_count; c++) {
-        int column = grid->first_column + (int)c;
+        int column = grid->columns[c];
         bool diagonal = grid->sources[r] == grid->destinations[c];
         double weight = 0;
         if ((!diagonal || *row->cells[column]) &&

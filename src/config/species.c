@@ -176,18 +176,22 @@ static void restore_order(cJSON *node, const sk_kind *kind)
     }
 }
 
-static void note_dead_ends(sk_reader *reader, const cJSON *node, const sk_species *species)
+/* A kind may have sexes by default, which its clones then do without. */
+static sk_status settle_sexes(sk_reader *reader, cJSON *node, sk_species *species, const char *path)
 {
-    if (species->sexes && species->reproduction == SK_CLONAL &&
-        sk_json_line(sk_json_get(node, "sexes")) != 0) {
-        sk_read_note(reader, "species.%s.sexes is not used, since the species is clonal",
-                     species->name);
+    if (!species->sexes || species->reproduction == SK_SEXUAL) {
+        return SK_OK;
     }
-    if (species->breeding.energy > species->energy.capacity) {
-        sk_read_note(reader,
-                     "species.%s.breeding.energy is above energy.capacity, so it cannot breed",
-                     species->name);
+    const cJSON *sexes = sk_json_get(node, "sexes");
+    if (sk_json_line(sexes) != 0) {
+        return sk_json_fail(reader->error, sexes,
+                            "%s.sexes: a clonal species has none; make this false, or "
+                            "\"reproduction\" \"sexual\"",
+                            path);
     }
+    species->sexes = false;
+    sk_json_put(node, "sexes", sk_json_bool(false));
+    return SK_OK;
 }
 
 static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
@@ -199,6 +203,7 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
     }
     if (read_kind(reader, node, species, path.text) != SK_OK ||
         read_settings(reader, node, species, path.text) != SK_OK ||
+        settle_sexes(reader, node, species, path.text) != SK_OK ||
         (sk_species_can(species, SK_CAN_EAT) &&
          read_diet(reader, node, species, sk_path_join(path.text, "eats").text) != SK_OK)) {
         return reader->error->status;
@@ -208,7 +213,6 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
         sk_json_put(node, "spoor", sk_json_bool(species->spoor));
     }
     restore_order(node, species->kind);
-    note_dead_ends(reader, node, species);
     return read_traits(reader, species, sk_path_join(path.text, "traits").text);
 }
 

@@ -1,4 +1,5 @@
-/* Reads a group's `file`: creatures as `skerry creatures` prints them, one to a line. */
+/* Reads a group's `file`: creatures as `skerry creatures` prints them, one to a line; or as jq and
+ * pandas save them again, over many lines or in a list. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,25 +115,29 @@ static sk_status read_if_alone(collection *self, const cJSON *line)
     return read_specimen(self, line);
 }
 
-static sk_status each_line(collection *self, const char *text,
-                           sk_status (*take)(collection *, const cJSON *))
+typedef sk_status (*taker)(collection *self, const cJSON *creature);
+
+static sk_status take_each(collection *self, const cJSON *value, taker take)
 {
-    char *lines = sk_copy_text(text);
-    sk_status status = SK_OK;
-    int number = 0;
-    for (char *rest = lines; rest && status == SK_OK;) {
-        const char *line = strsep(&rest, "\n");
-        number++;
-        if (line[strspn(line, " \t")]) {
-            cJSON *root = NULL;
-            status = sk_json_parse(line, &root, self->error);
-            status = status == SK_OK ? take(self, root) : status;
-            cJSON_Delete(root);
+    for (const cJSON *one = cJSON_IsArray(value) ? value->child : value; one; one = one->next) {
+        if (take(self, one) != SK_OK) {
+            self->error->line = self->error->line > 0 ? self->error->line : sk_json_line(one);
+            return self->error->status;
         }
     }
-    free(lines);
-    if (status != SK_OK) {
-        self->error->line = number;
+    return SK_OK;
+}
+
+static sk_status each_line(collection *self, const char *text, taker take)
+{
+    sk_json_cursor cursor = {text, 1};
+    sk_status status = SK_OK;
+    for (bool more = true; more && status == SK_OK;) {
+        cJSON *value = NULL;
+        status = sk_json_parse_next(&cursor, &value, self->error);
+        more = value != NULL;
+        status = more ? take_each(self, value, take) : status;
+        cJSON_Delete(value);
     }
     return status;
 }

@@ -27,10 +27,9 @@ static sk_status parse(sk_design *design, sk_error *error)
 {
     sk_buffer bytes = {0};
     sk_buffer text = {0};
-    bool assumed = false;
     sk_status status = sk_file_read(design->file, &bytes, error);
     if (status == SK_OK &&
-        (sk_text_decode(bytes.data, bytes.size, &text, &assumed, error) != SK_OK ||
+        (sk_text_decode(bytes.data, bytes.size, &text, &design->assumed, error) != SK_OK ||
          sk_json_parse(text.data, &design->resolved, error) != SK_OK)) {
         status = sk_error_locate(error, design->file);
     }

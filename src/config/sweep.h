@@ -15,6 +15,7 @@ typedef struct {
     cJSON *grid, *treatments;
     const char *fingerprint; /* NULL unless Skerry wrote the file */
     uint32_t condition_count, task_count;
+    bool assumed; /* the file was not UTF-8 (see sk_text_decode) */
 
     int32_t version;
     cJSON *seed_setting;

@@ -13,6 +13,7 @@
 #include "run/trial.h"
 #include "store/sweep_folder.h"
 #include "world/energy.h"
+#include "world/terrain.h"
 
 enum { USUAL_DURATION = 200, USUAL_REPEATS = 3, MOST_TRIALS = 100000000 };
 
@@ -28,7 +29,7 @@ typedef struct {
 
 /* An island at the checkpoint. All are int64_t, so they can be handled as one array. */
 typedef struct {
-    int64_t habitat, settings;
+    int64_t habitat, settings, land;
     int64_t absent; /* a bit for each placed species that has died out there */
 } home;
 
@@ -41,6 +42,7 @@ typedef struct {
     struct garden {
         int32_t habitat;
         uint32_t host;
+        bool own_terrain; /* see sk_trial */
     } * gardens;
     size_t garden_count, trial_count;
     sk_outcome *outcomes;
@@ -99,7 +101,7 @@ static uint64_t hash_settings(const sk_unit *unit)
 
 static home home_of(const sk_unit *unit)
 {
-    home found = {unit->island.habitat, (int64_t)hash_settings(unit)};
+    home found = {unit->island.habitat, (int64_t)hash_settings(unit), unit->island.grid.land_count};
     for (uint32_t s = 0; s < unit->plan->model.species_count; s++) {
         const sk_population *population = &unit->island.populations[s];
         bool absent =
@@ -126,7 +128,8 @@ static sk_status find_homes(batch *part, const sk_team *team, sk_error *error)
     return sk_team_agree(team, status, error);
 }
 
-/* A habitat's host is the first island that has it or, if a cycle has left it on none, island 0. */
+/* A habitat's host is the first island that has it or, if none has, island 0. Such a habitat has
+ * terrain of its own, unless island 0 has a map, which no habitat would override. */
 static void choose_gardens(batch *part)
 {
     const sk_model *model = model_of(part);
@@ -136,25 +139,73 @@ static void choose_gardens(batch *part)
         while (host < model->island_count && part->homes[host].habitat != habitat) {
             host++;
         }
-        if (host < model->island_count || habitat != SK_NO_HABITAT) {
+        if (host < model->island_count) {
+            part->gardens[part->garden_count++] = (struct garden){habitat, host};
+        } else if (habitat != SK_NO_HABITAT) {
             part->gardens[part->garden_count++] =
-                (struct garden){habitat, host < model->island_count ? host : 0};
+                (struct garden){habitat, 0, !part->source.config.plan.sites[0].map};
         }
     }
+}
+
+static int64_t land_of(const batch *part, struct garden garden)
+{
+    if (!garden.own_terrain) {
+        return part->homes[garden.host].land;
+    }
+    sk_world world = model_of(part)->world;
+    sk_habitat_apply(&model_of(part)->habitats[garden.habitat], &world);
+    return sk_terrain_land(world.drawn, &world);
+}
+
+static sk_status check_size(const assay *self, batch *part, sk_error *error)
+{
+    const sk_model *model = model_of(part);
+    for (size_t g = 0; g < part->garden_count; g++) {
+        int64_t land = land_of(part, part->gardens[g]);
+        if (self->options.sample > land) {
+            return sk_fail(
+                error, SK_BAD_INPUT,
+                "%s: --sample: %d creatures do not fit on the %lld land cells of the habitat %s",
+                part->run, self->options.sample, (long long)land,
+                sk_habitat_name(model, part->gardens[g].habitat));
+        }
+    }
+    double trials = (double)part->species_count * model->island_count * (double)part->garden_count *
+                    self->options.repeats;
+    if (trials > MOST_TRIALS) {
+        return sk_fail(error, SK_BAD_INPUT, "%s: this makes %.0f trials, but the most is %d",
+                       part->run, trials, MOST_TRIALS);
+    }
+    part->trial_count = (size_t)trials;
+    return SK_OK;
+}
+
+/* From an open source to the number of trials. */
+static sk_status plan_batch(const assay *self, batch *part, const sk_team *team, sk_error *error)
+{
+    if (choose_species(part, self->options.species, error) != SK_OK ||
+        find_homes(part, team, error) != SK_OK) {
+        return error->status;
+    }
+    choose_gardens(part);
+    return check_size(self, part, error);
 }
 
 static void warn_of_unlike_islands(assay *self, const batch *part, struct garden garden)
 {
     const sk_plan *plan = &part->source.config.plan;
+    const sk_site *host = &plan->sites[garden.host];
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
+        bool changed = part->homes[i].settings != part->homes[garden.host].settings;
         if (part->homes[i].habitat == garden.habitat &&
-            part->homes[i].settings != part->homes[garden.host].settings) {
+            (changed || plan->sites[i].map != host->map)) {
             sk_journal_say(&self->journal, SK_WARNING,
-                           "%s: events have made %s unlike %s, but the habitat %s is tried only as "
-                           "it is on %s; to try both, give each a habitat of its own",
-                           part->run, plan->sites[i].name, plan->sites[garden.host].name,
-                           sk_habitat_name(&plan->model, garden.habitat),
-                           plan->sites[garden.host].name);
+                           "%s: %s %s unlike %s, but the habitat %s is tried only as it is on %s; "
+                           "to try both, give each a habitat of its own",
+                           part->run, changed ? "events have made" : "their maps make",
+                           plan->sites[i].name, host->name,
+                           sk_habitat_name(&plan->model, garden.habitat), host->name);
             return;
         }
     }
@@ -228,7 +279,7 @@ static sk_status run_trials(const assay *self, batch *part, sk_error *error)
         }
         if (status == SK_OK) {
             sk_trial trial = {&self->options, &source.island.populations[at.species], &host.island,
-                              at.repeat};
+                              at.repeat, at.garden.own_terrain};
             status = sk_trial_run(&trial, &part->outcomes[t], error);
         }
     }
@@ -265,19 +316,10 @@ static void add_row(assay *self, const batch *part, size_t trial)
 static sk_status try_batch(assay *self, batch *part, sk_error *error)
 {
     if (sk_source_share(&part->source, part->run, &self->team, &self->journal, error) != SK_OK ||
-        choose_species(part, self->options.species, error) != SK_OK ||
-        find_homes(part, &self->team, error) != SK_OK) {
+        plan_batch(self, part, &self->team, error) != SK_OK) {
         return error->status;
     }
-    choose_gardens(part);
     warn(self, part);
-    double trials = (double)part->species_count * model_of(part)->island_count *
-                    (double)part->garden_count * self->options.repeats;
-    if (trials > MOST_TRIALS) {
-        return sk_fail(error, SK_BAD_INPUT, "%s: this makes %.0f trials, but the most is %d",
-                       part->run, trials, MOST_TRIALS);
-    }
-    part->trial_count = (size_t)trials;
     part->outcomes = sk_alloc(part->trial_count, sizeof *part->outcomes);
     if (run_trials(self, part, error) != SK_OK) {
         return sk_error_prefix(error, "%s: ", part->run);
@@ -314,6 +356,7 @@ static sk_status refuse_sweep(const char *run, sk_error *error)
 static sk_status check_runs(const assay *self, sk_error *error)
 {
     sk_journal silent = {0};
+    const sk_team alone = {MPI_COMM_SELF, 0, 1};
     sk_status status = SK_OK;
     for (size_t i = (size_t)self->team.rank; i < self->options.run_count && status == SK_OK;
          i += (size_t)self->team.size) {
@@ -321,7 +364,9 @@ static sk_status check_runs(const assay *self, sk_error *error)
         status = refuse_sweep(part.run, error);
         status =
             status == SK_OK ? sk_source_require(&part.source, part.run, &silent, error) : status;
-        status = status == SK_OK ? choose_species(&part, self->options.species, error) : status;
+        if (status == SK_OK && i > 0) { /* the first is planned next, by all ranks */
+            status = plan_batch(self, &part, &alone, error);
+        }
         batch_free(&part);
     }
     sk_journal_close(&silent);

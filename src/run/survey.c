@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "store/folder.h"
 #include "store/sweep_folder.h"
 
@@ -197,19 +198,35 @@ static void add_new_lines(sk_buffer *notes, const char *lines)
     }
 }
 
-void sk_survey_notes(sk_survey *survey, sk_buffer *notes)
+/* A burn-in may have yet to run, and then the config is read without it. */
+static void add_notes(sk_survey *survey, const sk_task *task, sk_buffer *notes)
 {
+    sk_config config = {0};
+    sk_error ignored;
+    if (load_config(survey, task, &config, &ignored) != SK_OK) {
+        sk_config_source source = source_of(survey->design, task);
+        sk_config_free(&config);
+        sk_config_load(&config, &source, &ignored);
+    }
+    add_new_lines(notes, config.notes.data);
+    sk_config_free(&config);
+}
+
+void sk_survey_say_notes(sk_survey *survey, sk_journal *journal)
+{
+    sk_buffer notes = {0};
+    if (survey->design->assumed) {
+        sk_buffer_print(&notes, SK_ASSUMED_NOTE "\n", survey->design->file);
+    }
     for (uint32_t number = 0; number < survey->design->condition_count; number++) {
         sk_task task;
-        sk_config config = {0};
-        sk_error ignored;
         sk_task_init(&task, survey->design, number);
-        if (load_config(survey, &task, &config, &ignored) == SK_OK) {
-            add_new_lines(notes, config.notes.data);
-        }
-        sk_config_free(&config);
+        add_notes(survey, &task, &notes);
         sk_task_free(&task);
     }
+    sk_journal_hold(journal, &notes);
+    sk_journal_release(journal);
+    sk_buffer_free(&notes);
 }
 
 static sk_status same_value(const cJSON *was, const cJSON *is, const char *path, sk_error *error)

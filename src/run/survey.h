@@ -31,8 +31,9 @@ typedef struct {
 sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
                          sk_standing *standing, sk_error *error);
 
-/* Adds to `notes` each line that the conditions' configs have for the user, once. */
-void sk_survey_notes(sk_survey *survey, sk_buffer *notes);
+/* Says each note of the conditions' configs, once. A setting that has no effect spoils a whole
+ * study, so it must not show only in the tasks' logs. */
+void sk_survey_say_notes(sk_survey *survey, sk_journal *journal);
 
 /* Fails if `run` is a folder, and `source` is short of the tick that it ends at. */
 sk_status sk_survey_finished(const sk_source *source, const char *run, sk_error *error);

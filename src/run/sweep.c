@@ -345,17 +345,6 @@ static sk_status conclude(sweep *self, sk_error *error)
     return sk_team_agree(world, status, error);
 }
 
-/* A setting that has no effect spoils a whole study, so it must not show only in the tasks' logs.
- * A single task relays its own. */
-static void show_notes(sweep *self)
-{
-    sk_buffer notes = {0};
-    sk_survey_notes(&self->survey, &notes);
-    sk_journal_hold(&self->journal, &notes);
-    sk_journal_release(&self->journal);
-    sk_buffer_free(&notes);
-}
-
 static sk_status run_sweep(sweep *self, sk_error *error)
 {
     if (prepare(self, error) != SK_OK) {
@@ -363,8 +352,8 @@ static sk_status run_sweep(sweep *self, sk_error *error)
     }
     uint32_t count = self->end - self->first;
     uint32_t waiting = count_in(self, UNFINISHED);
-    if (sk_team_leads(&self->world) && !self->options->task) {
-        show_notes(self);
+    if (sk_team_leads(&self->world) && !self->options->task) { /* one task relays its own */
+        sk_survey_say_notes(&self->survey, &self->journal);
     }
     if (sk_team_leads(&self->world)) {
         sk_journal_say(&self->journal, SK_NOTE, "%s: %u of %u task%s to run, on %d rank%s",
@@ -401,7 +390,15 @@ sk_status sk_sweep_count(const sk_sweep_options *options, int64_t *count, sk_err
     uint64_t fingerprint = 0;
     sk_status status = sk_design_load(&design, options->sweep, error);
     status = status == SK_OK ? sk_survey_conditions(&design, &fingerprint, error) : status;
+    sk_survey survey = {0};
+    status = status == SK_OK ? sk_survey_init(&survey, &design, error) : status;
+    if (status == SK_OK && options->listener.message) {
+        sk_journal journal = {options->listener};
+        sk_survey_say_notes(&survey, &journal);
+        sk_journal_close(&journal);
+    }
     *count = design.task_count;
+    sk_survey_free(&survey);
     sk_design_free(&design);
     return status;
 }

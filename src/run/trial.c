@@ -9,6 +9,7 @@
 #include "run/stop.h"
 #include "world/creature.h"
 #include "world/energy.h"
+#include "world/terrain.h"
 #include "world/visit.h"
 
 typedef struct {
@@ -38,6 +39,23 @@ static sk_status adopt_species(garden *self, uint32_t index, bool learns, sk_err
     return sk_species_configure(species, self->island.model, error);
 }
 
+/* The host's ground is taken as it lies, since a branch has its parent's whatever its config says.
+ */
+static void lay_ground(garden *self)
+{
+    const sk_grid *grid = &self->trial->host->grid;
+    size_t width = (size_t)grid->width;
+    sk_map map = {grid->width, grid->height,
+                  sk_arena_alloc(&self->arena, width, (size_t)grid->height)};
+    for (size_t y = 0; y < (size_t)grid->height; y++) {
+        for (size_t x = 0; x < width; x++) {
+            map.ground[y * width + x] =
+                grid->content[y * (size_t)grid->stride + x] & (SK_WATER | SK_ROCK);
+        }
+    }
+    sk_island_found(&self->island, self->trial->own_terrain ? NULL : &map);
+}
+
 /* The run's own seed is part of the key, so that replicate runs do not share their luck here. */
 static sk_status lay_out(garden *self, sk_error *error)
 {
@@ -59,7 +77,7 @@ static sk_status lay_out(garden *self, sk_error *error)
             return error->status;
         }
     }
-    sk_island_found(island, NULL);
+    lay_ground(self);
     return SK_OK;
 }
 
@@ -144,18 +162,12 @@ static uint32_t usual_count(const garden *self, const sk_species *species)
     return (uint32_t)sk_max(1, (int64_t)(species->founder_density * self->island.grid.land_count));
 }
 
-static sk_status populate(garden *self, sk_error *error)
+static void populate(garden *self)
 {
     const sk_trial *trial = self->trial;
     const sk_species *species = self->tried->species;
     const sk_island *island = &self->island;
     uint32_t sample = (uint32_t)trial->options->sample;
-    if (sample > island->grid.land_count) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "--sample: %u creatures do not fit on the %u land cells of the habitat %s",
-                       sample, island->grid.land_count,
-                       sk_habitat_name(island->model, island->habitat));
-    }
     stock(self, trial->source, sample > 0 ? sample : usual_count(self, species));
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         const sk_population *prey = &trial->host->populations[s];
@@ -164,7 +176,6 @@ static sk_status populate(garden *self, sk_error *error)
             stock(self, prey, usual_count(self, prey->species));
         }
     }
-    return SK_OK;
 }
 
 /* With no young to spend it on, good foragers would all fill up and look alike. */
@@ -216,8 +227,10 @@ sk_status sk_trial_run(const sk_trial *trial, sk_outcome *outcome, sk_error *err
 {
     garden self = {trial};
     sk_status status = lay_out(&self, error);
-    status = status == SK_OK ? populate(&self, error) : status;
-    status = status == SK_OK ? live(&self, outcome, error) : status;
+    if (status == SK_OK) {
+        populate(&self);
+        status = live(&self, outcome, error);
+    }
     sk_island_free(&self.island);
     sk_arena_free(&self.arena);
     return status;

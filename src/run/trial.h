@@ -10,6 +10,7 @@ typedef struct {
     const sk_population *source;
     const sk_island *host; /* gives the habitat, the species' settings, the date and any prey */
     uint32_t repeat;
+    bool own_terrain; /* the habitat's, in place of the host's */
 } sk_trial;
 
 /* All are int64_t, so they can be handled as one array. */
@@ -17,7 +18,7 @@ typedef struct {
     int64_t creatures, survivors, energy_gained, meals, poison_meals;
 } sk_outcome;
 
-/* Fails if the sample does not fit on the land, or when a stop is requested. */
+/* The sample must fit on the land. Fails when a stop is requested. */
 sk_status sk_trial_run(const sk_trial *trial, sk_outcome *outcome, sk_error *error);
 
 /* The habitat's name, for people. */

@@ -99,6 +99,12 @@ static sk_status check_body(const sk_species *species, sk_error *error)
         return sk_fail(error, SK_BAD_INPUT, "energy.initial: %d is above energy.capacity, %d",
                        species->energy.initial, species->energy.capacity);
     }
+    if (species->breeding.energy > species->energy.capacity) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "breeding.energy: %d is above energy.capacity, %d, so none could breed; if "
+                       "none should, raise breeding.maturity instead",
+                       species->breeding.energy, species->energy.capacity);
+    }
     return SK_OK;
 }
 

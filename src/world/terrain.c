@@ -16,8 +16,9 @@ static sk_status parse_row(const char *row, size_t width, sk_buffer *ground, sk_
                 length++;
             }
             return sk_fail(error, SK_BAD_INPUT,
-                           "column %zu: expected . (land), ~ (water) or # (rock), not \"%.*s\"",
-                           x + 1, length, row + x);
+                           "column %zu: expected . (land), ~ (water) or # (rock), not \"%.*s\"%s",
+                           x + 1, length, row + x,
+                           x == 1 && *row == '#' ? "; a comment starts with //" : "");
         }
         cells[x] = (char)((row[x] == '~' ? SK_WATER : 0) | (row[x] == '#' ? SK_ROCK : 0));
     }
@@ -28,8 +29,9 @@ static sk_status add_row(sk_map *map, const char *row, size_t width, sk_buffer *
                          sk_error *error)
 {
     if (width > SK_LONGEST_SIDE || map->height == SK_LONGEST_SIDE) {
-        return sk_fail(error, SK_BAD_INPUT, "a map can have at most %d cells a side",
-                       SK_LONGEST_SIDE);
+        return sk_fail(error, SK_BAD_INPUT, "a map can have at most %d cells a side, not %zu%s",
+                       SK_LONGEST_SIDE, width > SK_LONGEST_SIDE ? width : (size_t)map->height + 1,
+                       width > SK_LONGEST_SIDE ? "" : " or more");
     }
     if (parse_row(row, width, ground, error) != SK_OK) {
         return error->status;
@@ -61,7 +63,8 @@ sk_status sk_map_parse(sk_map *map, const char *text, sk_error *error)
         text += length + (text[length] == '\n');
     }
     map->ground = (uint8_t *)ground.data;
-    if (!map->ground || sk_map_land(map) == 0) {
+    map->land = map->ground ? sk_map_land(map) : 0;
+    if (map->land == 0) {
         free(map->ground);
         map->ground = NULL;
         return sk_fail(error, SK_BAD_INPUT, "the map has no land (.)");
@@ -124,6 +127,15 @@ sk_map sk_terrain_make(const sk_map *drawn, const sk_world *world, uint64_t seed
         generate(&map, world, (uint32_t)sk_random_bits(&random));
     }
     return map;
+}
+
+/* Water is the lowest ground and rock the highest, so they overlap only when no land is left. */
+uint32_t sk_terrain_land(const sk_map *drawn, const sk_world *world)
+{
+    uint32_t cells = (uint32_t)(world->width * world->height);
+    uint32_t taken =
+        (uint32_t)(world->terrain.water * cells) + (uint32_t)(world->terrain.rock * cells);
+    return drawn ? drawn->land : (taken < cells ? cells - taken : 0);
 }
 
 bool sk_terrain_has_water(const sk_grid *grid)

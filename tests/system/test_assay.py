@@ -168,6 +168,30 @@ def test_islands_of_one_habitat_that_differ_get_a_warning(path, value, warns, tm
     assert errors.count("warning") == warns
 
 
+def test_a_garden_has_the_map_of_its_habitat_s_first_island(tmp_path):
+    (tmp_path / "small.map").write_text("..~\n.#.\n")
+    (tmp_path / "large.map").write_text("....\n" * 5)
+    table = [{"name": "a", "map": "large.map"}, {"name": "b", "map": "small.map"}, {"name": "c"}]
+    islands = {"table": table, "habitats": ["north", "south"]}
+    run = simulate({**SMALL, "islands": islands}, tmp_path / "run", "--ticks", 0).folder
+    refusal = skerry("assay", run, "--sample", 5, status=2).stderr
+    assert "do not fit on the 4 land cells of the habitat south" in refusal
+    result = skerry("assay", run, "--duration", 1, "--repeats", 1)
+    assert "their maps make c unlike a, but the habitat north" in result.stderr
+    rows = [
+        row for row in csv.DictReader(result.stdout.splitlines()) if row["source_island"] == "c"
+    ]
+    sizes = {row["test_habitat"]: int(row["creatures"]) for row in rows}
+    assert sizes["south"] == 1 <= sizes["north"] <= 20 * 0.2
+
+
+def test_a_sample_too_large_for_the_last_run_is_refused_before_any_trial(evolved, tmp_path):
+    small = simulate(SMALL, tmp_path / "small").folder
+    options = ("--sample", 200, "--repeats", 100000)
+    result = skerry("assay", evolved, small, *options, status=2, timeout=60)
+    assert "small: --sample: 200 creatures do not fit on the 144 land cells" in result.stderr
+
+
 def test_an_unfinished_run_gets_a_warning(tmp_path):
     run = simulate(SMALL, tmp_path / "run", changes={"checkpoint.archive": 8}).folder
     (run / "checkpoints" / "tick-0000000020.h5").unlink()

@@ -28,6 +28,12 @@ SAME_ROUTES = {
     "matrix from pandas": ",0,1,2\n0,0,1.5,4.5\n1,0,0,2\n2,0,0,0\n",
     "matrix from R": '"Ay","Bé","Sea Rock"\n"Ay",0,1.5,4.5\n"Bé",0,0,2\n"Sea Rock",0,0,0\n',
     "matrix in two orders": "from,Sea Rock,Ay,Bé\nBé,2,0,0\nAy,4.5,0,1.5\nSea Rock,0,0,0\n",
+    "matrix among other columns": (
+        "AY,km2,Bé,,Sea Rock,note\n0,1,1.5,Ay,4.5,big\n0,2,0,Bé,2,\n0,0,0,Sea Rock,0,\n"
+    ),
+    "names that read the same": (
+        "from,to,weight\nay,Be\u0301,1.5\nAy,Sea\u00a0Rock,4.5\nBÉ,sea rock,2\n"
+    ),
 }
 
 
@@ -92,8 +98,7 @@ def test_a_route_listed_as_closed_can_be_opened(tmp_path):
         ("", "not 0 rows"),
         ("from,to,weight\n", "no routes below the header"),
         ("from,to\n,1\n", "routes.csv:2: column 1 needs an island"),
-        ("from,to\nAy,Be\u0301\n", "how an accent is stored"),
-        ("from,to\nAy,Sea\u00a0Rock\n", "no-break space"),
+        ("from,to\nAy,Be\n", 'there is no island "Be"'),
     ],
 )
 def test_a_bad_route_file_is_refused_before_anything_is_made(routes, message, tmp_path):

@@ -108,11 +108,7 @@ static void set_paces(sk_process_settings *settings)
 
 static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
 {
-    if (species->breeding.energy > species->energy.capacity) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "breeding.energy: %d is above energy.capacity, %d, so none could breed",
-                       species->breeding.energy, species->energy.capacity);
-    }
+    (void)error;
     sk_process_settings *settings = species->settings;
     settings->plant_names = model->plant_names;
     settings->plant_count = model->plant_count;

@@ -6,7 +6,7 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_wright_fisher, size, SK_INT), "1000",
      "Young drawn on each island in each generation.", 1, 50000000, "creatures", SK_LIVE},
     {SK_FIELD(sk_wright_fisher, loci, SK_JSON), "{}",
-     "Selected loci by name. They are unlinked, and their fitnesses multiply.",
+     "Selected loci by name. They are unlinked, and their fitnesses multiply.", .flags = SK_SHAPE,
      .fields = sk_locus_fields},
     {0}};
 

@@ -172,3 +172,13 @@ TEST(written_text_is_quoted_and_never_a_formula)
         sk_buffer_free(&out);
     }
 }
+
+TEST(a_typeset_minus_is_a_minus)
+{
+    sk_error error;
+    CU_ASSERT_EQUAL(number_in("name;x\nRùm;\u22121,5E\u22121\n", &error), -0.15);
+    CU_ASSERT_EQUAL(number_in("name,x\nRùm,\u201390.5\n", &error), -90.5);
+    CU_ASSERT(isnan(number_in("name,x\nRùm,\u2212-1\n", &error)));
+    CU_ASSERT(isnan(number_in("name;x\nRùm;\u22121.234\n", &error)));
+    ASSERT_CONTAINS(error.message, "two ways");
+}

@@ -196,3 +196,12 @@ TEST(durations_round_up_into_the_next_unit)
         {"3m05s", 185}, {"1h00m", 3599.7}, {"2h10m", 7800}, {"1d00h", 86390}, {"3d04h", 273600}};
     check_printed(sk_text_of_seconds, examples, SK_COUNT(examples));
 }
+
+TEST(names_compare_as_people_read_them)
+{
+    CU_ASSERT_EQUAL(sk_text_compare_names("ESPAÑOLA", "espan\u0303ola"), 0);
+    CU_ASSERT_EQUAL(sk_text_compare_names("Škrda\u00a0ž", "S\u030ckrda Z\u030c"), 0);
+    CU_ASSERT(sk_text_compare_names("Rùm", "Rum") > 0);
+    CU_ASSERT(sk_text_compare_names("Rùm", "Rúm") < 0);
+    CU_ASSERT(sk_text_compare_names("Eigg", "Eigg\xff") < 0);
+}

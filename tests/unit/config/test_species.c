@@ -1,10 +1,18 @@
 #include "fixture.h"
 
-TEST(settings_that_lead_nowhere_are_pointed_out)
+TEST(settings_that_lead_nowhere_are_refused)
 {
-    fixture *world = fixture_open(
-        "{'species': {'a': {'kind': 'blocks', 'sexes': true, 'breeding': {'energy': 5000}}}}");
-    ASSERT_CONTAINS(world->config.notes.data, "species.a.sexes is not used");
-    ASSERT_CONTAINS(world->config.notes.data, "species.a.breeding.energy is above energy.capacity");
+    ASSERT_CONTAINS(fixture_refusal("{'species': {'a': {'kind': 'blocks', 'sexes': true}}}"),
+                    "species.a.sexes: a clonal species has none");
+    ASSERT_CONTAINS(
+        fixture_refusal("{'species': {'a': {'kind': 'blocks', 'breeding': {'energy': 5000}}}}"),
+        "species.a.breeding.energy: 5000 is above energy.capacity");
+}
+
+TEST(clones_of_a_kind_with_sexes_have_none)
+{
+    fixture *world =
+        fixture_open("{'species': {'a': {'kind': 'process', 'reproduction': 'clonal'}}}");
+    CU_ASSERT(cJSON_IsFalse(sk_json_get(world->config.species->child, "sexes")));
     fixture_close(world);
 }

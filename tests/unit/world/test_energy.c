@@ -45,7 +45,7 @@ TEST(creatures_starve_and_age_on_the_very_tick)
 
 TEST(a_meal_feeds_up_to_capacity_and_poison_can_kill)
 {
-    fixture *world = meadow(", 'energy': {'capacity': 250}");
+    fixture *world = meadow(", 'energy': {'capacity': 250}, 'breeding': {'energy': 250}");
     const sk_tallies *tallies = &world->population->tallies;
     sk_body *body = hare(world, fixture_add(world, HARE, 1, 1));
     body->age = 16;

@@ -77,6 +77,16 @@ TEST(the_smallest_islands_keep_some_land)
     }
 }
 
+TEST(land_is_counted_without_making_the_terrain)
+{
+    for (int32_t side = 1; side <= 40; side++) {
+        sk_world world = {side, 43 - side, .terrain = {side / 45.0, (side % 7) / 13.0, 6}};
+        sk_map map = sk_terrain_make(NULL, &world, 1, (uint32_t)side);
+        CU_ASSERT_EQUAL(sk_terrain_land(NULL, &world), sk_map_land(&map));
+        free(map.ground);
+    }
+}
+
 TEST(ties_do_not_change_how_many_of_the_lowest_are_chosen)
 {
     const uint32_t heights[] = {UINT32_MAX, 5, 5, 0, 5};
