@@ -143,7 +143,8 @@ static double swap_best(const double *costs, uint32_t count, int ranks, int *own
     double best = loads[busiest] * (1 - 1e-6), looked = 0;
     uint32_t given = 0, taken = 0;
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; owners[i] == busiest && j < count; j++, looked++) {
+        for (uint32_t j = 0; owners[i] == busiest && j < count; j++) {
+            looked++;
             double shift = costs[i] - costs[j];
             double worse = fmax(loads[busiest] - shift, loads[owners[j]] + shift);
             if (worse < best) {

@@ -50,7 +50,7 @@ void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team, co
         if (share->owners[i] == team->rank) {
             sk_unit *unit = &share->units[share->count++];
             sk_unit_init(unit, plan, i);
-            unit->cost = share->measured ? costs[i] : 0;
+            unit->cost = costs && share->measured ? costs[i] : 0;
         }
     }
 }
