@@ -2,7 +2,6 @@
 #include "kinds/biochem/biochem.h"
 
 #include "world/energy.h"
-#include "world/senses.h"
 
 #define NEED(name, drive, preset)                                                                  \
     {                                                                                              \
@@ -143,12 +142,7 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
         (settings->founder.count == 0 && sk_bio_read_founder(&settings->founder, error) != SK_OK)) {
         return error->status;
     }
-    uint32_t predators = sk_predators_of(model, species->index);
-    for (uint32_t s = 0; s < model->species_count; s++) {
-        settings->objects[s] = sk_eats_species(species, s) ? SK_BIO_PREY
-                               : predators >> s & 1        ? SK_BIO_PREDATOR
-                                                           : SK_BIO_STRANGER;
-    }
+    sk_bio_configure_sight(species, model);
     settings->kernels = sk_bio_choose_kernels(model->simd);
     settings->cost_of_step = sk_cost(settings->step_cost);
     settings->habituation_retention = (uint32_t)((1 - settings->habituation) * SK_BIO_WHOLE);

@@ -12,6 +12,14 @@ enum { SK_BIO_MOST_REPORTED = 32 };
 /* The phases of dreaming one instinct. */
 enum { SK_BIO_DREAM_REINFORCES = 35, SK_BIO_DREAM_FIXES = 40, SK_BIO_DREAM_TICKS };
 
+/* A cell in sight, as an offset and its squared length. */
+typedef struct {
+    int8_t x, y;
+    uint16_t square;
+} sk_bio_glance;
+
+enum { SK_BIO_GLANCES = (2 * SK_FARTHEST_SIGHT + 1) * (2 * SK_FARTHEST_SIGHT + 1) };
+
 typedef struct {
     double infection, contagion, mutation;
     int32_t antigen, toxin, dormant_at, killed_above;
@@ -34,7 +42,9 @@ typedef struct {
 
     const sk_bio_kernels *kernels;
     uint32_t cost_of_step, habituation_retention;
-    uint8_t objects[SK_MOST_SPECIES]; /* the type of object that each other species is */
+    uint8_t objects[SK_MOST_SPECIES];         /* the type of object that each other species is */
+    uint64_t sightable;                       /* a bit for each type of object that there can be */
+    sk_bio_glance spiral[SK_BIO_GLANCES + 1]; /* nearest first; the last is past all sight */
     uint8_t reported[SK_BIO_MOST_REPORTED];
     uint32_t reported_count;
     sk_bio_genome founder;
@@ -89,20 +99,18 @@ static inline bool sk_bio_other_at(const sk_bio_self *self, uint32_t cell, sk_bi
     return true;
 }
 
-/* chemistry.c */
-void sk_bio_emit(sk_bio_mind *mind);
-void sk_bio_receive(sk_bio_mind *mind);
-void sk_bio_react(sk_bio_mind *mind);
-void sk_bio_update_chemistry(const sk_biochem *settings, sk_bio_mind *mind);
+/* chemistry.c. Here and below, `next` is a mind to prefetch meanwhile, or NULL. */
+void sk_bio_update_chemistry(const sk_biochem *settings, sk_bio_mind *mind,
+                             const sk_bio_mind *next);
 
-/* Puts a reaction in the form that sk_bio_react needs. False if it has no reactant. */
+/* Puts a reaction in the form that the kernels need. False if it has no reactant. */
 bool sk_bio_prepare_reaction(sk_bio_reaction *reaction);
 
 /* metabolism.c. A chemistry update, with its glycogen and glucose settled against body energy. */
-void sk_bio_metabolise(const sk_bio_self *self);
+void sk_bio_metabolise(const sk_bio_self *self, const sk_bio_mind *next);
 
 /* The same for a tick of sk_bio_dream, whose result it returns. */
-bool sk_bio_metabolise_dreaming(const sk_bio_self *self);
+bool sk_bio_metabolise_dreaming(const sk_bio_self *self, const sk_bio_mind *next);
 
 /* Feels the meal just taken from an object, when its energy was `before`. */
 void sk_bio_digest(const sk_bio_self *self, unsigned object, int32_t before);
@@ -110,7 +118,8 @@ void sk_bio_digest(const sk_bio_self *self, unsigned object, int32_t before);
 /* brain.c */
 typedef struct {
     bool learns, dreams;
-    unsigned forced; /* the decision cell that must win, or SK_BIO_NONE */
+    unsigned forced;         /* the decision cell that must win, or SK_BIO_NONE */
+    const sk_bio_mind *next; /* to prefetch, or NULL */
 } sk_bio_mode;
 
 /* Attends to the strongest of the candidates, which have a bit for each type of object. */
@@ -127,20 +136,31 @@ void sk_bio_wire(sk_bio_mind *mind, sk_random *random);
 void sk_bio_migrate(sk_bio_mind *mind, const sk_bio_pulse *pulse, sk_random *random);
 
 /* Sets the loci that tell emitters about each lobe. */
-void sk_bio_watch_brain(sk_bio_mind *mind, const sk_bio_pulse *pulse);
+void sk_bio_watch_brain(sk_bio_mind *mind, const sk_bio_pulse *pulse, unsigned decision);
 
 /* dreams.c. One tick of dreaming. Returns whether an instinct was completed. */
-bool sk_bio_dream(const sk_biochem *settings, sk_bio_mind *mind, sk_random *random);
+bool sk_bio_dream(const sk_biochem *settings, sk_bio_mind *mind, sk_random *random,
+                  const sk_bio_mind *next);
 
 /* Dreams every waiting instinct at once, and leaves its chemistry and clock as they were. */
 void sk_bio_dream_all(const sk_biochem *settings, sk_bio_mind *mind, sk_random *random);
 
 void sk_bio_fall_asleep(const sk_biochem *settings, sk_bio_mind *mind);
 
-/* senses.c. The type of object that the creature on a cell is, to this one. */
+/* sight.c. For each type of object in sight, the least of: its squared distance, then bits that
+ * break ties, then its cell in the low half. */
+typedef struct {
+    uint64_t ranks[SK_BIO_OBJECTS];
+    uint64_t types;
+} sk_bio_view;
+
+void sk_bio_configure_sight(const sk_species *species, const sk_model *model);
+void sk_bio_scan(const sk_bio_self *self, sk_bio_view *seen);
+
+/* The type of object that the creature on a cell is, to this one. */
 unsigned sk_bio_creature_object(const sk_bio_self *self, uint32_t cell);
 
-/* Where it remembers a type of object, or SK_NO_CELL. */
+/* senses.c. Where it remembers a type of object, or SK_NO_CELL. */
 uint32_t sk_bio_place(const sk_bio_self *self, unsigned object);
 
 int32_t sk_bio_sight(const sk_bio_self *self);

@@ -10,8 +10,8 @@ enum { SK_BIO_WHOLE = 1 << 16 };
 /* A rate's top five bits choose its step. Steps above the last of these wait between decays. */
 enum { SK_BIO_LAST_FAST_STEP = 7, SK_BIO_LAST_STEP = 31 };
 
-/* For each fast step, and then for the last step of all. */
-extern const uint16_t sk_bio_retentions[SK_BIO_LAST_FAST_STEP + 2];
+/* For each step, when it is due. */
+extern const uint16_t sk_bio_retentions[SK_BIO_LAST_STEP + 1];
 
 /* The slowest step that decays at this time. */
 static inline unsigned sk_bio_due_step(uint32_t clock)
@@ -21,13 +21,8 @@ static inline unsigned sk_bio_due_step(uint32_t clock)
 
 static inline uint32_t sk_bio_retention(unsigned rate, uint32_t clock)
 {
-    unsigned step = rate >> 3;
-    if (step > sk_bio_due_step(clock)) {
-        return SK_BIO_WHOLE;
-    }
-    return sk_bio_retentions[step <= SK_BIO_LAST_FAST_STEP
-                                 ? step
-                                 : SK_BIO_LAST_FAST_STEP + (step == SK_BIO_LAST_STEP)];
+    uint32_t when_due = sk_bio_retentions[rate >> 3];
+    return rate >> 3 > sk_bio_due_step(clock) ? SK_BIO_WHOLE : when_due;
 }
 
 static inline uint8_t sk_bio_retain(uint8_t value, uint32_t retention)

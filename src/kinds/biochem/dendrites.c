@@ -11,27 +11,20 @@ typedef struct {
     uint8_t cells[SK_BIO_CONCEPT_INPUTS];
 } combination;
 
-/* Whether two perception cells are one, or are copies from one exclusive lobe. */
 static bool clash(const sk_bio_expressed *on, unsigned a, unsigned b)
 {
-    bool clashes = a == b;
-    for (unsigned lobe = SK_BIO_DRIVE; lobe < SK_BIO_CONCEPT; lobe++) {
-        clashes |= (on->lobes[lobe].copied == SK_BIO_EXCLUSIVE) &
-                   (a - on->copied_to[lobe] < on->sizes[lobe]) &
-                   (b - on->copied_to[lobe] < on->sizes[lobe]);
-    }
-    return clashes;
+    return on->families[a] == on->families[b];
 }
 
 /* Up to three of the choices, sorted, with the last repeated to fill the places. */
-static combination combine(const sk_bio_expressed *on, const uint8_t *choices, uint32_t count,
-                           unsigned wanted, sk_random *random)
+SK_ALWAYS_INLINE combination combine(const sk_bio_expressed *on, const uint8_t *choices,
+                                     uint32_t count, unsigned wanted, sk_random *random)
 {
     uint8_t a = choices[sk_random_below(random, count)];
     uint8_t b = choices[sk_random_below(random, count)];
     uint8_t c = choices[sk_random_below(random, count)];
-    b = wanted < 2 || clash(on, a, b) ? a : b;
-    c = wanted < 3 || clash(on, a, c) || clash(on, b, c) ? b : c;
+    b ^= (b ^ a) & -((wanted < 2) | clash(on, a, b));
+    c ^= (c ^ b) & -((wanted < 3) | clash(on, a, c) | clash(on, b, c));
     uint8_t low = (uint8_t)sk_min(a, sk_min(b, c)), high = (uint8_t)sk_max(a, sk_max(b, c));
     uint8_t middle = (uint8_t)(a + b + c - low - high);
     return (combination){{low, middle == low ? high : middle, high}};
@@ -52,16 +45,19 @@ void sk_bio_wire(sk_bio_mind *mind, sk_random *random)
     memset(mind->long_term, 0, sizeof mind->long_term);
     memset(mind->susceptibility, 0, sizeof mind->susceptibility);
     mind->next_concept = 0;
+    sk_bio_drop_matches(mind);
     uint32_t percepts = mind->on.sizes[SK_BIO_PERCEPTION];
     uint8_t all[SK_BIO_MOST_PERCEPTS] = {0};
+    sk_random stream = *random; /* a copy can stay in registers */
     for (uint32_t cell = 0; percepts > 0 && cell < mind->on.sizes[SK_BIO_CONCEPT]; cell++) {
         if (cell < percepts) {
             all[cell] = (uint8_t)cell;
             attach(mind, cell, (combination){{cell, cell, cell}});
         } else {
-            attach(mind, cell, combine(&mind->on, all, percepts, 2 + cell % 2, random));
+            attach(mind, cell, combine(&mind->on, all, percepts, 2 + cell % 2, &stream));
         }
     }
+    *random = stream;
 }
 
 /* A concept cell is loose while no decision dendrite with any weight listens to it. */
@@ -79,26 +75,23 @@ static bool is_loose_concept(const sk_bio_mind *mind, unsigned cell)
 
 static bool is_known(const sk_bio_mind *mind, const sk_bio_pulse *pulse, combination inputs)
 {
-    bool known = false;
     for (uint32_t i = 0; i < pulse->firing_count; i++) {
-        unsigned cell = pulse->firing[i];
-        known |= (mind->inputs[0][cell] == inputs.cells[0]) &
-                 (mind->inputs[1][cell] == inputs.cells[1]) &
-                 (mind->inputs[2][cell] == inputs.cells[2]);
+        unsigned cell = pulse->banks[i] * SK_BIO_ROWS + pulse->rows[i];
+        if (!((mind->inputs[0][cell] ^ inputs.cells[0]) |
+              (mind->inputs[1][cell] ^ inputs.cells[1]) |
+              (mind->inputs[2][cell] ^ inputs.cells[2]))) {
+            return true;
+        }
     }
-    return known;
+    return false;
 }
 
 static uint32_t list_percepts(const sk_bio_pulse *pulse, uint8_t *firing)
 {
     uint32_t count = 0;
-    for (unsigned first = 0; first < SK_BIO_MOST_PERCEPTS; first += 8) {
-        uint64_t outputs = 0;
-        memcpy(&outputs, pulse->outputs + first, sizeof outputs);
-        while (outputs) {
-            unsigned byte = (unsigned)__builtin_ctzll(outputs) / 8;
-            outputs &= ~(UINT64_C(0xff) << 8 * byte);
-            firing[count++] = (uint8_t)(first + byte);
+    for (unsigned word = 0; word < SK_BIO_MOST_PERCEPTS / 64; word++) {
+        for (uint64_t bits = pulse->percepts[word]; bits; bits &= bits - 1) {
+            firing[count++] = (uint8_t)(64 * word + (unsigned)__builtin_ctzll(bits));
         }
     }
     return count;
@@ -121,6 +114,7 @@ void sk_bio_migrate(sk_bio_mind *mind, const sk_bio_pulse *pulse, sk_random *ran
         unsigned cell = mind->next_concept = (uint16_t)((mind->next_concept + size - 1) % size);
         if (is_loose_concept(mind, cell)) {
             attach(mind, cell, inputs);
+            sk_bio_drop_matches(mind);
             return;
         }
     }
@@ -146,14 +140,27 @@ static uint8_t count_loose_concepts(const sk_bio_mind *mind)
     return (uint8_t)count;
 }
 
-void sk_bio_watch_brain(sk_bio_mind *mind, const sk_bio_pulse *pulse)
+static uint32_t count_firing(const sk_bio_mind *mind, const sk_bio_pulse *pulse, unsigned lobe,
+                             unsigned decision)
+{
+    uint32_t size = mind->on.sizes[lobe], count = 0;
+    if (lobe == SK_BIO_CONCEPT) {
+        return pulse->firing_count;
+    }
+    if (lobe == SK_BIO_ATTENTION || lobe == SK_BIO_DECISION) {
+        return (lobe == SK_BIO_ATTENTION ? mind->attended : decision) < size;
+    }
+    for (unsigned cell = 0; cell < size; cell++) {
+        count += pulse->outputs[sk_bio_first_cell(lobe) + cell] != 0;
+    }
+    return count;
+}
+
+void sk_bio_watch_brain(sk_bio_mind *mind, const sk_bio_pulse *pulse, unsigned decision)
 {
     for (unsigned lobe = 0; lobe < SK_BIO_LOBES; lobe++) {
-        int32_t firing = 0;
-        for (unsigned cell = 0; cell < mind->on.sizes[lobe]; cell++) {
-            firing += pulse->outputs[sk_bio_first_cell(lobe) + cell] != 0;
-        }
-        mind->loci[sk_bio_lobe_locus(lobe, SK_BIO_LOBE_ACTIVITY)] = sk_bio_byte(firing);
+        mind->loci[sk_bio_lobe_locus(lobe, SK_BIO_LOBE_ACTIVITY)] =
+            sk_bio_byte((int32_t)count_firing(mind, pulse, lobe, decision));
     }
     for (unsigned sign = 0; sign < SK_BIO_SIGNS; sign++) {
         mind->loci[sk_bio_lobe_locus(SK_BIO_DECISION, SK_BIO_LOBE_LOOSE + sign)] =

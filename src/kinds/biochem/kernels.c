@@ -1,41 +1,51 @@
-/* Compiles the vector kernels for each target. */
+/* Compiles the vector kernels for each target, from what each must supply:
+ *
+ *     TABLE(bytes)          sixteen bytes to look up in
+ *     PICK(table, index)    for indexes below 16
+ *     PICK_LOW              by the low four bits of indexes below 128
+ *     PICK_OR_0             0 for indexes above 15
+ *     LEAST, MOST, PLUS, MINUS, MEAN_UP     of bytes; the sums saturate
+ *     HIGH                  the high half of a product of words
+ *     NONZERO(bytes)        a bit for each lane
+ *
+ * NARROW names the kernel of a target whose vectors are no wider than a row of dendrites. */
 #include "kinds/biochem/kernels.h"
 
 #include <string.h>
 
-/* One sign of one row, and the same widened for arithmetic. */
-typedef uint8_t row_bytes __attribute__((vector_size(SK_BIO_ACTIONS), aligned(1), may_alias));
-typedef uint16_t row_words __attribute__((vector_size(2 * SK_BIO_ACTIONS), aligned(1), may_alias));
-
-#define WIDEN(bytes) __builtin_convertvector(bytes, row_words)
-#define NARROW(words) __builtin_convertvector(words, row_bytes)
-
-/* (x * retention) >> 16 for bytes held in words, from the retention's high and low parts. */
-#define RETAIN(x, high, low) (((x) * (high) + ((x) * (low) >> 8)) >> 8)
-#define RETAIN_BY(x, retention) RETAIN(x, (uint16_t)((retention) >> 8), (uint16_t)((retention)&255))
+/* All ones for as long as the largest lobe, and then zeros for a vector. */
+static const uint8_t EDGE[SK_BIO_MOST_CONCEPTS + 64] = {[0 ... SK_BIO_MOST_CONCEPTS - 1] = 255};
 
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+#define PICK(table, index) X86(shuffle_epi8, table, index)
+#define PICK_LOW PICK
+#define PICK_OR_0(table, index) PICK(table, PLUS(index, SPLAT(0x70)))
+#define LEAST(a, b) X86(min_epu8, a, b)
+#define MOST(a, b) X86(max_epu8, a, b)
+#define PLUS(a, b) X86(adds_epu8, a, b)
+#define MINUS(a, b) X86(subs_epu8, a, b)
+#define MEAN_UP(a, b) X86(avg_epu8, a, b)
+#define HIGH(a, b) (WORDS) X86(mulhi_epu16, a, b)
+#define NARROW(name) name##_avx2
+
 #define KERNEL(name) name##_avx2
 #define TARGET SK_TARGET_AVX2
 #define LANES 32
-#define TABLE(bytes) _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(bytes)))
-#define PICK(table, index) _mm256_shuffle_epi8((__m256i)(table), (__m256i)(index))
-#define LEAST(a, b) _mm256_min_epu8((__m256i)(a), (__m256i)(b))
-#define MOST(a, b) _mm256_max_epu8((__m256i)(a), (__m256i)(b))
-#define NONZERO(v) (uint32_t) _mm256_movemask_epi8((__m256i)((v) != 0))
-#include "kinds/biochem/kernels_vector.h"
+#define X86(name, a, b) ((BYTES)_mm256_##name((__m256i)(a), (__m256i)(b)))
+#define TABLE(bytes) (BYTES) _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)(bytes)))
+#define NONZERO(v) (uint64_t)(uint32_t) ~_mm256_movemask_epi8((__m256i)((v) == 0))
+#include "kinds/biochem/vector.h"
+#undef X86
 
 #define KERNEL(name) name##_avx512
 #define TARGET SK_TARGET_AVX512
 #define LANES 64
-#define TABLE(bytes) _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bytes)))
-#define PICK(table, index) _mm512_shuffle_epi8((__m512i)(table), (__m512i)(index))
-#define LEAST(a, b) _mm512_min_epu8((__m512i)(a), (__m512i)(b))
-#define MOST(a, b) _mm512_max_epu8((__m512i)(a), (__m512i)(b))
-#define NONZERO(v) _mm512_test_epi8_mask((__m512i)(v), (__m512i)(v))
-#include "kinds/biochem/kernels_vector.h"
+#define X86(name, a, b) ((BYTES)_mm512_##name((__m512i)(a), (__m512i)(b)))
+#define TABLE(bytes) (BYTES) _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bytes)))
+#define NONZERO(v) (uint64_t) _mm512_test_epi8_mask((__m512i)(v), (__m512i)(v))
+#include "kinds/biochem/vector.h"
 
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -47,15 +57,30 @@ static inline uint64_t nonzero_lanes(uint8x16_t v)
     return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
 }
 
+static inline uint16x8_t high_halves(uint16x8_t a, uint16x8_t b)
+{
+    return vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(a), vget_low_u16(b))),
+                      vreinterpretq_u16_u32(vmull_high_u16(a, b)));
+}
+
+#define NEON(name, a, b) ((BYTES)name((uint8x16_t)(a), (uint8x16_t)(b)))
+#define PICK(table, index) NEON(vqtbl1q_u8, table, index)
+#define PICK_LOW(table, index) PICK(table, (index)&15)
+#define PICK_OR_0 PICK
+#define LEAST(a, b) NEON(vminq_u8, a, b)
+#define MOST(a, b) NEON(vmaxq_u8, a, b)
+#define PLUS(a, b) NEON(vqaddq_u8, a, b)
+#define MINUS(a, b) NEON(vqsubq_u8, a, b)
+#define MEAN_UP(a, b) NEON(vrhaddq_u8, a, b)
+#define HIGH(a, b) (WORDS) high_halves((uint16x8_t)(a), (uint16x8_t)(b))
+#define NARROW(name) name##_neon
+
 #define KERNEL(name) name##_neon
 #define TARGET
 #define LANES 16
-#define TABLE(bytes) vld1q_u8(bytes)
-#define PICK(table, index) vqtbl1q_u8((uint8x16_t)(table), (uint8x16_t)(index))
-#define LEAST(a, b) vminq_u8((uint8x16_t)(a), (uint8x16_t)(b))
-#define MOST(a, b) vmaxq_u8((uint8x16_t)(a), (uint8x16_t)(b))
+#define TABLE(bytes) (BYTES) vld1q_u8((const uint8_t *)(bytes))
 #define NONZERO(v) nonzero_lanes((uint8x16_t)(v))
-#include "kinds/biochem/kernels_vector.h"
+#include "kinds/biochem/vector.h"
 #endif
 
 const sk_bio_kernels *sk_bio_choose_kernels(sk_simd simd)

@@ -2,43 +2,44 @@
 #ifndef SK_KINDS_BIOCHEM_KERNELS_H
 #define SK_KINDS_BIOCHEM_KERNELS_H
 
-#include "base/cpu.h"
-#include "kinds/biochem/decay.h"
-#include "kinds/biochem/mind.h"
+#include "kinds/biochem/rules.h"
 
-/* The outputs of one brain update. Those past a lobe's size, up to a multiple of 64, are 0. */
+/* The outputs of one brain update. Perception's are 0 past its size. */
 typedef struct {
-    alignas(64) uint8_t outputs[SK_BIO_CELLS];
+    alignas(64) uint8_t outputs[SK_BIO_FIRST_CONCEPT];
+
+    /* The concept cells with any output, in order. */
+    uint8_t rows[SK_BIO_MOST_CONCEPTS], banks[SK_BIO_MOST_CONCEPTS], levels[SK_BIO_MOST_CONCEPTS];
     uint32_t firing_count;
-    uint16_t firing[SK_BIO_MOST_CONCEPTS]; /* the concept cells with any output, in order */
-} sk_bio_pulse;
 
-typedef struct {
-    uint32_t size;
-    uint32_t retention;
-    uint8_t threshold, rest;
-} sk_bio_tuning;
+    uint64_t percepts[SK_BIO_MOST_PERCEPTS / 64]; /* a bit for each that has any output */
+} sk_bio_pulse;
 
 /* Retentions: of the gap between the two weights, as each moves; and of the long-term weight. */
 typedef struct {
     uint32_t relaxation, consolidation, fading[SK_BIO_SIGNS];
 } sk_bio_drift;
 
+/* When a lobe fires, its outputs are its states above the threshold, and they leak toward rest. */
 typedef struct {
+    void (*emit)(sk_bio_mind *mind);
+    void (*receive)(sk_bio_mind *mind);
+    void (*react)(sk_bio_mind *mind);
+
     /* Decays every chemical by its half-life. */
     void (*decay)(sk_bio_mind *mind);
 
-    /* Outputs are states above the threshold. States then leak toward rest. */
-    void (*fire)(uint8_t *states, uint8_t *outputs, const sk_bio_tuning *tuning);
+    /* Fires the input lobes, raises perception to its copies of them, and fires that. */
+    void (*perceive)(sk_bio_mind *mind, sk_bio_pulse *pulse);
 
-    /* Raises each concept cell's state to the least of its inputs, after gain. */
-    void (*conjoin)(sk_bio_mind *mind, const sk_bio_pulse *pulse);
+    /* Raises each concept cell's state to the least of its inputs, after gain, and fires them. */
+    void (*conceive)(sk_bio_mind *mind, sk_bio_pulse *pulse);
 
-    void (*list_firing)(sk_bio_pulse *pulse, uint32_t size);
+    /* Each decision cell competes with the sum of (input x weight) >> 8 over its excitatory
+     * dendrites, less that over its inhibitory ones. Returns the winner. */
+    unsigned (*decide)(sk_bio_mind *mind, const sk_bio_pulse *pulse, uint32_t spin);
 
-    /* For each decision cell, the sum of (input x weight) >> 8 over its dendrites of each sign. */
-    void (*sum)(const sk_bio_mind *mind, const sk_bio_pulse *pulse,
-                uint16_t sums[SK_BIO_SIGNS][SK_BIO_ACTIONS]);
+    void (*fire_decision)(sk_bio_mind *mind, sk_bio_pulse *pulse);
 
     /* The winner's loose dendrites attach to firing concepts, and its susceptibilities follow their
      * inputs; those of other cells decay. Then each sign's chemical raises its weights. */
@@ -52,11 +53,12 @@ extern const sk_bio_kernels sk_bio_reference;
 
 const sk_bio_kernels *sk_bio_choose_kernels(sk_simd simd);
 
-/* A dendrite is loose while it has neither weight nor susceptibility. */
-static inline bool sk_bio_is_loose(const sk_bio_mind *mind, unsigned row, unsigned sign,
-                                   unsigned cell)
+static inline void sk_bio_set_firing(sk_bio_pulse *pulse, uint32_t place, unsigned cell,
+                                     unsigned output)
 {
-    return !(mind->rows[row].weight[sign][cell] | mind->susceptibility[cell][sign][row]);
+    pulse->rows[place] = (uint8_t)(cell % SK_BIO_ROWS);
+    pulse->banks[place] = (uint8_t)(cell / SK_BIO_ROWS);
+    pulse->levels[place] = (uint8_t)output;
 }
 
 #endif

@@ -5,8 +5,9 @@
 #include "kinds/biochem/biochem.h"
 #include "kinds/biochem/prefetch.h"
 #include "world/energy.h"
+#include "world/prefetch.h"
 
-enum { FETCH_AHEAD = 16 }; /* creatures */
+enum { FETCH_AHEAD = 24, FETCH_ACTION_AHEAD = 4 }; /* creatures */
 
 static bool is_due(uint16_t *until, int32_t period)
 {
@@ -15,23 +16,22 @@ static bool is_due(uint16_t *until, int32_t period)
     return due;
 }
 
+static bool will_update(const sk_bio_mind *mind)
+{
+    return (mind->until_brain <= 1) | (mind->dream_left > 0);
+}
+
 /* Chemistry comes first, so that a meal is felt while the brain still attends to what was eaten. */
 static void update(const sk_bio_self *self, const sk_bio_mind *next)
 {
     sk_bio_mind *mind = self->mind;
     self->population->counters[SK_BIO_BRAIN_UPDATES]++;
-    sk_bio_fetch_concepts(mind);
-    sk_bio_metabolise(self);
-    sk_bio_fetch_dendrites(mind);
+    sk_bio_metabolise(self, next);
     sk_bio_hear(self);
     sk_bio_sense(self);
     sk_bio_add(&sk_bio_states(mind, SK_BIO_DECISION)[mind->action], 2 * mind->importance);
-    sk_bio_mode mode = {.learns = mind->learns, .forced = SK_BIO_NONE};
+    sk_bio_mode mode = {.learns = mind->learns, .forced = SK_BIO_NONE, .next = next};
     unsigned decision = sk_bio_update_brain(self->settings, mind, mode, self->random);
-    if (next) {
-        sk_bio_fetch_chemistry(next, &mind->on);
-        sk_bio_fetch_senses(next);
-    }
     sk_bio_choose(self, decision);
 }
 
@@ -53,11 +53,14 @@ static void update_slowly(const sk_bio_self *self)
     sk_bio_update_age(self);
 }
 
-/* `next` is a mind to prefetch, or NULL. */
+/* `next` is a mind to prefetch, if this one updates. */
 static void live(const sk_bio_self *self, const sk_bio_mind *next)
 {
     sk_bio_mind *mind = self->mind;
     const sk_biochem *settings = self->settings;
+    if (will_update(mind)) {
+        sk_bio_fetch_rows(mind, 1, mind->recent[1]);
+    }
     if (is_due(&mind->until_attention, settings->attention_period) && !mind->dream_left) {
         shift_attention(self);
     }
@@ -73,36 +76,53 @@ static void live(const sk_bio_self *self, const sk_bio_mind *next)
     if (mind->dream_left) {
         self->population->counters[SK_BIO_BRAIN_UPDATES] +=
             mind->dream_phase % SK_BIO_DREAM_FIXES != 0;
-        self->population->counters[SK_BIO_INSTINCTS_DREAMT] += sk_bio_metabolise_dreaming(self);
+        self->population->counters[SK_BIO_INSTINCTS_DREAMT] +=
+            sk_bio_metabolise_dreaming(self, next);
     }
     if (!sk_is_gone(self->body)) {
         sk_bio_perform(self);
     }
 }
 
-/* The first of these that will update its brain in this tick, or NULL. */
+/* The next after the first of these that will update its brain in this tick; or else the last. */
 static const sk_bio_mind *next_to_update(const sk_population *population, const uint32_t *slots,
                                          uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        const sk_bio_mind *mind = sk_mind_at(population, slots[i]);
-        if (mind->until_brain <= 1) {
-            return mind;
+    const sk_bio_mind *mind = sk_mind_at(population, slots[0]);
+    for (uint32_t i = 1; i < count; i++) {
+        mind = sk_mind_at(population, slots[i]);
+        if (will_update(mind)) {
+            break;
         }
     }
-    return NULL;
+    return mind;
+}
+
+SK_ALWAYS_INLINE void fetch_surroundings(const sk_population *population, uint32_t slot)
+{
+    const sk_bio_mind *mind = sk_mind_at(population, slot);
+    const sk_grid *grid = &population->island->grid;
+    sk_bio_fetch_action(mind);
+    if (sk_grid_is_large(grid) && mind->until_attention <= 1) {
+        sk_prefetch_rows(grid, sk_body_at(population, slot)->cell, 2);
+    }
 }
 
 void sk_bio_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         if (i + FETCH_AHEAD < count) {
-            sk_bio_fetch_header(sk_mind_at(population, slots[i + FETCH_AHEAD]));
+            __builtin_prefetch(sk_mind_at(population, slots[i + FETCH_AHEAD]));
+            __builtin_prefetch(sk_body_at(population, slots[i + FETCH_AHEAD]));
+            __builtin_prefetch(sk_traits_at(population, slots[i + FETCH_AHEAD]));
+        }
+        if (i + FETCH_ACTION_AHEAD < count) {
+            fetch_surroundings(population, slots[i + FETCH_ACTION_AHEAD]);
         }
         sk_bio_self self = sk_bio_self_at(population, slots[i]);
         if (!sk_is_gone(self.body)) {
-            bool updates = self.mind->until_brain <= 1;
-            live(&self, updates ? next_to_update(population, slots + i + 1, count - i - 1) : NULL);
+            bool updates = will_update(self.mind);
+            live(&self, updates ? next_to_update(population, slots + i, count - i) : self.mind);
         }
     }
 }
@@ -166,8 +186,8 @@ double sk_bio_settle(const sk_species *species, sk_creature creature)
     sk_bio_mind *mind = creature.mind;
     sk_bio_express(mind, creature.body->sex);
     mind->learns = species->learning.enabled;
-    mind->warm = UINT16_MAX;
-    memset(mind->unsettled, 0xff, sizeof mind->unsettled);
+    sk_bio_visit_everything(mind);
+    sk_bio_drop_matches(mind);
     creature.life->signature =
         (uint32_t)sk_hash(mind->genome.genes, mind->genome.count * sizeof(sk_bio_gene), 0);
     return settings->neuron_cost * sk_bio_neurons(mind);

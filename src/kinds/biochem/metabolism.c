@@ -39,17 +39,17 @@ static void close_account(const sk_bio_self *self, uint8_t before)
     chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
 }
 
-void sk_bio_metabolise(const sk_bio_self *self)
+void sk_bio_metabolise(const sk_bio_self *self, const sk_bio_mind *next)
 {
     uint8_t before = open_account(self);
-    sk_bio_update_chemistry(self->settings, self->mind);
+    sk_bio_update_chemistry(self->settings, self->mind, next);
     close_account(self, before);
 }
 
-bool sk_bio_metabolise_dreaming(const sk_bio_self *self)
+bool sk_bio_metabolise_dreaming(const sk_bio_self *self, const sk_bio_mind *next)
 {
     uint8_t before = open_account(self);
-    bool completed = sk_bio_dream(self->settings, self->mind, self->random);
+    bool completed = sk_bio_dream(self->settings, self->mind, self->random, next);
     close_account(self, before);
     return completed;
 }

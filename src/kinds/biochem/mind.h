@@ -3,6 +3,7 @@
 #define SK_KINDS_BIOCHEM_MIND_H
 
 #include <stdalign.h>
+#include <string.h>
 
 #include "kinds/biochem/genome.h"
 
@@ -32,20 +33,49 @@ typedef struct {
     uint8_t toxins[SK_BIO_TOXINS];
 } sk_bio_bacterium;
 
+/* The receptor that has the last word at each locus of the body. Vectors may read past a column. */
+typedef struct {
+    uint16_t groups; /* a bit for each sixteen chemicals of which any is read */
+    uint8_t chemical[SK_BIO_AT_MUSCLES], threshold[SK_BIO_AT_MUSCLES], nominal[SK_BIO_AT_MUSCLES];
+    uint8_t gain[SK_BIO_AT_MUSCLES];
+    uint8_t effects[SK_BIO_AT_MUSCLES]; /* with SK_BIO_PRESENT; or 0 where there is none */
+} sk_bio_body_receptors;
+
+enum { SK_BIO_PRESENT = 128 };
+
+/* A quick test that each of the first emitters must pass to act: its locus, after inversion, is
+ * above the threshold, and the clock has no bit of the beat. */
+enum { SK_BIO_SIFTED = 16 };
+typedef struct {
+    uint8_t locus[SK_BIO_SIFTED], inversion[SK_BIO_SIFTED], threshold[SK_BIO_SIFTED];
+    uint8_t beat[SK_BIO_SIFTED];
+} sk_bio_sieve;
+
 /* The genes that are switched on. Derived from the genome, the sex and the life stage. */
 typedef struct {
-    uint8_t half_lives[SK_BIO_CHEMICALS];
     sk_bio_lobe lobes[SK_BIO_LOBES];
     uint16_t sizes[SK_BIO_LOBES];
     uint8_t copied_to[SK_BIO_LOBES]; /* the first of its cells in perception */
-    uint8_t emitter_count, receptor_count, reaction_count, instinct_count;
-    bool watches_brain; /* some emitter reads a lobe */
+    uint8_t emitter_count, receptor_count, lobe_receptor_count, reaction_count, instinct_count;
+    bool watches_brain;                                   /* some emitter reads a lobe */
+    uint16_t reactant_groups[SK_BIO_MOST_OF_A_TYPE / 16]; /* as `groups`, for 16 first reactants */
+    sk_bio_sieve sieve;
+    sk_bio_body_receptors body_receptors;
     sk_bio_emitter emitters[SK_BIO_MOST_OF_A_TYPE];
-    sk_bio_receptor receptors[SK_BIO_MOST_OF_A_TYPE];
+    alignas(64) sk_bio_receptor lobe_receptors[SK_BIO_MOST_OF_A_TYPE];
+    alignas(64) uint8_t half_lives[SK_BIO_CHEMICALS];
+    uint8_t first_reactants[SK_BIO_MOST_OF_A_TYPE];   /* 0 past the last */
     sk_bio_reaction reactions[SK_BIO_MOST_OF_A_TYPE]; /* see sk_bio_prepare_reaction */
+    alignas(64) uint8_t
+        families[SK_BIO_MOST_PERCEPTS]; /* a concept cannot join two percepts of one family */
     sk_bio_stimulus stimuli[SK_BIO_STIMULI];
     uint16_t instincts[SK_BIO_MOST_OF_A_TYPE]; /* places in the genome, in the order of dreaming */
 } sk_bio_expressed;
+
+/* Up to 64 concept cells. */
+typedef struct {
+    uint8_t inputs[SK_BIO_CONCEPT_INPUTS][64], rows[64], banks[64];
+} sk_bio_matches;
 
 typedef struct {
     uint16_t until_brain, until_attention, until_slow; /* ticks */
@@ -68,20 +98,28 @@ typedef struct {
     uint64_t visible;       /* a bit for each type of object */
     sk_bio_bacterium bacterium;
     uint8_t dreamt; /* how many of its instincts */
+
+    alignas(64) uint8_t loci[SK_BIO_LOCI];
     uint16_t next_concept;
-
-    /* What the vector kernels must visit: a bit for each decision cell that has susceptibility, and
-     * each row where the two weights differ. Derived; a spare bit does no harm. */
-    uint16_t warm;
-    uint64_t unsettled[SK_BIO_ROWS / 64];
-    uint64_t recent[SK_BIO_ROWS / 64]; /* the rows read of late; only to prefetch */
-
-    uint8_t loci[SK_BIO_LOCI];
     uint32_t places[SK_BIO_OBJECTS]; /* the cell where it last saw each type, or SK_NO_CELL */
+
+    /* What must be visited. Derived; a spare bit does no harm. */
+    bool concepts_linger;                 /* some concept cell's state is not 0 */
+    uint16_t warm;                        /* the decision cells that have susceptibility */
+    uint64_t unsettled[SK_BIO_ROWS / 64]; /* the rows where the two weights differ */
+    uint64_t weighted[SK_BIO_ROWS / 64];  /* the rows that have any weight */
+
+    /* The perception cells whose firing gives `matches`: the concept cells whose inputs all fire.
+     * Derived. */
+    uint64_t matched_percepts[SK_BIO_MOST_PERCEPTS / 64];
+    uint16_t match_count;
+    uint64_t recent[SK_BIO_ROWS / 64]; /* the rows matched of late; only to prefetch */
+
     alignas(64) uint8_t chemicals[SK_BIO_CHEMICALS];
     uint8_t states[SK_BIO_CELLS];
     uint8_t inputs[SK_BIO_CONCEPT_INPUTS][SK_BIO_MOST_CONCEPTS]; /* sorted; the last may repeat */
     sk_bio_expressed on;
+    alignas(64) sk_bio_matches matches[SK_BIO_MOST_CONCEPTS / 64];
     alignas(64) sk_bio_row rows[SK_BIO_ROWS];
     uint8_t long_term[SK_BIO_ROWS][SK_BIO_SIGNS][SK_BIO_ACTIONS];
     uint8_t susceptibility[SK_BIO_ACTIONS][SK_BIO_SIGNS][SK_BIO_ROWS];
@@ -98,6 +136,27 @@ static inline unsigned sk_bio_first_cell(unsigned lobe)
 static inline uint8_t *sk_bio_states(sk_bio_mind *mind, unsigned lobe)
 {
     return mind->states + sk_bio_first_cell(lobe);
+}
+
+static inline uint8_t sk_bio_lobe_level(const sk_bio_mind *mind, unsigned lobe, unsigned locus)
+{
+    return mind->loci[sk_bio_lobe_locus(lobe, locus)];
+}
+
+/* For after a change of states, weights or susceptibilities that was not noted. */
+static inline void sk_bio_visit_everything(sk_bio_mind *mind)
+{
+    mind->concepts_linger = true;
+    mind->warm = UINT16_MAX;
+    memset(mind->unsettled, 0xff, sizeof mind->unsettled);
+    memset(mind->weighted, 0xff, sizeof mind->weighted);
+}
+
+/* For after a change of `inputs`. When nothing fires nothing matches, whatever they are. */
+static inline void sk_bio_drop_matches(sk_bio_mind *mind)
+{
+    memset(mind->matched_percepts, 0, sizeof mind->matched_percepts);
+    mind->match_count = 0;
 }
 
 static inline uint8_t sk_bio_byte(int32_t value)

@@ -1,60 +1,106 @@
-/* An island's minds do not fit in the nearer caches, so each part of an update is asked for while
- * the part before it runs. The requests are spread out because a processor drops a long burst. */
+/* An island's minds do not fit in the nearer caches, so while one creature updates, the next one's
+ * mind is asked for. It goes in portions, because a long burst stalls the processor. Sizes are
+ * guessed from a mind that is already in cache. */
 #ifndef SK_KINDS_BIOCHEM_PREFETCH_H
 #define SK_KINDS_BIOCHEM_PREFETCH_H
 
+#include "base/prefetch.h"
 #include "kinds/biochem/kernels.h"
 
-SK_ALWAYS_INLINE void sk_bio_fetch(const void *start, size_t size)
+/* For a size that is known when compiling. */
+SK_ALWAYS_INLINE void sk_bio_fetch_fixed(const void *start, size_t size)
 {
+#pragma GCC unroll 16
     for (size_t at = 0; at < size; at += SK_CACHE_LINE) {
         __builtin_prefetch((const char *)start + at);
     }
 }
 
-/* What every tick reads. */
-SK_ALWAYS_INLINE void sk_bio_fetch_header(const sk_bio_mind *mind)
+/* For a start anywhere in a line. */
+SK_ALWAYS_INLINE void sk_bio_fetch_span(const void *start, const void *end)
 {
-    sk_bio_fetch(mind, offsetof(sk_bio_mind, loci) + SK_BIO_AT_BRAIN);
+    sk_prefetch(start, (size_t)((const char *)end - (const char *)start));
+    __builtin_prefetch((const char *)end - 1);
 }
 
-/* The numbers of genes are guessed from a mind that is already in cache. */
-SK_ALWAYS_INLINE void sk_bio_fetch_chemistry(const sk_bio_mind *mind, const sk_bio_expressed *like)
+/* What a tick's action reads. The first line must be in cache, and stands in for what is not
+ * needed.
+ */
+SK_ALWAYS_INLINE void sk_bio_fetch_action(const sk_bio_mind *mind)
 {
-    sk_bio_fetch(mind, offsetof(sk_bio_mind, states));
-    sk_bio_fetch(&mind->on, offsetof(sk_bio_expressed, emitters) +
-                                like->emitter_count * sizeof(sk_bio_emitter));
-    sk_bio_fetch(mind->on.receptors,
-                 like->receptor_count * sizeof(sk_bio_receptor) + SK_CACHE_LINE);
-    sk_bio_fetch(mind->on.reactions,
-                 like->reaction_count * sizeof(sk_bio_reaction) + SK_CACHE_LINE);
+    size_t acts = -(size_t)(!mind->asleep & !mind->done);
+    size_t place = offsetof(sk_bio_mind, places) + mind->attended % 64 * sizeof *mind->places;
+    __builtin_prefetch((const char *)mind + (offsetof(sk_bio_mind, loci) & acts));
+    __builtin_prefetch((const char *)mind + (place & acts));
 }
 
-SK_ALWAYS_INLINE void sk_bio_fetch_senses(const sk_bio_mind *mind)
+SK_ALWAYS_INLINE void sk_bio_fetch_state(const sk_bio_mind *mind)
 {
-    sk_bio_fetch(mind->states, SK_BIO_FIRST_CONCEPT);
-    sk_bio_fetch(mind->on.stimuli, sizeof mind->on.stimuli);
+    sk_bio_fetch_fixed(mind->loci, offsetof(sk_bio_mind, states) + SK_BIO_FIRST_CONCEPT -
+                                       offsetof(sk_bio_mind, loci));
+    __builtin_prefetch(mind->goals[mind->attended % SK_BIO_OBJECTS]);
 }
 
-SK_ALWAYS_INLINE void sk_bio_fetch_concepts(const sk_bio_mind *mind)
+SK_ALWAYS_INLINE void sk_bio_fetch_genes(const sk_bio_mind *mind, const sk_bio_expressed *like)
 {
-    size_t size = mind->on.sizes[SK_BIO_CONCEPT];
-    for (unsigned i = 0; i < SK_BIO_CONCEPT_INPUTS; i++) {
-        sk_bio_fetch(mind->inputs[i], size);
+    const sk_bio_expressed *on = &mind->on;
+    sk_bio_fetch_span(on, on->emitters + like->emitter_count);
+    __builtin_prefetch(on->lobe_receptors);
+    sk_bio_fetch_fixed(on->half_lives, sizeof on->half_lives / 2);
+    __builtin_prefetch(on->half_lives + SK_BIO_FIRST_ANTIGEN);
+    sk_bio_fetch_fixed(on->stimuli, SK_BIO_ON_MATED * sizeof *on->stimuli);
+}
+
+SK_ALWAYS_INLINE void sk_bio_fetch_reactions(const sk_bio_mind *mind, const sk_bio_expressed *like)
+{
+    const sk_bio_expressed *on = &mind->on;
+    __builtin_prefetch(on->first_reactants);
+    sk_prefetch(on->reactions, like->reaction_count * sizeof *on->reactions);
+    sk_bio_fetch_fixed(mind->matches, sizeof *mind->matches);
+}
+
+/* Only if its matches are likely to be found anew: after a look, or when they have been dropped. */
+SK_ALWAYS_INLINE void sk_bio_fetch_inputs(const sk_bio_mind *mind, unsigned first, unsigned end)
+{
+    if (((mind->until_attention <= 1) & !mind->asleep) | (mind->match_count == 0)) {
+        for (unsigned k = first; k < end; k++) {
+            sk_prefetch(mind->inputs[k], mind->on.sizes[SK_BIO_CONCEPT]);
+        }
     }
-    sk_bio_fetch(mind->states + SK_BIO_FIRST_CONCEPT, size);
 }
 
-SK_ALWAYS_INLINE void sk_bio_fetch_dendrites(const sk_bio_mind *mind)
+SK_ALWAYS_INLINE void sk_bio_fetch_rows(const sk_bio_mind *mind, unsigned word, uint64_t rows)
+{
+    for (; rows; rows &= rows - 1) {
+        __builtin_prefetch(mind->rows + 64 * word + __builtin_ctzll(rows));
+    }
+}
+
+SK_ALWAYS_INLINE void sk_bio_fetch_susceptibility(const sk_bio_mind *mind)
 {
     for (unsigned cells = mind->warm; cells; cells &= cells - 1) {
-        sk_bio_fetch(mind->susceptibility[__builtin_ctz(cells)], sizeof *mind->susceptibility);
+        sk_bio_fetch_fixed(mind->susceptibility[__builtin_ctz(cells)],
+                           sizeof *mind->susceptibility);
     }
+}
+
+/* What sk_bio_migrate starts with. */
+SK_ALWAYS_INLINE void sk_bio_fetch_migration(const sk_bio_mind *mind)
+{
+    sk_bio_fetch_fixed(mind->on.families, sizeof mind->on.families);
+    __builtin_prefetch(&mind->rows[(mind->next_concept - 1U) % SK_BIO_ROWS]);
+    __builtin_prefetch(&mind->rows[(mind->next_concept - 2U) % SK_BIO_ROWS]);
+}
+
+/* Two rows' long-term weights share a line. */
+SK_ALWAYS_INLINE void sk_bio_fetch_weights(const sk_bio_mind *mind, const uint64_t *rows,
+                                           bool raises)
+{
     for (unsigned word = 0; word < SK_BIO_ROWS / 64; word++) {
-        for (uint64_t rows = mind->recent[word] | mind->unsettled[word]; rows; rows &= rows - 1) {
-            unsigned row = 64 * word + (unsigned)__builtin_ctzll(rows);
-            __builtin_prefetch(&mind->rows[row]);
-            __builtin_prefetch(mind->long_term[row]);
+        sk_bio_fetch_rows(mind, word, rows[word] & ~mind->recent[word]);
+        uint64_t pairs = rows[word] | (raises ? mind->recent[word] : 0);
+        for (pairs = (pairs | pairs >> 1) & UINT64_MAX / 3; pairs; pairs &= pairs - 1) {
+            __builtin_prefetch(mind->long_term + 64 * word + __builtin_ctzll(pairs));
         }
     }
 }

@@ -1,12 +1,10 @@
-/* Sight, attention, and the stimuli that turn what happens into chemicals. */
+/* What it makes of a look, and the stimuli that turn what happens into chemicals. */
 #include "world/senses.h"
 #include "kinds/biochem/biochem.h"
 #include "world/energy.h"
 
 /* The sense cells that a look sets or clears. */
 enum { FACTS = 1 << SK_BIO_NEAR_WALL | ((2 << SK_BIO_CARRYING) - (1 << SK_BIO_IT_IS_NEAR)) };
-
-enum { SPAN = 2 * SK_FARTHEST_SIGHT + 1 };
 
 void sk_bio_stimulate(sk_bio_mind *mind, unsigned stimulus, unsigned object)
 {
@@ -24,18 +22,6 @@ void sk_bio_stimulate(sk_bio_mind *mind, unsigned stimulus, unsigned object)
     }
 }
 
-unsigned sk_bio_creature_object(const sk_bio_self *self, uint32_t cell)
-{
-    const sk_species *species = self->population->species;
-    sk_ref ref = self->grid->occupant[cell];
-    if (sk_ref_species(ref) != species->index) {
-        return self->settings->objects[sk_ref_species(ref)];
-    }
-    unsigned sex = sk_body_at(self->population, sk_ref_slot(ref))->sex;
-    bool suits = (species->reproduction == SK_SEXUAL) & ((sex != self->body->sex) | !sex);
-    return SK_BIO_KIN - suits;
-}
-
 uint32_t sk_bio_place(const sk_bio_self *self, unsigned object)
 {
     bool known = object < SK_BIO_OBJECTS && self->mind->places[object] < self->grid->cell_count;
@@ -47,83 +33,13 @@ int32_t sk_bio_sight(const sk_bio_self *self)
     return (int32_t)sk_traits_at(self->population, self->slot)[SK_SIGHT];
 }
 
-/* The rows or columns in sight, each with its squared distance. */
-typedef struct {
-    uint32_t count;
-    uint32_t lines[SPAN], squares[SPAN];
-} band;
-
-static void find_band(band *seen, int32_t centre, int32_t size, int32_t sight, bool wraps)
-{
-    int32_t first = (int32_t)-sk_min(sight, wraps ? size / 2 : centre);
-    int32_t last = (int32_t)sk_min(sight, wraps ? size / 2 : size - 1 - centre);
-    seen->count = 0;
-    for (int32_t offset = first; offset <= last; offset++) {
-        int32_t line = centre + offset;
-        seen->lines[seen->count] = (uint32_t)(line < 0       ? line + size
-                                              : line >= size ? line - size
-                                                             : line);
-        seen->squares[seen->count++] = (uint32_t)(offset * offset);
-    }
-}
-
-/* For each type, the least of: squared distance, then bits that break ties, then the cell. */
-typedef struct {
-    uint64_t ranks[SK_BIO_OBJECTS];
-    uint64_t types;
-} view;
-
-static void notice(view *seen, unsigned object, uint64_t rank)
-{
-    seen->ranks[object] = rank < seen->ranks[object] ? rank : seen->ranks[object];
-    seen->types |= UINT64_C(1) << object;
-}
-
-/* Bare cells are noticed as a type that is then dropped, which saves a branch that would often be
- * mispredicted. Creatures are listed first and told apart after, for the same reason. */
-static void scan_row(const sk_bio_self *self, view *seen, const band *columns, uint32_t row,
-                     uint32_t square, uint32_t spin)
-{
-    uint64_t creatures[SPAN];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < columns->count; i++) {
-        uint32_t cell = row + columns->lines[i];
-        uint8_t content = self->grid->content[cell];
-        uint64_t order = (square + columns->squares[i]) << 16 | (cell ^ spin) * 0x9e3779b1U >> 16;
-        creatures[count] = order << 32 | cell;
-        notice(seen, SK_BIO_FIRST_PLANT - 1 + (content & SK_PLANT), creatures[count]);
-        count += (content >> 7) & (cell != self->body->cell);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        notice(seen, sk_bio_creature_object(self, (uint32_t)creatures[i]), creatures[i]);
-    }
-}
-
-static void scan(const sk_bio_self *self, view *seen)
-{
-    const sk_grid *grid = self->grid;
-    sk_point here = sk_cell_point(grid, self->body->cell);
-    band columns, rows;
-    find_band(&columns, here.x, grid->width, sk_bio_sight(self), grid->wraps);
-    find_band(&rows, here.y, grid->height, sk_bio_sight(self), grid->wraps);
-    memset(seen->ranks, 0xff, sizeof seen->ranks);
-    seen->types = 0;
-    uint32_t spin = (uint32_t)sk_random_bits(self->random);
-    for (uint32_t i = 0; i < rows.count; i++) {
-        scan_row(self, seen, &columns, rows.lines[i] * (uint32_t)grid->stride, rows.squares[i],
-                 spin);
-    }
-    notice(seen, SK_BIO_FIRST_PLANT - 1 + self->body->carried, self->body->cell);
-    seen->types &= ~(UINT64_C(1) << (SK_BIO_FIRST_PLANT - 1));
-}
-
 static uint8_t distance_to(const sk_bio_self *self, uint64_t rank)
 {
     return (uint8_t)sk_cell_distance(self->grid, self->body->cell, (uint32_t)rank);
 }
 
 /* What is in sight draws attention, and what has had it loses some. */
-static void remember(const sk_bio_self *self, const view *seen)
+static void remember(const sk_bio_self *self, const sk_bio_view *seen)
 {
     sk_bio_mind *mind = self->mind;
     if (mind->attended != SK_BIO_NONE) {
@@ -184,8 +100,8 @@ static void study(const sk_bio_self *self, uint64_t rank, bool again)
 void sk_bio_look(const sk_bio_self *self)
 {
     sk_bio_mind *mind = self->mind;
-    view seen;
-    scan(self, &seen);
+    sk_bio_view seen;
+    sk_bio_scan(self, &seen);
     remember(self, &seen);
     unsigned before = mind->attended;
     sk_bio_attend(mind, seen.types, self->random);

@@ -156,7 +156,7 @@ TEST(no_receptor_of_the_founder_can_halt_ageing_by_a_change_of_locus)
         if (gene->type == SK_BIO_GENE_RECEPTOR && (gene->flags & SK_BIO_MUTABLE)) {
             gene->receptor.locus = SK_BIO_AT_STAGE;
             sk_bio_express(mind, SK_FEMALE);
-            sk_bio_receive(mind);
+            lab_self(world, 0).settings->kernels->receive(mind);
             CU_ASSERT_EQUAL(mind->loci[SK_BIO_AT_STAGE], 255);
             *gene = original;
         }

@@ -42,23 +42,34 @@ TEST(lobe_sizes_are_genes_up_to_the_room_for_them)
 
 TEST(output_is_state_above_threshold_and_state_leaks_to_rest)
 {
-    uint8_t states[64] = {200, 20, 80, 99}, outputs[64];
-    sk_bio_reference.fire(states, outputs, &(sk_bio_tuning){3, 43707, .threshold = 50, .rest = 80});
+    fixture *world =
+        lab_open("{'gene':'lobe','lobe':'noun','width':3,'threshold':50,'rest':80,'leak':24}", "");
+    sk_bio_self self = lab_self(world, 0);
+    uint8_t *states =
+        memcpy(sk_bio_states(self.mind, SK_BIO_NOUN), (uint8_t[]){200, 20, 80, 99}, 4);
+    sk_bio_pulse pulse;
+    self.settings->kernels->perceive(self.mind, &pulse);
+    const uint8_t *outputs = pulse.outputs + sk_bio_first_cell(SK_BIO_NOUN);
     CU_ASSERT_EQUAL(memcmp(outputs, (uint8_t[]){150, 0, 30, 0}, 4), 0);
     CU_ASSERT_EQUAL(memcmp(states, (uint8_t[]){160, 40, 80, 99}, 4), 0);
+    fixture_close(world);
 }
 
 TEST(a_concept_fires_only_when_all_its_inputs_do_and_as_the_weakest)
 {
     fixture *world = lab_open(LOBES, "");
     sk_bio_mind *mind = lab_self(world, 0).mind;
-    sk_bio_pulse pulse = {.outputs = {[2] = 90, [40] = 200, [70] = 120}};
+    sk_bio_pulse pulse = {.outputs = {[2] = 90, [40] = 200, [70] = 120},
+                          .percepts = {1 << 2 | UINT64_C(1) << 40, 1 << (70 - 64)}};
     const uint8_t wiring[2][3] = {{2, 40, 70}, {2, 40, 71}};
     for (unsigned i = 0; i < 6; i++) {
         mind->inputs[i % 3][600 + i / 3] = wiring[i / 3][i % 3];
     }
-    lab_self(world, 0).settings->kernels->conjoin(mind, &pulse);
-    const uint8_t *concepts = sk_bio_states(mind, SK_BIO_CONCEPT);
+    lab_self(world, 0).settings->kernels->conceive(mind, &pulse);
+    uint8_t concepts[SK_BIO_MOST_CONCEPTS] = {0};
+    for (uint32_t i = 0; i < pulse.firing_count; i++) {
+        concepts[pulse.banks[i] * SK_BIO_ROWS + pulse.rows[i]] = pulse.levels[i];
+    }
     CU_ASSERT_EQUAL(concepts[40], 200);
     CU_ASSERT_EQUAL(concepts[600], 90);
     CU_ASSERT_EQUAL(concepts[601], 0);

@@ -38,7 +38,7 @@ TEST(a_half_life_gene_covers_its_run_and_other_chemicals_last)
     fixture *world = lab_open("{'gene':'half_life','chemical':100,'further':1,'rate':24}", "");
     sk_bio_self self = lab_self(world, 0);
     memset(&self.mind->chemicals[A], 255, 3);
-    sk_bio_update_chemistry(self.settings, self.mind);
+    sk_bio_update_chemistry(self.settings, self.mind, NULL);
     CU_ASSERT_EQUAL(memcmp(&self.mind->chemicals[A], (uint8_t[]){170, 170, 255}, 3), 0);
     fixture_close(world);
 }
@@ -53,7 +53,7 @@ static int emitted(const char *keys, uint8_t signal, uint32_t clock, int left)
     mind->loci[SK_BIO_AT_FREE] = signal;
     mind->chemicals[A] = 10;
     mind->clock = clock;
-    sk_bio_emit(mind);
+    lab_self(world, 0).settings->kernels->emit(mind);
     CU_ASSERT_EQUAL(mind->loci[SK_BIO_AT_FREE], left);
     int result = mind->chemicals[A];
     fixture_close(world);
@@ -100,7 +100,7 @@ TEST(receptors_move_a_nominal_value_by_their_signal)
         "");
     sk_bio_mind *mind = lab_self(world, 0).mind;
     mind->chemicals[A] = 120;
-    sk_bio_receive(mind);
+    lab_self(world, 0).settings->kernels->receive(mind);
     CU_ASSERT_EQUAL(memcmp(&mind->loci[SK_BIO_AT_FREE], (uint8_t[]){57, 7, 16, 60, 0, 255}, 6), 0);
     fixture_close(world);
 }
@@ -112,7 +112,7 @@ static bool reacts(const char *keys, const uint8_t before[4], const uint8_t afte
     fixture *world = lab_open(gene.data, "");
     sk_bio_mind *mind = lab_self(world, 0).mind;
     memcpy(&mind->chemicals[A], before, 4);
-    sk_bio_react(mind);
+    lab_self(world, 0).settings->kernels->react(mind);
     bool same = memcmp(&mind->chemicals[A], after, 4) == 0;
     fixture_close(world);
     sk_buffer_free(&gene);
@@ -149,7 +149,7 @@ TEST(a_meal_passes_from_starch_to_glycogen_and_keeps_its_energy)
     sk_gain(world->population, self.body, 60);
     sk_bio_digest(&self, BERRY, 300);
     CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_STARCH], 15);
-    sk_bio_metabolise(&self);
+    sk_bio_metabolise(&self, NULL);
     CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_GLUCOSE], 18);
     CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_GLYCOGEN], 54);
     CU_ASSERT_EQUAL(self.body->energy, 360);
@@ -171,14 +171,14 @@ TEST(glycogen_that_is_used_up_costs_energy_and_emitted_glycogen_gives_none)
     fixture *world = lab_open("{'gene':'reaction','reactants':[['glycogen',1]],'rate':24}",
                               ",'energy':{'initial':300}");
     sk_bio_self self = lab_self(world, 0);
-    sk_bio_metabolise(&self);
+    sk_bio_metabolise(&self, NULL);
     CU_ASSERT_EQUAL(self.body->energy, 33 * 6);
     fixture_close(world);
 
     world = lab_open("{'gene':'emitter','locus':'always','chemical':'glycogen'}",
                      ",'energy':{'initial':300}");
     self = lab_self(world, 0);
-    sk_bio_metabolise(&self);
+    sk_bio_metabolise(&self, NULL);
     CU_ASSERT_EQUAL(self.body->energy, 300);
     CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_GLYCOGEN], 50);
     fixture_close(world);
@@ -259,7 +259,7 @@ static int disagreements(const sk_bio_self *self, flask *plain)
     sk_bio_mind *mind = self->mind;
     int count = 0;
     plain_update(plain, &mind->genome, mind->clock);
-    sk_bio_update_chemistry(self->settings, mind);
+    sk_bio_update_chemistry(self->settings, mind, NULL);
     for (int c = 0; c < SK_BIO_CHEMICALS; c++) {
         plain->chemicals[c] =
             (int)(plain->chemicals[c] * sk_bio_retention(mind->on.half_lives[c], mind->clock) >>

@@ -34,7 +34,7 @@ static int dream_out(const sk_bio_self *self)
 {
     int ticks = 0;
     for (; self->mind->dream_left; ticks++) {
-        sk_bio_dream(self->settings, self->mind, self->random);
+        sk_bio_dream(self->settings, self->mind, self->random, NULL);
     }
     return ticks;
 }
@@ -62,7 +62,7 @@ TEST(a_dream_reinforces_from_phase_35_and_fixes_the_weight_at_phase_40)
     self.mind->rows[SK_BIO_FEAR].weight[0][SK_BIO_RETREAT] = 99; /* which phase 0 drops */
     grow_and_sleep(&self);
     for (int phase = 0; phase <= 40; phase++) {
-        sk_bio_dream(self.settings, self.mind, self.random);
+        sk_bio_dream(self.settings, self.mind, self.random, NULL);
         CU_ASSERT_EQUAL(*weight > 0, phase >= 35);
         CU_ASSERT_EQUAL(*long_term, phase == 40 ? 192 : 0);
     }
@@ -112,7 +112,7 @@ TEST(glycogen_used_up_in_a_dream_costs_energy)
                                                 "'reactants':[['glycotoxin',1],['glycogen',1]]}",
                  FREE_LIVING);
     sk_bio_self self = lab_self(world, 0);
-    sk_bio_metabolise(&self);
+    sk_bio_metabolise(&self, NULL);
     self.mind->chemicals[SK_BIO_GLYCOTOXIN] = 10;
     grow_and_sleep(&self);
     fixture_tick(world, 48);
