@@ -12,6 +12,31 @@ typedef enum { SK_SIMD_SCALAR, SK_SIMD_AVX2, SK_SIMD_AVX512, SK_SIMD_NEON, SK_SI
 
 #define SK_ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Defines `void name(type, sk_simd)`, which runs `body` as compiled for that target. It suits
+ * code with no vectors wider than the baseline's, which still gains from AVX2's encodings. */
+#if defined(__x86_64__)
+#define SK_FOR_EACH_CPU(name, body, type)                                                          \
+    SK_TARGET_AVX2 __attribute__((flatten)) static void name##_avx2(type batch)                    \
+    {                                                                                              \
+        body(batch);                                                                               \
+    }                                                                                              \
+    __attribute__((noinline)) static void name##_plain(type batch)                                 \
+    {                                                                                              \
+        body(batch);                                                                               \
+    }                                                                                              \
+    void name(type batch, sk_simd simd)                                                            \
+    {                                                                                              \
+        (simd == SK_SIMD_SCALAR ? name##_plain : name##_avx2)(batch);                              \
+    }
+#else
+#define SK_FOR_EACH_CPU(name, body, type)                                                          \
+    void name(type batch, sk_simd simd)                                                            \
+    {                                                                                              \
+        (void)simd;                                                                                \
+        body(batch);                                                                               \
+    }
+#endif
+
 const char *sk_simd_name(sk_simd simd);
 int sk_simd_available(sk_simd simd);
 

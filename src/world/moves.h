@@ -31,6 +31,28 @@ static inline bool sk_step(sk_population *population, uint32_t slot, unsigned di
     return true;
 }
 
+/* As sk_step, if it is `willing`. It has no branch on either, for kinds whose every tick hangs on
+ * both. */
+static inline bool sk_step_if(sk_population *population, uint32_t slot, unsigned direction,
+                              bool willing)
+{
+    const sk_grid *grid = &population->island->grid;
+    uint8_t *content = grid->content;
+    sk_body *body = sk_body_at(population, slot);
+    bool spoor = population->species->spoor;
+    uint32_t from = body->cell;
+    uint32_t step = sk_neighbour(grid, from, direction) - from;
+    bool goes = willing & sk_cell_is_free(grid, from + step);
+    uint32_t to = body->cell = from + (step & -(uint32_t)goes);
+    grid->occupant[to] = sk_ref_of(population->species->index, slot);
+    content[from] &= (uint8_t)~SK_CREATURE;
+    content[to] |= SK_CREATURE;
+    if (__builtin_expect(spoor, 0) && goes) {
+        sk_stimulate(population->island, from, SK_STIMULUS_SPOOR, population->species->index);
+    }
+    return goes;
+}
+
 /* Takes one step in this direction or, if that is blocked, up to a right angle from it. The
  * creature then faces the way it went. */
 bool sk_step_around(sk_population *population, uint32_t slot, unsigned direction);

@@ -5,7 +5,7 @@
 
 #include "world/senses.h"
 
-enum { SK_VIEW_BORDER = 4 };
+enum { SK_VIEW_BORDER = 6 };
 
 typedef struct {
     const sk_grid *grid;
@@ -17,31 +17,54 @@ typedef struct {
 /* It lasts until the island changes or is viewed again, so it is for `think`. */
 sk_view sk_island_view(sk_island *island);
 
-static inline const uint8_t *sk_view_at(const sk_view *view, uint32_t cell)
+static inline uint32_t sk_view_row(const sk_view *view, uint32_t cell)
 {
-    size_t row = (size_t)((__uint128_t)cell * view->per_stride >> 48);
-    return view->origin + cell + row * 2 * SK_VIEW_BORDER;
+    return (uint32_t)((__uint128_t)cell * view->per_stride >> 48);
 }
 
-typedef struct {
-    uint32_t distance; /* 0 if nothing was seen */
-    uint32_t content;
-} sk_glimpse;
-
-/* As sk_look. `here` is sk_view_at(view, cell). */
-SK_ALWAYS_INLINE sk_glimpse sk_view_look(const sk_view *view, const uint8_t *here, uint32_t cell,
-                                         unsigned direction, uint32_t range)
+static inline const uint8_t *sk_view_at(const sk_view *view, uint32_t cell)
 {
-    ptrdiff_t step = view->steps[direction % SK_DIRECTIONS];
-    uint64_t line = here[step] | (uint64_t)here[2 * step] << 8 | (uint64_t)here[3 * step] << 16 |
-                    (uint64_t)here[4 * step] << 24;
-    if (range > SK_VIEW_BORDER && line == 0) {
-        sk_sighting far = sk_look(view->grid, cell, direction, range);
-        return (sk_glimpse){far.content ? far.distance : 0, far.content};
+    return view->origin + cell + (size_t)sk_view_row(view, cell) * 2 * SK_VIEW_BORDER;
+}
+
+enum { SK_VIEW_LANES = 16 };
+
+/* Many looks along a line, one in each lane. Aim each lane, then take them all at once. */
+typedef struct {
+    uint8_t passed[SK_VIEW_BORDER][SK_VIEW_LANES];
+    uint8_t content[SK_VIEW_LANES], distance[SK_VIEW_LANES]; /* both 0 if nothing was seen */
+} sk_glimpses;
+
+/* `here` is from sk_view_at. */
+SK_ALWAYS_INLINE void sk_view_aim(sk_glimpses *glimpses, size_t lane, const uint8_t *here,
+                                  ptrdiff_t step)
+{
+#pragma GCC unroll 8
+    for (ptrdiff_t i = 0; i < SK_VIEW_BORDER; i++) {
+        glimpses->passed[i][lane] = here[(i + 1) * step];
     }
-    uint32_t first = (uint32_t)__builtin_ctzll(line | UINT64_C(1) << 8 * SK_VIEW_BORDER) / 8;
-    uint32_t seen = -(uint32_t)(first < (range < SK_VIEW_BORDER ? range : SK_VIEW_BORDER));
-    return (sk_glimpse){(first + 1) & seen, (uint8_t)(line >> 8 * first) & seen};
+}
+
+/* As sk_look, from each lane's cell toward its heading plus `turn`. A lane that is not in use has
+ * a range of 0. */
+void sk_view_glimpse(const sk_view *view, sk_glimpses *glimpses, const uint32_t *cells,
+                     const uint8_t *headings, unsigned turn, const uint8_t *ranges);
+
+/* The cell of the thing that was glimpsed. */
+uint32_t sk_view_glimpsed(const sk_view *view, uint32_t cell, unsigned direction,
+                          uint32_t distance);
+
+/* How many of the eight cells around a creature hold another. */
+SK_ALWAYS_INLINE uint32_t sk_view_crowd(const sk_view *view, const uint8_t *here)
+{
+    uint32_t columns = 0;
+#pragma GCC unroll 3
+    for (ptrdiff_t y = -1; y <= 1; y++) {
+        uint32_t row;
+        memcpy(&row, here + y * view->steps[SK_SOUTH] - 1, sizeof row);
+        columns += row / SK_CREATURE & 0x010101;
+    }
+    return (columns * 0x01010100 >> 24) - 1;
 }
 
 #endif

@@ -6,7 +6,8 @@
 #include "world/moves.h"
 
 enum {
-    COMMON = SK_FIRED(SK_BLOCK_EAT) | SK_FIRED(SK_BLOCK_MOVE) | SK_FIRED(SK_BLOCK_TURN),
+    COMMON =
+        SK_FIRED(SK_BLOCK_EAT) | SK_FIRED(SK_BLOCK_MOVE) | SK_FIRED(SK_BLOCK_TURN) | SK_TURNED_LEFT,
 };
 
 static void break_a_block(sk_population *population, uint32_t slot)
@@ -80,14 +81,15 @@ static void act_ahead(sk_population *population, uint32_t slot, unsigned fired)
     }
 }
 
-static void act_rarely(sk_population *population, uint32_t slot, sk_blocks_intent intent)
+__attribute__((noinline)) static void act_rarely(sk_population *population, uint32_t slot,
+                                                 sk_blocks_intent intent)
 {
     const sk_blocks *blocks = population->species->settings;
     sk_body *body = sk_body_at(population, slot);
-    for (unsigned rare = intent.fired & ~(unsigned)COMMON; rare; rare &= rare - 1) {
+    for (unsigned rare = intent.fired & ~(unsigned)(COMMON | SK_HEALING); rare; rare &= rare - 1) {
         sk_spend(body, blocks->costs[__builtin_ctz(rare)]);
     }
-    if (intent.healing) {
+    if (intent.fired & SK_HEALING) {
         heal(population, slot);
     }
     if (intent.fired & SK_FIRED(SK_BLOCK_EJECT_MARK)) {
@@ -103,33 +105,44 @@ static void act_rarely(sk_population *population, uint32_t slot, sk_blocks_inten
     }
 }
 
-void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count)
+SK_ALWAYS_INLINE void act(sk_population *population, uint32_t slot, const sk_blocks_intent *intent)
 {
     const sk_blocks *blocks = population->species->settings;
+    sk_body *body = sk_body_at(population, slot);
+    unsigned fired = intent->fired;
+    unsigned eats = fired / SK_FIRED(SK_BLOCK_EAT) & 1;
+    unsigned right = fired / SK_FIRED(SK_BLOCK_TURN) & 1;
+    unsigned left = fired / SK_TURNED_LEFT & 1;
+    unsigned steps = intent->steps & -(fired / SK_FIRED(SK_BLOCK_MOVE) & 1);
+    unsigned underfoot = population->island->grid.content[body->cell];
+    body->activity = steps > 0 ? SK_MOVING : SK_RESTING;
+    if (__builtin_expect((underfoot & SK_PLANT & -eats) != 0, 0) &&
+        sk_eat(population, slot, body->cell) && sk_is_gone(body)) {
+        return;
+    }
+    unsigned heading = body->heading = (body->heading + right - left) % SK_DIRECTIONS;
+    if (__builtin_expect((fired & ~(unsigned)COMMON) != 0, 0)) {
+        act_rarely(population, slot, *intent);
+    }
+    sk_spend(body, (eats + (right | left)) * blocks->costs[0] + steps * blocks->cost_of_step);
+    unsigned more = (steps - 1) & -(unsigned)sk_step_if(population, slot, heading, steps > 0);
+    while (__builtin_expect(more > 0, 0) && sk_step(population, slot, heading)) {
+        more--;
+    }
+}
+
+void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count)
+{
+    enum { AHEAD = 8 };
     const sk_blocks_intent *intents = population->scratch;
-    const uint8_t *content = population->island->grid.content;
+    const sk_body *bodies = population->living.bodies;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = slots[i];
-        sk_blocks_intent intent = intents[slot];
-        sk_body *body = sk_body_at(population, slot);
-        if (sk_is_gone(body)) {
-            continue;
+        if (i + AHEAD < count) {
+            __builtin_prefetch(&bodies[slots[i + AHEAD]]);
+            __builtin_prefetch(&intents[slots[i + AHEAD]]);
         }
-        bool eats = intent.fired & SK_FIRED(SK_BLOCK_EAT);
-        bool turns = intent.fired & SK_FIRED(SK_BLOCK_TURN);
-        body->activity = intent.steps > 0 ? SK_MOVING : SK_RESTING;
-        if ((eats & ((content[body->cell] & SK_PLANT) != 0)) &&
-            sk_eat(population, slot, body->cell) && sk_is_gone(body)) {
-            continue;
+        if (!sk_is_gone(&bodies[slots[i]])) {
+            act(population, slots[i], &intents[slots[i]]);
         }
-        body->heading = (uint8_t)(body->heading + intent.turn) % SK_DIRECTIONS;
-        if ((intent.fired & ~(unsigned)COMMON) | intent.healing) {
-            act_rarely(population, slot, intent);
-        }
-        for (unsigned step = 0; step < intent.steps && sk_step(population, slot, body->heading);) {
-            step++;
-        }
-        sk_spend(body,
-                 (uint32_t)(eats + turns) * blocks->costs[0] + intent.steps * blocks->cost_of_step);
     }
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "kinds/blocks/circuit.h"
 #include "world/energy.h"
 
 const char *const sk_block_names[SK_BLOCK_TYPES] = {
@@ -68,15 +69,12 @@ static const sk_preset PRESETS[] = {{"traits.speed.variation", "0.1"},
                                     {"traits.sight.cost", "0.01"},
                                     {0}};
 
-/* What each tick reads comes first and together; the genome, which few ticks read, comes last. */
 static size_t lay_out(sk_blocks *blocks)
 {
-    size_t n = blocks->padded;
-    size_t wiring = sizeof(sk_blocks_wiring) + 2 * (size_t)blocks->count * sizeof(sk_block_link);
-    blocks->roles_at = sk_round_up(wiring, SK_CACHE_LINE);
-    blocks->floats_at = sk_round_up(blocks->roles_at + n, SK_CACHE_LINE);
-    blocks->bytes_at = blocks->floats_at + (3 + 2 * SK_BLOCK_SOURCES) * n * sizeof(float);
-    return sk_round_up(blocks->bytes_at + 3 * n, SK_CACHE_LINE);
+    blocks->genome_at = sk_circuit_plan(blocks);
+    size_t size = blocks->genome_at + blocks->count * (SK_BLOCK_SOURCES * sizeof(float) + 3);
+    /* An odd number of lines, so that successive circuits spread over every set of the cache. */
+    return sk_round_up(size, SK_CACHE_LINE) | SK_CACHE_LINE;
 }
 
 static void price_actions(sk_blocks *blocks)
@@ -106,14 +104,15 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     (void)error;
     sk_blocks *blocks = species->settings;
     blocks->count = (uint32_t)(blocks->width * blocks->height);
-    blocks->padded = (uint32_t)sk_round_up(blocks->count, SK_BLOCKS_LANES);
     blocks->plant_count = model->plant_count;
     for (uint32_t block = 0; block < blocks->count; block++) {
-        blocks->has_west[block] = sk_block_source(blocks, block, SK_BLOCK_SELF - 1) >= 0;
-        blocks->has_east[block] = sk_block_source(blocks, block, SK_BLOCK_SELF + 1) >= 0;
+        for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
+            blocks->sources[block] |= (sk_block_source(blocks, block, plane) >= 0) << plane;
+        }
     }
     price_actions(blocks);
-    blocks->kernels = sk_blocks_choose_kernels(blocks, model->simd);
+    blocks->plenty = (int32_t)sk_min(sk_max(1, species->breeding.energy / 2), 1 << 19);
+    blocks->energy_scale = nextafterf(1.0F / (float)blocks->plenty, 0); /* so none passes 1 */
     species->mind_size = lay_out(blocks);
     species->scratch_size = sizeof(sk_blocks_intent);
     species->breeds_unprompted = species->reproduction == SK_CLONAL;
@@ -121,20 +120,10 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     return SK_OK;
 }
 
-/* In lanes, each with its own sum, so that the compiler may use vectors without reordering. */
-static double acquired(const sk_blocks *blocks, const sk_blocks_mind *mind)
+static void develop(const sk_species *species, sk_creature creature, sk_random *random)
 {
-    float lanes[SK_BLOCKS_LANES] = {0};
-    for (size_t i = 0; i < SK_BLOCK_SOURCES * (size_t)blocks->padded; i += SK_BLOCKS_LANES) {
-        for (size_t lane = 0; lane < SK_BLOCKS_LANES; lane++) {
-            lanes[lane] += fabsf(mind->live[i + lane] - mind->innate[i + lane]);
-        }
-    }
-    double sum = 0;
-    for (size_t lane = 0; lane < SK_BLOCKS_LANES; lane++) {
-        sum += lanes[lane];
-    }
-    return sum;
+    (void)random;
+    sk_circuit_wire(species->settings, creature.mind);
 }
 
 static void report(const sk_population *population, double *values)
@@ -144,13 +133,14 @@ static void report(const sk_population *population, double *values)
     int64_t neurons = 0, sensors = 0, actions = 0;
     double distance = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
-        sk_blocks_mind mind = sk_blocks_open(blocks, sk_mind_at(population, slot));
-        for (uint32_t block = 0; block < blocks->count; block++) {
-            neurons += mind.roles[block] & SK_ROLE_NEURON;
+        sk_circuit *circuit = sk_mind_at(population, slot);
+        for (size_t i = 0; i < sk_circuit_listener_count(circuit); i++) {
+            sk_listener listener = sk_circuit_listener(blocks, circuit, i);
+            *(i < circuit->neuron_count ? &neurons : &actions) +=
+                listener.four->duties[listener.lane] > 0;
         }
-        sensors += mind.wiring->sensor_count;
-        actions += mind.wiring->action_count;
-        distance += acquired(blocks, &mind);
+        sensors += circuit->working_sensors;
+        distance += sk_circuit_acquired(blocks, circuit);
     }
     values[SK_BLOCKS_NEURONS] = (double)neurons / count;
     values[SK_BLOCKS_SENSORS] = (double)sensors / count;
@@ -172,7 +162,7 @@ const sk_kind sk_kind_blocks = {
     .act = sk_blocks_act,
     .found = sk_blocks_found,
     .inherit = sk_blocks_inherit,
-    .develop = sk_blocks_forget,
+    .develop = develop,
     .forget = sk_blocks_forget,
     .settle = sk_blocks_settle,
     .visit = sk_blocks_visit,

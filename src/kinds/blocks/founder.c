@@ -56,7 +56,7 @@ static void build(const sk_blocks *blocks, const sk_blocks_mind *mind, const par
     if (piece->weight != 0) {
         int32_t plane = (piece->y - piece->to_y + 1) * 3 + piece->x - piece->to_x + 1;
         int32_t target = piece->to_y * blocks->width + piece->to_x;
-        mind->innate[plane * (int32_t)blocks->padded + target] = piece->weight;
+        mind->innate[sk_weight_at((size_t)target, (unsigned)plane)] = piece->weight;
     }
 }
 
@@ -65,7 +65,7 @@ static void vary(const sk_blocks *blocks, float *weights, sk_random *random)
     for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
         for (uint32_t block = 0; block < blocks->count; block++) {
             if (sk_block_source(blocks, block, plane) >= 0) {
-                float *weight = &weights[plane * blocks->padded + block];
+                float *weight = &weights[sk_weight_at(block, plane)];
                 *weight = sk_blocks_limit(*weight +
                                           (float)(blocks->variation * sk_random_normal(random)));
             }

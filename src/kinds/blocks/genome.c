@@ -2,16 +2,15 @@
 #include <string.h>
 
 #include "base/maths.h"
-#include "kinds/blocks/blocks.h"
+#include "kinds/blocks/circuit.h"
 
-static void copy_blocks(const sk_blocks *blocks, const sk_blocks_mind *to,
-                        const sk_blocks_mind *from, size_t first, size_t count)
+static void copy_blocks(const sk_blocks_mind *to, const sk_blocks_mind *from, size_t first,
+                        size_t count)
 {
     memcpy(to->types + first, from->types + first, count);
     memcpy(to->plants + first, from->plants + first, count);
-    for (size_t at = first; at < SK_BLOCK_SOURCES * (size_t)blocks->padded; at += blocks->padded) {
-        memcpy(to->innate + at, from->innate + at, count * sizeof(float));
-    }
+    memcpy(to->innate + sk_weight_at(first, 0), from->innate + sk_weight_at(first, 0),
+           count * SK_BLOCK_SOURCES * sizeof(float));
 }
 
 typedef struct {
@@ -33,19 +32,24 @@ static void cross(const sk_blocks *blocks, const sk_blocks_mind *child,
     uint32_t inner = sk_random_below(random, 2);
     span columns = draw_span(blocks->width, random);
     span rows = draw_span(blocks->height, random);
-    copy_blocks(blocks, child, &parents[1 - inner], 0, blocks->count);
+    copy_blocks(child, &parents[1 - inner], 0, blocks->count);
     for (size_t y = rows.first; y < rows.first + rows.count; y++) {
-        copy_blocks(blocks, child, &parents[inner], y * (size_t)blocks->width + columns.first,
+        copy_blocks(child, &parents[inner], y * (size_t)blocks->width + columns.first,
                     columns.count);
     }
 }
 
-static void pass_on_acquired(const sk_blocks *blocks, float *innate,
-                             const sk_blocks_mind parents[2], double share)
+static void pass_on_acquired(const sk_blocks *blocks, float *innate, void *mother, void *father,
+                             double share)
 {
-    for (size_t i = 0; i < SK_BLOCK_SOURCES * (size_t)blocks->padded; i++) {
-        double acquired = ((double)parents[0].live[i] - parents[0].innate[i]) +
-                          ((double)parents[1].live[i] - parents[1].innate[i]);
+    sk_blocks_levels hers, his;
+    sk_circuit_unfold(blocks, mother, &hers);
+    sk_circuit_unfold(blocks, father, &his);
+    const float *her_genome = sk_blocks_open(blocks, mother).innate;
+    const float *his_genome = sk_blocks_open(blocks, father).innate;
+    for (size_t i = 0; i < SK_BLOCK_SOURCES * (size_t)blocks->count; i++) {
+        double acquired =
+            ((double)hers.live[i] - her_genome[i]) + ((double)his.live[i] - his_genome[i]);
         innate[i] = sk_blocks_limit((float)(innate[i] + share * acquired / 2));
     }
 }
@@ -56,8 +60,8 @@ static void mutate_weights(const sk_blocks *blocks, float *innate, double chance
     while (site < SK_BLOCK_SOURCES * (uint64_t)blocks->count) {
         uint32_t plane = (uint32_t)site / blocks->count;
         uint32_t block = (uint32_t)site % blocks->count;
-        if (sk_block_source(blocks, block, plane) >= 0) {
-            float *weight = &innate[plane * blocks->padded + block];
+        if (blocks->sources[block] >> plane & 1) {
+            float *weight = &innate[sk_weight_at(block, plane)];
             *weight =
                 sk_blocks_limit(*weight + (float)(blocks->weight_step * sk_random_normal(random)));
         }
@@ -90,10 +94,11 @@ void sk_blocks_inherit(const sk_species *species, sk_creature child, const sk_cr
     if (father) {
         cross(blocks, &mind, parents, random);
     } else {
-        copy_blocks(blocks, &mind, &parents[0], 0, blocks->count);
+        copy_blocks(&mind, &parents[0], 0, blocks->count);
     }
     if (species->learning.inherit_acquired > 0) {
-        pass_on_acquired(blocks, mind.innate, parents, species->learning.inherit_acquired);
+        pass_on_acquired(blocks, mind.innate, mother->mind, (father ? father : mother)->mind,
+                         species->learning.inherit_acquired);
     }
     mutate_weights(blocks, mind.innate, blocks->weight_mutation * species->mutation, random);
     mutate_types(blocks, &mind, blocks->type_mutation * species->mutation, random);

@@ -30,6 +30,21 @@ sk_blocks_mind bench_mind(const fixture *world, uint32_t slot)
     return sk_blocks_open(bench_settings(world), sk_mind_at(world->population, slot));
 }
 
+sk_blocks_levels *bench_levels(const fixture *world, uint32_t slot)
+{
+    static sk_blocks_levels levels;
+    sk_circuit_unfold(bench_settings(world), sk_mind_at(world->population, slot), &levels);
+    return &levels;
+}
+
+void bench_rewire(fixture *world, uint32_t slot, const sk_blocks_levels *levels)
+{
+    sk_creature creature = sk_creature_at(world->population, slot);
+    sk_circuit_wire(bench_settings(world), creature.mind);
+    sk_circuit_fold(bench_settings(world), creature.mind, levels);
+    sk_creature_settle(world->population->species, creature);
+}
+
 sk_body *bench_body(const fixture *world, uint32_t slot)
 {
     return sk_body_at(world->population, slot);
@@ -52,8 +67,9 @@ uint32_t bench_add(fixture *world, int32_t x, int32_t y)
 void bench_wire(fixture *world, uint32_t slot, uint32_t block, sk_block_type type, float weight)
 {
     sk_blocks_mind mind = bench_mind(world, slot);
-    size_t at = FROM_WEST * (size_t)bench_settings(world)->padded + block;
+    sk_blocks_levels *levels = bench_levels(world, slot);
+    size_t at = sk_weight_at(block, FROM_WEST);
     mind.types[block] = (uint8_t)type;
-    mind.innate[at] = mind.live[at] = weight;
-    sk_creature_settle(world->population->species, sk_creature_at(world->population, slot));
+    mind.innate[at] = levels->live[at] = weight;
+    bench_rewire(world, slot, levels);
 }

@@ -4,7 +4,7 @@
 #define SK_TESTS_BLOCKS_BENCH_H
 
 #include "fixture.h"
-#include "kinds/blocks/blocks.h"
+#include "kinds/blocks/circuit.h"
 
 enum { BERRY, NIGHTSHADE };
 enum { FROM_WEST = SK_BLOCK_SELF - 1 };
@@ -13,6 +13,10 @@ enum { FROM_WEST = SK_BLOCK_SELF - 1 };
 fixture *bench_open(int32_t width, int32_t height, const char *more);
 sk_blocks *bench_settings(const fixture *world);
 sk_blocks_mind bench_mind(const fixture *world, uint32_t slot);
+/* A copy, which lasts until the next call. */
+sk_blocks_levels *bench_levels(const fixture *world, uint32_t slot);
+/* Rebuilds a circuit after a change to its genome, and gives it these levels. */
+void bench_rewire(fixture *world, uint32_t slot, const sk_blocks_levels *levels);
 sk_body *bench_body(const fixture *world, uint32_t slot);
 uint32_t bench_cell(const fixture *world, int32_t x, int32_t y);
 /* Adds a creature with an empty brain that faces east, and returns its slot. */

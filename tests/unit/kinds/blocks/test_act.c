@@ -162,8 +162,8 @@ TEST(bitten_blocks_stop_working_and_regrow_one_at_a_time)
         fixture_tick(world, 3);
         bench_wire(world, 0, 1, SK_BLOCK_NOTHING, 0);
         for (int healed = 0; healed < 3; healed++) {
-            sk_blocks_mind mind = bench_mind(world, 1);
-            CU_ASSERT_EQUAL(mind.signals[1] + mind.signals[3], healing_time ? healed : 0);
+            const float *signals = bench_levels(world, 1)->signals;
+            CU_ASSERT_EQUAL(signals[1] + signals[3], healing_time ? healed : 0);
             fixture_tick(world, 10);
         }
         fixture_close(world);

@@ -19,13 +19,15 @@ static fixture *family(const char *more)
     }
     for (uint32_t parent = MOTHER; parent <= FATHER; parent++) {
         sk_blocks_mind mind = bench_mind(world, parent);
+        sk_blocks_levels *levels = bench_levels(world, parent);
         for (uint32_t block = 0; block < BLOCKS; block++) {
-            uint32_t at = SK_BLOCK_SELF * bench_settings(world)->padded + block;
+            size_t at = sk_weight_at(block, SK_BLOCK_SELF);
             mind.types[block] = parent == MOTHER ? SK_BLOCK_NEURON : SK_BLOCK_PLANT_HERE;
             mind.plants[block] = (uint8_t)parent;
             mind.innate[at] = parent == MOTHER ? 0.25F : -0.25F;
-            mind.live[at] = parent == MOTHER ? 0.75F : -0.25F;
+            levels->live[at] = parent == MOTHER ? 0.75F : -0.25F;
         }
+        bench_rewire(world, parent, levels);
     }
     return world;
 }
@@ -38,10 +40,14 @@ static const float *bear(fixture *world, bool sexual)
     sk_creature father = sk_creature_at(population, FATHER);
     sk_creature_inherit(population, sk_creature_at(population, CHILD), &mother,
                         sexual ? &father : NULL, sk_creature_stream(population));
-    sk_blocks_mind child = bench_mind(world, CHILD);
-    size_t plane = bench_settings(world)->padded;
-    CU_ASSERT_EQUAL(memcmp(child.live, child.innate, SK_BLOCK_SOURCES * plane * sizeof(float)), 0);
-    return child.innate + SK_BLOCK_SELF * plane;
+    static float weights[BLOCKS];
+    const float *innate = bench_mind(world, CHILD).innate;
+    CU_ASSERT_EQUAL(
+        memcmp(bench_levels(world, CHILD)->live, innate, SK_BLOCK_SOURCES * sizeof weights), 0);
+    for (size_t block = 0; block < BLOCKS; block++) {
+        weights[block] = innate[sk_weight_at(block, SK_BLOCK_SELF)];
+    }
+    return weights;
 }
 
 TEST(a_clone_inherits_the_stated_share_of_what_its_mother_learned)
@@ -139,10 +145,9 @@ TEST(mutation_keeps_weights_in_range_and_those_from_off_the_grid_at_zero)
     sk_blocks *blocks = bench_settings(world);
     blocks->weight_step = 10;
     bear(world, false);
-    for (uint32_t at = 0; at < SK_BLOCK_SOURCES * blocks->padded; at++) {
-        uint32_t block = at % blocks->padded;
-        bool real = block < BLOCKS && sk_block_source(blocks, block, at / blocks->padded) >= 0;
-        float size = fabsf(bench_mind(world, CHILD).innate[at]);
+    for (uint32_t i = 0; i < SK_BLOCK_SOURCES * BLOCKS; i++) {
+        bool real = sk_block_source(blocks, i % BLOCKS, i / BLOCKS) >= 0;
+        float size = fabsf(bench_mind(world, CHILD).innate[sk_weight_at(i % BLOCKS, i / BLOCKS)]);
         CU_ASSERT(real ? size > 0 && size <= 1 : size == 0);
     }
     fixture_close(world);

@@ -18,7 +18,7 @@ static float reading(fixture *world, sk_block_type sensor, uint8_t plant)
     bench_mind(world, 0).plants[1] = plant;
     bench_wire(world, 0, 1, sensor, 0);
     fixture_tick(world, 1);
-    return bench_mind(world, 0).signals[1];
+    return bench_levels(world, 0)->signals[1];
 }
 
 #define ASSERT_READS(sensor, expected)                                                             \
@@ -93,7 +93,7 @@ TEST(one_creature_s_readings_do_not_reach_the_next)
     sk_plant_add(world->island, bench_cell(world, 5, 4), BERRY);
     bench_wire(world, bench_add(world, 0, 0), 1, SK_BLOCK_PLANT_AHEAD, 0);
     ASSERT_READS(SK_BLOCK_PLANT_AHEAD, 1);
-    CU_ASSERT_EQUAL(bench_mind(world, 1).signals[1], 0);
+    CU_ASSERT_EQUAL(bench_levels(world, 1)->signals[1], 0);
     bench_add(world, 5, 4);
     ASSERT_READS(SK_BLOCK_PLANT_AHEAD, 0);
     fixture_close(world);
@@ -163,10 +163,10 @@ TEST(a_signal_crosses_one_block_a_pass_and_stays_for_the_next_tick)
         bench_wire(world, 0, block, SK_BLOCK_NEURON, -0.5F);
     }
     fixture_tick(world, 1);
-    const float *signals = bench_mind(world, 0).signals;
+    const float *signals = bench_levels(world, 0)->signals;
     CU_ASSERT(signals[1] == -0.5F && signals[2] == 0.25F && signals[3] == 0);
     fixture_tick(world, 1);
-    CU_ASSERT_EQUAL(bench_mind(world, 0).signals[4], 0.0625F);
+    CU_ASSERT_EQUAL(bench_levels(world, 0)->signals[4], 0.0625F);
     fixture_close(world);
 }
 
@@ -179,9 +179,11 @@ TEST(sums_are_clamped_and_only_neurons_pass_them_on)
         bench_wire(world, 0, 0, SK_BLOCK_BIAS, 0);
         bench_wire(world, 0, 1, middles[i], 0.75F);
         bench_wire(world, 0, 2, SK_BLOCK_NEURON, 1);
-        bench_mind(world, 0).live[SK_BLOCK_SELF * bench_settings(world)->padded + 1] = 1;
+        sk_blocks_levels *levels = bench_levels(world, 0);
+        levels->live[sk_weight_at(1, SK_BLOCK_SELF)] = 1;
+        bench_rewire(world, 0, levels);
         fixture_tick(world, 2);
-        CU_ASSERT_EQUAL(bench_mind(world, 0).signals[2], i == 0);
+        CU_ASSERT_EQUAL(bench_levels(world, 0)->signals[2], i == 0);
         fixture_close(world);
     }
 }
@@ -202,10 +204,10 @@ static fixture *learner(const char *more, int16_t meal, int16_t wound)
 static double weight_after(fixture *world, int ticks)
 {
     fixture_tick(world, ticks);
-    size_t at = FROM_WEST * (size_t)bench_settings(world)->padded + 1;
-    sk_blocks_mind mind = bench_mind(world, 0);
-    CU_ASSERT(mind.innate[at] == 0.5F && mind.live[at + 1] == 0);
-    double weight = mind.live[at];
+    size_t at = sk_weight_at(1, FROM_WEST);
+    const float *live = bench_levels(world, 0)->live;
+    CU_ASSERT(bench_mind(world, 0).innate[at] == 0.5F && live[sk_weight_at(2, FROM_WEST)] == 0);
+    double weight = live[at];
     fixture_close(world);
     return weight;
 }

@@ -1,0 +1,181 @@
+/* Building a circuit from a genome, and keeping it in step with damage. */
+#include "kinds/blocks/circuit.h"
+
+#include <string.h>
+
+#include "base/maths.h"
+#include "kinds/blocks/batch.h"
+
+_Static_assert(SK_BLOCKS_MOST / SK_QUAD * (sizeof(sk_sensors) + sizeof(sk_listeners)) <
+                   UINT16_MAX - 2 * sizeof(sk_neurons),
+               "offsets within a circuit have 16 bits");
+
+static uint16_t place_of(const sk_blocks *blocks, uint32_t x, uint32_t y)
+{
+    return (uint16_t)((x + 1) * blocks->column + y + 1);
+}
+
+size_t sk_circuit_plan(sk_blocks *blocks)
+{
+    uint32_t width = (uint32_t)blocks->width;
+    blocks->column = (uint32_t)blocks->height + 1;
+    blocks->sheet_size = (width + 1) * blocks->column;
+    for (uint32_t block = 0; block < blocks->count; block++) {
+        blocks->places[block] = place_of(blocks, block % width, block / width);
+        blocks->block_at[blocks->places[block]] = (uint16_t)block;
+    }
+    /* Mouths take the most, and a lone neuron among them adds a four of its own. */
+    return sizeof(sk_circuit) + sizeof(sk_neurons) +
+           sk_fours(blocks->count) * (sizeof(sk_sensors) + sizeof(sk_listeners));
+}
+
+/* Spare lanes sit on the 0 before the first column, where laying a 0 does no harm. */
+static void set_places(const sk_blocks *blocks, uint16_t places[SK_QUAD], const uint16_t *members,
+                       size_t count)
+{
+    for (size_t lane = 0; lane < SK_QUAD; lane++) {
+        places[lane] = lane < count ? blocks->places[members[lane]] : (uint16_t)blocks->column;
+    }
+}
+
+static void wire_listeners(const sk_blocks *blocks, const sk_blocks_mind *mind,
+                           sk_listeners *listeners, const uint16_t *members, size_t count)
+{
+    set_places(blocks, listeners->places, members, count);
+    for (size_t lane = 0; lane < SK_QUAD && lane < count; lane++) {
+        memcpy(listeners->live[lane], mind->innate + sk_weight_at(members[lane], 0),
+               sizeof listeners->live[lane]);
+    }
+}
+
+void sk_circuit_wire(const sk_blocks *blocks, void *memory)
+{
+    sk_blocks_mind mind = sk_blocks_open(blocks, memory);
+    uint16_t sensors[SK_BLOCKS_MOST], neurons[SK_BLOCKS_MOST], actions[SK_BLOCKS_MOST];
+    uint16_t sensor_count = 0, neuron_count = 0, action_count = 0;
+    for (uint32_t block = 0; block < blocks->count; block++) {
+        sensors[sensor_count] = neurons[neuron_count] = actions[action_count] = (uint16_t)block;
+        sensor_count += sk_block_senses(mind.types[block]);
+        neuron_count += mind.types[block] == SK_BLOCK_NEURON;
+        action_count += sk_block_acts(mind.types[block]);
+    }
+    sk_circuit *circuit = memory;
+    size_t neurons_at = sizeof *circuit + sk_fours(sensor_count) * sizeof(sk_sensors);
+    size_t actions_at = neurons_at + sk_fours(neuron_count) * sizeof(sk_neurons);
+    *circuit = (sk_circuit){sensor_count, neuron_count, action_count, (uint16_t)neurons_at,
+                            (uint16_t)actions_at};
+    sk_circuit_parts parts = sk_circuit_open(circuit);
+    memset(parts.sensors, 0, (size_t)((char *)parts.actions_end - (char *)parts.sensors));
+    for (size_t i = 0; i < sensor_count; i += SK_QUAD) {
+        set_places(blocks, parts.sensors[i / SK_QUAD].places, sensors + i, sensor_count - i);
+    }
+    for (size_t i = 0; i < neuron_count; i += SK_QUAD) {
+        wire_listeners(blocks, &mind, &parts.neurons[i / SK_QUAD].listeners, neurons + i,
+                       neuron_count - i);
+    }
+    for (size_t i = 0; i < action_count; i += SK_QUAD) {
+        wire_listeners(blocks, &mind, &parts.actions[i / SK_QUAD], actions + i, action_count - i);
+    }
+}
+
+static uint16_t reading_of(const sk_blocks *blocks, const sk_blocks_mind *mind, uint32_t block)
+{
+    unsigned type = mind->broken[block] ? SK_BLOCK_NOTHING : mind->types[block];
+    if (type >= SK_BLOCK_PLANT_HERE && type <= SK_BLOCK_PLANT_RIGHT) {
+        return (uint16_t)sk_plant_reading(type, mind->plants[block]);
+    }
+    if (type != SK_BLOCK_INTEGRITY) {
+        return (uint16_t)type;
+    }
+    uint16_t reading = SK_READING_INTEGRITY;
+    for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
+        int32_t source = sk_block_source(blocks, block, plane);
+        reading += source >= 0 && mind->broken[source];
+    }
+    return reading;
+}
+
+static void settle_sensors(const sk_blocks *blocks, const sk_blocks_mind *mind, sk_circuit *circuit)
+{
+    circuit->working_sensors = 0;
+    for (size_t i = 0; i < circuit->sensor_count; i++) {
+        sk_sensors *four = &circuit->sensors[i / SK_QUAD];
+        uint32_t block = blocks->block_at[four->places[i % SK_QUAD]];
+        four->readings[i % SK_QUAD] = reading_of(blocks, mind, block) * SK_BATCH;
+        circuit->working_sensors += !mind->broken[block];
+        if (mind->broken[block]) {
+            four->signals[i % SK_QUAD] = 0;
+        }
+    }
+}
+
+double sk_blocks_settle(const sk_species *species, sk_creature creature)
+{
+    const sk_blocks *blocks = species->settings;
+    sk_blocks_mind mind = sk_blocks_open(blocks, creature.mind);
+    sk_circuit *circuit = creature.mind;
+    uint32_t working = 0, broken = 0, present = 0;
+    for (uint32_t block = 0; block < blocks->count; block++) {
+        unsigned type = mind.broken[block] ? SK_BLOCK_NOTHING : mind.types[block];
+        broken += mind.broken[block];
+        present |= 1U << type;
+        working += type != SK_BLOCK_NOTHING;
+    }
+    circuit->healing = broken > 0 ? SK_HEALING : 0;
+    circuit->curious = present & (1U << SK_BLOCK_COLOUR | 1U << SK_BLOCK_ACTIVITY);
+    settle_sensors(blocks, &mind, circuit);
+    for (size_t i = 0; i < sk_circuit_listener_count(circuit); i++) {
+        sk_listener listener = sk_circuit_listener(blocks, circuit, i);
+        int action = (int)sk_max(0, mind.types[listener.block] - SK_BLOCK_EAT);
+        listener.four->duties[listener.lane] = mind.broken[listener.block] ? 0 : 1 << action;
+        listener.four->luck_at[listener.lane] = (uint8_t)(SK_LUCK_BITS * action);
+    }
+    sk_circuit_parts parts = sk_circuit_open(circuit);
+    for (sk_neurons *four = parts.neurons; four < parts.neurons_end; four++) {
+        four->signals = sk_quad_where(four->listeners.duties > 0, four->signals);
+    }
+    return working * blocks->block_cost;
+}
+
+static void carry(float *in_circuit, float *on_grid, size_t count, bool unfolds)
+{
+    memcpy(unfolds ? on_grid : in_circuit, unfolds ? in_circuit : on_grid, count * sizeof(float));
+}
+
+static void carry_levels(const sk_blocks *blocks, sk_circuit *circuit, sk_blocks_levels *levels,
+                         bool unfolds)
+{
+    sk_circuit_parts parts = sk_circuit_open(circuit);
+    for (size_t i = 0; i < circuit->sensor_count; i++) {
+        sk_sensors *four = &parts.sensors[i / SK_QUAD];
+        uint32_t block = blocks->block_at[four->places[i % SK_QUAD]];
+        carry((float *)&four->signals + i % SK_QUAD, &levels->signals[block], 1, unfolds);
+        carry((float *)&four->sent + i % SK_QUAD, &levels->sent[block], 1, unfolds);
+    }
+    for (size_t i = 0; i < sk_circuit_listener_count(circuit); i++) {
+        sk_listener at = sk_circuit_listener(blocks, circuit, i);
+        carry(at.four->live[at.lane], &levels->live[sk_weight_at(at.block, 0)], SK_BLOCK_SOURCES,
+              unfolds);
+        carry((float *)&at.four->received + at.lane, &levels->received[at.block], 1, unfolds);
+        if (i < circuit->neuron_count) {
+            sk_neurons *four = &parts.neurons[i / SK_QUAD];
+            carry((float *)&four->signals + at.lane, &levels->signals[at.block], 1, unfolds);
+            carry((float *)&four->sent + at.lane, &levels->sent[at.block], 1, unfolds);
+        }
+    }
+}
+
+void sk_circuit_unfold(const sk_blocks *blocks, void *mind, sk_blocks_levels *levels)
+{
+    size_t size = blocks->count * sizeof(float);
+    memcpy(levels->live, sk_blocks_open(blocks, mind).innate, SK_BLOCK_SOURCES * size);
+    memset(levels->signals, 0, size);
+    memset(levels->sent, 0, size);
+    memset(levels->received, 0, size);
+    carry_levels(blocks, mind, levels, true);
+}
+
+void sk_circuit_fold(const sk_blocks *blocks, void *mind, const sk_blocks_levels *levels)
+{
+    carry_levels(blocks, mind, (sk_blocks_levels *)levels, false);
+}

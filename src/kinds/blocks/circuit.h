@@ -1,0 +1,177 @@
+/* A circuit: the blocks of one creature that do anything, packed in fours for vectors.
+ *
+ * Evolved grids are mostly `nothing`, so a tick touches only this: about a tenth of the mind. It
+ * holds the sensors, then the neurons, then the actions, each in the grid's order. A mouth is among
+ * both sensors and actions. Spare lanes have no weights and never work.
+ *
+ * To pass signals, they are laid on a sheet: a scratch copy of the grid, column by column, with a 0
+ * between columns and a column of 0s on each side. Three loads then fetch a block's nine sources,
+ * in the order of its weights. */
+#ifndef SK_KINDS_BLOCKS_CIRCUIT_H
+#define SK_KINDS_BLOCKS_CIRCUIT_H
+
+#include "base/quad.h"
+#include "kinds/blocks/blocks.h"
+
+/* Makes gcc keep a pointer in a register, and not work it out afresh for each use. */
+#define SK_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+
+enum { SK_LUCK_BITS = 7, SK_LUCK_LEVELS = 1 << SK_LUCK_BITS };
+
+typedef struct {
+    sk_quad signals;
+    sk_quad sent;               /* recent activity: a fading mean of each signal */
+    uint16_t places[SK_QUAD];   /* on a sheet */
+    uint16_t readings[SK_QUAD]; /* in a batch's; SK_BLOCK_NOTHING's, which is 0, if broken */
+} sk_sensors;
+
+typedef struct {
+    float live[SK_QUAD][SK_BLOCK_SOURCES];
+    sk_quad received;    /* a fading mean of each input */
+    sk_quad_bits duties; /* 0 if broken; otherwise an action's SK_FIRED bit, or 1 */
+    uint16_t places[SK_QUAD];
+    uint8_t luck_at[SK_QUAD]; /* which bits of its creature's luck an action takes */
+} sk_listeners;
+
+typedef struct {
+    sk_listeners listeners;
+    sk_quad signals;
+    sk_quad sent;
+} sk_neurons;
+
+/* The start of a mind. */
+typedef struct {
+    uint16_t sensor_count, neuron_count, action_count; /* broken ones too */
+    uint16_t neurons_at, actions_at;                   /* in bytes from here */
+    uint16_t working_sensors;
+    uint16_t healing; /* SK_HEALING if any block is broken */
+    bool curious;     /* can tell the colour or activity of another */
+    sk_sensors sensors[];
+} sk_circuit;
+
+/* A circuit's parts, each as a range of fours. */
+typedef struct {
+    sk_sensors *sensors, *sensors_end;
+    sk_neurons *neurons, *neurons_end;
+    sk_listeners *actions, *actions_end;
+} sk_circuit_parts;
+
+SK_ALWAYS_INLINE size_t sk_fours(size_t count)
+{
+    return (count + SK_QUAD - 1) / SK_QUAD;
+}
+
+SK_ALWAYS_INLINE sk_circuit_parts sk_circuit_open(sk_circuit *circuit)
+{
+    char *start = (char *)circuit;
+    sk_listeners *actions = (sk_listeners *)(start + circuit->actions_at);
+    return (sk_circuit_parts){circuit->sensors,
+                              (sk_sensors *)(start + circuit->neurons_at),
+                              (sk_neurons *)(start + circuit->neurons_at),
+                              (sk_neurons *)actions,
+                              actions,
+                              actions + sk_fours(circuit->action_count)};
+}
+
+/* One of the blocks that have live weights: the neurons, then the actions. */
+typedef struct {
+    sk_listeners *four;
+    size_t lane;
+    uint32_t block;
+} sk_listener;
+
+static inline size_t sk_circuit_listener_count(const sk_circuit *circuit)
+{
+    return (size_t)circuit->neuron_count + circuit->action_count;
+}
+
+static inline sk_listener sk_circuit_listener(const sk_blocks *blocks, sk_circuit *circuit,
+                                              size_t i)
+{
+    sk_circuit_parts parts = sk_circuit_open(circuit);
+    bool neuron = i < circuit->neuron_count;
+    i -= neuron ? 0 : circuit->neuron_count;
+    sk_listeners *four =
+        neuron ? &parts.neurons[i / SK_QUAD].listeners : &parts.actions[i / SK_QUAD];
+    return (sk_listener){four, i % SK_QUAD, blocks->block_at[four->places[i % SK_QUAD]]};
+}
+
+/* sk_blocks_limit, for values that cannot be out of range, and for any. */
+SK_ALWAYS_INLINE sk_quad sk_circuit_flush(sk_quad value)
+{
+    return sk_quad_where(sk_quad_size(value) >= SK_BLOCKS_TINY, value);
+}
+
+SK_ALWAYS_INLINE sk_quad sk_circuit_limit(sk_quad value)
+{
+    return sk_quad_where(sk_quad_size(value) >= SK_BLOCKS_TINY, sk_quad_clamp(value));
+}
+
+SK_ALWAYS_INLINE sk_quad sk_circuit_fade(sk_quad recent, sk_quad now, float keep)
+{
+    return sk_circuit_flush(now + keep * (recent - now));
+}
+
+SK_ALWAYS_INLINE void sk_sheet_lay(float *sheet, const uint16_t places[SK_QUAD],
+                                   const sk_quad *values)
+{
+    SK_OPAQUE(sheet);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < SK_QUAD; lane++) {
+        sheet[places[lane]] = ((const float *)values)[lane];
+    }
+}
+
+/* The inputs of four blocks. Each adds its rows of sources from the west, then those sums from the
+ * north. */
+SK_ALWAYS_INLINE sk_quad sk_circuit_listen(const sk_listeners *listeners, const float *sheet,
+                                           size_t column)
+{
+    const float *west = sheet - column - 1, *middle = sheet - 1, *east = sheet + column - 1;
+    SK_OPAQUE(west);
+    SK_OPAQUE(east);
+    sk_quad rows[SK_QUAD];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < SK_QUAD; lane++) {
+        const float *weights = (const float *)listeners + lane * SK_BLOCK_SOURCES;
+        size_t place = listeners->places[lane];
+        rows[lane] = SK_QUAD_AT(weights) * SK_QUAD_AT(west + place) +
+                     SK_QUAD_AT(weights + 3) * SK_QUAD_AT(middle + place) +
+                     SK_QUAD_AT(weights + 6) * SK_QUAD_AT(east + place);
+    }
+    return sk_quad_where(listeners->duties > 0, sk_circuit_limit(sk_quad_sum_threes(rows)));
+}
+
+/* What a circuit holds, spread out over the whole grid. Blocks that do not listen have their innate
+ * weights, and what a block does not have is 0. */
+typedef struct {
+    float live[SK_BLOCKS_MOST * SK_BLOCK_SOURCES];
+    float signals[SK_BLOCKS_MOST], sent[SK_BLOCKS_MOST], received[SK_BLOCKS_MOST];
+} sk_blocks_levels;
+
+/* circuit.c */
+
+/* Sets the sheet's shape, and returns the most bytes that a circuit can take. */
+size_t sk_circuit_plan(sk_blocks *blocks);
+
+/* Builds a newborn's circuit from the genome. It works once the mind is settled. */
+void sk_circuit_wire(const sk_blocks *blocks, void *memory);
+
+void sk_circuit_unfold(const sk_blocks *blocks, void *mind, sk_blocks_levels *levels);
+void sk_circuit_fold(const sk_blocks *blocks, void *mind, const sk_blocks_levels *levels);
+
+/* learning.c */
+
+/* Adds gain x received x sent to each live weight. It leaves `sent` on the sheet, which was 0. */
+void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, float gain);
+
+/* Asks for the innate weights that relaxing will read. */
+void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind);
+
+/* Moves each live weight this share of the way to the innate one. */
+void sk_circuit_relax(const sk_blocks *blocks, void *mind, float share);
+
+/* The summed distance of live weights from innate ones. */
+double sk_circuit_acquired(const sk_blocks *blocks, void *mind);
+
+#endif
