@@ -8,6 +8,8 @@ To add a workload, add a file to workloads/; workload.py lists its keys.
 """
 
 import argparse
+import dataclasses
+import math
 import platform
 import re
 import shutil
@@ -19,9 +21,10 @@ from pathlib import Path
 import workload
 from measure import BenchmarkError, pin
 from peers import PEERS, PROGRAMS
-from workload import Population, Workload
+from workload import Area, Population, Workload
 
 BUILT_SKERRY = Path(__file__).resolve().parents[2] / "build" / "skerry"
+AREA_TARGET = 1.3
 
 
 def executable(text: str) -> Path:
@@ -106,11 +109,31 @@ def compare(population: Population, paths: dict[str, Path], rounds: int) -> None
         show(f"skerry / {name}", spread(ratios, "x") + outcome)
 
 
+def compare_areas(chosen: Workload, area: Area, skerry: Path, folder: Path, rounds: int) -> None:
+    """The small island runs ten times as long, so that starting weighs the same on both."""
+
+    def island(side: int, ticks: int) -> Population:
+        settings = {"islands.count": 1, "world.width": side, "world.height": side}
+        timed = dataclasses.replace(chosen, ticks=ticks, work="creature_steps", also=[])
+        return Population(skerry, timed, folder / f"side_{side}", settings)
+
+    small = island(area.side, 10 * area.ticks)
+    large = island(math.ceil(area.side * math.sqrt(10)), area.ticks)
+    ratios = [
+        small.rates()["creature_steps"] / large.rates()["creature_steps"] for _ in range(rounds)
+    ]
+    outcome = verdict(f"at most {AREA_TARGET} x", statistics.median(ratios) <= AREA_TARGET)
+    sizes = f"{small.mean_size():.0f} to {large.mean_size():.0f}"
+    show(f"cost at 10 x the area ({sizes})", spread(ratios, "x") + outcome)
+
+
 def measure(chosen: Workload, skerry: Path, paths: dict[str, Path], rounds: int) -> None:
     print(f"\n{chosen.name}: {chosen.ticks} ticks after a burn-in of {chosen.burn_in}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         population = Population(skerry, chosen, Path(folder, "timed"), {})
         compare(population, paths, rounds)
+        if chosen.area:
+            compare_areas(chosen, chosen.area, skerry, Path(folder), rounds)
         if chosen.memory:
             larger = Population(skerry, chosen, Path(folder, "larger"), chosen.memory.larger)
             size, target = population.bytes_a_creature(larger), chosen.memory.target

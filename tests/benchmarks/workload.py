@@ -9,6 +9,7 @@ A workload is workloads/NAME.json, with the keys:
     also      other counts in stats.h5 to print as rates
     peers     for each peer of peers.py, the target ratio of Skerry's rate to the peer's
     memory    larger: settings that give at least twice the population; target: bytes a creature
+    area      side: of its islands; ticks: to time on one island of ten times that area
 """
 
 import json
@@ -32,6 +33,12 @@ class Memory:
 
 
 @dataclass(frozen=True)
+class Area:
+    side: int
+    ticks: int
+
+
+@dataclass(frozen=True)
 class Workload:
     name: str
     config: dict[str, Any] | str
@@ -41,6 +48,7 @@ class Workload:
     work: str = "creature_steps"
     also: list[str] = field(default_factory=list)
     memory: Memory | None = None
+    area: Area | None = None
 
 
 def names() -> list[str]:
@@ -52,7 +60,8 @@ def load(name: str) -> Workload:
     try:
         keys = json.loads(file.read_bytes())
         memory = Memory(**keys.pop("memory")) if "memory" in keys else None
-        workload = Workload(name=name, memory=memory, **keys)
+        area = Area(**keys.pop("area")) if "area" in keys else None
+        workload = Workload(name=name, memory=memory, area=area, **keys)
     except (TypeError, ValueError) as error:
         raise BenchmarkError(f"{file}: {error}") from error
     if unknown := workload.peers.keys() - PEERS.keys():
