@@ -15,15 +15,41 @@ static uint32_t when(bool holds, uint32_t facts)
     return -(uint32_t)holds & facts;
 }
 
+/* The x and y of four places. */
+typedef int16_t spots __attribute__((vector_size(16), aligned(2), may_alias));
+typedef int32_t spot_pairs __attribute__((vector_size(16)));
+
+static spots magnitude(spots values)
+{
+    return (values ^ values >> 15) - (values >> 15);
+}
+
+/* Of four places, a bit for each that is within its reach. It measures as sk_planner_distance. */
+static spot_pairs within(const sk_planner_self *self, sk_place first, spots reaches)
+{
+    const sk_grid *grid = self->grid;
+    int16_t x = (int16_t)self->here.x, y = (int16_t)self->here.y;
+    int16_t width = (int16_t)(grid->wraps ? grid->width : 0);
+    int16_t height = (int16_t)(grid->wraps ? grid->height : 0);
+    spots sizes = {width, height, width, height, width, height, width, height};
+    spots gaps =
+        magnitude(*(const spots *)&self->mind->places[first] - (spots){x, y, x, y, x, y, x, y});
+    gaps = magnitude(gaps - (sizes & (gaps + gaps > sizes)));
+    return ((spot_pairs)(gaps > reaches) == 0) & (spot_pairs){1, 2, 4, 8} << (int)first;
+}
+
 static uint32_t whereabouts(const sk_planner_self *self)
 {
-    uint32_t facts = self->mind->known;
-    for (uint32_t left = facts; left; left &= left - 1) {
-        sk_place place = (sk_place)__builtin_ctz(left);
-        facts |= when(sk_planner_distance(self, place) <= sk_planner_reach(self->planner, place),
-                      1U << SK_PLACES << place);
+    _Static_assert(SK_PLACE_HOME == 7 && SK_PLACES == 9, "eight places in vectors, and the order");
+    spot_pairs bits =
+        within(self, 0, (spots){1, 1, 1, 1, 1, 1, 1, 1}) |
+        within(self, 4, (spots){1, 1, 1, 1, 1, 1, SK_PLANNER_NEARBY, SK_PLANNER_NEARBY});
+    uint32_t known = self->mind->known, near = (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+    if (known & SK_KNOWS(ORDER)) {
+        near |= when(sk_planner_distance(self, SK_PLACE_ORDER) <= self->planner->order.radius,
+                     SK_KNOWS(ORDER));
     }
-    return facts;
+    return known | (known & near) << SK_PLACES;
 }
 
 static uint32_t security(const sk_planner_self *self, uint32_t places)
@@ -110,24 +136,41 @@ SK_ALWAYS_INLINE unsigned severity_of(const sk_planner_self *self, sk_concern co
     }
 }
 
+/* The facts that only fright, injury or an order can take away. */
+enum {
+    CALM = SK_FACT_SAFE | SK_FACT_HIDDEN | SK_FACT_HEALED | SK_FACT_WARNED | SK_FACT_CONFERRED |
+           SK_FACT_GROUPED | SK_AT(ORDER)
+};
+
+/* Takes up the concerns whose goals are, or else are not, among those of calm. Working out each
+ * one's severity is faster than branching on which are needed. */
+SK_ALWAYS_INLINE uint64_t take_up(const sk_planner_self *self, sk_planner_appraisal *view,
+                                  uint32_t missing, bool troubles)
+{
+    uint64_t field = 0;
+#pragma GCC unroll 16
+    for (unsigned concern = 0; concern < SK_CONCERNS; concern++) {
+        const sk_concern_type *type = &sk_planner_concerns[concern];
+        if (((type->goal & CALM) != 0) == troubles) {
+            unsigned severity = when(type->goal & missing, severity_of(self, concern, view->facts));
+            bool conscious = severity != SK_SEVERITY_DEBUG;
+            self->mind->severities[concern] = (uint8_t)severity;
+            field |= (uint64_t)conscious << sk_need_bit(type->need, severity);
+            view->concerns |= (uint32_t)conscious << concern;
+        }
+    }
+    return field;
+}
+
 sk_planner_appraisal sk_planner_appraise(const sk_planner_self *self)
 {
     sk_planner_mind *mind = self->mind;
     sk_planner_appraisal view = {believed(self), 0};
     uint32_t missing = (DESIRED | when(view.facts & SK_KNOWS(ORDER), SK_AT(ORDER))) & ~view.facts;
-    uint64_t field = SK_NEED_BACKGROUND;
-    uint8_t severities[SK_CONCERNS];
-    /* Working out every severity is faster than branching on which are needed. */
-#pragma GCC unroll 16
-    for (unsigned concern = 0; concern < SK_CONCERNS; concern++) {
-        const sk_concern_type *type = &sk_planner_concerns[concern];
-        unsigned severity = when(type->goal & missing, severity_of(self, concern, view.facts));
-        bool conscious = severity != SK_SEVERITY_DEBUG;
-        severities[concern] = (uint8_t)severity;
-        field |= (uint64_t)conscious << sk_need_bit(type->need, severity);
-        view.concerns |= (uint32_t)conscious << concern;
+    memset(mind->severities, 0, sizeof mind->severities);
+    mind->field = SK_NEED_BACKGROUND | take_up(self, &view, missing, false);
+    if (missing & CALM) {
+        mind->field |= take_up(self, &view, missing, true);
     }
-    mind->field = field;
-    memcpy(mind->severities, severities, sizeof severities);
     return view;
 }

@@ -229,7 +229,7 @@ static void sense_crowd(const sk_planner_self *self, sk_planner_survey crowd)
     }
 }
 
-static void sense_kin(const sk_planner_self *self, sk_planner_survey around, uint32_t spin)
+static void sense_kin(const sk_planner_self *self, const sk_planner_survey *around, uint32_t spin)
 {
     sk_planner_mind *mind = self->mind;
     uint32_t cell = sk_nearest_creature(self->grid, self->body->cell, self->sight,
@@ -246,7 +246,7 @@ static void sense_kin(const sk_planner_self *self, sk_planner_survey around, uin
     }
     if (other && mind->fright > 0) {
         mind->lead = other->heading;
-        sense_crowd(self, around.species ? around : survey(self));
+        sense_crowd(self, around->species ? *around : survey(self));
     }
 }
 
@@ -269,7 +269,10 @@ void sk_planner_sense(const sk_planner_self *self)
 {
     uint32_t spin = (uint32_t)sk_random_bits(sk_creature_stream(self->population));
     /* One survey spares the hunted most of their searches. Others need it only when frightened. */
-    sk_planner_survey around = self->planner->predators ? survey(self) : (sk_planner_survey){0};
+    sk_planner_survey around = {0};
+    if (self->planner->predators) {
+        around = survey(self);
+    }
     age_beliefs(self);
     sense_strangers(self, SK_PERCEPT_PREDATOR, self->planner->predators & around.species, spin);
     sense_blows(self, spin);
@@ -277,6 +280,6 @@ void sk_planner_sense(const sk_planner_self *self)
     sense_voices(self);
     sense_plants(self, spin);
     sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
-    sense_kin(self, around, spin);
+    sense_kin(self, &around, spin);
     self->mind->shouted &= sk_planner_knows(self->mind, SK_PLACE_THREAT);
 }

@@ -1,4 +1,6 @@
 /* Each tick's thought: sense, weigh the concerns, and keep the plan or search for another. */
+#include <string.h>
+
 #include "kinds/planner/planner.h"
 
 /* How long it leaves alone a concern for which it found no plan. */
@@ -24,20 +26,29 @@ static unsigned bit_of(const sk_planner_mind *mind, unsigned concern)
     return sk_need_bit(sk_planner_concerns[concern].need, mind->severities[concern]);
 }
 
+/* Orders as sk_need_top does, and then puts the earlier concern first. Weights are never negative,
+ * so their bits order as they do. */
+static int64_t urgency(const sk_planner_mind *mind, unsigned bit, unsigned concern)
+{
+    uint32_t weight = 0;
+    memcpy(&weight, &mind->weights[bit], sizeof weight);
+    return (int64_t)weight << 16 | bit << 8 | (SK_CONCERN_NONE - concern);
+}
+
 /* The concern behind the top bit of the field, leaving out those that are shelved. None, if that
  * bit is only the background's. */
 static sk_concern top_concern(const sk_planner_mind *mind, uint32_t concerns)
 {
-    uint64_t field = SK_NEED_BACKGROUND;
-    concerns &= ~(uint32_t)mind->shelved;
-    for (uint32_t left = concerns; left; left &= left - 1) {
-        field |= UINT64_C(1) << bit_of(mind, (unsigned)__builtin_ctz(left));
+    int64_t top = 0;
+#pragma GCC unroll 8
+    for (unsigned need = SK_NEED_PHYSIOLOGICAL; need < SK_NEEDS_IN_USE; need++) {
+        top = sk_max(top, urgency(mind, sk_need_bit(need, SK_SEVERITY_INFO), SK_CONCERN_NONE));
     }
-    unsigned top = sk_need_top(field, mind->weights);
-    while (concerns && bit_of(mind, (unsigned)__builtin_ctz(concerns)) != top) {
-        concerns &= concerns - 1;
+    for (uint32_t left = concerns & ~(uint32_t)mind->shelved; left; left &= left - 1) {
+        unsigned concern = (unsigned)__builtin_ctz(left);
+        top = sk_max(top, urgency(mind, bit_of(mind, concern), concern));
     }
-    return (sk_concern)__builtin_ctz(concerns | 1U << SK_CONCERN_NONE);
+    return (sk_concern)(SK_CONCERN_NONE - (top & 255));
 }
 
 /* From 0 to 1: the time spent, as a share of that and what the rest is now expected to cost. */
