@@ -124,10 +124,13 @@ bool sk_balance_review(sk_balance *balance)
     if (move.moved == 0) {
         return false;
     }
+    double start = sk_clock();
     reload(run);
     balance->placed = run->tick;
-    sk_journal_say(&run->journal, SK_NOTE,
-                   "moved %u island%s between ranks at tick %lld, to save about %.0f%% of the time",
-                   move.moved, move.moved == 1 ? "" : "s", (long long)run->tick, 100 * move.gain);
+    sk_journal_say(
+        &run->journal, SK_NOTE,
+        "moved %u island%s between ranks at tick %lld in %.3f s, to save about %.0f%% of the time",
+        move.moved, move.moved == 1 ? "" : "s", (long long)run->tick, sk_clock() - start,
+        100 * move.gain);
     return true;
 }

@@ -117,8 +117,10 @@ static void store(loop *self, bool checkpoint)
         MPI_Barrier(run->team->comm);
     }
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
+    double start = sk_clock();
     double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick));
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
+    self->pacer.last_commit = sk_clock() - start - waited;
     run->timing.seconds[SK_PHASE_STATISTICS] -= waited;
     run->timing.seconds[SK_PHASE_WAITING] += waited;
     sk_records_commit(&self->records, checkpoint);

@@ -12,7 +12,8 @@
 static const double SYNC_SECONDS = 0.1;
 /* So that cheap ticks, as on empty islands, cannot leave dear ones long without a sync. */
 static const double MOST_TICKS_A_SYNC = 128;
-static const double COMMIT_SECONDS = 2;
+/* On a slow disk commits come less often, so that they keep to this share of the time. */
+static const double COMMIT_SECONDS = 2, MOST_COMMIT_SECONDS = 30, COMMIT_SHARE = 0.01;
 static const double ROW_BYTES_HELD = 8e6;
 
 /* A rank with more islands than its cache holds fetches each anew in every stretch, so its
@@ -156,6 +157,14 @@ static double sync_rate(const sk_pacer *pacer, const holdings *held, double now)
     return fmax(rate, pacer->lineage_added / ticks / (SK_LINEAGE_BYTES_HELD / 4));
 }
 
+/* Rank 0 always writes, so it knows what a commit costs. */
+static bool commit_is_due(const sk_pacer *pacer, double now)
+{
+    double period =
+        sk_clamp(pacer->last_commit / COMMIT_SHARE, COMMIT_SECONDS, MOST_COMMIT_SECONDS);
+    return sk_team_leads(pacer->run->team) && now - pacer->committed >= period;
+}
+
 void sk_pacer_propose(sk_pacer *pacer)
 {
     const sk_running *run = pacer->run;
@@ -169,7 +178,7 @@ void sk_pacer_propose(sk_pacer *pacer)
     sk_ballot ballot = news_of(pacer, &held);
     double period = config->checkpoint.every_seconds;
     ballot.wishes[SK_WISH_SYNC_RATE] = sync_rate(pacer, &held, now);
-    ballot.wishes[SK_WISH_COMMIT] = now - pacer->committed >= COMMIT_SECONDS ||
+    ballot.wishes[SK_WISH_COMMIT] = commit_is_due(pacer, now) ||
                                     held.row_bytes >= row_bytes_allowed(&held) ||
                                     held.lineage_bytes >= SK_LINEAGE_BYTES_HELD;
     ballot.wishes[SK_WISH_CHECKPOINT] = period > 0 && now - pacer->saved >= period;

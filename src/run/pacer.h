@@ -13,6 +13,7 @@ typedef struct {
     int64_t next_sync, last_sync, spacing;
     int64_t first_tick;
     double started, synced, committed, saved; /* on sk_clock */
+    double last_commit;                       /* the seconds that it took */
     double busy;                              /* seconds of work up to the last sync */
     double steps;                             /* this rank's creature-steps */
     double lineage_bytes, lineage_added;      /* held at the last sync, and logged since */

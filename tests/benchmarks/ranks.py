@@ -4,12 +4,13 @@ Times are wall times from the closing table, without start-up, so the machine mu
 figure is the median of the rounds, with their range. Migration and output have their defaults.
 
 Equal islands are compared with two independent runs of half as many, side by side. Unequal and
-changing islands are compared with the best placement, which is taken to do the same work with no
-waiting for migrants; for changing islands, also with no checkpoints and in two exact halves.
+changing islands are compared with the best of all placements of their measured costs, which is
+taken to do the same work with no other waiting, and to move islands for free.
 """
 
 import itertools
 import os
+import re
 import statistics
 import sys
 import tempfile
@@ -35,7 +36,7 @@ CHANGING = {
         {"at": EPOCH, "islands": [0, 1, 2], "cycle": ["poor"]},
         {"at": EPOCH, "islands": [5, 6, 7], "cycle": ["rich"]},
     ],
-    "checkpoint": {"every": EPOCH // 10},
+    "checkpoint": {"every": EPOCH // 10, "archive": EPOCH // 10},
 }
 
 
@@ -70,12 +71,19 @@ def equal(skerry: Path, folder: Path, rounds: int) -> None:
 
 
 def best_share(job: Job) -> float:
-    """Tries every placement of the last run's costs, for the least share of the busier rank."""
-    with h5py.File(max(job.folder.glob("run/checkpoints/*.h5")), "r") as checkpoint:
-        costs = [float(cost) for cost in checkpoint["costs"]]
-    ways = itertools.product((False, True), repeat=len(costs))
-    shares = (sum(itertools.compress(costs, way)) / sum(costs) for way in ways)
-    return min(max(share, 1 - share) for share in shares)
+    """Gives the least share of the last run's work that its busier rank could have had.
+
+    It tries every placement of the costs in each checkpoint but the one that the run began at.
+    """
+    total = busier = 0.0
+    for path in sorted(job.folder.glob("run/checkpoints/*.h5"))[1:]:
+        with h5py.File(path, "r") as checkpoint:
+            costs = [float(cost) for cost in checkpoint["costs"]]
+        ways = itertools.product((False, True), repeat=len(costs))
+        loads = (sum(itertools.compress(costs, way)) for way in ways)
+        busier += min(max(load, sum(costs) - load) for load in loads)
+        total += sum(costs)
+    return busier / total
 
 
 def show_excess(ratios: list[float]) -> None:
@@ -98,11 +106,17 @@ def unequal(skerry: Path, folder: Path, rounds: int) -> None:
 def changing(skerry: Path, folder: Path, rounds: int) -> None:
     print("\nchanging: process on 8 islands, of which 3 are rich, and later 3 others", flush=True)
     job = Job(skerry, folder / "changing", CHANGING)
-    runs = [job.run(2 * EPOCH, ranks=2) for _ in range(rounds)]
-    show("times that islands moved", spread([run.log.count("moved ") for run in runs], ""))
-    show_excess([(run.seconds + run.phases["checkpoints"]) / run.work for run in runs])
+    counts, ratios = [], []
+    for _ in range(rounds):
+        run = job.run(2 * EPOCH, ranks=2)
+        moves = [float(seconds) for seconds in re.findall(r"moved .* in (\S+) s,", run.log)]
+        counts.append(float(len(moves)))
+        ratios.append((run.seconds + sum(moves)) / (2 * run.work * best_share(job)))
+    show("times that islands moved", spread(counts, ""))
+    show_excess(ratios)
     still = Job(skerry, folder / "still", {**CHANGING, "checkpoint": {}}).run(2 * EPOCH, ranks=2)
-    show("the same, if they never move", f"{100 * (still.seconds / still.work - 1):8.3f} %")
+    excess = still.seconds / (2 * still.work * best_share(job)) - 1
+    show("the same, if they never move", f"{100 * excess:8.3f} %")
 
 
 def main() -> None:
