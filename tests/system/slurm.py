@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, environment, need, wait_until
+import pytest
+from harness import PROGRAM, ROOT, call, environment, need, wait_until
 
 SEARCH_PATH = f"{PROGRAM.parent}:{os.environ['PATH']}:/usr/sbin:/sbin"
 UNSHARE = ["unshare", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
@@ -26,6 +27,14 @@ TWO_NODES_ON_LOOPBACK = {
     "OMPI_MCA_oob_tcp_if_include": "lo",
 }
 ENDED = {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL"}
+
+# Under srun, Open MPI 5 may not start more ranks on a node than the machine really has cores.
+TWO_NODES = ("--nodes=2", "--ntasks=4", "--ntasks-per-node=2")
+
+
+def need_launcher(launcher):
+    if launcher == "mpirun" and "(Open MPI) 4." not in call("mpirun", "--version"):
+        pytest.skip("the daemons of Open MPI 5's mpirun will not talk over loopback alone")
 
 
 @dataclass

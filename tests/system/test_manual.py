@@ -44,6 +44,7 @@ def shrink_file(text):
 def shrink_command(command):
     """A resume or a branch must end later than the run that it goes on from."""
     end = TICKS + 10 * bool(re.search(r" resume | --from ", command))
+    command = re.sub(r"(--ntasks=|mpirun -n )\d+", r"\g<1>2", command)
     if "--ticks" in command:
         return re.sub(r"--ticks \d+", f"--ticks {end}", command)
     return re.sub(r"(skerry run|local\.sh|run\.sbatch)", rf"\1 --ticks {end}", command)

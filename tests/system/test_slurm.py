@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import PROGRAM, ROOT, Run, assert_same_run, checkpoints, simulate, wait_until
+from slurm import TWO_NODES, need_launcher
 
 pytestmark = pytest.mark.xdist_group("slurm")
 
@@ -18,7 +19,6 @@ CONFIG = {
     "output": {"every": 0},
     "checkpoint": {"every": 500},
 }
-TWO_NODES = ("--nodes=2", "--ntasks=4")
 
 
 @pytest.fixture
@@ -52,6 +52,7 @@ def wait_for_progress(place):
 )
 def test_a_signalled_job_requeues_and_ends_on_the_reference(cluster, place, launcher, signal):
     """The site file holds each start back until the test lets it go, and says where it runs."""
+    need_launcher(launcher)
     gate = place / "gate"
     site = place / "site.sh"
     site.write_text(

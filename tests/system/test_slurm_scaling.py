@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from harness import ROOT
+from slurm import TWO_NODES, need_launcher
 
 pytestmark = pytest.mark.xdist_group("slurm")
 
@@ -18,9 +19,10 @@ CONFIG = {
 
 
 def measure(cluster, place, *arguments, launcher="srun --mpi=pmix"):
+    need_launcher(launcher)
     (place / "a config.json").write_text(json.dumps(CONFIG))
     (place / "site.sh").write_text(f"launcher=({launcher})\n")
-    sbatch = ("--nodes=2", "--ntasks=4", "--output=job.log", ROOT / "jobs" / "scaling.sbatch")
+    sbatch = (*TWO_NODES, "--output=job.log", ROOT / "jobs" / "scaling.sbatch")
     words = (arguments[0], "a config.json", *arguments[1:])
     job = cluster.submit(*sbatch, *words, cwd=place, env={"SKERRY_SITE": str(place / "site.sh")})
     (state,) = cluster.wait(job)
