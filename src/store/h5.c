@@ -37,6 +37,18 @@ static bool is_about_storage(int code)
            code == EFBIG || code == ESTALE || code == ENOMEM || code == EMFILE || code == EPERM;
 }
 
+/* HDF5 2 overwrites errno on its way out, but its report of a failed system call has the number. */
+static herr_t recover_errno(unsigned depth, const H5E_error2_t *entry, void *code)
+{
+    (void)depth;
+    static const char mark[] = ", errno = ";
+    const char *found = entry->desc ? strstr(entry->desc, mark) : NULL;
+    if (found && !is_about_storage(*(int *)code)) {
+        *(int *)code = (int)strtol(found + strlen(mark), NULL, 10);
+    }
+    return 0;
+}
+
 hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
 {
     int code = errno;
@@ -45,6 +57,7 @@ hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
         return result;
     }
     char cause[CAUSE_SIZE] = "HDF5 gave no reason";
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, recover_errno, &code);
     if (is_about_storage(code)) {
         snprintf(cause, sizeof cause, "%s", strerror(code));
     } else {
