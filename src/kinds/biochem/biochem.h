@@ -42,8 +42,9 @@ typedef struct {
 
     const sk_bio_kernels *kernels;
     uint32_t cost_of_step, habituation_retention;
-    uint8_t objects[SK_MOST_SPECIES];         /* the type of object that each other species is */
-    uint64_t sightable;                       /* a bit for each type of object that there can be */
+    uint8_t objects[SK_MOST_SPECIES]; /* the type of object that each other species is */
+    uint64_t sightable;               /* a bit for each type of object that there can be */
+    int32_t sightable_count;
     sk_bio_glance spiral[SK_BIO_GLANCES + 1]; /* nearest first; the last is past all sight */
     uint8_t reported[SK_BIO_MOST_REPORTED];
     uint32_t reported_count;
@@ -52,6 +53,7 @@ typedef struct {
 
 /* The counters, in the order of their declaration. */
 enum {
+    SK_BIO_SENSOR_READS,
     SK_BIO_BRAIN_UPDATES,
     SK_BIO_INSTINCTS_DREAMT,
     SK_BIO_REFLEXES_TAKEN,

@@ -122,6 +122,7 @@ void sk_bio_sense(const sk_bio_self *self)
         uint8_t level = (uint8_t)((uint16_t)(mind->loci[SK_BIO_AT_DRIVE + drive] * gain) >> 8);
         drives[drive] = level > drives[drive] ? level : drives[drive];
     }
+    self->population->counters[SK_BIO_SENSOR_READS] += SK_BIO_DRIVES;
     uint8_t on = (uint8_t)sk_bio_gained(mind, SK_BIO_SENSE, 255);
     uint32_t facts = mind->facts;
     for (uint32_t cells = FACTS; cells; cells &= cells - 1) {

@@ -42,6 +42,7 @@ void sk_bio_configure_sight(const sk_species *species, const sk_model *model)
                                                              : SK_BIO_STRANGER;
         settings->sightable |= UINT64_C(1) << settings->objects[s];
     }
+    settings->sightable_count = __builtin_popcountll(settings->sightable);
     lay_spiral(settings->spiral);
 }
 
@@ -109,6 +110,7 @@ void sk_bio_scan(const sk_bio_self *self, sk_bio_view *seen)
     seen->types = 0;
     notice(seen, SK_BIO_FIRST_PLANT - 1 + self->body->carried, self->body->cell);
     uint64_t wanted = self->settings->sightable;
+    self->population->counters[SK_BIO_SENSOR_READS] += self->settings->sightable_count;
     const sk_bio_glance *at = self->settings->spiral;
     for (; wanted && at->square <= 2 * sight * sight; wanted &= ~seen->types) {
         uint64_t plants = wanted >> (SK_BIO_FIRST_PLANT - 1);

@@ -19,6 +19,7 @@ enum {
 static const struct {
     const char *name, *unit, *help;
 } COUNTS[STAGES] = {
+    {"sensor_reads", "readings", "drives read outside dreams, and types of object looked for"},
     {"brain_updates", "updates", "updates of a whole brain since birth, awake or dreaming"},
     {"instincts_dreamt", "instincts", "instincts learned in sleep"},
     {"reflexes", "reflexes", "reflexes carried out"},

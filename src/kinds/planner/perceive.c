@@ -11,6 +11,11 @@ typedef struct {
     uint8_t relays; /* how many have told it, if it is hearsay */
 } sensation;
 
+static void count_reads(const sk_planner_self *self, int32_t count)
+{
+    self->population->counters[SK_PLANNER_SENSOR_READS] += count;
+}
+
 static bool is_blocked(const sk_planner_self *self, sk_percept what)
 {
     return self->planner->percepts[what] == SK_FILTER_BLOCK;
@@ -102,6 +107,7 @@ static void sense_plants(const sk_planner_self *self, uint32_t spin)
     }
     uint32_t diet = self->population->species->plant_diet;
     uint32_t cell = self->body->cell;
+    count_reads(self, ((good & diet) != 0) + ((unknown & diet) != 0));
     receive_at(self, SK_PERCEPT_FOOD,
                sk_nearest_plant(self->grid, cell, self->sight, good & diet, spin));
     receive_at(self, SK_PERCEPT_NOVELTY,
@@ -143,6 +149,7 @@ static void sense_strangers(const sk_planner_self *self, sk_percept what, uint32
                         what == SK_PERCEPT_PREY ? is_straggler : is_noticed,
                         &look};
     if (species) {
+        count_reads(self, 1);
         receive_at(self, what, sk_nearest(self->grid, &search));
     }
 }
@@ -163,6 +170,7 @@ static void sense_blows(const sk_planner_self *self, uint32_t spin)
         sk_planner_raise(&self->mind->injury, body->wound);
         body->wound = 0;
         sk_search search = {body->cell, SK_PLANNER_NEARBY, SK_CREATURE, spin, is_attacking, self};
+        count_reads(self, 1);
         uint32_t attacker = sk_nearest(self->grid, &search);
         receive_at(self, SK_PERCEPT_PAIN, attacker == SK_NO_CELL ? body->cell : attacker);
     }
@@ -176,6 +184,7 @@ static bool sense_trace(const sk_planner_self *self, uint32_t cell)
                                                            [SK_STIMULUS_DEATH] = SK_PERCEPT_CORPSE,
                                                            [SK_STIMULUS_ALARM] = SK_PERCEPT_ALARM};
     const sk_grid *grid = self->grid;
+    count_reads(self, 1);
     unsigned stimulus = grid->stimulus[cell];
     if (stimulus == SK_STIMULUS_NONE || is_blocked(self, percepts[stimulus])) {
         return false;
@@ -208,6 +217,7 @@ bool sk_planner_sniff(const sk_planner_self *self)
 
 static sk_planner_survey survey(const sk_planner_self *self)
 {
+    count_reads(self, 1);
     return sk_planner_survey_kin(self->grid, self->body->cell, self->sight);
 }
 
@@ -234,6 +244,7 @@ static void sense_kin(const sk_planner_self *self, const sk_planner_survey *arou
     sk_planner_mind *mind = self->mind;
     uint32_t cell = sk_nearest_creature(self->grid, self->body->cell, self->sight,
                                         1U << self->population->species->index, spin);
+    count_reads(self, 1);
     receive_at(self, SK_PERCEPT_KIN, cell);
     mind->companions = 0;
     bool seen = cell != SK_NO_CELL && self->planner->percepts[SK_PERCEPT_KIN] == SK_PERCEPT_KIN;

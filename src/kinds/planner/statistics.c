@@ -32,6 +32,10 @@ void sk_planner_declare_statistics(sk_species *species)
         }
     }
     sk_species_declare(species, SK_COUNTER, "time_idle", "steps", "time spent on no need");
+    sk_species_declare(species, SK_COUNTER, "sensor_reads", "readings",
+                       "searches of the surroundings, and cells examined for a trace");
+    sk_species_declare(species, SK_COUNTER, "brain_updates", "updates",
+                       "weighings of all concerns");
     sk_species_declare(species, SK_COUNTER, "searches", "searches", "searches for a plan");
     sk_species_declare(species, SK_COUNTER, "states", "states", "states met in searches");
     sk_species_declare(species, SK_COUNTER, "surprises", "plans",

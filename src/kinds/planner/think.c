@@ -161,6 +161,7 @@ static void choose_at_random(const sk_planner_self *self, uint32_t facts)
 
 static void deliberate(const sk_planner_self *self)
 {
+    self->population->counters[SK_PLANNER_BRAIN_UPDATES]++;
     sk_planner_appraisal view = sk_planner_appraise(self);
     if (self->mind->plan.length > 0) {
         review_plan(self, view.facts);

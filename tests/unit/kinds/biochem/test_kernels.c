@@ -54,6 +54,43 @@ TEST(every_kernel_agrees_with_the_reference_on_random_genomes)
     }
 }
 
+static uint64_t digest_with_lobes(sk_simd simd, const char *genes)
+{
+    fixture *world = lab_open(genes, "");
+    sk_biochem *settings = world->population->species->settings;
+    settings->kernels = sk_bio_choose_kernels(simd);
+    lab_plant(world, 12, 10, BERRY);
+    fixture_tick(world, 140);
+    uint64_t digest = fixture_digest(world);
+    fixture_close(world);
+    return digest;
+}
+
+/* Every percept fires at rest, and a reward that comes and goes also sets the concepts' leak. */
+#define BUSY(concept)                                                                              \
+    LOBES ",{'gene':'lobe','lobe':'perception','width':128,'rest':60},"                            \
+          "{'gene':'emitter','locus':'always','chemical':'reward','rate':6},"                      \
+          "{'gene':'half_life','chemical':'reward','rate':8},"                                     \
+          "{'gene':'receptor','locus':'decision.chemical_0','chemical':'reward'},"                 \
+          "{'gene':'receptor','locus':'concept.leak','chemical':'reward','gain':40},"              \
+          "{'gene':'lobe','lobe':'decision','width':15,'rest':9,'relaxation':48,'fading':64},"     \
+          "{'gene':'lobe','lobe':'concept'," concept "}"
+
+TEST(every_kernel_agrees_when_all_concepts_fire_or_linger_or_stay_below_threshold)
+{
+    const char *const genomes[] = {BUSY("'width':48,'height':16"),
+                                   BUSY("'width':41,'height':7,'threshold':50,'gain':200"),
+                                   BUSY("'width':41,'height':7,'rest':70,'threshold':65")};
+    for (size_t i = 0; i < SK_COUNT(genomes); i++) {
+        uint64_t plain = digest_with_lobes(SK_SIMD_SCALAR, genomes[i]);
+        for (int simd = 0; simd < SK_SIMD_COUNT; simd++) {
+            if (simd != SK_SIMD_SCALAR && sk_simd_available((sk_simd)simd)) {
+                CU_ASSERT_EQUAL(digest_with_lobes((sk_simd)simd, genomes[i]), plain);
+            }
+        }
+    }
+}
+
 TEST(random_genomes_run_and_survive_packing)
 {
     sk_simd simd = SK_SIMD_SCALAR;

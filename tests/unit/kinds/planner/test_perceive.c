@@ -137,3 +137,16 @@ TEST(crumbs_that_pass_the_filter_suggest_food_where_there_is_none)
         fixture_close(world);
     }
 }
+
+/* A survey, the trace underfoot, food, the nightshade that it does not know, and kin. */
+TEST(each_search_counts_as_a_sensor_read_and_each_weighing_as_a_brain_update)
+{
+    fixture *world = stage_open(",'planning_interval':2", "");
+    sk_planner_self goblin = stage_goblin(world, 10, 10);
+    for (goblin.body->age = 0; goblin.body->age < 4; goblin.body->age++) {
+        stage_think(world);
+    }
+    CU_ASSERT_EQUAL(world->population->counters[SK_PLANNER_SENSOR_READS], 4 * 5);
+    CU_ASSERT_EQUAL(world->population->counters[SK_PLANNER_BRAIN_UPDATES], 2);
+    fixture_close(world);
+}
