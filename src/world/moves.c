@@ -41,14 +41,7 @@ bool sk_flee(sk_population *population, uint32_t slot, uint32_t cell)
 
 bool sk_wander(sk_population *population, uint32_t slot)
 {
-    static const uint8_t turns[8] = {1, SK_DIRECTIONS - 1};
-    sk_body *body = sk_body_at(population, slot);
-    uint64_t bits = sk_random_bits(sk_creature_stream(population));
-    if (step_and_face(population, slot, body->heading + turns[bits % 8])) {
-        return true;
-    }
-    body->heading = bits / 8 % SK_DIRECTIONS;
-    return sk_step(population, slot, body->heading);
+    return sk_wander_for(population, slot, 1, sk_creature_stream(population));
 }
 
 bool sk_push(sk_island *island, uint32_t cell, unsigned direction)

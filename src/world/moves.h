@@ -64,6 +64,40 @@ bool sk_flee(sk_population *population, uint32_t slot, uint32_t cell);
 /* One step mostly onward, turning now and then, and when blocked. */
 bool sk_wander(sk_population *population, uint32_t slot);
 
+/* One or more such steps; false if it ends where it began. In a crowd the way is blocked as often
+ * as not, so there is no branch on that: one who cannot move takes a step of no length. */
+static inline bool sk_wander_for(sk_population *population, uint32_t slot, unsigned steps,
+                                 sk_random *random)
+{
+    static const uint8_t turns[8] = {1, SK_DIRECTIONS - 1};
+    sk_grid *grid = &population->island->grid;
+    sk_body *body = sk_body_at(population, slot);
+    uint8_t *content = grid->content;
+    uint32_t start = body->cell, cell = start;
+    uint32_t leaves_spoor = -(uint32_t)population->species->spoor;
+    unsigned heading = body->heading;
+    do {
+        uint64_t bits = sk_random_bits(random);
+        const uint32_t *ways = grid->steps[grid->edge[cell]];
+        unsigned onward = (heading + turns[bits % 8]) % SK_DIRECTIONS;
+        unsigned aside = bits / 8 % SK_DIRECTIONS;
+        uint32_t onward_free = -(uint32_t) !(content[cell + ways[onward]] & SK_BLOCKED);
+        uint32_t way = ways[aside] & -(uint32_t) !(content[cell + ways[aside]] & SK_BLOCKED);
+        way ^= (way ^ ways[onward]) & onward_free;
+        heading = aside ^ ((aside ^ onward) & onward_free);
+        content[cell] &= (uint8_t)~SK_CREATURE;
+        if (way & leaves_spoor) {
+            sk_stimulate(population->island, cell, SK_STIMULUS_SPOOR, population->species->index);
+        }
+        cell += way;
+        content[cell] |= SK_CREATURE;
+    } while (--steps > 0);
+    grid->occupant[cell] = sk_ref_of(population->species->index, slot);
+    body->cell = cell;
+    body->heading = (uint8_t)heading;
+    return cell != start;
+}
+
 /* Moves the creature on the next cell one cell further, if that is free. */
 bool sk_push(sk_island *island, uint32_t cell, unsigned direction);
 

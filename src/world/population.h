@@ -103,6 +103,13 @@ uint32_t sk_embryo_count(const sk_population *population, uint32_t mother);
 /* Drops her first embryo. */
 void sk_embryo_drop(sk_population *population, uint32_t mother);
 
+/* For a kind whose scratch is not just so much for each creature. What it held may be lost. */
+static inline void *sk_population_scratch(sk_population *population, size_t size)
+{
+    return population->scratch =
+               sk_reserve(population->scratch, &population->scratch_capacity, size, 1);
+}
+
 static inline sk_creature sk_creature_at(const sk_population *population, uint32_t slot)
 {
     return sk_pool_at(&population->living, slot);

@@ -3,7 +3,6 @@
 #ifndef SK_WORLD_PREFETCH_H
 #define SK_WORLD_PREFETCH_H
 
-#include "base/maths.h"
 #include "base/prefetch.h"
 #include "world/grid.h"
 
@@ -13,11 +12,15 @@ static inline bool sk_grid_is_large(const sk_grid *grid)
     return grid->cell_count > 1 << 15;
 }
 
-/* The contents and occupants of the cell's own row, and of `reach` rows on either side. */
-SK_ALWAYS_INLINE void sk_prefetch_rows(const sk_grid *grid, uint32_t cell, int64_t reach)
+/* The contents and occupants of the cell's own row, and of `reach` rows on either side; nothing
+ * if those would wrap, or for SK_NO_CELL. */
+SK_ALWAYS_INLINE void sk_prefetch_rows(const sk_grid *grid, uint32_t cell, size_t reach)
 {
-    for (int64_t row = -reach; row <= reach; row++) {
-        int64_t near = sk_max(0, sk_min(cell + row * grid->stride, grid->cell_count - 1));
+    size_t stride = (size_t)grid->stride, span = reach * stride;
+    if (cell < span || cell + span >= grid->cell_count) {
+        return;
+    }
+    for (size_t row = 0, near = cell - span; row <= 2 * reach; row++, near += stride) {
         __builtin_prefetch(grid->content + near);
         __builtin_prefetch(grid->occupant + near);
     }

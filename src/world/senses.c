@@ -27,6 +27,16 @@ SK_ALWAYS_INLINE uint64_t plants_among(uint64_t contents, uint32_t types)
     return ~others & sk_every_byte(0x80);
 }
 
+SK_ALWAYS_INLINE void consider(scan *state, uint32_t cell, int32_t dx, int32_t dy)
+{
+    const sk_search *search = state->search;
+    uint32_t rank = (uint32_t)(dx * dx + dy * dy) << 16 | tie_breaker(cell, search->spin);
+    if (rank < state->best_rank && (!search->accept || search->accept(search->context, cell))) {
+        state->best_rank = rank;
+        state->best_cell = cell;
+    }
+}
+
 /* Looks at `count` cells from `first`, eight at a time. The first is at the offset (dx, dy). */
 SK_ALWAYS_INLINE void scan_span(scan *state, uint32_t first, int32_t count, int32_t dx, int32_t dy)
 {
@@ -40,53 +50,72 @@ SK_ALWAYS_INLINE void scan_span(scan *state, uint32_t first, int32_t count, int3
         while (hits) {
             int32_t byte = __builtin_ctzll(hits) / 8;
             hits &= ~(UINT64_C(0xff) << 8 * byte);
-            int32_t x = dx + done + byte;
-            uint32_t cell = first + (uint32_t)(done + byte);
-            uint32_t rank = (uint32_t)(x * x + dy * dy) << 16 | tie_breaker(cell, search->spin);
-            if (rank < state->best_rank &&
-                (!search->accept || search->accept(search->context, cell))) {
-                state->best_rank = rank;
-                state->best_cell = cell;
-            }
+            consider(state, first + (uint32_t)(done + byte), dx + done + byte, dy);
         }
     }
 }
 
-SK_ALWAYS_INLINE void scan_row(scan *state, sk_point centre, int32_t reach, int32_t dy)
+/* The columns that a search covers on one side of the seam. The first is at the offset dx. */
+typedef struct {
+    int32_t x, count, dx;
+} span;
+
+/* The rectangle around a disc. The second span is empty unless the disc wraps. */
+typedef struct {
+    span spans[2];
+    int32_t y, down;
+} window;
+
+SK_ALWAYS_INLINE window open_window(scan *state)
 {
     const sk_grid *grid = state->grid;
-    int32_t y = centre.y + dy;
-    if (y < 0 || y >= grid->height) {
-        if (!grid->wraps) {
-            return;
-        }
-        y += y < 0 ? grid->height : -grid->height;
-    }
-    uint32_t row = (uint32_t)(y * grid->stride);
-    int32_t left = (int32_t)sk_max(0, centre.x - reach);
-    int32_t right = (int32_t)sk_min(grid->width - 1, centre.x + reach);
-    scan_span(state, row + (uint32_t)left, right - left + 1, left - centre.x, dy);
-    if (grid->wraps && centre.x < reach) {
-        int32_t over = reach - centre.x;
-        scan_span(state, row + (uint32_t)(grid->width - over), over, -reach, dy);
-    }
-    if (grid->wraps && centre.x + reach > right) {
-        scan_span(state, row, centre.x + reach - right, grid->width - centre.x, dy);
-    }
+    int32_t radius = (int32_t)sk_min(state->search->radius, 180); /* so that a rank fits */
+    state->best_cell = SK_NO_CELL;
+    state->best_rank = (uint32_t)(radius * radius + radius + 1) << 16;
+    sk_point centre = sk_cell_point(grid, state->search->cell);
+    int32_t across = grid->wraps ? (int32_t)sk_min(radius, grid->width / 2) : radius;
+    int32_t left = (int32_t)sk_max(0, centre.x - across);
+    int32_t count = (int32_t)sk_min(grid->width - 1, centre.x + across) - left + 1;
+    int32_t over = grid->wraps ? 2 * across + 1 - count : 0;
+    bool westward = centre.x < across;
+    return (window){
+        {{left, count, left - centre.x},
+         {westward ? grid->width - over : 0, over, westward ? -across : grid->width - centre.x}},
+        centre.y,
+        grid->wraps ? (int32_t)sk_min(radius, grid->height / 2) : radius};
 }
 
 /* Rows go outward from the centre, until none can hold anything nearer. */
+static inline bool is_worth_scanning(const scan *state, const window *view, int32_t dy)
+{
+    return dy <= view->down && (uint32_t)(dy * dy) <= state->best_rank >> 16;
+}
+
+/* The first cell of a row, which wraps; or SK_NO_CELL past an edge that ends in sea. */
+static inline uint32_t row_at(const sk_grid *grid, int32_t y)
+{
+    int32_t wrapped = y < 0 ? y + grid->height : y >= grid->height ? y - grid->height : y;
+    return grid->wraps || wrapped == y ? (uint32_t)(wrapped * grid->stride) : SK_NO_CELL;
+}
+
+SK_ALWAYS_INLINE void scan_row(scan *state, const window *view, int32_t dy)
+{
+    uint32_t row = row_at(state->grid, view->y + dy);
+    if (row != SK_NO_CELL) {
+        const span *spans = view->spans;
+        scan_span(state, row + (uint32_t)spans[0].x, spans[0].count, spans[0].dx, dy);
+        scan_span(state, row + (uint32_t)spans[1].x, spans[1].count, spans[1].dx, dy);
+    }
+}
+
 SK_ALWAYS_INLINE uint32_t search_disc(const sk_grid *grid, const sk_search *search, uint32_t types)
 {
-    int32_t radius = (int32_t)sk_min(search->radius, 180); /* so that a rank fits */
-    scan state = {grid, search, types, SK_NO_CELL, (uint32_t)(radius * radius + radius + 1) << 16};
-    sk_point centre = sk_cell_point(grid, search->cell);
-    int32_t across = grid->wraps ? (int32_t)sk_min(radius, grid->width / 2) : radius;
-    int32_t down = grid->wraps ? (int32_t)sk_min(radius, grid->height / 2) : radius;
-    for (int32_t dy = 0; dy <= down && (uint32_t)(dy * dy) <= state.best_rank >> 16; dy++) {
-        scan_row(&state, centre, across, dy);
+    scan state = {grid, search, types};
+    window view = open_window(&state);
+    for (int32_t dy = 0; is_worth_scanning(&state, &view, dy); dy++) {
+        scan_row(&state, &view, dy);
         if (dy > 0) {
-            scan_row(&state, centre, across, -dy);
+            scan_row(&state, &view, -dy);
         }
     }
     return state.best_cell;
@@ -95,6 +124,74 @@ SK_ALWAYS_INLINE uint32_t search_disc(const sk_grid *grid, const sk_search *sear
 uint32_t sk_nearest(const sk_grid *grid, const sk_search *search)
 {
     return search_disc(grid, search, 0);
+}
+
+void sk_sieve_plants(uint8_t *sieve, const sk_grid *grid, uint32_t types)
+{
+    const uint8_t *content = grid->content;
+    size_t bytes = (grid->cell_count + 7) / 8;
+    for (size_t i = 0; i < bytes; i++) {
+        uint64_t contents = 0;
+        memcpy(&contents, content + 8 * i, sizeof contents);
+        sieve[i] = (uint8_t)(plants_among(contents, types) * UINT64_C(0x0002040810204081) >> 56);
+    }
+    memset(sieve + bytes, 0, sk_sieve_size(grid) - bytes);
+}
+
+/* The bits that a word holds if it may start anywhere in its first byte. */
+enum { SIEVED_AT_ONCE = 57 };
+
+/* `narrow` says that one word will do. */
+SK_ALWAYS_INLINE void sieve_span(scan *state, const uint8_t *sieve, uint32_t row, span columns,
+                                 int32_t dy, bool narrow)
+{
+    int32_t done = 0;
+    do {
+        uint32_t first = row + (uint32_t)(columns.x + done);
+        uint64_t hits = 0;
+        memcpy(&hits, sieve + first / 8, sizeof hits);
+        hits =
+            hits >> first % 8 & ((UINT64_C(1) << sk_min(columns.count - done, SIEVED_AT_ONCE)) - 1);
+        for (; hits; hits &= hits - 1) {
+            int32_t at = __builtin_ctzll(hits);
+            consider(state, first + (uint32_t)at, columns.dx + done + at, dy);
+        }
+        done += SIEVED_AT_ONCE;
+    } while (!narrow && done < columns.count);
+}
+
+/* A plain window is narrow, and meets no edge. */
+SK_ALWAYS_INLINE void sieve_row(scan *state, const window *view, const uint8_t *sieve, int32_t dy,
+                                bool plain)
+{
+    uint32_t row = plain ? (uint32_t)((view->y + dy) * state->grid->stride)
+                         : row_at(state->grid, view->y + dy);
+    if (plain || row != SK_NO_CELL) {
+        sieve_span(state, sieve, row, view->spans[0], dy, plain);
+        if (!plain && view->spans[1].count > 0) {
+            sieve_span(state, sieve, row, view->spans[1], dy, false);
+        }
+    }
+}
+
+SK_ALWAYS_INLINE uint32_t sieve_disc(scan *state, const window *view, const uint8_t *sieve,
+                                     bool plain)
+{
+    sieve_row(state, view, sieve, 0, plain);
+    for (int32_t dy = 1; is_worth_scanning(state, view, dy); dy++) {
+        sieve_row(state, view, sieve, dy, plain);
+        sieve_row(state, view, sieve, -dy, plain);
+    }
+    return state->best_cell;
+}
+
+uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *sieve)
+{
+    scan state = {grid, search};
+    window view = open_window(&state);
+    bool plain = (view.spans[0].count <= SIEVED_AT_ONCE) & (view.spans[1].count == 0) &
+                 (view.y >= view.down) & (view.y + view.down < grid->height);
+    return plain ? sieve_disc(&state, &view, sieve, true) : sieve_disc(&state, &view, sieve, false);
 }
 
 typedef struct {
@@ -122,6 +219,19 @@ uint32_t sk_nearest_creature(const sk_grid *grid, uint32_t cell, int32_t radius,
     filter wish = {grid, species, cell};
     sk_search search = {cell, radius, SK_CREATURE, spin, is_wanted_creature, &wish};
     return species ? search_disc(grid, &search, 0) : SK_NO_CELL;
+}
+
+bool sk_is_alone(const sk_population *population)
+{
+    const sk_island *island = population->island;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        const sk_population *other = &island->populations[s];
+        if (other != population && other->living.count > 0 &&
+            sk_species_can(other->species, SK_CAN_STAND)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 uint32_t sk_predators_of(const sk_model *model, uint32_t species)

@@ -63,6 +63,27 @@ uint32_t sk_nearest_plant(const sk_grid *grid, uint32_t cell, int32_t radius, ui
 uint32_t sk_nearest_creature(const sk_grid *grid, uint32_t cell, int32_t radius, uint32_t species,
                              uint32_t spin);
 
+/* A sieve has a bit for each cell. Where many search for the same scarce thing, one that is set
+ * wherever that may be lets each pass over a whole row at a glance, and in little cache. */
+static inline size_t sk_sieve_size(const sk_grid *grid)
+{
+    return grid->cell_count / 8 + 1 + sizeof(uint64_t);
+}
+
+static inline void sk_sieve_add_if(uint8_t *sieve, uint32_t cell, bool condition)
+{
+    sieve[cell / 8] |= (uint8_t)(condition << cell % 8);
+}
+
+/* Makes a sieve of the cells that hold a plant of these types. */
+void sk_sieve_plants(uint8_t *sieve, const sk_grid *grid, uint32_t types);
+
+/* As sk_nearest, but a cell is considered if the sieve holds it, whatever its content. */
+uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *sieve);
+
+/* Whether nobody of another species stands on its island. */
+bool sk_is_alone(const sk_population *population);
+
 /* The species that eat this one, a bit for each. */
 uint32_t sk_predators_of(const sk_model *model, uint32_t species);
 

@@ -136,10 +136,11 @@ static void deliver(const sk_process_self *self)
     }
 }
 
-static void carry_out(sk_population *population, uint32_t slot, sk_process_intent intent)
+static __attribute__((noinline)) void carry_out(sk_population *population, uint32_t slot,
+                                                sk_process_intent intent)
 {
     sk_process_self self = sk_process_open(population, slot);
-    const sk_process_type *type = &sk_process_types[intent.process];
+    const sk_process_type *type = &sk_process_types[self.mind->process];
     if (sk_is_gone(self.body)) {
         return;
     }
@@ -158,74 +159,102 @@ static void carry_out(sk_population *population, uint32_t slot, sk_process_inten
         }
     } else if (type->stage == SK_STAGE_FLIGHT) {
         flee(&self, intent.steps);
-    } else if (intent.tasks & (SK_TASK_MOVE | SK_TASK_DEED)) {
+    } else if (intent.tasks & SK_TASK_PURSUE) {
         pursue(&self, intent.steps);
     }
 }
 
-SK_ALWAYS_INLINE void prefetch_own(const sk_population *population, uint32_t slot,
-                                   sk_process_intent intent)
+enum { BATCH = 1024 };
+
+/* A run of those who have anything to do, and those among them who do more than wander. */
+typedef struct {
+    uint32_t busy[BATCH], involved[BATCH];
+    sk_process_intent intents[BATCH]; /* of the busy */
+    size_t busy_count, involved_count;
+} roster;
+
+/* The order is random, so they are picked out without a branch. */
+static void pick(roster *list, const sk_process_intent *intents, const uint32_t *slots,
+                 size_t count)
+{
+    size_t busy = 0, involved = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = slots[i];
+        sk_process_intent intent = intents[slot];
+        bool more = intent.tasks & SK_TASK_MORE;
+        list->busy[busy] = list->involved[involved] = slot;
+        list->intents[busy] = intents[slot];
+        busy += (intent.steps | more) != 0;
+        involved += more;
+    }
+    list->busy_count = busy;
+    list->involved_count = involved;
+}
+
+/* Each fetch needs what the one before it brought, so each is for a creature fewer turns away. */
+SK_ALWAYS_INLINE void prefetch_busy(const sk_population *population, const roster *list, size_t now)
+{
+    enum { AHEAD = 12 };
+    const sk_grid *grid = &population->island->grid;
+    if (now + AHEAD < list->busy_count) {
+        __builtin_prefetch(sk_body_at(population, list->busy[now + AHEAD]));
+        uint32_t cell = sk_body_at(population, list->busy[now + AHEAD / 2])->cell;
+        __builtin_prefetch(grid->edge + cell);
+        sk_prefetch_rows(grid, cell, 1);
+    }
+}
+
+static uint32_t target_of(const sk_population *population, uint32_t slot)
+{
+    return ((const sk_process_mind *)sk_mind_at(population, slot))->target;
+}
+
+SK_ALWAYS_INLINE void prefetch_involved(const sk_population *population, const roster *list,
+                                        size_t now)
 {
     const sk_grid *grid = &population->island->grid;
-    __builtin_prefetch(sk_body_at(population, slot));
-    __builtin_prefetch(grid->edge + intent.cell);
-    sk_prefetch_rows(grid, intent.cell, 1);
-    if (sk_process_types[intent.process].stage > SK_STAGE_SEARCH) {
-        __builtin_prefetch(sk_mind_at(population, slot));
-        __builtin_prefetch(sk_traits_at(population, slot));
+    if (now + 3 < list->involved_count) {
+        const uint32_t *later = list->involved + now;
+        sk_prefetch(sk_mind_at(population, later[3]), sizeof(sk_process_mind));
+        __builtin_prefetch(sk_traits_at(population, later[3]));
+        sk_prefetch_rows(grid, target_of(population, later[2]), 1);
+        uint32_t target = (uint32_t)sk_min(target_of(population, later[1]), grid->cell_count - 1);
+        uint32_t mate = sk_ref_slot(grid->occupant[target]); /* a guess: she may have left */
+        __builtin_prefetch(sk_body_at(population, mate < population->acting ? mate : 0));
     }
 }
 
-SK_ALWAYS_INLINE void prefetch_mate(const sk_population *population, uint32_t slot)
+SK_ALWAYS_INLINE void take_turns(sk_population *population, const roster *list, bool large)
 {
-    const sk_grid *grid = &population->island->grid;
-    uint32_t target = ((const sk_process_mind *)sk_mind_at(population, slot))->target;
-    if (target < grid->cell_count) {
-        uint32_t other = sk_ref_slot(grid->occupant[target]); /* a guess: she may have left */
-        __builtin_prefetch(sk_body_at(population, other < population->acting ? other : slot));
-    }
-}
-
-static void carry_out_ahead(sk_population *population, const uint32_t *slots, uint32_t count)
-{
-    enum { AHEAD = 8 };
-    const sk_process_intent *intents = population->scratch;
-    for (uint32_t i = 0; i < count + AHEAD; i++) {
-        uint32_t halfway = i - AHEAD / 2;
-        if (i + AHEAD < count) {
-            __builtin_prefetch(&intents[slots[i + AHEAD]]);
+    const sk_process_notes *notes = population->scratch;
+    for (size_t i = 0, involved = 0; i < list->busy_count; i++) {
+        uint32_t slot = list->busy[i];
+        sk_process_intent intent = list->intents[i];
+        sk_body *body = sk_body_at(population, slot);
+        if (large) {
+            prefetch_busy(population, list, i);
         }
-        if (i < count) {
-            prefetch_own(population, slots[i], intents[slots[i]]);
+        if (intent.tasks & SK_TASK_MORE) {
+            if (large) {
+                prefetch_involved(population, list, involved++);
+            }
+            carry_out(population, slot, intent);
+        } else if (!sk_is_gone(body)) {
+            body->activity = intent.tasks & SK_TASK_SEARCH ? SK_MOVING : SK_RESTING;
+            sk_wander_for(population, slot, intent.steps, sk_creature_stream(population));
         }
-        if (halfway < count && intents[slots[halfway]].process == SK_PROCESS_GO_TO_MATE) {
-            prefetch_mate(population, slots[halfway]);
-        }
-        if (i >= AHEAD) {
-            carry_out(population, slots[i - AHEAD], intents[slots[i - AHEAD]]);
+        if (notes->mates) {
+            sk_sieve_add_if(notes->mates, body->cell, intent.tasks & SK_TASK_BECKON);
         }
     }
 }
 
-/* The order is random, so those with a task are picked out a batch at a time, without a branch. */
 void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
-    enum { BATCH = 1024 };
-    const uint8_t *has_task = sk_process_busy(population);
-    const sk_process_intent *intents = population->scratch;
+    const sk_process_notes *notes = population->scratch;
+    roster list;
     for (uint32_t first = 0; first < count; first += BATCH) {
-        uint32_t busy[BATCH];
-        uint32_t found = 0;
-        for (uint32_t i = first; i < count && i < first + BATCH; i++) {
-            busy[found] = slots[i];
-            found += has_task[slots[i]] ? 1 : 0;
-        }
-        if (sk_grid_is_large(&population->island->grid)) {
-            carry_out_ahead(population, busy, found);
-            continue;
-        }
-        for (uint32_t i = 0; i < found; i++) {
-            carry_out(population, busy[i], intents[busy[i]]);
-        }
+        pick(&list, notes->intents, slots + first, (size_t)sk_min(BATCH, count - first));
+        take_turns(population, &list, sk_grid_is_large(&population->island->grid));
     }
 }

@@ -99,10 +99,10 @@ static void set_paces(sk_process_settings *settings)
                                      [SK_STAGE_SEARCH] = 1,
                                      [SK_STAGE_APPROACH] = 1,
                                      [SK_STAGE_FLIGHT] = 1};
-    for (int stage = 0; stage < SK_STAGES; stage++) {
-        settings->paces[stage][0] = (float)(paces[stage] * SK_PROCESS_STEP);
-        settings->paces[stage][1] =
-            (float)(paces[stage] * settings->pregnant_pace * SK_PROCESS_STEP);
+    for (int process = 0; process < SK_PROCESSES; process++) {
+        double pace = paces[sk_process_types[process].stage];
+        settings->paces[process][0] = (float)(pace * SK_PROCESS_STEP);
+        settings->paces[process][1] = (float)(pace * settings->pregnant_pace * SK_PROCESS_STEP);
     }
 }
 
@@ -122,7 +122,7 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     set_paces(settings);
     species->mind_size = sk_round_up(
         sizeof(sk_process_mind) + model->plant_count * sizeof(sk_process_taste), SK_CACHE_LINE);
-    species->scratch_size = sizeof(sk_process_intent) + 2;
+    species->scratch_size = sizeof(sk_process_intent);
     species->founder_density = 0.05;
     sk_process_declare(species);
     return SK_OK;

@@ -39,8 +39,17 @@ typedef enum {
     SK_STAGES
 } sk_process_stage;
 
+/* Those that serve hunger, thirst and urge, which are counted from 0 in that order. */
+enum { SK_PROCESS_SEARCHES = 3 };
+
+static inline sk_process sk_process_search(int which)
+{
+    return SK_PROCESS_SEARCH_FOOD + which * (SK_PROCESS_SEARCH_WATER - SK_PROCESS_SEARCH_FOOD);
+}
+
+/* Aligned so that it can be read as one vector. */
 typedef struct {
-    uint8_t necessity;
+    _Alignas(16) uint8_t necessity;
     uint8_t stage;
     uint8_t activity;
     uint16_t chain;       /* a bit for each process whose interrupt it always accepts */
@@ -79,7 +88,8 @@ enum {
     SK_PROCESS_ACQUIRED
 };
 
-enum { SK_PROCESS_HIGHEST_PRIORITY = 100, SK_PROCESS_PHASES = 256, SK_PROCESS_STEP = 1 << 16 };
+enum { SK_PROCESS_HIGHEST_PRIORITY = 100, SK_PROCESS_PHASES = 256 };
+enum { SK_PROCESS_STEP_BITS = 16, SK_PROCESS_STEP = 1 << SK_PROCESS_STEP_BITS };
 
 typedef struct {
     double priorities[SK_PROCESSES];
@@ -91,11 +101,10 @@ typedef struct {
     /* Derived. */
     const char *const *plant_names;
     uint32_t plant_count;
-    uint32_t predators;      /* a bit for each other species that eats this one */
-    uint32_t phase_step;     /* of the female cycle, in 2^-32 turns a tick */
-    float hunger_per_energy; /* how far each missing unit lowers the hunger level */
-    float paces[SK_STAGES]
-               [2]; /* in SK_PROCESS_STEP for a speed of 1; the second is when pregnant */
+    uint32_t predators;           /* a bit for each other species that eats this one */
+    uint32_t phase_step;          /* of the female cycle, in 2^-32 turns a tick */
+    float hunger_per_energy;      /* how far each missing unit lowers the hunger level */
+    float paces[SK_PROCESSES][2]; /* in SK_PROCESS_STEP at speed 1; the second when pregnant */
     float cycle[SK_PROCESS_PHASES];
 } sk_process_settings;
 
@@ -120,34 +129,28 @@ typedef struct {
     sk_process_taste tastes[];
 } sk_process_mind;
 
-/* What `think` leaves for `act`, which need touch nothing else of a creature that has no task. */
+/* What `think` leaves for `act`. It is small, so that those of a large island stay in cache. */
 typedef struct {
-    uint32_t cell;
     uint8_t steps;
-    uint8_t process;
     uint8_t tasks;
 } sk_process_intent;
 
+/* Most creatures only wander, and `act` need not open their minds. */
 enum {
-    SK_TASK_SHOW = 1,
-    SK_TASK_MOVE = 2,
-    SK_TASK_DEED = 4,
-    SK_TASK_DELIVER = 8,
-    SK_TASK_PERISH = 16
+    SK_TASK_SEARCH = 1, /* is seen to move as it wanders, where an idler is seen to rest */
+    SK_TASK_BECKON = 2, /* was fertile when the tick began */
+    SK_TASK_MORE = 4,   /* does anything but wander */
+    SK_TASK_PURSUE = 8,
+    SK_TASK_DELIVER = 16,
+    SK_TASK_PERISH = 32
 };
 
-/* After the intents, a byte for each that acts: whether it was fertile when the tick began. Suitors
- * pass over the others without touching their bodies. */
-static inline uint8_t *sk_process_fertile(const sk_population *population)
-{
-    return (uint8_t *)((sk_process_intent *)population->scratch + population->acting);
-}
-
-/* Then one more: whether it has any task. These few bytes stay in cache where intents do not. */
-static inline uint8_t *sk_process_busy(const sk_population *population)
-{
-    return sk_process_fertile(population) + population->acting;
-}
+/* A population's scratch, for one tick. The sieves follow the intents. */
+typedef struct {
+    uint8_t *food, *mates; /* sieves, or NULL while they would not pay or cannot be trusted */
+    bool still;            /* nobody has acted yet, so the sieves hold nothing stale */
+    sk_process_intent intents[];
+} sk_process_notes;
 
 /* One creature, as every part of the kind needs it. */
 typedef struct {

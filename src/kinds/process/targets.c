@@ -3,23 +3,49 @@
 #include "world/birth.h"
 #include "world/energy.h"
 
+enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making sieves costs more than it saves */
+
 /* As sk_is_fertile, but without its branches, which would be guessed wrongly half the time. */
-void sk_process_list_fertile(const sk_population *population)
+static void note_fertile(const sk_population *population, sk_process_notes *notes)
 {
     const sk_breeding breeding = population->species->breeding;
     const sk_body *bodies = population->living.bodies;
-    uint8_t *fertile = sk_process_fertile(population);
+    uint8_t *mates = notes->mates;
     for (uint32_t slot = 0, count = population->acting; slot < count; slot++) {
         const sk_body *body = &bodies[slot];
-        fertile[slot] = (uint8_t)((body->energy >= breeding.energy) &
-                                  (body->age >= (uint32_t)breeding.maturity) &
-                                  (body->sex != SK_MALE) & ((body->flags & SK_PREGNANT) == 0));
+        bool fertile = (body->energy >= breeding.energy) &
+                       (body->age >= (uint32_t)breeding.maturity) & (body->sex != SK_MALE) &
+                       ((body->flags & SK_PREGNANT) == 0);
+        notes->intents[slot].tasks = fertile * SK_TASK_BECKON;
+        if (mates) {
+            sk_sieve_add_if(mates, body->cell, fertile);
+        }
     }
+}
+
+sk_process_notes *sk_process_survey(sk_population *population)
+{
+    const sk_grid *grid = &population->island->grid;
+    const sk_species *species = population->species;
+    size_t sieves_at = sizeof(sk_process_notes) + population->acting * sizeof(sk_process_intent);
+    size_t sieve =
+        grid->cell_count / MOST_CELLS_A_CREATURE <= population->acting ? sk_sieve_size(grid) : 0;
+    uint8_t *room = sk_population_scratch(population, sieves_at + 2 * sieve);
+    sk_process_notes *notes = population->scratch;
+    notes->mates = sieve > 0 ? memset(room + sieves_at, 0, sieve) : NULL;
+    notes->food = sieve > 0 && !species->prey_diet ? room + sieves_at + sieve : NULL;
+    if (notes->food) {
+        sk_sieve_plants(notes->food, grid, species->plant_diet);
+    }
+    notes->still = true;
+    note_fertile(population, notes);
+    return notes;
 }
 
 static bool is_fertile(const sk_population *population, uint32_t slot)
 {
-    return slot < population->acting && sk_process_fertile(population)[slot] &&
+    const sk_process_notes *notes = population->scratch;
+    return slot < population->acting && (notes->intents[slot].tasks & SK_TASK_BECKON) &&
            sk_is_fertile(population, slot);
 }
 
@@ -64,6 +90,11 @@ static bool is_mate(const void *context, uint32_t cell)
            cell != self->body->cell && is_fertile(self->population, sk_ref_slot(other));
 }
 
+static bool is_another(const void *context, uint32_t cell)
+{
+    return cell != ((const sk_process_self *)context)->body->cell;
+}
+
 bool sk_process_is_target(const sk_process_self *self, sk_necessity necessity, uint32_t cell)
 {
     if (necessity == SK_NECESSITY_THIRST) {
@@ -77,22 +108,31 @@ uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, ui
 {
     const sk_grid *grid = &self->population->island->grid;
     const sk_species *species = self->population->species;
-    int64_t *reads = &self->population->counters[SK_PROCESS_SENSOR_READS];
-    sk_search search = {centre, radius, SK_WATER, spin, NULL, self};
-    if (necessity == SK_NECESSITY_HUNGER) {
-        if (!species->prey_diet) {
-            *reads += edible_plants(self) != 0;
-            return sk_nearest_plant(grid, centre, radius, edible_plants(self), spin);
-        }
-        search.content = SK_CREATURE | (edible_plants(self) ? SK_PLANT : 0);
-        search.accept = is_food;
-    } else if (necessity == SK_NECESSITY_URGE) {
-        if (species->reproduction == SK_CLONAL) {
-            return is_mate(self, self->body->cell) ? self->body->cell : SK_NO_CELL;
-        }
-        search.content = SK_CREATURE;
-        search.accept = is_mate;
+    const sk_process_notes *notes = self->population->scratch;
+    if (necessity == SK_NECESSITY_URGE && species->reproduction == SK_CLONAL) {
+        return is_mate(self, self->body->cell) ? self->body->cell : SK_NO_CELL;
     }
-    ++*reads;
-    return sk_nearest(grid, &search);
+    if (necessity == SK_NECESSITY_HUNGER && !species->prey_diet && !edible_plants(self)) {
+        return SK_NO_CELL;
+    }
+    self->population->counters[SK_PROCESS_SENSOR_READS]++;
+    if (necessity == SK_NECESSITY_THIRST) {
+        return sk_nearest(grid, &(sk_search){centre, radius, SK_WATER, spin});
+    }
+    if (necessity == SK_NECESSITY_URGE) {
+        sk_search search = {centre, radius, SK_CREATURE, spin, is_mate, self};
+        if (!notes->mates) {
+            return sk_nearest(grid, &search);
+        }
+        search.accept = notes->still && !self->population->island->barren ? is_another : is_mate;
+        return sk_nearest_in(grid, &search, notes->mates);
+    }
+    uint8_t content = (species->prey_diet ? SK_CREATURE : 0) | (edible_plants(self) ? SK_PLANT : 0);
+    sk_search search = {centre, radius, content, spin, is_food, self};
+    if (notes->food) {
+        search.accept = edible_plants(self) == species->plant_diet ? NULL : is_food;
+        return sk_nearest_in(grid, &search, notes->food);
+    }
+    return species->prey_diet ? sk_nearest(grid, &search)
+                              : sk_nearest_plant(grid, centre, radius, edible_plants(self), spin);
 }

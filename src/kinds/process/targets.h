@@ -4,8 +4,8 @@
 
 #include "kinds/process/process.h"
 
-/* Fills sk_process_fertile, before anyone looks. */
-void sk_process_list_fertile(const sk_population *population);
+/* Starts the tick's notes: who is fertile, and where they and the food are. */
+sk_process_notes *sk_process_survey(sk_population *population);
 
 /* Whether a target allows the deed now. A suitor follows any fertile mother (itself, if it is
  * clonal), but must wait until both urges together, with its attractiveness, are enough. */

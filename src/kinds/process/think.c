@@ -1,34 +1,10 @@
-/* Necessities and sensors: everything that a creature does within its own mind in a tick. */
+/* Clocks and sensors: what a creature does within its own mind when something rouses it. */
 #include "base/maths.h"
 #include "kinds/process/learning.h"
+#include "kinds/process/routine.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
 #include "world/prefetch.h"
-
-static const sk_process SEARCHES[] = {SK_PROCESS_SEARCH_FOOD, SK_PROCESS_SEARCH_WATER,
-                                      SK_PROCESS_SEARCH_MATE};
-
-static float at_most_one(float level)
-{
-    return level < 1 ? level : 1;
-}
-
-/* Lets a tick pass for the necessities. Written without branches, since sex is a coin's toss. */
-static sk_process_pressures feel(const sk_process_self *self, bool thirsts)
-{
-    const sk_process_settings *settings = self->settings;
-    sk_process_mind *mind = self->mind;
-    unsigned female = self->body->sex == SK_FEMALE;
-    unsigned mature = self->body->age >= (uint32_t)self->population->species->breeding.maturity;
-    float urges[2] = {at_most_one(mind->urge + (float)settings->urge_rate),
-                      sk_process_cycle(settings, self->body)};
-    float drives[2] = {0, sk_clamp_float(urges[0], 0, 1)};
-    mind->urge = urges[female];
-    mind->thirst = thirsts ? sk_clamp_float(mind->thirst - (float)settings->thirst_rate, -1, 1) : 1;
-    mind->safety = at_most_one(mind->safety + (float)settings->safety_rate);
-    return (sk_process_pressures){{1, 1 - sk_process_hunger(settings, self->body), 1 - mind->thirst,
-                                   drives[mature & !female], 1 - mind->safety}};
-}
 
 static void run_clock(const sk_process_self *self)
 {
@@ -52,12 +28,12 @@ static void poll_necessities(const sk_process_self *self, const sk_process_press
     sk_process_mind *mind = self->mind;
     float running = sk_process_running_priority(mind, pressures);
 #pragma GCC unroll 3
-    for (unsigned i = 0; i < SK_COUNT(SEARCHES); i++) {
-        unsigned necessity = SK_NECESSITY_HUNGER + i;
+    for (int i = 0; i < SK_PROCESS_SEARCHES; i++) {
+        int necessity = SK_NECESSITY_HUNGER + i;
         unsigned unserved = sk_process_types[mind->process].necessity != necessity;
-        float priority = mind->live[SEARCHES[i]] * pressures->of[necessity];
+        float priority = mind->live[sk_process_search(i)] * pressures->of[necessity];
         if (unserved & (priority > running)) {
-            sk_process_start(self, SEARCHES[i], SK_NO_CELL);
+            sk_process_start(self, sk_process_search(i), SK_NO_CELL);
             running = priority;
         }
     }
@@ -149,9 +125,9 @@ static __attribute__((noinline)) void look(const sk_process_self *self,
     if (self->settings->predators || self->body->wound) {
         watch_for_danger(self, pressures, spin);
     }
-    for (unsigned i = 0; i < SK_COUNT(SEARCHES); i++) {
+    for (int i = 0; i < SK_PROCESS_SEARCHES; i++) {
         if (pressures->of[SK_NECESSITY_HUNGER + i] > 0) {
-            watch_for(self, pressures, SEARCHES[i], spin);
+            watch_for(self, pressures, sk_process_search(i), spin);
         }
     }
     self->mind->glance = (uint8_t)self->settings->sense_interval;
@@ -159,59 +135,65 @@ static __attribute__((noinline)) void look(const sk_process_self *self,
     self->body->meal = 0;
 }
 
-static sk_process_intent intend(const sk_process_self *self, bool starts_deed)
+/* Returns the tasks that come of it. */
+static unsigned attend(const sk_process_self *self, sk_process_pressures *pressures)
 {
     sk_process_mind *mind = self->mind;
-    const sk_body *body = self->body;
-    const sk_process_type *type = &sk_process_types[mind->process];
-    unsigned pregnant = (body->flags & SK_PREGNANT) != 0;
-    uint32_t progress = mind->stride + (uint32_t)(self->traits[SK_SPEED] *
-                                                  self->settings->paces[type->stage][pregnant]);
-    mind->stride = (uint16_t)progress;
-    mind->gestation -= mind->gestation > 0;
-    unsigned tasks = (body->activity != type->activity) * SK_TASK_SHOW |
-                     (progress >= SK_PROCESS_STEP) * SK_TASK_MOVE | starts_deed * SK_TASK_DEED |
-                     (pregnant & (mind->gestation == 0)) * SK_TASK_DELIVER |
-                     (mind->thirst < self->settings->starvation_level) * SK_TASK_PERISH;
-    return (sk_process_intent){body->cell, (uint8_t)(progress / SK_PROCESS_STEP), mind->process,
-                               (uint8_t)tasks};
+    run_clock(self);
+    poll_necessities(self, pressures);
+    sk_process before = mind->process;
+    if (--mind->glance == 0 || self->body->wound) {
+        look(self, pressures);
+    }
+    bool starts_deed =
+        (mind->process != before) & (sk_process_types[mind->process].stage == SK_STAGE_DEED);
+    bool perishes = mind->thirst < self->settings->starvation_level;
+    return starts_deed * (SK_TASK_PURSUE | SK_TASK_MORE) |
+           perishes * (SK_TASK_PERISH | SK_TASK_MORE);
 }
 
-SK_ALWAYS_INLINE void prefetch_view(const sk_population *population, uint32_t slot)
+static void attend_to_roused(sk_population *population, const sk_process_batch *batch,
+                             sk_process_intent *intents)
 {
-    const sk_process_mind *mind = sk_mind_at(population, slot);
-    if (mind->glance == 1) {
-        sk_prefetch_rows(&population->island->grid, sk_body_at(population, slot)->cell, 2);
+    enum { MINDS_A_TURN = 6 };
+    uint32_t ahead = batch->first + batch->count;
+    uint32_t last = sk_grid_is_large(&population->island->grid)
+                        ? (uint32_t)sk_min(ahead + SK_PROCESS_BATCH, population->acting)
+                        : 0;
+    for (uint32_t i = 0; i < batch->roused_count; i++) {
+        __builtin_prefetch(
+            ((sk_process_mind *)sk_mind_at(population, batch->first + batch->roused[i]))->innate);
+    }
+    for (uint32_t i = 0; i < batch->roused_count; i++) {
+        /* Sensing waits on little but itself, so it is the time to fetch the next batch. */
+        for (uint32_t end = (uint32_t)sk_min(ahead + MINDS_A_TURN, last); ahead < end; ahead++) {
+            __builtin_prefetch(sk_mind_at(population, ahead));
+        }
+        uint32_t at = batch->roused[i];
+        sk_process_pressures pressures = {{1}};
+        for (int necessity = SK_NECESSITY_HUNGER; necessity < SK_NECESSITIES; necessity++) {
+            pressures.of[necessity] = batch->pressures[necessity][at];
+        }
+        sk_process_self self = sk_process_open(population, batch->first + at);
+        intents[self.slot].tasks |= (uint8_t)attend(&self, &pressures);
     }
 }
 
 void sk_process_think(sk_population *population)
 {
-    enum { AHEAD = 16 };
     const sk_process_settings *settings = population->species->settings;
-    const sk_grid *grid = &population->island->grid;
-    bool thirsts = settings->thirst_rate > 0 && sk_terrain_has_water(grid);
-    bool large = sk_grid_is_large(grid);
-    sk_process_intent *intents = population->scratch;
-    sk_process_list_fertile(population);
-    for (uint32_t slot = 0; slot < population->acting; slot++) {
-        if (large && slot + AHEAD < population->acting) {
-            prefetch_view(population, slot + AHEAD);
-        }
-        sk_process_self self = sk_process_open(population, slot);
-        sk_process_pressures pressures = feel(&self, thirsts);
-        run_clock(&self);
-        poll_necessities(&self, &pressures);
-        bool starts_deed = false;
-        if (--self.mind->glance == 0 || self.body->wound) {
-            sk_process before = self.mind->process;
-            look(&self, &pressures);
-            starts_deed = self.mind->process != before &&
-                          sk_process_types[self.mind->process].stage == SK_STAGE_DEED;
-        }
-        intents[slot] = intend(&self, starts_deed);
-        sk_process_busy(population)[slot] = intents[slot].tasks != 0;
-        population->counters[SK_PROCESS_TICKS + self.mind->process]++;
+    bool thirsts = settings->thirst_rate > 0 && sk_terrain_has_water(&population->island->grid);
+    sk_process_notes *notes = sk_process_survey(population);
+    sk_process_batch batch;
+    for (batch.first = 0; batch.first < population->acting; batch.first += batch.count) {
+        batch.count = (uint32_t)sk_min(SK_PROCESS_BATCH, population->acting - batch.first);
+        sk_process_feel(population, thirsts, &batch);
+        attend_to_roused(population, &batch, notes->intents);
+        sk_process_intend(population, &batch);
     }
     population->counters[SK_PROCESS_BRAIN_UPDATES] += population->acting;
+    /* `act` keeps up with its own mothers' steps, but not with pushes or with plants. */
+    notes->still = false;
+    notes->food = NULL;
+    notes->mates = sk_is_alone(population) ? notes->mates : NULL;
 }

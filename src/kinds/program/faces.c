@@ -2,31 +2,19 @@
 
 #include <string.h>
 
-enum { MOST_CELLS_A_CREATURE = 8 };
+#include "world/senses.h"
 
-static bool is_alone(const sk_population *population)
-{
-    const sk_island *island = population->island;
-    for (uint32_t s = 0; s < island->model->species_count; s++) {
-        const sk_population *other = &island->populations[s];
-        if (other != population && other->living.count > 0 &&
-            sk_species_can(other->species, SK_CAN_STAND)) {
-            return false;
-        }
-    }
-    return true;
-}
+enum { MOST_CELLS_A_CREATURE = 8 };
 
 sk_faces sk_faces_chart(sk_population *population, uint32_t count)
 {
     size_t cells = population->island->grid.cell_count;
     if (count < cells / MOST_CELLS_A_CREATURE || count != population->living.count ||
-        population->gone > 0 || !is_alone(population)) {
+        population->gone > 0 || !sk_is_alone(population)) {
         return (sk_faces){0};
     }
     size_t size = 2 * (cells + 1) * sizeof(int32_t);
-    population->scratch = sk_reserve(population->scratch, &population->scratch_capacity, size, 1);
-    int32_t *columns = memset(population->scratch, 0, size);
+    int32_t *columns = memset(sk_population_scratch(population, size), 0, size);
     sk_faces faces = {columns, columns + cells + 1};
     const sk_pool living = population->living;
     for (uint32_t slot = 0; slot < count; slot++) {

@@ -7,14 +7,12 @@
 
 #include <string.h>
 
-#include "base/cpu.h"
+#include "base/lanes.h"
 #include "kinds/program/turn.h"
 
 /* Both go through the grid, and serve on any island. The second gives a bit for each direction. */
 bool sk_turn_ask(const sk_turn *turn, sk_command question, unsigned direction);
 unsigned sk_turn_ask_around(const sk_turn *turn, sk_command question);
-
-typedef int32_t sk_four __attribute__((vector_size(16)));
 
 static inline bool sk_faces_answer(sk_command question)
 {
@@ -22,11 +20,11 @@ static inline bool sk_faces_answer(sk_command question)
 }
 
 /* Of four faces, all ones for each that passes. */
-SK_ALWAYS_INLINE sk_four sk_faces_pass(sk_four ids, sk_four lengths, sk_command question,
+SK_ALWAYS_INLINE sk_ints sk_faces_pass(sk_ints ids, sk_ints lengths, sk_command question,
                                        const sk_program_mind *own)
 {
     int32_t id = (int32_t)own->id, length = (int32_t)own->length;
-    sk_four full = lengths > 0;
+    sk_ints full = lengths > 0;
     switch (question) {
     case SK_LFD:
         return full & (lengths != length);
@@ -46,23 +44,23 @@ SK_ALWAYS_INLINE sk_four sk_faces_pass(sk_four ids, sk_four lengths, sk_command 
 }
 
 /* Of four cells in a row. */
-SK_ALWAYS_INLINE sk_four sk_faces_pass_row(const sk_turn *turn, sk_command question, size_t first)
+SK_ALWAYS_INLINE sk_ints sk_faces_pass_row(const sk_turn *turn, sk_command question, size_t first)
 {
-    sk_four ids, lengths;
+    sk_ints ids, lengths;
     memcpy(&ids, turn->faces.ids + first, sizeof ids);
     memcpy(&lengths, turn->faces.lengths + first, sizeof lengths);
     return sk_faces_pass(ids, lengths, question, turn->mind);
 }
 
 /* Of the four neighbours that these steps lead to. */
-SK_ALWAYS_INLINE sk_four sk_faces_pass_steps(const sk_turn *turn, sk_command question,
+SK_ALWAYS_INLINE sk_ints sk_faces_pass_steps(const sk_turn *turn, sk_command question,
                                              const uint32_t *steps)
 {
     uint32_t here = turn->body->cell;
     uint32_t a = here + steps[0], b = here + steps[1], c = here + steps[2], d = here + steps[3];
     const int32_t *ids = turn->faces.ids, *lengths = turn->faces.lengths;
-    return sk_faces_pass((sk_four){ids[a], ids[b], ids[c], ids[d]},
-                         (sk_four){lengths[a], lengths[b], lengths[c], lengths[d]}, question,
+    return sk_faces_pass((sk_ints){ids[a], ids[b], ids[c], ids[d]},
+                         (sk_ints){lengths[a], lengths[b], lengths[c], lengths[d]}, question,
                          turn->mind);
 }
 
@@ -71,15 +69,15 @@ SK_ALWAYS_INLINE unsigned sk_faces_ask_around(const sk_turn *turn, sk_command qu
 {
     const sk_grid *grid = &turn->island->grid;
     size_t here = turn->body->cell, stride = (size_t)grid->stride;
-    sk_four bits;
+    sk_ints bits;
     if (__builtin_expect(grid->edge[here], 0)) {
         const uint32_t *steps = grid->steps[grid->edge[here]];
-        bits = (sk_faces_pass_steps(turn, question, steps) & (sk_four){1, 2, 4, 8}) |
-               (sk_faces_pass_steps(turn, question, steps + 4) & (sk_four){16, 32, 64, 128});
+        bits = (sk_faces_pass_steps(turn, question, steps) & (sk_ints){1, 2, 4, 8}) |
+               (sk_faces_pass_steps(turn, question, steps + 4) & (sk_ints){16, 32, 64, 128});
     } else {
-        bits = (sk_faces_pass_row(turn, question, here - stride - 1) & (sk_four){128, 1, 2}) |
-               (sk_faces_pass_row(turn, question, here - 1) & (sk_four){64, 0, 4}) |
-               (sk_faces_pass_row(turn, question, here + stride - 1) & (sk_four){32, 16, 8});
+        bits = (sk_faces_pass_row(turn, question, here - stride - 1) & (sk_ints){128, 1, 2}) |
+               (sk_faces_pass_row(turn, question, here - 1) & (sk_ints){64, 0, 4}) |
+               (sk_faces_pass_row(turn, question, here + stride - 1) & (sk_ints){32, 16, 8});
     }
     uint64_t halves[2];
     memcpy(halves, &bits, sizeof halves);
@@ -112,7 +110,7 @@ SK_ALWAYS_INLINE unsigned sk_turn_check(const sk_turn *turn, sk_command question
     if (!sk_faces_answer(question) || !turn->faces.ids) {
         return place * sk_turn_ask(turn, question, place);
     }
-    sk_four id = {turn->faces.ids[cell]}, length = {turn->faces.lengths[cell]};
+    sk_ints id = {turn->faces.ids[cell]}, length = {turn->faces.lengths[cell]};
     return place & (unsigned)sk_faces_pass(id, length, question, turn->mind)[0];
 }
 

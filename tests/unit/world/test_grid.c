@@ -146,6 +146,39 @@ TEST(searches_find_what_brute_force_finds)
     CU_ASSERT(found > 1000 && found < 3000);
 }
 
+static bool holds_second_plant(const void *grid, uint32_t cell)
+{
+    return sk_cell_plant(grid, cell) == 1;
+}
+
+TEST(a_sieve_changes_no_search_whether_it_is_exact_or_holds_more)
+{
+    sk_random random = sk_random_keyed(1, 0, 0, "test");
+    int found = 0;
+    for (int trial = 0; trial < 400; trial++) {
+        sk_grid grid = plain(1 + trial % 71, 1 + trial % 67, trial % 2);
+        for (uint32_t i = 0; i < grid.land_count; i++) {
+            grid.content[grid.land[i]] =
+                sk_random_chance(&random, trial % 3 ? 0.005 : 0.3) ? 1 + i % 3 : 0;
+        }
+        bool exact = trial % 5 < 2;
+        uint8_t *sieve = sk_alloc(sk_sieve_size(&grid), 1);
+        sk_sieve_plants(sieve, &grid, exact ? 2 : 7);
+        for (int32_t radius = 0; radius <= SK_FARTHEST_SIGHT; radius++) {
+            uint32_t from = grid.land[sk_random_below(&random, grid.land_count)];
+            uint32_t spin = (uint32_t)sk_random_bits(&random);
+            sk_search search = {from, radius, SK_PLANT, spin, exact ? NULL : holds_second_plant,
+                                &grid};
+            uint32_t cell = sk_nearest_in(&grid, &search, sieve);
+            CU_ASSERT_EQUAL(cell, sk_nearest_plant(&grid, from, radius, 2, spin));
+            found += cell != SK_NO_CELL;
+        }
+        free(sieve);
+        sk_grid_free(&grid);
+    }
+    CU_ASSERT(found > 3000 && found < 10000);
+}
+
 TEST(a_tie_favours_no_direction)
 {
     sk_grid grid = plain(9, 9, true);
