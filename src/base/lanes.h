@@ -12,6 +12,7 @@
 enum { SK_LANES = 4 };
 
 typedef int32_t sk_ints __attribute__((vector_size(SK_LANES * sizeof(int32_t))));
+typedef uint32_t sk_uints __attribute__((vector_size(SK_LANES * sizeof(uint32_t))));
 typedef float sk_floats __attribute__((vector_size(SK_LANES * sizeof(float))));
 
 #if defined(__clang__)

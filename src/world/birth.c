@@ -110,11 +110,10 @@ uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, i
 }
 
 /* She keeps at least one unit, since nothing checks on her again before the tick ends. */
-static int32_t birth_share(const sk_population *population, uint32_t mother)
+static int32_t birth_share(const sk_population *population, uint32_t mother, double share)
 {
     int32_t energy = sk_body_at(population, mother)->energy;
-    int64_t share = (int64_t)(energy * population->species->breeding.share);
-    return (int32_t)sk_max(0, sk_min(share, energy - 1));
+    return (int32_t)sk_max(0, sk_min((int64_t)(energy * share), energy - 1));
 }
 
 static uint32_t cradle(sk_population *population, uint32_t mother)
@@ -123,12 +122,13 @@ static uint32_t cradle(sk_population *population, uint32_t mother)
                              sk_creature_stream(population));
 }
 
-void sk_deliver_litter(sk_population *population, uint32_t mother)
+void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
 {
     while (sk_body_at(population, mother)->flags & SK_PREGNANT) {
         uint32_t cell = cradle(population, mother);
         if (cell == SK_NO_CELL ||
-            sk_deliver(population, mother, cell, birth_share(population, mother)) == SK_NO_SLOT) {
+            sk_deliver(population, mother, cell, birth_share(population, mother, share)) ==
+                SK_NO_SLOT) {
             return;
         }
     }
@@ -150,20 +150,27 @@ bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t fath
            body->age >= (uint32_t)population->species->breeding.maturity && !sk_is_gone(body);
 }
 
-bool sk_breed(sk_population *population, uint32_t mother, uint32_t father)
+uint32_t sk_litter_size(const sk_population *population)
 {
     const sk_breeding *breeding = &population->species->breeding;
     uint32_t choices = (uint32_t)(breeding->litter_max - breeding->litter_min + 1);
-    uint32_t litter =
-        (uint32_t)breeding->litter_min + sk_random_below(sk_creature_stream(population), choices);
+    return (uint32_t)breeding->litter_min +
+           sk_random_below(sk_creature_stream(population), choices);
+}
+
+bool sk_breed(sk_population *population, uint32_t mother, uint32_t father)
+{
+    const sk_breeding *breeding = &population->species->breeding;
+    uint32_t litter = sk_litter_size(population);
     for (uint32_t i = 0; i < litter; i++) {
         if (breeding->gestation > 0) {
             sk_conceive(population, mother, father, (uint32_t)breeding->gestation);
             continue;
         }
         uint32_t cell = cradle(population, mother);
-        if (cell == SK_NO_CELL || sk_bear(population, mother, father, cell,
-                                          birth_share(population, mother)) == SK_NO_SLOT) {
+        if (cell == SK_NO_CELL ||
+            sk_bear(population, mother, father, cell,
+                    birth_share(population, mother, breeding->share)) == SK_NO_SLOT) {
             return i > 0;
         }
     }

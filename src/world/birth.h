@@ -23,8 +23,11 @@ void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, ui
 /* Puts her first embryo on a free cell. Returns as sk_bear does. */
 uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, int32_t energy);
 
-/* Delivers as many as have room beside her, each with the species' share of her energy. */
-void sk_deliver_litter(sk_population *population, uint32_t mother);
+/* Delivers as many as have room beside her, each with this share of her energy. */
+void sk_deliver_litter(sk_population *population, uint32_t mother, double share);
+
+/* Draws the size of a litter, as the species' `breeding` says. */
+uint32_t sk_litter_size(const sk_population *population);
 
 /* Whether it is old and rich enough to be a mother, not male, and not pregnant. */
 bool sk_is_fertile(const sk_population *population, uint32_t slot);

@@ -158,7 +158,7 @@ static void wear_and_breed(sk_island *island)
         sk_population *population = sk_ref_population(island, island->order[i]);
         uint32_t slot = sk_ref_slot(island->order[i]);
         if (sk_body_at(population, slot)->flags & SK_PREGNANT) {
-            sk_deliver_litter(population, slot);
+            sk_deliver_litter(population, slot, population->species->breeding.share);
         } else {
             sk_breed_nearby(population, slot);
         }

@@ -34,10 +34,7 @@ static void mate(const sk_process_self *self, uint32_t cell)
     sk_process_self mother =
         sk_process_open(population, sk_ref_slot(population->island->grid.occupant[cell]));
     uint32_t father = mother.slot == self->slot ? SK_NO_SLOT : self->slot;
-    uint32_t choices = (uint32_t)(breeding->litter_max - breeding->litter_min + 1);
-    uint32_t litter =
-        (uint32_t)breeding->litter_min + sk_random_below(sk_creature_stream(population), choices);
-    for (uint32_t i = 0; i < litter; i++) {
+    for (uint32_t litter = sk_litter_size(population); litter > 0; litter--) {
         sk_conceive(population, mother.slot, father, SK_NEVER);
     }
     double time = (double)breeding->gestation * mother.traits[SK_PROCESS_GESTATION];
@@ -119,23 +116,6 @@ static void flee(const sk_process_self *self, unsigned steps)
     }
 }
 
-/* A longer gestation gives each child more. The mother keeps at least one unit, and carries on
- * those for whom there is no room. */
-static void deliver(const sk_process_self *self)
-{
-    sk_population *population = self->population;
-    double share = population->species->breeding.share * self->traits[SK_PROCESS_GESTATION];
-    while (self->body->flags & SK_PREGNANT) {
-        uint32_t cell = sk_free_neighbour(&population->island->grid, self->body->cell,
-                                          sk_creature_stream(population));
-        int64_t energy = sk_min((int64_t)(self->body->energy * share), self->body->energy - 1);
-        if (cell == SK_NO_CELL ||
-            sk_deliver(population, self->slot, cell, (int32_t)sk_max(0, energy)) == SK_NO_SLOT) {
-            return;
-        }
-    }
-}
-
 static __attribute__((noinline)) void carry_out(sk_population *population, uint32_t slot,
                                                 sk_process_intent intent)
 {
@@ -150,7 +130,9 @@ static __attribute__((noinline)) void carry_out(sk_population *population, uint3
         return;
     }
     if (intent.tasks & SK_TASK_DELIVER) {
-        deliver(&self);
+        /* A longer gestation gives each child more. */
+        sk_deliver_litter(population, slot,
+                          population->species->breeding.share * self.traits[SK_PROCESS_GESTATION]);
     }
     self.body->activity = type->activity;
     if (type->stage <= SK_STAGE_SEARCH) {

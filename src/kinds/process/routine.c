@@ -70,7 +70,7 @@ SK_ALWAYS_INLINE void weigh(const rates *rate, const sk_ints *body, const sk_int
     sk_floats energy = __builtin_convertvector(BODY(energy), sk_floats);
     sk_floats hunger =
         sk_lanes_min(rate->starvation_level + energy * rate->hunger_per_energy, sk_lanes_all(1));
-    sk_ints mature = (BODY(age) >= rate->maturity) | (BODY(age) < 0); /* an age has no sign */
+    sk_ints mature = (sk_uints)BODY(age) >= (uint32_t)rate->maturity;
     sk_ints courts = mature & (BODY(sex) != SK_FEMALE) & ((sk_floats)MIND(urge) > 0);
     pressures[SK_NECESSITY_HUNGER] = 1 - hunger;
     pressures[SK_NECESSITY_THIRST] = 1 - (sk_floats)MIND(thirst);
@@ -110,7 +110,8 @@ SK_ALWAYS_INLINE sk_ints feel_four(const rates *rate, const quartet *four, sk_fl
     sk_ints roused = is_pressed(four, mind, pressures) | (MIND(timer) == 1) | (MIND(glance) == 1) |
                      (BODY(wound) != 0) | (MIND(process) == SK_PROCESS_FLEE) |
                      ((sk_floats)MIND(thirst) <= rate->starvation_level);
-    MIND_WORD(timer) -= MIND_UNIT(timer) & ~roused;
+    MIND_WORD(timer) =
+        (sk_ints)((sk_uints)MIND_WORD(timer) - (sk_uints)(MIND_UNIT(timer) & ~roused));
     MIND_WORD(glance) -= MIND_UNIT(glance) & ~roused;
     sk_lanes_store(mind, LEVEL_WORDS, four->minds);
     return roused;
