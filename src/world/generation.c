@@ -2,6 +2,10 @@
  * the two pools then change places. */
 #include "world/generation.h"
 
+#include <string.h>
+
+#include "base/maths.h"
+#include "base/prefetch.h"
 #include "world/birth.h"
 #include "world/creature.h"
 
@@ -37,13 +41,21 @@ static bool is_uniform(const float *values, size_t stride, uint32_t count)
     return same;
 }
 
-static void fill(float *values, size_t stride, uint32_t count, float value)
+/* Gives all the young the first parent's traits, by doubling. */
+static void copy_traits(sk_population *population, uint32_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        values[i * stride] = value;
+    size_t row = population->living.trait_count, all = row * count;
+    float *young = population->unborn.traits;
+    if (count > 0) {
+        memcpy(young, population->living.traits, row * sizeof *young);
+    }
+    for (size_t done = row; done < all; done *= 2) {
+        memcpy(young + done, young,
+               (size_t)sk_min((int64_t)done, (int64_t)(all - done)) * sizeof *young);
     }
 }
 
+/* Leaves the copy alone where no child could differ from it. */
 static void make_trait(sk_population *population, uint32_t t, const sk_couple *couples,
                        uint32_t count)
 {
@@ -55,7 +67,6 @@ static void make_trait(sk_population *population, uint32_t t, const sk_couple *c
     bool steady =
         trait->mutation * species->mutation == 0 && trait->inheritance != SK_INHERIT_FIVE_WAY;
     if (!trait->type || (steady && is_uniform(old, stride, population->acting))) {
-        fill(young, stride, count, old[0]);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -79,20 +90,36 @@ static void make_ancestry(sk_population *population, const sk_couple *couples, u
     }
 }
 
-static void make_markers(sk_population *population, const sk_couple *couples, uint32_t count)
+/* Parents are read in a drawn order, and other islands have had the cache since these were made.
+ * So this loop, which is busy with its draws, fetches what the later ones will read of them. */
+SK_ALWAYS_INLINE void combine_markers(sk_population *population, const sk_couple *couples,
+                                      uint32_t count, size_t words)
 {
-    const sk_markers *markers = &population->species->markers;
     bool sexual = population->species->reproduction == SK_SEXUAL;
-    size_t words = sk_marker_words(markers);
-    const uint64_t *old = population->living.markers;
+    const sk_pool old = population->living;
     uint64_t *young = population->unborn.markers;
     sk_random random = *sk_creature_stream(population);
     for (size_t i = 0; i < count; i++) {
-        sk_markers_combine(words, young + 2 * words * i, old + 2 * words * couples[i].mother,
-                           sexual ? old + 2 * words * couples[i].father : NULL, &random);
+        if (i < old.count) {
+            __builtin_prefetch(old.lives + i);
+            __builtin_prefetch(old.bodies + i);
+        }
+        sk_markers_combine(words, young + 2 * words * i,
+                           old.markers + 2 * words * couples[i].mother,
+                           sexual ? old.markers + 2 * words * couples[i].father : NULL, &random);
     }
     *sk_creature_stream(population) = random;
-    sk_markers_mutate(markers, young, count, sk_creature_stream(population));
+}
+
+static void make_markers(sk_population *population, const sk_couple *couples, uint32_t count)
+{
+    const sk_markers *markers = &population->species->markers;
+    if (sk_marker_words(markers) == 1) { /* the default, which then needs no inner loop */
+        combine_markers(population, couples, count, 1);
+    } else {
+        combine_markers(population, couples, count, sk_marker_words(markers));
+    }
+    sk_markers_mutate(markers, population->unborn.markers, count, sk_creature_stream(population));
 }
 
 static void record_births(sk_population *population, const sk_couple *couples, uint32_t count)
@@ -138,6 +165,7 @@ void sk_generation_replace(sk_population *population, const sk_couple *couples, 
     if (is_plain(population->species)) {
         make_markers(population, couples, count);
         make_ancestry(population, couples, count);
+        copy_traits(population, count);
         for (uint32_t t = 0; t < population->species->trait_count; t++) {
             make_trait(population, t, couples, count);
         }

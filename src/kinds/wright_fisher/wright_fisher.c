@@ -91,8 +91,12 @@ static void replace_generation(sk_population *population)
     uint32_t parents = population->acting;
     lot *lots = species->scratch_size > 0 ? population->scratch : NULL;
     uint32_t size = !lots || prepare_lots(population, lots) ? species->unplaced_count : 0;
+    const sk_pool living = population->living;
     sk_couple *couples = sk_generation_couples(population, size);
     for (uint32_t young = 0; young < size; young++) {
+        if (young < parents) { /* their markers are read next, in a drawn order */
+            __builtin_prefetch(sk_pool_at(&living, young).markers);
+        }
         uint32_t mother = draw_parent(lots, parents, &random);
         couples[young].mother = mother;
         couples[young].father = sexual ? draw_parent(lots, parents, &random) : mother;
