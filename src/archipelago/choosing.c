@@ -18,8 +18,9 @@ static void join(party *leaving, uint32_t slot)
 
 static void choose_by_chance(party *leaving, uint32_t count, double probability, sk_random *random)
 {
-    uint64_t slot = sk_random_gap(random, probability);
-    for (; slot < count; slot += 1 + (uint64_t)sk_random_gap(random, probability)) {
+    double scale = sk_random_gap_scale(probability);
+    uint64_t slot = sk_random_scaled_gap(random, scale);
+    for (; slot < count; slot += 1 + (uint64_t)sk_random_scaled_gap(random, scale)) {
         join(leaving, (uint32_t)slot);
     }
 }

@@ -87,8 +87,11 @@ static int by_ticket(const void *a, const void *b)
 /* Gives an order that does not depend on when each message came. */
 static void sort_inbound(sk_harbour *harbour)
 {
-    if (harbour->inbound_count > 1) {
-        qsort(harbour->inbound, harbour->inbound_count, sizeof *harbour->inbound, by_ticket);
+    for (size_t i = 1; i < harbour->inbound_count; i++) {
+        if (by_ticket(&harbour->inbound[i - 1], &harbour->inbound[i]) > 0) {
+            qsort(harbour->inbound, harbour->inbound_count, sizeof *harbour->inbound, by_ticket);
+            return;
+        }
     }
 }
 

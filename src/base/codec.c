@@ -108,17 +108,26 @@ static void get(sk_codec *codec, const char *name, char *data, size_t size)
     }
 }
 
-void sk_visit_bytes(sk_codec *codec, const char *name, void *data, size_t size)
+static inline __attribute__((always_inline)) void visit_bytes(sk_codec *codec, const char *name,
+                                                              void *data, size_t size)
 {
-    if (size == 0 || sk_codec_put_quickly(codec, data, size)) {
+    if (size == 0 || sk_codec_is_json(codec) || sk_codec_put_quickly(codec, data, size)) {
         return;
     }
     if (codec->mode == SK_PACK) {
         codec->size += size;
         put(codec, data, size);
-    } else if (codec->mode == SK_UNPACK) {
+    } else if ((size_t)(codec->end - codec->at) >= size && !codec->failed) {
+        memcpy(data, codec->at, size);
+        codec->at += size;
+    } else {
         get(codec, name, data, size);
     }
+}
+
+void sk_visit_bytes(sk_codec *codec, const char *name, void *data, size_t size)
+{
+    visit_bytes(codec, name, data, size);
 }
 
 static double load(const void *values, sk_number type, size_t i)
@@ -248,7 +257,12 @@ void sk_visit_bits(sk_codec *codec, const char *name, uint64_t *words, size_t co
         sk_codec_json_bits(codec, name, words, count);
         return;
     }
-    sk_visit_bytes(codec, name, words, (count + 63) / 64 * sizeof *words);
+    size_t size = (count + 63) / 64 * sizeof *words;
+    if (size == sizeof *words) { /* the usual markers: a size that the compiler knows is one move */
+        visit_bytes(codec, name, words, sizeof *words);
+    } else {
+        sk_visit_bytes(codec, name, words, size);
+    }
     if (codec->mode == SK_UNPACK && count % 64 && words[count / 64] >> count % 64) {
         sk_codec_fail(codec, name, "more than %zu bits", count);
         words[count / 64] = 0;

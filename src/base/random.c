@@ -29,17 +29,30 @@ double sk_random_normal(sk_random *random)
     }
 }
 
-uint32_t sk_random_gap(sk_random *random, double probability)
+/* The log of the chance that one trial fails. */
+double sk_random_gap_scale(double probability)
 {
     if (probability >= 1) {
+        return -INFINITY;
+    }
+    return probability < 1e-8 ? -probability : sk_log(1 - probability);
+}
+
+uint32_t sk_random_scaled_gap(sk_random *random, double scale)
+{
+    if (scale == -INFINITY) {
         return 0;
     }
-    if (probability <= 0) {
+    if (scale >= 0) {
         return UINT32_MAX;
     }
-    double per_trial = probability < 1e-8 ? -probability : sk_log(1 - probability);
-    double gap = sk_log(1 - sk_random_unit(random)) / per_trial;
+    double gap = sk_log(1 - sk_random_unit(random)) / scale;
     return gap < UINT32_MAX ? (uint32_t)gap : UINT32_MAX;
+}
+
+uint32_t sk_random_gap(sk_random *random, double probability)
+{
+    return sk_random_scaled_gap(random, sk_random_gap_scale(probability));
 }
 
 void sk_random_shuffle(sk_random *random, uint32_t *items, uint32_t count)

@@ -68,6 +68,10 @@ double sk_random_normal(sk_random *random);
 /* How many trials fail before one succeeds; UINT32_MAX when that is more. */
 uint32_t sk_random_gap(sk_random *random, double probability);
 
+/* The same in two steps, for many draws at one probability. */
+double sk_random_gap_scale(double probability);
+uint32_t sk_random_scaled_gap(sk_random *random, double scale);
+
 void sk_random_shuffle(sk_random *random, uint32_t *items, uint32_t count);
 
 #endif

@@ -17,7 +17,8 @@ void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk
     sk_visit_leave(codec);
 }
 
-static void visit_id(sk_codec *codec, const char *name, int64_t *id)
+static inline __attribute__((always_inline)) void visit_id(sk_codec *codec, const char *name,
+                                                           int64_t *id)
 {
     if (codec->mode == SK_TO_JSON && *id == SK_NOBODY) {
         sk_visit_note(codec, name, NULL);
@@ -86,7 +87,11 @@ static void visit_ancestry(const sk_model *model, float *ancestry, sk_codec *cod
         count--;
     }
     sk_visit_length(codec, "ancestry", &count, 1, model->label_count);
-    SK_VISIT_ARRAY(codec, "ancestry", ancestry, count, 0, 1);
+    if (count == 1 && !sk_codec_is_json(codec)) {
+        SK_VISIT(codec, "ancestry", ancestry, 0, 1);
+    } else {
+        SK_VISIT_ARRAY(codec, "ancestry", ancestry, count, 0, 1);
+    }
 }
 
 static void clear(const sk_pool *pool, sk_creature creature)
@@ -110,7 +115,8 @@ static void visit_one(const sk_population *population, sk_creature creature, sk_
     visit_traits(species, creature.traits, codec);
     visit_markers(&species->markers, creature.markers, codec);
     visit_ancestry(model, creature.ancestry, codec);
-    for (int section = 0; section < SK_SECTIONS; section++) {
+    bool has_sections = species->mind_size > 0 || sk_codec_is_json(codec);
+    for (int section = 0; has_sections && section < SK_SECTIONS; section++) {
         sk_mind_visit(species, creature.mind, (sk_section)section, codec);
     }
     if (sk_codec_reads(codec) && !codec->failed) {
