@@ -22,7 +22,8 @@ account() {
 take_turn() {
     local log=$corpus/$1.log TIMEFORMAT='%U %S' LC_ALL=C used status=0
     used=$({ time FUZZ_TARGET=$1 "$programs/fuzzer" "$corpus/$1" -dict="$corpus/dictionary" \
-        -max_total_time="$2" -timeout=60 -artifact_prefix="$corpus/$1-" -print_final_stats=1 \
+        -max_total_time="$2" -timeout=60 -len_control=100 -entropic_scale_per_exec_time=1 \
+        -artifact_prefix="$corpus/$1-" -print_final_stats=1 \
         >"$log" 2>&1; } 2>&1) || status=$?
     awk -v used="$used" '
         $3 == "cov:" { edges = $4 }
