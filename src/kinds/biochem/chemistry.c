@@ -28,6 +28,9 @@ void sk_bio_update_chemistry(const sk_biochem *settings, sk_bio_mind *mind, cons
 {
     mind->loci[SK_BIO_AT_ALWAYS] = 255;
     mind->loci[SK_BIO_AT_ASLEEP] = mind->asleep ? 255 : 0;
+    if (next) {
+        sk_bio_fetch_pages(next);
+    }
     settings->kernels->emit(mind);
     if (next) {
         sk_bio_fetch_state(next);

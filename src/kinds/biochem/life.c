@@ -7,7 +7,8 @@
 #include "world/energy.h"
 #include "world/prefetch.h"
 
-enum { FETCH_AHEAD = 24, FETCH_ACTION_AHEAD = 4 }; /* creatures */
+/* In creatures. Minds are asked for in batches, so that their pages are translated together. */
+enum { FETCH_AHEAD = 16, FETCH_BATCH = 8, FETCH_ACTION_AHEAD = 4 };
 
 static bool is_due(uint16_t *until, int32_t period)
 {
@@ -103,16 +104,28 @@ SK_ALWAYS_INLINE void fetch_surroundings(const sk_population *population, uint32
     const sk_bio_mind *mind = sk_mind_at(population, slot);
     const sk_grid *grid = &population->island->grid;
     sk_bio_fetch_action(mind);
-    if (sk_grid_is_large(grid) && mind->until_attention <= 1) {
-        sk_prefetch_rows(grid, sk_body_at(population, slot)->cell, 2);
+    if (!sk_grid_is_large(grid)) {
+        return;
+    }
+    uint32_t cell = sk_body_at(population, slot)->cell;
+    __builtin_prefetch(grid->edge + cell);
+    if (mind->until_attention <= 1) {
+        sk_prefetch_rows(grid, cell, 3);
+        __builtin_prefetch(population->living.lives + slot);
+    } else if (!mind->asleep && !mind->done) {
+        sk_prefetch_rows(grid, cell, 1);
     }
 }
 
 void sk_bio_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
+        if (i % FETCH_BATCH == 0 && i + FETCH_AHEAD + FETCH_BATCH <= count) {
+            for (uint32_t k = 0; k < FETCH_BATCH; k++) {
+                __builtin_prefetch(sk_mind_at(population, slots[i + FETCH_AHEAD + k]));
+            }
+        }
         if (i + FETCH_AHEAD < count) {
-            __builtin_prefetch(sk_mind_at(population, slots[i + FETCH_AHEAD]));
             __builtin_prefetch(sk_body_at(population, slots[i + FETCH_AHEAD]));
             __builtin_prefetch(sk_traits_at(population, slots[i + FETCH_AHEAD]));
         }

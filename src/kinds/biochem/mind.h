@@ -117,13 +117,13 @@ typedef struct {
 
     alignas(64) uint8_t chemicals[SK_BIO_CHEMICALS];
     uint8_t states[SK_BIO_CELLS];
+    uint8_t goals[SK_BIO_OBJECTS][SK_BIO_DRIVES]; /* how well each type has met each drive */
     uint8_t inputs[SK_BIO_CONCEPT_INPUTS][SK_BIO_MOST_CONCEPTS]; /* sorted; the last may repeat */
     sk_bio_expressed on;
     alignas(64) sk_bio_matches matches[SK_BIO_MOST_CONCEPTS / 64];
     alignas(64) sk_bio_row rows[SK_BIO_ROWS];
     uint8_t long_term[SK_BIO_ROWS][SK_BIO_SIGNS][SK_BIO_ACTIONS];
     uint8_t susceptibility[SK_BIO_ACTIONS][SK_BIO_SIGNS][SK_BIO_ROWS];
-    uint8_t goals[SK_BIO_OBJECTS][SK_BIO_DRIVES]; /* how well each type has met each drive */
     sk_bio_genome genome;
 } sk_bio_mind;
 

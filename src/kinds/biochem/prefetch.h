@@ -34,6 +34,20 @@ SK_ALWAYS_INLINE void sk_bio_fetch_action(const sk_bio_mind *mind)
     __builtin_prefetch((const char *)mind + (place & acts));
 }
 
+/* A prefetch waits for its page's address to be translated. With a line of every page that an
+ * update reads, the waits overlap. */
+SK_ALWAYS_INLINE void sk_bio_fetch_pages(const sk_bio_mind *mind)
+{
+    __builtin_prefetch(&mind->on);
+    __builtin_prefetch(mind->matches);
+#pragma GCC unroll 8
+    for (size_t at = offsetof(sk_bio_mind, rows); at < offsetof(sk_bio_mind, susceptibility);
+         at += 4096) {
+        __builtin_prefetch((const char *)mind + at);
+    }
+    __builtin_prefetch(mind->susceptibility[mind->action]);
+}
+
 SK_ALWAYS_INLINE void sk_bio_fetch_state(const sk_bio_mind *mind)
 {
     sk_bio_fetch_fixed(mind->loci, offsetof(sk_bio_mind, states) + SK_BIO_FIRST_CONCEPT -

@@ -1,5 +1,6 @@
 /* Carrying out the next step of a plan. Here beliefs meet the world, and may prove false. */
 #include "kinds/planner/steps.h"
+#include "world/prefetch.h"
 
 /* It gives up on a plan that has taken this much longer than twice what it expected. */
 enum { GRACE_TIME = 8 };
@@ -104,16 +105,28 @@ static bool take_step(sk_planner_self *self)
     return result == SK_STEP_DONE_AT_ONCE;
 }
 
+/* A creature is asked for first, and its cells once its body has come. */
+SK_ALWAYS_INLINE void fetch_ahead(const sk_population *population, const uint32_t *slots,
+                                  uint32_t count)
+{
+    const sk_grid *grid = &population->island->grid;
+    if (count <= FETCH_AHEAD) {
+        return;
+    }
+    sk_prefetch(sk_mind_at(population, slots[FETCH_AHEAD]), offsetof(sk_planner_mind, severities));
+    __builtin_prefetch(sk_body_at(population, slots[FETCH_AHEAD]));
+    __builtin_prefetch(sk_traits_at(population, slots[FETCH_AHEAD]));
+    if (sk_grid_is_large(grid)) {
+        uint32_t cell = sk_body_at(population, slots[FETCH_AHEAD / 2])->cell;
+        __builtin_prefetch(grid->edge + cell);
+        sk_prefetch_rows(grid, cell, 1);
+    }
+}
+
 void sk_planner_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < count) {
-            __builtin_prefetch(sk_mind_at(population, slots[i + FETCH_AHEAD]));
-            __builtin_prefetch((char *)sk_mind_at(population, slots[i + FETCH_AHEAD]) +
-                               SK_CACHE_LINE);
-            __builtin_prefetch(sk_body_at(population, slots[i + FETCH_AHEAD]));
-            __builtin_prefetch(sk_traits_at(population, slots[i + FETCH_AHEAD]));
-        }
+        fetch_ahead(population, slots + i, count - i);
         if (sk_is_gone(sk_body_at(population, slots[i]))) {
             continue;
         }

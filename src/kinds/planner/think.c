@@ -2,9 +2,12 @@
 #include <string.h>
 
 #include "kinds/planner/planner.h"
+#include "world/prefetch.h"
 
 /* How long it leaves alone a concern for which it found no plan. */
 enum { SHELF_TIME = 8 };
+
+enum { FETCH_AHEAD = 3 }; /* creatures */
 
 static void pass_time(sk_planner_mind *mind)
 {
@@ -178,9 +181,25 @@ static bool is_due(uint32_t age, int32_t interval)
     return interval <= 2 ? !(age & (uint32_t)(interval - 1)) : age % (uint32_t)interval == 0;
 }
 
+SK_ALWAYS_INLINE void fetch_ahead(const sk_population *population, uint32_t slot)
+{
+    const sk_planner *planner = population->species->settings;
+    const sk_grid *grid = &population->island->grid;
+    const sk_planner_mind *mind = sk_mind_at(population, slot);
+    const sk_body *body = sk_body_at(population, slot);
+    sk_prefetch(mind, offsetof(sk_planner_mind, innate));
+    if (sk_grid_is_large(grid) && is_due(body->age, planner->sensing_interval)) {
+        __builtin_prefetch(grid->stimulus + body->cell);
+        sk_prefetch_rows(grid, body->cell, 2);
+    }
+}
+
 void sk_planner_think(sk_population *population)
 {
     for (uint32_t slot = 0; slot < population->acting; slot++) {
+        if (slot + FETCH_AHEAD < population->acting) {
+            fetch_ahead(population, slot + FETCH_AHEAD);
+        }
         sk_planner_self self = sk_planner_open(population, slot);
         pass_time(self.mind);
         if (is_due(self.body->age, self.planner->sensing_interval)) {
