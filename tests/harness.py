@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import subprocess
 import time
 from dataclasses import dataclass
@@ -210,3 +211,21 @@ def descendants(pid):
             for child in map(int, listing.read_text().split()):
                 found += [child, *descendants(child)]
     return found
+
+
+@contextlib.contextmanager
+def small_disk(mount_point):
+    """A real file system of 16 MB, in a namespace of its own."""
+    command = [*with_empty_folder(mount_point, "16m"), "sh", "-c", "echo ready && cat"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline() == b"ready\n"
+        yield Path(f"/proc/{holder.pid}/root{mount_point}")
+
+
+def stated(text, pattern):
+    """The sizes in bytes that a message gives where the pattern has {}."""
+    found = re.search(pattern.replace("{}", r"([\d.]+) ([kMGTPE]?)B"), text)
+    assert found, text
+    parts = found.groups()
+    powers = [" kMGTPE".index(unit or " ") for unit in parts[1::2]]
+    return [float(number) * 1000**power for number, power in zip(parts[::2], powers, strict=True)]

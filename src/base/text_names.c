@@ -42,6 +42,10 @@ static uint32_t next_character(spelling *name)
 
 int sk_text_compare_names(const char *a, const char *b)
 {
+    while (*a == *b && *a != '\0' && (unsigned char)*a < 0x80) { /* most of most names */
+        a++;
+        b++;
+    }
     spelling first = {a};
     spelling second = {b};
     for (;;) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "run/room.h"
 #include "run/run.h"
 
 typedef struct {
@@ -63,6 +64,7 @@ static sk_status take_up(resumption *self, sk_checkpoint *checkpoint, const char
     self->rows = at_branch_start(run) ? 0 : sk_stats_rows(&run->config, run->tick);
     if (sk_team_agree(run->team, leads ? check_folder(self, checkpoint, error) : SK_OK, error) !=
             SK_OK ||
+        sk_running_check_memory(run, checkpoint, error) != SK_OK ||
         sk_checkpoint_load(checkpoint, &run->share, &run->config.plan, run->team, error) != SK_OK) {
         return error->status;
     }
@@ -121,10 +123,24 @@ static sk_status start_over(resumption *self, sk_error *error)
                        "%s is a branch with no sound checkpoint; start it again with --from",
                        run->folder.root);
     }
+    if (sk_running_check_memory(run, NULL, error) != SK_OK) {
+        return error->status;
+    }
     self->rows = 0;
     self->stats = (sk_stats_state){0};
     sk_running_found(run);
     return SK_OK;
+}
+
+/* Checkpoints in rotation have their room already, but for the one that is being written. */
+static sk_status check_disk(const resumption *self, sk_error *error)
+{
+    sk_running *run = self->run;
+    const sk_checkpointing *checkpoint = &run->config.checkpoint;
+    sk_disk_need need = sk_disk_need_of(&run->config, *run->saved.digest ? &run->saved : NULL);
+    need.statistics = self->stats.fits ? 0 : need.statistics;
+    need.checkpoints = checkpoint->archive > 0 ? need.checkpoints : 1;
+    return sk_room_on_disk(&need, run->folder.root, 0, error);
 }
 
 /* The order matters: rows are disowned before the checkpoints that vouched for them are, and
@@ -133,7 +149,7 @@ static sk_status rewind_folder(const resumption *self, sk_error *error)
 {
     sk_running *run = self->run;
     const sk_folder *folder = &run->folder;
-    if (sk_file_remove(folder->stopped, error) != SK_OK ||
+    if (check_disk(self, error) != SK_OK || sk_file_remove(folder->stopped, error) != SK_OK ||
         sk_folder_make(folder->checkpoints, error) != SK_OK ||
         sk_folder_write_config(folder, &run->config, error) != SK_OK) {
         return error->status;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "run/room.h"
 #include "store/lineage.h"
 
 void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *listener,
@@ -59,6 +60,12 @@ sk_status sk_running_configure(sk_running *run, const sk_config_source *source, 
     }
     sk_buffer_free(&packed);
     return status;
+}
+
+sk_status sk_running_check_memory(const sk_running *run, const sk_checkpoint *from, sk_error *error)
+{
+    sk_footprint footprint = sk_footprint_of(&run->config.plan, from);
+    return sk_room_in_memory(&footprint, 1, run->team, error);
 }
 
 sk_status sk_running_lock(sk_running *run, sk_error *error)

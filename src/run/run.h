@@ -45,6 +45,10 @@ sk_status sk_running_configure(sk_running *run, const sk_config_source *source, 
 sk_status sk_running_adopt(sk_running *run, const sk_buffer *packed, int32_t ticks,
                            sk_error *error);
 
+/* Refuses a run that cannot fit in memory. `from` is its checkpoint, or NULL for founders. */
+sk_status sk_running_check_memory(const sk_running *run, const sk_checkpoint *from,
+                                  sk_error *error);
+
 /* Locks run->folder. */
 sk_status sk_running_lock(sk_running *run, sk_error *error);
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/machine.h"
+#include "run/room.h"
 #include "run/run.h"
 #include "run/source.h"
 
@@ -11,6 +13,36 @@ static sk_config_source source_of(const sk_running *run, const sk_run_options *o
 {
     return (sk_config_source){options->config, options->settings, options->setting_count,
                               run->team->size, .settings_file = run->settings_file};
+}
+
+/* How many checkpoints a run lasts for is not known, if they go by the clock. */
+static sk_status check_disk(sk_running *run, const sk_run_options *options,
+                            const sk_checkpoint_summary *from, sk_error *error)
+{
+    const sk_checkpointing *checkpoint = &run->config.checkpoint;
+    const char *folder = options->out ? options->out : "runs";
+    double freed = options->out && options->force ? sk_disk_used(folder) : 0;
+    sk_disk_need need = sk_disk_need_of(&run->config, from);
+    if (sk_room_on_disk(&need, folder, freed, error) != SK_OK) {
+        return error->status;
+    }
+    need.checkpoints = checkpoint->keep + 1;
+    sk_error warning;
+    if (checkpoint->every_seconds > 0 && sk_room_on_disk(&need, folder, freed, &warning) != SK_OK) {
+        sk_journal_say(&run->journal, SK_WARNING, "if the run is long, %s; see checkpoint.keep",
+                       warning.message);
+    }
+    return SK_OK;
+}
+
+static sk_status check_room(sk_running *run, const sk_run_options *options,
+                            const sk_checkpoint *from, sk_error *error)
+{
+    sk_status status = sk_running_check_memory(run, from, error);
+    if (status == SK_OK && sk_team_leads(run->team)) {
+        status = check_disk(run, options, from ? &from->summary : NULL, error);
+    }
+    return sk_team_agree(run->team, status, error);
 }
 
 static sk_status configure_fresh(sk_running *run, const sk_run_options *options, sk_error *error)
@@ -26,7 +58,7 @@ static sk_status configure_fresh(sk_running *run, const sk_run_options *options,
                        options->config ? options->config : "command line", run->config.parent.tick,
                        run->config.parent.digest);
     }
-    return SK_OK;
+    return check_room(run, options, NULL, error);
 }
 
 static sk_status refuse_own_parent(const char *checkpoint, const char *out, sk_error *error)
@@ -61,6 +93,7 @@ static sk_status load_branch(sk_running *run, const sk_run_options *options, sk_
     source.parent = &parent->config;
     source.origin = (sk_parent){(int32_t)summary->tick, summary->digest};
     if (sk_running_configure(run, &source, -1, error) != SK_OK ||
+        check_room(run, options, &parent->checkpoint, error) != SK_OK ||
         sk_checkpoint_load(&parent->checkpoint, &run->share, &run->config.plan, run->team, error) !=
             SK_OK) {
         return error->status;

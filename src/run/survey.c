@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "run/footprint.h"
 #include "store/folder.h"
 #include "store/sweep_folder.h"
 
@@ -320,13 +321,29 @@ static sk_status examine(const char *root, const sk_config *config, sk_standing 
     return status;
 }
 
+static void weigh(const sk_survey *survey, const sk_config *config, sk_standing *standing)
+{
+    const sk_checkpoint *from = survey->design->from ? &survey->parent.checkpoint : NULL;
+    standing->memory = sk_footprint_of(&config->plan, from).memory.total;
+    if (!standing->started) {
+        sk_disk_need need = sk_disk_need_of(config, from ? &from->summary : NULL);
+        if (config->checkpoint.archive == 0 && need.checkpoints > config->checkpoint.keep) {
+            need.checkpoints = config->checkpoint.keep;
+        }
+        standing->disk = sk_disk_need_total(&need);
+    }
+}
+
 sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
                          sk_standing *standing, sk_error *error)
 {
     sk_config config = {0};
     sk_status status = load_config(survey, task, &config, error);
     status = status == SK_OK ? examine(folder, &config, standing, error) : status;
-    standing->hash = status == SK_OK ? hash_config(&config, 0) : 0;
+    if (status == SK_OK) {
+        standing->hash = hash_config(&config, 0);
+        weigh(survey, &config, standing);
+    }
     sk_config_free(&config);
     return status;
 }

@@ -24,6 +24,8 @@ typedef struct {
     bool started, finished;
     int32_t ticks; /* to end at */
     uint64_t hash; /* of its config and the files that it names */
+    double memory; /* bytes */
+    double disk;   /* bytes that it will leave, if it has not started */
 } sk_standing;
 
 /* Fails if the task's config is bad, or if `folder` holds a run of some other config. Only a later

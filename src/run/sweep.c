@@ -6,8 +6,10 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/maths.h"
 #include "base/text.h"
+#include "run/room.h"
 #include "run/run.h"
 #include "run/stop.h"
 #include "run/survey.h"
@@ -31,7 +33,10 @@ typedef struct {
     uint32_t first, end; /* the tasks that were asked for */
     uint8_t *states;     /* for each task */
     uint64_t *hashes;    /* for each task: of its config when the sweep began */
-    double deadline;     /* on sk_clock; 0 for none */
+    struct {
+        double memory, disk;
+    } needs;         /* bytes, summed over the unfinished tasks that were asked for */
+    double deadline; /* on sk_clock; 0 for none */
     sk_journal journal;
     const sk_task *task; /* in hand */
     bool has_worked, stopped;
@@ -106,6 +111,10 @@ static sk_status check_task(sweep *self, uint32_t number, sk_error *error)
     sk_status status = sk_survey_task(&self->survey, &task, folder, &standing, error);
     self->states[number] = standing.finished ? FINISHED : UNFINISHED;
     self->hashes[number] = standing.hash;
+    if (!standing.finished && number >= self->first && number < self->end) {
+        self->needs.memory += standing.memory;
+        self->needs.disk += standing.disk;
+    }
     status = status == SK_OK ? SK_OK : sk_task_blame(&task, error);
     free(folder);
     sk_task_free(&task);
@@ -134,6 +143,26 @@ static sk_status check_tasks(sweep *self, sk_error *error)
     return sk_team_agree(world, status, error);
 }
 
+/* Each task checks its own room as it starts, but knows nothing of the others. */
+static sk_status check_room(sweep *self, sk_error *error)
+{
+    const sk_team *world = &self->world;
+    uint32_t waiting = count_in(self, UNFINISHED);
+    MPI_Allreduce(MPI_IN_PLACE, &self->needs, 2, MPI_DOUBLE, MPI_SUM, world->comm);
+    int at_once = (int)sk_min(world->size, waiting);
+    sk_footprint usual = {.memory.total = self->needs.memory / fmax(1, waiting)};
+    sk_status status = at_once > 1 ? sk_room_in_memory(&usual, at_once, world, error) : SK_OK;
+    double room = sk_team_leads(world) ? sk_disk_free(self->folder.root) : INFINITY;
+    if (status == SK_OK && self->needs.disk > room) {
+        status = sk_fail(error, SK_BAD_INPUT,
+                         "the tasks need about %s of disk, but %s has room for %s; `skerry check "
+                         "%s` shows what one takes",
+                         sk_text_of_bytes(self->needs.disk).text, self->folder.root,
+                         sk_text_of_bytes(room).text, self->design.base);
+    }
+    return sk_team_agree(world, status, error);
+}
+
 static sk_status open_folder(sweep *self, sk_error *error)
 {
     sk_status status = sk_sweep_folder_open(&self->folder, error);
@@ -154,7 +183,7 @@ static sk_status prepare(sweep *self, sk_error *error)
     self->deadline = left >= 0 ? sk_clock() + left : 0;
     if (sk_team_agree(world, read_design(self, error), error) != SK_OK ||
         sk_team_agree(world, leads ? resolve(self, error) : SK_OK, error) != SK_OK ||
-        check_tasks(self, error) != SK_OK) {
+        check_tasks(self, error) != SK_OK || check_room(self, error) != SK_OK) {
         return error->status;
     }
     return open_folder(self, error);

@@ -1,12 +1,10 @@
 """Rotation, archives, damage, full disks and branches."""
 
-import contextlib
 import json
 import os
 import random
 import shutil
 import subprocess
-from pathlib import Path
 
 import h5py
 import numpy as np
@@ -20,7 +18,8 @@ from harness import (
     checkpoints,
     simulate,
     skerry,
-    with_empty_folder,
+    small_disk,
+    stated,
 )
 
 CONFIG = {
@@ -156,21 +155,17 @@ def test_a_newer_format_is_refused_and_left_alone(copy):
     assert snapshot_of(copy.folder) == before
 
 
-@contextlib.contextmanager
-def small_disk(mount_point):
-    """A real file system of 16 MB, in a namespace of its own."""
-    command = [*with_empty_folder(mount_point, "16m"), "sh", "-c", "echo ready && cat"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        assert holder.stdout.readline() == b"ready\n"
-        yield Path(f"/proc/{holder.pid}/root{mount_point}")
-
-
-@pytest.mark.parametrize("room", [100_000, 500_000, 1_500_000])
-def test_a_full_disk_ends_every_rank_and_the_run_resumes_with_room(room, reference, tmp_path):
-    """With this much room, it is the statistics, the first checkpoint or a later one that fails."""
-    with small_disk(tmp_path) as disk:
+@pytest.mark.parametrize("spare", [50_000, 400_000])
+def test_a_full_disk_ends_every_rank_and_the_run_resumes_with_room(spare, tmp_path):
+    """Creatures that are introduced later take room that no check at the start foresees."""
+    crowd = {"at": 120, "introduce": {"species": "grazer", "count": 100}}
+    reference = simulate(CONFIG, tmp_path / "reference", changes={"events": [crowd]})
+    config = reference.folder / "config.json"
+    needed = stated(skerry("check", config).stderr, "disk: {} of statistics; {} for a checkpoint")
+    room = int(needed[0] + 3 * needed[1]) + spare
+    (tmp_path / "disk").mkdir()
+    with small_disk(tmp_path / "disk") as disk:
         (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - room))
-        config = reference.folder / "config.json"
         result = skerry("run", config, "--out", disk / "run", ranks=3, status=1, timeout=120)
         assert "No space left on device" in result.stderr
         assert str(disk / "run") in result.stderr
