@@ -184,7 +184,12 @@ sk_status sk_fields_read(const sk_field *fields, cJSON *object, void *target, co
                          sk_field_reader reader)
 {
     if (!cJSON_IsObject(object)) {
-        return wrong(object, "an object", path, reader.error);
+        wrong(object, "an object", path, reader.error);
+        for (const sk_field *field = fields; *path && field->name; field++) {
+            sk_error_append(reader.error, "%s %s", field == fields ? "; its keys are" : ",",
+                            field->name);
+        }
+        return SK_BAD_INPUT;
     }
     sk_status status = check_keys(fields, object, path, &reader);
     for (; fields->name && status == SK_OK; fields++) {

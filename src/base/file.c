@@ -43,7 +43,13 @@ sk_status sk_file_read(const char *path, sk_buffer *bytes, sk_error *error)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
-        return sk_file_fail(error, SK_BAD_INPUT, "read", path);
+        sk_file_fail(error, SK_BAD_INPUT, "read", path);
+        if (strchr(path, '\\')) {
+            sk_error_append(error, "; put / between folders, not \\");
+        } else if (strstr(path, "~/")) {
+            sk_error_append(error, "; only a shell knows ~, so write the folder out");
+        }
+        return SK_BAD_INPUT;
     }
     sk_status status = read_all(file, path, bytes, error);
     close(file);

@@ -90,6 +90,18 @@ static double largest_in(const char *variable)
     return largest;
 }
 
+/* Slurm may enforce its limit by watching, and not by a control group. Where it does not manage
+ * memory at all, a node nominally has one mebibyte. */
+static void ask_slurm(sk_limit *limit)
+{
+    bool by_node = getenv("SLURM_MEM_PER_NODE") != NULL;
+    double each = largest_in(by_node ? "SLURM_MEM_PER_NODE" : "SLURM_MEM_PER_CPU");
+    if (each > 1) {
+        tighten(limit, each * MEBIBYTE * (by_node ? 1 : largest_in("SLURM_JOB_CPUS_PER_NODE")),
+                by_node ? "Slurm's --mem" : "Slurm's --mem-per-cpu");
+    }
+}
+
 sk_limit sk_limit_of_node(const char *root)
 {
     sk_limit limit = {INFINITY, fmax(0, own_bytes(RESIDENT) - own_bytes(SHARED)), ""};
@@ -98,14 +110,7 @@ sk_limit sk_limit_of_node(const char *root)
         tighten(&limit, ((double)machine.totalram + (double)machine.totalswap) * machine.mem_unit,
                 "this machine");
     }
-    /* Slurm may enforce its limit by watching, and not by a control group. */
-    if (getenv("SLURM_MEM_PER_NODE")) {
-        tighten(&limit, largest_in("SLURM_MEM_PER_NODE") * MEBIBYTE, "Slurm's --mem");
-    } else {
-        tighten(&limit,
-                largest_in("SLURM_MEM_PER_CPU") * largest_in("SLURM_JOB_CPUS_PER_NODE") * MEBIBYTE,
-                "Slurm's --mem-per-cpu");
-    }
+    ask_slurm(&limit);
     ask_control_groups(&limit, root);
     return limit;
 }

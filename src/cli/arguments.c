@@ -12,8 +12,8 @@ static sk_status find_option(const sk_command *command, const char *word, const 
                              sk_error *error)
 {
     size_t length = strcspn(word, "=");
-    const char *names[MOST_OPTIONS] = {"--help"};
-    size_t count = 1;
+    const char *names[MOST_OPTIONS] = {0};
+    size_t count = 0;
     for (*option = command->options; (*option)->name; ++*option) {
         if (strlen((*option)->name) == length && strncmp((*option)->name, word, length) == 0) {
             return SK_OK;
@@ -22,7 +22,12 @@ static sk_status find_option(const sk_command *command, const char *word, const 
     }
     char *name = sk_format("%.*s", (int)length, word);
     sk_error_set(error, SK_BAD_INPUT, "`skerry %s` has no option %s", command->name, name);
-    sk_error_suggest(error, name, names, count);
+    if (count > 0) {
+        sk_error_suggest(error, name, names, count);
+    }
+    if (command->advice) {
+        sk_error_append(error, " (%s)", command->advice);
+    }
     free(name);
     return SK_BAD_INPUT;
 }
@@ -54,6 +59,20 @@ static sk_status take_option(sk_arguments *arguments, const sk_command *command,
     return SK_OK;
 }
 
+static sk_status refuse_extra(const sk_command *command, const char *word, sk_error *error)
+{
+    sk_error_set(error, SK_BAD_INPUT, "`skerry %s` did not expect \"%s\"; ", command->name, word);
+    if (strncmp(word, "\u2013", 3) == 0 || strncmp(word, "\u2014", 3) == 0) {
+        sk_error_append(error, "its dash is typographic, so type -- in its place");
+    } else if (strchr(word, '=') &&
+               find_option(command, "--set", &(const sk_option *){0}, &(sk_error){0}) == SK_OK) {
+        sk_error_append(error, "each setting needs a --set of its own");
+    } else {
+        sk_error_append(error, "see `skerry %s --help`", command->name);
+    }
+    return SK_BAD_INPUT;
+}
+
 sk_status sk_arguments_parse(sk_arguments *arguments, const sk_command *command, int count,
                              char **words, sk_error *error)
 {
@@ -78,9 +97,7 @@ sk_status sk_arguments_parse(sk_arguments *arguments, const sk_command *command,
                        command->name, command->operands, command->name);
     }
     if (arguments->operand_count > command->most) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "`skerry %s` did not expect \"%s\"; see `skerry %s --help`", command->name,
-                       arguments->operands[command->most], command->name);
+        return refuse_extra(command, arguments->operands[command->most], error);
     }
     return SK_OK;
 }

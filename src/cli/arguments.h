@@ -20,6 +20,7 @@ typedef struct {
     size_t fewest, most;  /* operands */
     const char *summary;
     const char *details;
+    const char *advice;       /* for whoever gives an option that it lacks; may be NULL */
     const sk_option *options; /* ends with a NULL name */
     bool collective;          /* it runs on every rank, with MPI started; others run on rank 0 */
     sk_status (*run)(const sk_arguments *arguments, sk_error *error);

@@ -37,7 +37,13 @@ static sk_status find_command(const char *name, const sk_command **command, sk_e
         }
     }
     sk_error_set(error, SK_BAD_INPUT, "unknown command \"%s\"", name);
-    sk_error_suggest(error, name, names, SK_COUNT(names));
+    if (sk_file_ends_with(name, ".json")) {
+        sk_error_append(error, "; did you mean `skerry run %s`?", name);
+    } else if (strcmp(name, "report") == 0) {
+        sk_error_append(error, "; a report is drawn by `python -m skerry report DIR`");
+    } else {
+        sk_error_suggest(error, name, names, SK_COUNT(names));
+    }
     return SK_BAD_INPUT;
 }
 

@@ -119,6 +119,7 @@ const sk_command sk_command_resume = {
         "It ends with the very results of an unbroken run. A damaged checkpoint is set aside,\n"
         "and the one before it used.\n\n"
         "example: mpirun -n 8 skerry resume runs/first --ticks 50000",
+    .advice = "to change a setting, branch with `skerry run CONFIG --from DIR`",
     .options = (const sk_option[]){TICKS_OPTION, SK_MAX_WALL_OPTION, SK_QUIET_OPTION, {0}},
     .collective = true,
     .run = resume,

@@ -51,7 +51,10 @@ static sk_status read_learned(const char *word, sk_learned *learned, sk_error *e
 
 static sk_status read_seed(const char *digits, uint64_t *seed, sk_error *error)
 {
-    cJSON *node = sk_json_text(digits ? digits : "0");
+    cJSON *node = NULL;
+    if (sk_json_parse(digits ? digits : "0", &node, error) != SK_OK) {
+        node = sk_json_text(digits);
+    }
     sk_status status = sk_seed_parse(node, "--seed", seed, error);
     cJSON_Delete(node);
     return status;

@@ -56,6 +56,12 @@ static sk_status read_top(sk_reader *reader)
                             "version: this is from a newer Skerry; this one reads up to version %d",
                             SK_CONFIG_VERSION);
     }
+    const cJSON *base = sk_json_get(config->resolved, "base");
+    if (base && !sk_json_get(config->resolved, "species")) {
+        return sk_json_fail(reader->error, base,
+                            "this is a sweep, not a config; `skerry sweep` runs it, and checks it "
+                            "with --count");
+    }
     return sk_read_fields(reader, sk_config_fields, config->resolved, config, "");
 }
 
@@ -73,6 +79,7 @@ static sk_status locate(sk_reader *reader, const char *file)
         error->line =
             sk_setting_line(reader->config->resolved, error->message, strcspn(error->message, ":"));
     }
+    sk_suggest_place(error);
     const char *settings = reader->source->settings_file;
     if (error->line == SK_LINE_OF_SETTING) {
         file = settings ? settings : "command line";
@@ -122,6 +129,12 @@ sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_e
     sk_reader reader = {config, source, ".", error};
     if (!source->file) {
         return read_all(&reader, "the default config", BUILT_IN);
+    }
+    if (sk_folder_exists(source->file)) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s is a folder, not a config; a run's config is the config.json in its "
+                       "folder, and `skerry resume` goes on with a run",
+                       source->file);
     }
     reader.folder = sk_arena_keep(&config->arena, sk_file_folder(source->file));
     sk_buffer bytes = {0};

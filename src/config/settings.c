@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "config/reader.h"
 
 /* A member of an object; or an item of a list, by its "name" or its number. */
@@ -41,7 +42,9 @@ cJSON *sk_setting_value(const char *text, int line)
     cJSON *value = NULL;
     sk_error ignored;
     if (sk_json_parse(text, &value, &ignored) != SK_OK) {
-        value = sk_json_text(text);
+        double number = 0; /* as people type it, though JSON has no .5 or +5 */
+        bool is_number = strpbrk(text, ".+") && sk_text_to_number(text, &number);
+        value = is_number ? sk_json_number(number) : sk_json_text(text);
     }
     sk_json_set_line(value, line);
     return value;
@@ -123,6 +126,18 @@ static sk_status set_path(cJSON *root, char *keys, const char *value, sk_error *
     }
 }
 
+/* Messages write events.0 as events[0], so a path may too. */
+static void unbracket(char *path)
+{
+    for (char *at = strchr(path, '['); at; at = strchr(at + 1, '[')) {
+        char *end = at + 1 + strspn(at + 1, "0123456789");
+        if (end > at + 1 && *end == ']') {
+            *at = '.';
+            memmove(end, end + 1, strlen(end));
+        }
+    }
+}
+
 sk_status sk_setting_apply(cJSON *root, const char *setting, sk_error *error)
 {
     const char *equals = strchr(setting, '=');
@@ -130,6 +145,7 @@ sk_status sk_setting_apply(cJSON *root, const char *setting, sk_error *error)
         return sk_fail(error, SK_BAD_INPUT, "--set %s: expected PATH=VALUE", setting);
     }
     char *path = sk_format("%.*s", (int)(equals - setting), setting);
+    unbracket(path);
     if (strstr(path, ".plants.")) {
         sk_setting_default(root, "world.plants", sk_fields_find(sk_world_fields, "plants")->preset);
     }

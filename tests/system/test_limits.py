@@ -131,7 +131,7 @@ def test_the_figures_are_close_to_what_a_run_takes_and_not_above(species, tmp_pa
         tmp_path, {**SMALL, "world": {"width": 500, "height": 500}, "species": {"a": species}}
     )
     run = ("run", config, "--out", tmp_path / "run", "--quiet")
-    memory, _ = stated(skerry(*run, env=within(1), status=2).stderr, NEEDS_MEMORY)
+    memory, _ = stated(skerry(*run, env=within(2), status=2).stderr, NEEDS_MEMORY)
     (checkpoint,) = stated(skerry("check", config).stderr, "{} for a checkpoint")
     kibibytes = skerry("-c", PRINT_PEAK, PROGRAM, *run, program=sys.executable).stdout
     assert 0.5 < memory / (1024 * int(kibibytes)) <= 1

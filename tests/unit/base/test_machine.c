@@ -67,6 +67,8 @@ TEST(slurm_gives_memory_by_node_or_by_cpu_and_0_is_all_of_it)
     sk_limit whole = limit_among(NULL, 0);
     CU_ASSERT(whole.bytes >= (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE));
     ASSERT_CONTAINS(whole.source, "machine");
+    setenv("SLURM_MEM_PER_NODE", "1", 1);
+    CU_ASSERT_EQUAL(limit_among(NULL, 0).bytes, whole.bytes);
     unsetenv("SLURM_MEM_PER_NODE");
     unsetenv("SLURM_MEM_PER_CPU");
 }
