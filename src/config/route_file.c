@@ -159,7 +159,7 @@ static bool follow_heading(route_file *self, matrix *grid)
             labels = column;
         }
     }
-    if (found < islands || width_of(&self->csv, grid->heading) == islands) {
+    if (found < islands || (labels < 0 && width_of(&self->csv, grid->heading) == islands)) {
         return false;
     }
     grid->labels = labels < 0 && grid->columns[0] > 0 ? 0 : labels;

@@ -138,3 +138,12 @@ def test_the_deadline_defaults_to_the_time_limit(cluster, place):
     cluster.call("scancel", job)
     assert "ahead of the time limit" in log_of(place)
     assert "DUE TO TIME LIMIT" not in log_of(place)
+
+
+@pytest.mark.parametrize(("flag", "mebibytes"), [("--mem", 200), ("--mem-per-cpu", 100)])
+def test_a_job_with_too_little_memory_is_refused_with_the_figure(cluster, place, flag, mebibytes):
+    large = ("--set", "world.width=512", "--set", "world.height=512")
+    job = submit(cluster, place, *large, sbatch=(*TWO_NODES, f"{flag}={mebibytes}"))
+    assert cluster.wait(job) == ["FAILED"]
+    assert f"of memory on one node, but Slurm's {flag} allows 209.7 MB" in log_of(place)
+    assert not (place / "a run" / "config.json").exists()

@@ -31,6 +31,7 @@ SAME_ROUTES = {
     "matrix among other columns": (
         "AY,km2,Bé,,Sea Rock,note\n0,1,1.5,Ay,4.5,big\n0,2,0,Bé,2,\n0,0,0,Sea Rock,0,\n"
     ),
+    "matrix with its names last": "Ay,Bé,Sea Rock,\n0,0,2,Bé\n0,1.5,4.5,Ay\n0,0,0,Sea Rock\n",
     "names that read the same": (
         "from,to,weight\nay,Be\u0301,1.5\nAy,Sea\u00a0Rock,4.5\nBÉ,sea rock,2\n"
     ),
