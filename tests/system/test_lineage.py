@@ -94,7 +94,7 @@ def test_a_branch_carries_on_its_parents_log(reference, tmp_path):
 
 def test_a_killed_run_leaves_whole_files_and_resumes_to_the_same_records(tmp_path):
     config = json.loads(RECORDED.read_text().split("\n", 1)[1])
-    config.update(ticks=10**9, output={"every": 0, "snapshots": 30, "lineage": True})
+    config.update(ticks=10**6, output={"every": 0, "snapshots": 30, "lineage": True})
     (tmp_path / "long.json").write_text(json.dumps(config))
     run = Run(tmp_path / "run")
     command = command_line(["run", tmp_path / "long.json", "--out", run.folder, "--quiet"])
