@@ -138,49 +138,43 @@ void sk_sieve_plants(uint8_t *sieve, const sk_grid *grid, uint32_t types)
     memset(sieve + bytes, 0, sk_sieve_size(grid) - bytes);
 }
 
-/* The bits that a word holds if it may start anywhere in its first byte. */
-enum { SIEVED_AT_ONCE = 57 };
-
-/* `narrow` says that one word will do. */
-SK_ALWAYS_INLINE void sieve_span(scan *state, const uint8_t *sieve, uint32_t row, span columns,
-                                 int32_t dy, bool narrow)
+static inline uint64_t sieve_bits(const uint8_t *sieve, uint32_t row, span columns)
 {
-    int32_t done = 0;
-    do {
-        uint32_t first = row + (uint32_t)(columns.x + done);
-        uint64_t hits = 0;
-        memcpy(&hits, sieve + first / 8, sizeof hits);
-        hits =
-            hits >> first % 8 & ((UINT64_C(1) << sk_min(columns.count - done, SIEVED_AT_ONCE)) - 1);
-        for (; hits; hits &= hits - 1) {
-            int32_t at = __builtin_ctzll(hits);
-            consider(state, first + (uint32_t)at, columns.dx + done + at, dy);
-        }
-        done += SIEVED_AT_ONCE;
-    } while (!narrow && done < columns.count);
+    uint32_t first = row + (uint32_t)columns.x;
+    uint64_t bits = 0;
+    memcpy(&bits, sieve + first / 8, sizeof bits);
+    return bits >> first % 8 & ((UINT64_C(1) << columns.count) - 1);
 }
 
-/* A plain window is narrow, and meets no edge. */
-SK_ALWAYS_INLINE void sieve_row(scan *state, const window *view, const uint8_t *sieve, int32_t dy,
-                                bool plain)
+/* The row's first cell is `row`. Both spans go into one word, so that one branch serves. */
+SK_ALWAYS_INLINE void sieve_row(scan *state, const window *view, const uint8_t *sieve, uint32_t row,
+                                int32_t dy, bool wraps)
 {
-    uint32_t row = plain ? (uint32_t)((view->y + dy) * state->grid->stride)
-                         : row_at(state->grid, view->y + dy);
-    if (plain || row != SK_NO_CELL) {
-        sieve_span(state, sieve, row, view->spans[0], dy, plain);
-        if (!plain && view->spans[1].count > 0) {
-            sieve_span(state, sieve, row, view->spans[1], dy, false);
-        }
+    const span *spans = view->spans;
+    uint64_t hits = sieve_bits(sieve, row, spans[0]);
+    hits |= wraps ? sieve_bits(sieve, row, spans[1]) << spans[0].count : 0;
+    for (; hits; hits &= hits - 1) {
+        int32_t at = __builtin_ctzll(hits);
+        bool over = wraps && at >= spans[0].count;
+        at -= over * spans[0].count;
+        consider(state, row + (uint32_t)(spans[over].x + at), spans[over].dx + at, dy);
     }
 }
 
+/* Past an edge that ends in sea, the rows stay on the seam, where there is nothing. */
 SK_ALWAYS_INLINE uint32_t sieve_disc(scan *state, const window *view, const uint8_t *sieve,
-                                     bool plain)
+                                     bool wraps)
 {
-    sieve_row(state, view, sieve, 0, plain);
+    const sk_grid *grid = state->grid;
+    uint32_t stride = (uint32_t)grid->stride, last = grid->cell_count - stride;
+    uint32_t after_last = grid->wraps ? 0 : last, stop = grid->wraps ? SK_NO_CELL : last;
+    uint32_t south = (uint32_t)view->y * stride, north = south;
+    sieve_row(state, view, sieve, south, 0, wraps);
     for (int32_t dy = 1; is_worth_scanning(state, view, dy); dy++) {
-        sieve_row(state, view, sieve, dy, plain);
-        sieve_row(state, view, sieve, -dy, plain);
+        south = south == last ? after_last : south + stride;
+        north = north == stop ? last : (uint32_t)sk_min(north - stride, last);
+        sieve_row(state, view, sieve, south, dy, wraps);
+        sieve_row(state, view, sieve, north, -dy, wraps);
     }
     return state->best_cell;
 }
@@ -189,9 +183,8 @@ uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8
 {
     scan state = {grid, search};
     window view = open_window(&state);
-    bool plain = (view.spans[0].count <= SIEVED_AT_ONCE) & (view.spans[1].count == 0) &
-                 (view.y >= view.down) & (view.y + view.down < grid->height);
-    return plain ? sieve_disc(&state, &view, sieve, true) : sieve_disc(&state, &view, sieve, false);
+    return view.spans[1].count > 0 ? sieve_disc(&state, &view, sieve, true)
+                                   : sieve_disc(&state, &view, sieve, false);
 }
 
 typedef struct {

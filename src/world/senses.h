@@ -78,7 +78,11 @@ static inline void sk_sieve_add_if(uint8_t *sieve, uint32_t cell, bool condition
 /* Makes a sieve of the cells that hold a plant of these types. */
 void sk_sieve_plants(uint8_t *sieve, const sk_grid *grid, uint32_t types);
 
-/* As sk_nearest, but a cell is considered if the sieve holds it, whatever its content. */
+/* A row of the disc must fit in a word that may start anywhere in its first byte. */
+enum { SK_WIDEST_SIEVED_RADIUS = 28 };
+
+/* As sk_nearest up to that radius, but a cell is considered if the sieve holds it, whatever its
+ * content. The sieve must hold none past an edge. */
 uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *sieve);
 
 /* Whether nobody of another species stands on its island. */

@@ -206,8 +206,9 @@ SK_ALWAYS_INLINE void prefetch_involved(const sk_population *population, const r
     }
 }
 
-SK_ALWAYS_INLINE void take_turns(sk_population *population, const roster *list, bool large)
+static void take_turns(sk_population *population, const roster *list)
 {
+    bool large = sk_grid_is_large(&population->island->grid);
     const sk_process_notes *notes = population->scratch;
     for (size_t i = 0, involved = 0; i < list->busy_count; i++) {
         uint32_t slot = list->busy[i];
@@ -225,7 +226,7 @@ SK_ALWAYS_INLINE void take_turns(sk_population *population, const roster *list, 
             body->activity = intent.tasks & SK_TASK_SEARCH ? SK_MOVING : SK_RESTING;
             sk_wander_for(population, slot, intent.steps, sk_creature_stream(population));
         }
-        if (notes->mates) {
+        if (notes->mates) { /* so that suitors find her where she now is */
             sk_sieve_add_if(notes->mates, body->cell, intent.tasks & SK_TASK_BECKON);
         }
     }
@@ -237,6 +238,6 @@ void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t c
     roster list;
     for (uint32_t first = 0; first < count; first += BATCH) {
         pick(&list, notes->intents, slots + first, (size_t)sk_min(BATCH, count - first));
-        take_turns(population, &list, sk_grid_is_large(&population->island->grid));
+        take_turns(population, &list);
     }
 }

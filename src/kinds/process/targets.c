@@ -121,7 +121,7 @@ uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, ui
     }
     if (necessity == SK_NECESSITY_URGE) {
         sk_search search = {centre, radius, SK_CREATURE, spin, is_mate, self};
-        if (!notes->mates) {
+        if (!notes->mates || radius > SK_WIDEST_SIEVED_RADIUS) {
             return sk_nearest(grid, &search);
         }
         search.accept = notes->still && !self->population->island->barren ? is_another : is_mate;
@@ -129,7 +129,7 @@ uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, ui
     }
     uint8_t content = (species->prey_diet ? SK_CREATURE : 0) | (edible_plants(self) ? SK_PLANT : 0);
     sk_search search = {centre, radius, content, spin, is_food, self};
-    if (notes->food) {
+    if (notes->food && radius <= SK_WIDEST_SIEVED_RADIUS) {
         search.accept = edible_plants(self) == species->plant_diet ? NULL : is_food;
         return sk_nearest_in(grid, &search, notes->food);
     }

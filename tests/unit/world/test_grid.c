@@ -164,7 +164,7 @@ TEST(a_sieve_changes_no_search_whether_it_is_exact_or_holds_more)
         bool exact = trial % 5 < 2;
         uint8_t *sieve = sk_alloc(sk_sieve_size(&grid), 1);
         sk_sieve_plants(sieve, &grid, exact ? 2 : 7);
-        for (int32_t radius = 0; radius <= SK_FARTHEST_SIGHT; radius++) {
+        for (int32_t radius = 0; radius <= SK_WIDEST_SIEVED_RADIUS; radius++) {
             uint32_t from = grid.land[sk_random_below(&random, grid.land_count)];
             uint32_t spin = (uint32_t)sk_random_bits(&random);
             sk_search search = {from, radius, SK_PLANT, spin, exact ? NULL : holds_second_plant,
