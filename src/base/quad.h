@@ -40,18 +40,43 @@ SK_ALWAYS_INLINE sk_quad sk_quad_size(sk_quad value)
     return (sk_quad)((sk_quad_bits)value & INT32_MAX);
 }
 
+SK_ALWAYS_INLINE sk_quad sk_quad_all(float value)
+{
+    return (sk_quad){value, value, value, value};
+}
+
+SK_ALWAYS_INLINE sk_quad sk_quad_choose(sk_quad_bits mask, sk_quad chosen, sk_quad otherwise)
+{
+    return (sk_quad)(((sk_quad_bits)chosen & mask) | ((sk_quad_bits)otherwise & ~mask));
+}
+
+/* For these two no lane may be NaN, and CPUs differ on which of 0 and -0 they take. */
+SK_ALWAYS_INLINE sk_quad sk_quad_min(sk_quad a, sk_quad b)
+{
+#if defined(__x86_64__)
+    return _mm_min_ps(a, b);
+#elif defined(__aarch64__)
+    return vminq_f32(a, b);
+#else
+    return sk_quad_choose(a < b, a, b);
+#endif
+}
+
+SK_ALWAYS_INLINE sk_quad sk_quad_max(sk_quad a, sk_quad b)
+{
+#if defined(__x86_64__)
+    return _mm_max_ps(a, b);
+#elif defined(__aarch64__)
+    return vmaxq_f32(a, b);
+#else
+    return sk_quad_choose(a > b, a, b);
+#endif
+}
+
 /* To within -1 and 1. No lane may be NaN. */
 SK_ALWAYS_INLINE sk_quad sk_quad_clamp(sk_quad value)
 {
-    const sk_quad one = {1, 1, 1, 1};
-#if defined(__x86_64__)
-    return _mm_min_ps(_mm_max_ps(value, -one), one);
-#elif defined(__aarch64__)
-    return vminq_f32(vmaxq_f32(value, -one), one);
-#else
-    sk_quad_bits low = value<-one, high = value> one;
-    return sk_quad_where(~(low | high), value) + sk_quad_where(high, one) - sk_quad_where(low, one);
-#endif
+    return sk_quad_min(sk_quad_max(value, sk_quad_all(-1)), sk_quad_all(1));
 }
 
 /* Toward 0. */

@@ -136,10 +136,7 @@ void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
 
 bool sk_is_fertile(const sk_population *population, uint32_t slot)
 {
-    const sk_breeding *breeding = &population->species->breeding;
-    const sk_body *body = sk_body_at(population, slot);
-    return body->energy >= breeding->energy && body->age >= (uint32_t)breeding->maturity &&
-           body->sex != SK_MALE && !(body->flags & (SK_PREGNANT | SK_GONE)) &&
+    return sk_is_ripe(&population->species->breeding, sk_body_at(population, slot)) &&
            !population->island->barren;
 }
 

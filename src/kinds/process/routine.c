@@ -1,7 +1,7 @@
 #include "kinds/process/routine.h"
 
-#include "base/lanes.h"
 #include "base/prefetch.h"
+#include "base/quad_structs.h"
 
 #define BODY(member) SK_BITS_OF(body, sk_body, member)
 #define MIND(member) SK_BITS_OF(mind, sk_process_mind, member)
@@ -22,17 +22,17 @@ _Static_assert(offsetof(sk_process_mind, live) <= LEVEL_WORDS * sizeof(int32_t),
 /* Four creatures. Past the end of a batch the last is repeated, which is harmless because all are
  * read before any is written. */
 typedef struct {
-    size_t slots[SK_LANES];
-    void *bodies[SK_LANES], *minds[SK_LANES];
-    void *types[SK_LANES];
-    unsigned processes[SK_LANES];
+    size_t slots[SK_QUAD];
+    void *bodies[SK_QUAD], *minds[SK_QUAD];
+    void *types[SK_QUAD];
+    unsigned processes[SK_QUAD];
 } quartet;
 
 SK_ALWAYS_INLINE quartet quartet_at(const sk_pool *living, size_t first, size_t last)
 {
     quartet four;
 #pragma GCC unroll 4
-    for (size_t lane = 0; lane < SK_LANES; lane++) {
+    for (size_t lane = 0; lane < SK_QUAD; lane++) {
         size_t slot = four.slots[lane] = first + lane < last ? first + lane : last;
         sk_creature creature = sk_pool_at(living, (uint32_t)slot);
         four.bodies[lane] = creature.body;
@@ -50,70 +50,71 @@ typedef struct {
     int32_t maturity;
 } rates;
 
-SK_ALWAYS_INLINE void pass_time(const rates *rate, const quartet *four, const sk_ints *body,
-                                sk_ints *mind)
+SK_ALWAYS_INLINE void pass_time(const rates *rate, const quartet *four, const sk_quad_bits *body,
+                                sk_quad_bits *mind)
 {
 #define CYCLE(lane) sk_process_cycle(rate->settings, four->bodies[lane])
-    const sk_floats one = sk_lanes_all(1);
-    sk_floats urge = sk_lanes_min((sk_floats)MIND(urge) + rate->urge, one);
-    sk_floats thirst =
-        sk_lanes_max((sk_floats)MIND(thirst) - rate->thirst, sk_lanes_all(rate->least_thirst));
+    const sk_quad one = sk_quad_all(1);
+    sk_quad urge = sk_quad_min((sk_quad)MIND(urge) + rate->urge, one);
+    sk_quad thirst =
+        sk_quad_max((sk_quad)MIND(thirst) - rate->thirst, sk_quad_all(rate->least_thirst));
     MIND_WORD(urge) =
-        (sk_ints)sk_lanes_choose(BODY(sex) == SK_FEMALE, (sk_floats)EACH_LANE(CYCLE), urge);
-    MIND_WORD(thirst) = (sk_ints)thirst;
-    MIND_WORD(safety) = (sk_ints)sk_lanes_min((sk_floats)MIND(safety) + rate->safety, one);
+        (sk_quad_bits)sk_quad_choose(BODY(sex) == SK_FEMALE, (sk_quad)EACH_LANE(CYCLE), urge);
+    MIND_WORD(thirst) = (sk_quad_bits)thirst;
+    MIND_WORD(safety) = (sk_quad_bits)sk_quad_min((sk_quad)MIND(safety) + rate->safety, one);
 }
 
-SK_ALWAYS_INLINE void weigh(const rates *rate, const sk_ints *body, const sk_ints *mind,
-                            sk_floats *pressures)
+SK_ALWAYS_INLINE void weigh(const rates *rate, const sk_quad_bits *body, const sk_quad_bits *mind,
+                            sk_quad *pressures)
 {
-    sk_floats energy = __builtin_convertvector(BODY(energy), sk_floats);
-    sk_floats hunger =
-        sk_lanes_min(rate->starvation_level + energy * rate->hunger_per_energy, sk_lanes_all(1));
-    sk_ints mature = (sk_uints)BODY(age) >= (uint32_t)rate->maturity;
-    sk_ints courts = mature & (BODY(sex) != SK_FEMALE) & ((sk_floats)MIND(urge) > 0);
+    sk_quad energy = __builtin_convertvector(BODY(energy), sk_quad);
+    sk_quad hunger =
+        sk_quad_min(rate->starvation_level + energy * rate->hunger_per_energy, sk_quad_all(1));
+    sk_quad_bits mature = (sk_quad_unsigned)BODY(age) >= (uint32_t)rate->maturity;
+    sk_quad_bits courts = mature & (BODY(sex) != SK_FEMALE) & ((sk_quad)MIND(urge) > 0);
     pressures[SK_NECESSITY_HUNGER] = 1 - hunger;
-    pressures[SK_NECESSITY_THIRST] = 1 - (sk_floats)MIND(thirst);
-    pressures[SK_NECESSITY_URGE] = (sk_floats)(MIND(urge) & courts);
-    pressures[SK_NECESSITY_SAFETY] = 1 - (sk_floats)MIND(safety);
+    pressures[SK_NECESSITY_THIRST] = 1 - (sk_quad)MIND(thirst);
+    pressures[SK_NECESSITY_URGE] = (sk_quad)(MIND(urge) & courts);
+    pressures[SK_NECESSITY_SAFETY] = 1 - (sk_quad)MIND(safety);
 }
 
 /* Whether a search would beat sk_process_running_priority. Flight is left aside. */
-SK_ALWAYS_INLINE sk_ints is_pressed(const quartet *four, const sk_ints *mind,
-                                    const sk_floats *pressures)
+SK_ALWAYS_INLINE sk_quad_bits is_pressed(const quartet *four, const sk_quad_bits *mind,
+                                         const sk_quad *pressures)
 {
 #define LIVE(lane) ((const sk_process_mind *)four->minds[lane])->live[four->processes[lane]]
-    sk_ints type[SK_LANES];
-    sk_lanes_load(type, SK_LANES, four->types);
-    const sk_ints *live = &MIND_WORD(live);
-    sk_ints served = {0};
-    sk_floats rival = {0};
+    sk_quad_bits type[SK_QUAD];
+    sk_quad_load(type, SK_QUAD, four->types);
+    const sk_quad_bits *live = &MIND_WORD(live);
+    sk_quad_bits served = {0};
+    sk_quad rival = {0};
 #pragma GCC unroll 3
     for (int i = 0; i < SK_PROCESS_SEARCHES; i++) {
-        sk_floats pressure = pressures[SK_NECESSITY_HUNGER + i];
-        sk_ints serves = TYPE(necessity) == SK_NECESSITY_HUNGER + i;
-        served |= (sk_ints)pressure & serves;
-        rival = sk_lanes_max(rival, (sk_floats)(live[sk_process_search(i)] & ~serves) * pressure);
+        sk_quad pressure = pressures[SK_NECESSITY_HUNGER + i];
+        sk_quad_bits serves = TYPE(necessity) == SK_NECESSITY_HUNGER + i;
+        served |= (sk_quad_bits)pressure & serves;
+        rival = sk_quad_max(rival, (sk_quad)(live[sk_process_search(i)] & ~serves) * pressure);
     }
-    sk_floats running = (sk_floats)EACH_LANE(LIVE) *
-                        sk_lanes_max((sk_floats)served, (sk_floats)TYPE(least_pressure));
-    return (rival > running) & (rival > (sk_floats)live[SK_PROCESS_IDLE]);
+    sk_quad running =
+        (sk_quad)EACH_LANE(LIVE) * sk_quad_max((sk_quad)served, (sk_quad)TYPE(least_pressure));
+    return (rival > running) & (rival > (sk_quad)live[SK_PROCESS_IDLE]);
 }
 
-SK_ALWAYS_INLINE sk_ints feel_four(const rates *rate, const quartet *four, sk_floats *pressures)
+SK_ALWAYS_INLINE sk_quad_bits feel_four(const rates *rate, const quartet *four, sk_quad *pressures)
 {
-    sk_ints body[BODY_WORDS], mind[MIND_WORDS];
-    sk_lanes_load(body, BODY_WORDS, four->bodies);
-    sk_lanes_load(mind, MIND_WORDS, four->minds);
+    sk_quad_bits body[BODY_WORDS], mind[MIND_WORDS];
+    sk_quad_load(body, BODY_WORDS, four->bodies);
+    sk_quad_load(mind, MIND_WORDS, four->minds);
     pass_time(rate, four, body, mind);
     weigh(rate, body, mind, pressures);
-    sk_ints roused = is_pressed(four, mind, pressures) | (MIND(timer) == 1) | (MIND(glance) == 1) |
-                     (BODY(wound) != 0) | (MIND(process) == SK_PROCESS_FLEE) |
-                     ((sk_floats)MIND(thirst) <= rate->starvation_level);
-    MIND_WORD(timer) =
-        (sk_ints)((sk_uints)MIND_WORD(timer) - (sk_uints)(MIND_UNIT(timer) & ~roused));
+    sk_quad_bits roused = is_pressed(four, mind, pressures) | (MIND(timer) == 1) |
+                          (MIND(glance) == 1) | (BODY(wound) != 0) |
+                          (MIND(process) == SK_PROCESS_FLEE) |
+                          ((sk_quad)MIND(thirst) <= rate->starvation_level);
+    MIND_WORD(timer) = (sk_quad_bits)((sk_quad_unsigned)MIND_WORD(timer) -
+                                      (sk_quad_unsigned)(MIND_UNIT(timer) & ~roused));
     MIND_WORD(glance) -= MIND_UNIT(glance) & ~roused;
-    sk_lanes_store(mind, LEVEL_WORDS, four->minds);
+    sk_quad_store(mind, LEVEL_WORDS, four->minds);
     return roused;
 }
 
@@ -130,19 +131,19 @@ void sk_process_feel(const sk_population *population, bool thirsts, sk_process_b
                         population->species->breeding.maturity};
     const sk_pool living = population->living;
     uint32_t first = batch->first, count = batch->count, found = 0;
-    for (uint32_t i = 0; i < count; i += SK_LANES) {
+    for (uint32_t i = 0; i < count; i += SK_QUAD) {
         quartet four = quartet_at(&living, first + i, first + count - 1);
         sk_prefetch(sk_pool_at(&living, first + i).traits,
-                    SK_LANES * living.trait_count * sizeof(float));
-        sk_floats pressures[SK_NECESSITIES];
-        sk_ints roused =
-            feel_four(&rate, &four, pressures) & ((sk_ints){0, 1, 2, 3} < (int32_t)(count - i));
+                    SK_QUAD * living.trait_count * sizeof(float));
+        sk_quad pressures[SK_NECESSITIES];
+        sk_quad_bits roused = feel_four(&rate, &four, pressures) &
+                              ((sk_quad_bits){0, 1, 2, 3} < (int32_t)(count - i));
 #pragma GCC unroll 4
         for (int necessity = SK_NECESSITY_HUNGER; necessity < SK_NECESSITIES; necessity++) {
-            memcpy(&batch->pressures[necessity][i], &pressures[necessity], sizeof(sk_floats));
+            memcpy(&batch->pressures[necessity][i], &pressures[necessity], sizeof(sk_quad));
         }
 #pragma GCC unroll 4
-        for (unsigned lane = 0; lane < SK_LANES; lane++) {
+        for (unsigned lane = 0; lane < SK_QUAD; lane++) {
             batch->roused[found] = (uint8_t)(i + lane);
             found -= (uint32_t)roused[lane];
         }
@@ -151,32 +152,33 @@ void sk_process_feel(const sk_population *population, bool thirsts, sk_process_b
 }
 
 /* Returns the steps, with the tasks in the byte above them. */
-SK_ALWAYS_INLINE sk_ints intend_four(const sk_process_settings *settings, const sk_pool *living,
-                                     const quartet *four)
+SK_ALWAYS_INLINE sk_quad_bits intend_four(const sk_process_settings *settings,
+                                          const sk_pool *living, const quartet *four)
 {
 #define SPEED(lane) living->traits[four->slots[lane] * living->trait_count + SK_SPEED]
 #define PACE(lane) settings->paces[four->processes[lane]][0]
 #define HEAVY_PACE(lane) settings->paces[four->processes[lane]][1]
-    sk_ints body[BODY_WORDS], mind[CLOCK_WORDS], type[SK_LANES];
-    sk_lanes_load(body, BODY_WORDS, four->bodies);
-    sk_lanes_load(mind, CLOCK_WORDS, four->minds);
-    sk_lanes_load(type, SK_LANES, four->types);
-    sk_ints pregnant = (BODY(flags) & SK_PREGNANT) != 0;
-    sk_floats pace =
-        sk_lanes_choose(pregnant, (sk_floats)EACH_LANE(HEAVY_PACE), (sk_floats)EACH_LANE(PACE));
-    sk_ints progress =
-        MIND(stride) + __builtin_convertvector((sk_floats)EACH_LANE(SPEED) * pace, sk_ints);
-    sk_ints steps = progress >> SK_PROCESS_STEP_BITS;
+    sk_quad_bits body[BODY_WORDS], mind[CLOCK_WORDS], type[SK_QUAD];
+    sk_quad_load(body, BODY_WORDS, four->bodies);
+    sk_quad_load(mind, CLOCK_WORDS, four->minds);
+    sk_quad_load(type, SK_QUAD, four->types);
+    sk_quad_bits pregnant = (BODY(flags) & SK_PREGNANT) != 0;
+    sk_quad pace =
+        sk_quad_choose(pregnant, (sk_quad)EACH_LANE(HEAVY_PACE), (sk_quad)EACH_LANE(PACE));
+    sk_quad_bits progress =
+        MIND(stride) + __builtin_convertvector((sk_quad)EACH_LANE(SPEED) * pace, sk_quad_bits);
+    sk_quad_bits steps = progress >> SK_PROCESS_STEP_BITS;
     MIND_WORD(stride) ^= (MIND(stride) ^ (progress & (SK_PROCESS_STEP - 1))) * MIND_UNIT(stride);
     MIND_WORD(gestation) += MIND(gestation) > 0;
-    sk_lanes_store(mind, CLOCK_WORDS, four->minds);
+    sk_quad_store(mind, CLOCK_WORDS, four->minds);
 
-    sk_ints delivers = pregnant & (MIND(gestation) == 0);
-    sk_ints pursues = (TYPE(stage) > SK_STAGE_SEARCH) & (steps > 0);
-    sk_ints only_shows = (BODY(activity) != TYPE(activity)) & (steps == 0);
-    sk_ints more = delivers | pursues | only_shows;
-    sk_ints tasks = (delivers & SK_TASK_DELIVER) | (pursues & SK_TASK_PURSUE) |
-                    (more & SK_TASK_MORE) | ((TYPE(stage) == SK_STAGE_SEARCH) & SK_TASK_SEARCH);
+    sk_quad_bits delivers = pregnant & (MIND(gestation) == 0);
+    sk_quad_bits pursues = (TYPE(stage) > SK_STAGE_SEARCH) & (steps > 0);
+    sk_quad_bits only_shows = (BODY(activity) != TYPE(activity)) & (steps == 0);
+    sk_quad_bits more = delivers | pursues | only_shows;
+    sk_quad_bits tasks = (delivers & SK_TASK_DELIVER) | (pursues & SK_TASK_PURSUE) |
+                         (more & SK_TASK_MORE) |
+                         ((TYPE(stage) == SK_STAGE_SEARCH) & SK_TASK_SEARCH);
     return steps | tasks << 8;
 }
 
@@ -186,11 +188,11 @@ void sk_process_intend(const sk_population *population, const sk_process_batch *
     const sk_pool living = population->living;
     sk_process_intent *intents = ((sk_process_notes *)population->scratch)->intents;
     int64_t *ticks = &population->counters[SK_PROCESS_TICKS];
-    for (uint32_t slot = batch->first, end = slot + batch->count; slot < end; slot += SK_LANES) {
+    for (uint32_t slot = batch->first, end = slot + batch->count; slot < end; slot += SK_QUAD) {
         quartet four = quartet_at(&living, slot, end - 1);
-        sk_ints intended = intend_four(settings, &living, &four);
+        sk_quad_bits intended = intend_four(settings, &living, &four);
 #pragma GCC unroll 4
-        for (unsigned lane = 0; lane < SK_LANES; lane++) {
+        for (unsigned lane = 0; lane < SK_QUAD; lane++) {
             if (slot + lane < end) {
                 sk_process_intent *intent = &intents[slot + lane];
                 intent->steps = (uint8_t)intended[lane];

@@ -5,7 +5,6 @@
 
 enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making sieves costs more than it saves */
 
-/* As sk_is_fertile, but without its branches, which would be guessed wrongly half the time. */
 static void note_fertile(const sk_population *population, sk_process_notes *notes)
 {
     const sk_breeding breeding = population->species->breeding;
@@ -13,9 +12,7 @@ static void note_fertile(const sk_population *population, sk_process_notes *note
     uint8_t *mates = notes->mates;
     for (uint32_t slot = 0, count = population->acting; slot < count; slot++) {
         const sk_body *body = &bodies[slot];
-        bool fertile = (body->energy >= breeding.energy) &
-                       (body->age >= (uint32_t)breeding.maturity) & (body->sex != SK_MALE) &
-                       ((body->flags & SK_PREGNANT) == 0);
+        bool fertile = sk_is_ripe(&breeding, body);
         notes->intents[slot].tasks = fertile * SK_TASK_BECKON;
         if (mates) {
             sk_sieve_add_if(mates, body->cell, fertile);
@@ -90,6 +87,7 @@ static bool is_mate(const void *context, uint32_t cell)
            cell != self->body->cell && is_fertile(self->population, sk_ref_slot(other));
 }
 
+/* Enough to tell a mate where the sieve is exact. */
 static bool is_another(const void *context, uint32_t cell)
 {
     return cell != ((const sk_process_self *)context)->body->cell;
@@ -103,12 +101,39 @@ bool sk_process_is_target(const sk_process_self *self, sk_necessity necessity, u
     return necessity == SK_NECESSITY_HUNGER ? is_food(self, cell) : is_mate(self, cell);
 }
 
-uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, uint32_t centre,
-                         int32_t radius, uint32_t spin)
+static uint32_t find_mate(const sk_process_self *self, sk_search *search)
+{
+    const sk_island *island = self->population->island;
+    const sk_process_notes *notes = self->population->scratch;
+    bool sieved = notes->mates && search->radius <= SK_WIDEST_SIEVED_RADIUS;
+    search->content = SK_CREATURE;
+    search->accept = sieved && notes->still && !island->barren ? is_another : is_mate;
+    return sieved ? sk_nearest_in(&island->grid, search, notes->mates)
+                  : sk_nearest(&island->grid, search);
+}
+
+static uint32_t find_food(const sk_process_self *self, sk_search *search)
 {
     const sk_grid *grid = &self->population->island->grid;
     const sk_species *species = self->population->species;
     const sk_process_notes *notes = self->population->scratch;
+    uint32_t plants = edible_plants(self);
+    if (species->prey_diet) {
+        search->content = SK_CREATURE | (plants ? SK_PLANT : 0);
+        search->accept = is_food;
+        return sk_nearest(grid, search);
+    }
+    if (notes->food && search->radius <= SK_WIDEST_SIEVED_RADIUS) {
+        search->accept = plants == species->plant_diet ? NULL : is_food;
+        return sk_nearest_in(grid, search, notes->food);
+    }
+    return sk_nearest_plant(grid, search->cell, search->radius, plants, search->spin);
+}
+
+uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, uint32_t centre,
+                         int32_t radius, uint32_t spin)
+{
+    const sk_species *species = self->population->species;
     if (necessity == SK_NECESSITY_URGE && species->reproduction == SK_CLONAL) {
         return is_mate(self, self->body->cell) ? self->body->cell : SK_NO_CELL;
     }
@@ -116,23 +141,9 @@ uint32_t sk_process_find(const sk_process_self *self, sk_necessity necessity, ui
         return SK_NO_CELL;
     }
     self->population->counters[SK_PROCESS_SENSOR_READS]++;
+    sk_search search = {centre, radius, SK_WATER, spin, NULL, self};
     if (necessity == SK_NECESSITY_THIRST) {
-        return sk_nearest(grid, &(sk_search){centre, radius, SK_WATER, spin});
+        return sk_nearest(&self->population->island->grid, &search);
     }
-    if (necessity == SK_NECESSITY_URGE) {
-        sk_search search = {centre, radius, SK_CREATURE, spin, is_mate, self};
-        if (!notes->mates || radius > SK_WIDEST_SIEVED_RADIUS) {
-            return sk_nearest(grid, &search);
-        }
-        search.accept = notes->still && !self->population->island->barren ? is_another : is_mate;
-        return sk_nearest_in(grid, &search, notes->mates);
-    }
-    uint8_t content = (species->prey_diet ? SK_CREATURE : 0) | (edible_plants(self) ? SK_PLANT : 0);
-    sk_search search = {centre, radius, content, spin, is_food, self};
-    if (notes->food && radius <= SK_WIDEST_SIEVED_RADIUS) {
-        search.accept = edible_plants(self) == species->plant_diet ? NULL : is_food;
-        return sk_nearest_in(grid, &search, notes->food);
-    }
-    return species->prey_diet ? sk_nearest(grid, &search)
-                              : sk_nearest_plant(grid, centre, radius, edible_plants(self), spin);
+    return necessity == SK_NECESSITY_URGE ? find_mate(self, &search) : find_food(self, &search);
 }

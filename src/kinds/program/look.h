@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "base/lanes.h"
+#include "base/quad.h"
 #include "kinds/program/turn.h"
 
 /* Both go through the grid, and serve on any island. The second gives a bit for each direction. */
@@ -20,11 +20,11 @@ static inline bool sk_faces_answer(sk_command question)
 }
 
 /* Of four faces, all ones for each that passes. */
-SK_ALWAYS_INLINE sk_ints sk_faces_pass(sk_ints ids, sk_ints lengths, sk_command question,
-                                       const sk_program_mind *own)
+SK_ALWAYS_INLINE sk_quad_bits sk_faces_pass(sk_quad_bits ids, sk_quad_bits lengths,
+                                            sk_command question, const sk_program_mind *own)
 {
     int32_t id = (int32_t)own->id, length = (int32_t)own->length;
-    sk_ints full = lengths > 0;
+    sk_quad_bits full = lengths > 0;
     switch (question) {
     case SK_LFD:
         return full & (lengths != length);
@@ -44,23 +44,24 @@ SK_ALWAYS_INLINE sk_ints sk_faces_pass(sk_ints ids, sk_ints lengths, sk_command 
 }
 
 /* Of four cells in a row. */
-SK_ALWAYS_INLINE sk_ints sk_faces_pass_row(const sk_turn *turn, sk_command question, size_t first)
+SK_ALWAYS_INLINE sk_quad_bits sk_faces_pass_row(const sk_turn *turn, sk_command question,
+                                                size_t first)
 {
-    sk_ints ids, lengths;
+    sk_quad_bits ids, lengths;
     memcpy(&ids, turn->faces.ids + first, sizeof ids);
     memcpy(&lengths, turn->faces.lengths + first, sizeof lengths);
     return sk_faces_pass(ids, lengths, question, turn->mind);
 }
 
 /* Of the four neighbours that these steps lead to. */
-SK_ALWAYS_INLINE sk_ints sk_faces_pass_steps(const sk_turn *turn, sk_command question,
-                                             const uint32_t *steps)
+SK_ALWAYS_INLINE sk_quad_bits sk_faces_pass_steps(const sk_turn *turn, sk_command question,
+                                                  const uint32_t *steps)
 {
     uint32_t here = turn->body->cell;
     uint32_t a = here + steps[0], b = here + steps[1], c = here + steps[2], d = here + steps[3];
     const int32_t *ids = turn->faces.ids, *lengths = turn->faces.lengths;
-    return sk_faces_pass((sk_ints){ids[a], ids[b], ids[c], ids[d]},
-                         (sk_ints){lengths[a], lengths[b], lengths[c], lengths[d]}, question,
+    return sk_faces_pass((sk_quad_bits){ids[a], ids[b], ids[c], ids[d]},
+                         (sk_quad_bits){lengths[a], lengths[b], lengths[c], lengths[d]}, question,
                          turn->mind);
 }
 
@@ -69,20 +70,17 @@ SK_ALWAYS_INLINE unsigned sk_faces_ask_around(const sk_turn *turn, sk_command qu
 {
     const sk_grid *grid = &turn->island->grid;
     size_t here = turn->body->cell, stride = (size_t)grid->stride;
-    sk_ints bits;
+    sk_quad_bits bits;
     if (__builtin_expect(grid->edge[here], 0)) {
         const uint32_t *steps = grid->steps[grid->edge[here]];
-        bits = (sk_faces_pass_steps(turn, question, steps) & (sk_ints){1, 2, 4, 8}) |
-               (sk_faces_pass_steps(turn, question, steps + 4) & (sk_ints){16, 32, 64, 128});
+        bits = (sk_faces_pass_steps(turn, question, steps) & (sk_quad_bits){1, 2, 4, 8}) |
+               (sk_faces_pass_steps(turn, question, steps + 4) & (sk_quad_bits){16, 32, 64, 128});
     } else {
-        bits = (sk_faces_pass_row(turn, question, here - stride - 1) & (sk_ints){128, 1, 2}) |
-               (sk_faces_pass_row(turn, question, here - 1) & (sk_ints){64, 0, 4}) |
-               (sk_faces_pass_row(turn, question, here + stride - 1) & (sk_ints){32, 16, 8});
+        bits = (sk_faces_pass_row(turn, question, here - stride - 1) & (sk_quad_bits){128, 1, 2}) |
+               (sk_faces_pass_row(turn, question, here - 1) & (sk_quad_bits){64, 0, 4}) |
+               (sk_faces_pass_row(turn, question, here + stride - 1) & (sk_quad_bits){32, 16, 8});
     }
-    uint64_t halves[2];
-    memcpy(halves, &bits, sizeof halves);
-    uint64_t both = halves[0] | halves[1];
-    return (unsigned)(both | both >> 32);
+    return (unsigned)sk_quad_any_bits(bits);
 }
 
 /* Each of these two returns the new `reg`. */
@@ -110,7 +108,7 @@ SK_ALWAYS_INLINE unsigned sk_turn_check(const sk_turn *turn, sk_command question
     if (!sk_faces_answer(question) || !turn->faces.ids) {
         return place * sk_turn_ask(turn, question, place);
     }
-    sk_ints id = {turn->faces.ids[cell]}, length = {turn->faces.lengths[cell]};
+    sk_quad_bits id = {turn->faces.ids[cell]}, length = {turn->faces.lengths[cell]};
     return place & (unsigned)sk_faces_pass(id, length, question, turn->mind)[0];
 }
 
