@@ -11,7 +11,7 @@ typedef struct {
     uint8_t cells[SK_BIO_CONCEPT_INPUTS];
 } combination;
 
-static bool clash(const sk_bio_expressed *on, unsigned a, unsigned b)
+static int clash(const sk_bio_expressed *on, unsigned a, unsigned b)
 {
     return on->families[a] == on->families[b];
 }

@@ -1,6 +1,6 @@
 /* An island's minds do not fit in the nearer caches, so while one creature updates, the next one's
- * mind is asked for. It goes in portions, because a long burst stalls the processor. Sizes are
- * guessed from a mind that is already in cache. */
+ * mind is asked for. It goes in portions, because a processor drops what is past about two dozen
+ * lines under way. Sizes are guessed from a mind that is already in cache. */
 #ifndef SK_KINDS_BIOCHEM_PREFETCH_H
 #define SK_KINDS_BIOCHEM_PREFETCH_H
 
@@ -23,9 +23,7 @@ SK_ALWAYS_INLINE void sk_bio_fetch_span(const void *start, const void *end)
     __builtin_prefetch((const char *)end - 1);
 }
 
-/* What a tick's action reads. The first line must be in cache, and stands in for what is not
- * needed.
- */
+/* What a tick's action reads. The first line is in cache, and stands in for any not needed. */
 SK_ALWAYS_INLINE void sk_bio_fetch_action(const sk_bio_mind *mind)
 {
     size_t acts = -(size_t)(!mind->asleep & !mind->done);
