@@ -74,7 +74,8 @@ def pack(generator, folder):
 
 
 def test_the_archive_holds_an_install(prefix, reference, tmp_path):
-    shutil.unpack_archive(pack("TGZ", tmp_path), tmp_path / "unpacked")
+    (tmp_path / "unpacked").mkdir()
+    call("tar", "-xf", pack("TGZ", tmp_path), "-C", tmp_path / "unpacked")
     (unpacked,) = (tmp_path / "unpacked").iterdir()
     assert files_in(unpacked) == files_in(prefix)
     assert_runs_with_the_checkout_gone(unpacked, reference, tmp_path)
