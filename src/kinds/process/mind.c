@@ -105,7 +105,10 @@ void sk_process_arrive(sk_population *population, uint32_t slot)
 static void visit_genes(const sk_process_settings *settings, sk_process_mind *mind, bool innate,
                         sk_codec *codec)
 {
-    if (sk_visit_has(codec, "priorities")) {
+    if (!sk_codec_is_json(codec)) { /* the same bytes, in one call */
+        SK_VISIT_ARRAY(codec, "priorities", innate ? mind->innate : mind->live, SK_PROCESSES, 0,
+                       SK_PROCESS_HIGHEST_PRIORITY);
+    } else if (sk_visit_has(codec, "priorities")) {
         sk_visit_enter(codec, "priorities");
         for (int process = 0; process < SK_PROCESSES; process++) {
             float *value = innate ? &mind->innate[process] : &mind->live[process];
