@@ -15,8 +15,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from console import BUILT_SKERRY, executable, positive, show, spread, verdict
 from measure import BenchmarkError, cpu_seconds
-from run import BUILT_SKERRY, executable, positive, show, spread, verdict
 
 OMITTED = ["allele_count", "meals_by_age", "poison_meals_by_age"]
 OMITTED += [f"{name}_hist" for name in ("age", "generation", "parent_age", "dispersal")]

@@ -15,8 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from console import BUILT_SKERRY, executable, positive, show, spread, verdict
 from measure import BenchmarkError, high_water_mark, running
-from run import BUILT_SKERRY, executable, positive, show, spread, verdict
 
 SETTINGS = ("islands.count=1", "world.width=800", "world.height=800", "ticks=3")
 

@@ -11,9 +11,9 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
+from console import show, spread, verdict
 from measure import BenchmarkError, peak_bytes, pin
 from phases import Job, Outcome, of_kind, parse_arguments
-from run import show, spread, verdict
 
 SMALL = {"width": 16, "height": 16}
 ISLAND_COUNTS, TICKS_FOR_ISLANDS = (100, 1000, 10000), 100

@@ -1,4 +1,4 @@
-"""Runs a program to find its CPU time or its peak memory."""
+"""Runs a program to find its CPU time, its peak memory or the time of its phases."""
 
 import contextlib
 import os
@@ -10,6 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 Command = Sequence[str | Path]
+
+# The phases of a run in which its loop is at work.
+WORK = ("islands", "migration", "statistics", "records")
 
 
 class BenchmarkError(Exception):
@@ -54,6 +57,14 @@ def cpu_seconds(command: Command, folder: Path) -> float:
     with running(command, folder) as process:
         process.wait()
     return children_cpu_seconds() - before
+
+
+def phase_seconds(log: str) -> dict[str, float]:
+    """Reads the table that a run ends with: each phase's mean over the ranks."""
+    rows = re.findall(r"(\w+) +[-\d.]+ +([-\d.]+) +[-\d.]+ +[-\d.]+%$", log, re.MULTILINE)
+    if not rows:
+        raise BenchmarkError(f"the run printed no table of phases:\n{log[-2000:]}")
+    return {phase: float(seconds) for phase, seconds in rows}
 
 
 def high_water_mark(pid: int) -> int:

@@ -3,19 +3,17 @@
 import argparse
 import json
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import h5py
 
-from measure import BenchmarkError, Command, cpu_seconds
-from run import BUILT_SKERRY, executable, positive
+from console import BUILT_SKERRY, executable, positive
+from measure import WORK, BenchmarkError, Command, cpu_seconds, phase_seconds
 
 Config = dict[str, Any]
 
-WORK = ("islands", "migration", "statistics", "records")
 MPI_SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -81,10 +79,9 @@ class Job:
 
     def outcome(self) -> Outcome:
         log = (self.folder / "log").read_text()
-        rows = re.findall(r"^(\w+) +[-\d.]+ +([-\d.]+) +[-\d.]+ +[-\d.]+%$", log, re.MULTILINE)
         with h5py.File(self.folder / "run" / "stats.h5", "r") as stats:
             steps = float(stats["creature_steps"][()].sum())
             living = stats["population"][-1].sum()
-        if not rows or living == 0:
-            raise BenchmarkError(f"the run died out, or printed no table:\n{log[-2000:]}")
-        return Outcome({phase: float(seconds) for phase, seconds in rows}, steps, log)
+        if living == 0:
+            raise BenchmarkError(f"the run died out:\n{log[-2000:]}")
+        return Outcome(phase_seconds(log), steps, log)

@@ -18,9 +18,9 @@ from pathlib import Path
 
 import h5py
 
+from console import show, spread, verdict
 from measure import BenchmarkError, running
 from phases import Job, of_kind, parse_arguments
-from run import show, spread, verdict
 
 BURN_IN, TICKS = 2000, 3000
 SIDES = (96, 24, 80, 32, 64, 48, 40)

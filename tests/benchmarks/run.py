@@ -12,31 +12,18 @@ import dataclasses
 import math
 import platform
 import re
-import shutil
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 import workload
+from console import BUILT_SKERRY, executable, positive, show, spread, verdict
 from measure import BenchmarkError, pin
 from peers import PEERS, PROGRAMS
 from workload import Area, Population, Workload
 
-BUILT_SKERRY = Path(__file__).resolve().parents[2] / "build" / "skerry"
 AREA_TARGET = 1.3
-
-
-def executable(text: str) -> Path:
-    if found := shutil.which(text):
-        return Path(found).absolute()
-    raise argparse.ArgumentTypeError(f"{text} is not a program")
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be 1 or more")
-    return int(text)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -67,20 +54,8 @@ def processor() -> str:
     return model[1] if model else platform.machine()
 
 
-def spread(values: list[float], unit: str) -> str:
-    return f"{statistics.median(values):8.3f} {unit} ({min(values):.3f} to {max(values):.3f})"
-
-
-def show(label: str, text: str) -> None:
-    print(f"  {label:<42}{text}", flush=True)
-
-
 def show_rates(label: str, rates: list[float]) -> None:
     show(label, spread([rate / 1e6 for rate in rates], "M/s"))
-
-
-def verdict(target: str, met: bool) -> str:
-    return f"   target {target}: {'met' if met else 'MISSED'}"
 
 
 def peer_rate(name: str, path: Path) -> float:
@@ -110,18 +85,16 @@ def compare(population: Population, paths: dict[str, Path], rounds: int) -> None
 
 
 def compare_areas(chosen: Workload, area: Area, skerry: Path, folder: Path, rounds: int) -> None:
-    """The small island runs ten times as long, so that starting weighs the same on both."""
+    """The small island runs ten times as long, so that both do the same work."""
 
     def island(side: int, ticks: int) -> Population:
         settings = {"islands.count": 1, "world.width": side, "world.height": side}
-        timed = dataclasses.replace(chosen, ticks=ticks, work="creature_steps", also=[])
+        timed = dataclasses.replace(chosen, ticks=ticks)
         return Population(skerry, timed, folder / f"side_{side}", settings)
 
     small = island(area.side, 10 * area.ticks)
     large = island(math.ceil(area.side * math.sqrt(10)), area.ticks)
-    ratios = [
-        small.rates()["creature_steps"] / large.rates()["creature_steps"] for _ in range(rounds)
-    ]
+    ratios = [large.step_seconds() / small.step_seconds() for _ in range(rounds)]
     outcome = verdict(f"at most {AREA_TARGET} x", statistics.median(ratios) <= AREA_TARGET)
     sizes = f"{small.mean_size():.0f} to {large.mean_size():.0f}"
     show(f"cost at 10 x the area ({sizes})", spread(ratios, "x") + outcome)

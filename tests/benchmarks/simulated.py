@@ -22,9 +22,9 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from console import BUILT_SKERRY, executable, positive, show, spread, verdict
 from measure import BenchmarkError, cpu_seconds
 from phases import Job, of_kind
-from run import BUILT_SKERRY, executable, positive, show, spread, verdict
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build" / "simulated"

@@ -20,7 +20,7 @@ from typing import Any
 
 import h5py
 
-from measure import BenchmarkError, Command, cpu_seconds, peak_bytes
+from measure import WORK, BenchmarkError, Command, cpu_seconds, peak_bytes, phase_seconds
 from peers import PEERS
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
@@ -117,6 +117,12 @@ class Population:
         seconds = cpu_seconds(self.onward(), self.folder)
         variables = [self.workload.work, *self.workload.also]
         return {variable: sum(self.rows(variable)) / seconds for variable in variables}
+
+    def step_seconds(self) -> float:
+        """Gives a creature-step's wall time in the loop, so without start-up and checkpoints."""
+        cpu_seconds(self.onward(), self.folder)
+        phases = phase_seconds((self.folder / "onward" / "run.log").read_text())
+        return sum(phases[phase] for phase in WORK) / sum(self.rows("creature_steps"))
 
     def bytes_a_creature(self, larger: "Population") -> float:
         """Gives the slope of peak memory against mean population, between two sizes.

@@ -81,7 +81,7 @@ def fetch_arm_libraries(folder, state):
 
 @pytest.fixture(scope="session")
 def arm_programs(tmp_path_factory):
-    """The folder of tests/tools/probe.c and the kernels' unit test, built for Arm."""
+    """The folder of tests/tools/probe.c and the unit test of circuits, built for Arm."""
     for tool in ("qemu-aarch64", "aarch64-linux-gnu-gcc", "apt-get"):
         need(shutil.which(tool), tool)
     libraries = BUILDS / "arm64-libraries" / "usr" / "lib" / "aarch64-linux-gnu"
@@ -91,7 +91,7 @@ def arm_programs(tmp_path_factory):
     folder = build(
         "arm64",
         "probe",
-        "test_kinds_blocks_kernels",
+        "test_kinds_blocks_circuit",
         CMAKE_SYSTEM_NAME="Linux",
         CMAKE_SYSTEM_PROCESSOR="aarch64",
         CMAKE_C_COMPILER="aarch64-linux-gnu-gcc",
@@ -140,6 +140,6 @@ def test_neon_changes_nothing(scenario, request, tmp_path):
 if not ON_ARM:  # where CTest runs this program natively
 
     @pytest.mark.xdist_group("neon")
-    def test_neon_matches_the_scalar_kernel_on_brains_of_many_sizes(arm_programs):
-        report = call(*EMULATOR, arm_programs / "test_kinds_blocks_kernels")
+    def test_neon_follows_the_model_on_brains_of_many_sizes(arm_programs):
+        report = call(*EMULATOR, arm_programs / "test_kinds_blocks_circuit")
         assert "many_sizes ...passed" in report
