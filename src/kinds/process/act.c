@@ -159,8 +159,12 @@ typedef struct {
 static void pick(roster *list, const sk_process_intent *intents, const uint32_t *slots,
                  size_t count)
 {
+    enum { AHEAD = 32 };
     size_t busy = 0, involved = 0;
     for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) {
+            __builtin_prefetch(&intents[slots[i + AHEAD]]);
+        }
         uint32_t slot = slots[i];
         sk_process_intent intent = intents[slot];
         bool more = intent.tasks & SK_TASK_MORE;
