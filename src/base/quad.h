@@ -79,11 +79,25 @@ SK_ALWAYS_INLINE sk_quad sk_quad_clamp(sk_quad value)
     return sk_quad_min(sk_quad_max(value, sk_quad_all(-1)), sk_quad_all(1));
 }
 
+/* This and the next stand in for a builtin that gcc 8, which many clusters have, lacks. */
+SK_ALWAYS_INLINE sk_quad sk_quad_of_integers(sk_quad_bits value)
+{
+#if defined(__x86_64__)
+    return _mm_cvtepi32_ps((__m128i)value);
+#elif defined(__aarch64__)
+    return vcvtq_f32_s32(value);
+#else
+    return (sk_quad){(float)value[0], (float)value[1], (float)value[2], (float)value[3]};
+#endif
+}
+
 /* Toward 0. */
 SK_ALWAYS_INLINE sk_quad_bits sk_quad_truncate(sk_quad value)
 {
 #if defined(__x86_64__)
     return (sk_quad_bits)_mm_cvttps_epi32(value);
+#elif defined(__aarch64__)
+    return vcvtq_s32_f32(value);
 #else
     return (sk_quad_bits){(int32_t)value[0], (int32_t)value[1], (int32_t)value[2],
                           (int32_t)value[3]};

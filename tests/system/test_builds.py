@@ -5,6 +5,7 @@ The extra builds are optimised as users' are, and kept under build/ for the next
 
 import json
 import platform
+import re
 import shutil
 import subprocess
 
@@ -33,6 +34,14 @@ def build(name, *targets, **variables):
     call("cmake", "-S", ROOT, "-B", folder, "-DSKERRY_WERROR=ON", *definitions)
     call("cmake", "--build", folder, "--target", *targets, "--parallel", 2)
     return folder
+
+
+def test_the_source_uses_only_builtins_that_gcc_8_has():
+    """Many clusters have no newer one. Try a builtin with it before adding the name here."""
+    tried = "clz cpu_supports ctz ctzll expect mul_overflow popcount popcountll prefetch shuffle"
+    known = {*tried.split(), "unreachable", "shufflevector"}  # the last is used for clang alone
+    source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.[ch]"))
+    assert set(re.findall(r"__builtin_(\w+)", source)) <= known
 
 
 def compiler_of(run):

@@ -67,7 +67,7 @@ SK_ALWAYS_INLINE void pass_time(const rates *rate, const quartet *four, const sk
 SK_ALWAYS_INLINE void weigh(const rates *rate, const sk_quad_bits *body, const sk_quad_bits *mind,
                             sk_quad *pressures)
 {
-    sk_quad energy = __builtin_convertvector(BODY(energy), sk_quad);
+    sk_quad energy = sk_quad_of_integers(BODY(energy));
     sk_quad hunger =
         sk_quad_min(rate->starvation_level + energy * rate->hunger_per_energy, sk_quad_all(1));
     sk_quad_bits mature = (sk_quad_unsigned)BODY(age) >= (uint32_t)rate->maturity;
@@ -165,8 +165,7 @@ SK_ALWAYS_INLINE sk_quad_bits intend_four(const sk_process_settings *settings,
     sk_quad_bits pregnant = (BODY(flags) & SK_PREGNANT) != 0;
     sk_quad pace =
         sk_quad_choose(pregnant, (sk_quad)EACH_LANE(HEAVY_PACE), (sk_quad)EACH_LANE(PACE));
-    sk_quad_bits progress =
-        MIND(stride) + __builtin_convertvector((sk_quad)EACH_LANE(SPEED) * pace, sk_quad_bits);
+    sk_quad_bits progress = MIND(stride) + sk_quad_truncate((sk_quad)EACH_LANE(SPEED) * pace);
     sk_quad_bits steps = progress >> SK_PROCESS_STEP_BITS;
     MIND_WORD(stride) ^= (MIND(stride) ^ (progress & (SK_PROCESS_STEP - 1))) * MIND_UNIT(stride);
     MIND_WORD(gestation) += MIND(gestation) > 0;
