@@ -1,13 +1,10 @@
-/* An assay: which trials there are, who runs each, and their table. A rank holds two islands at a
- * time, a source and a host. */
+/* An assay: which trials there are, and who runs each. A rank holds two islands at a time, a
+ * source and a host. */
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/csv.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "run/assay_table.h"
 #include "run/stop.h"
 #include "run/survey.h"
 #include "run/trial.h"
@@ -16,9 +13,6 @@
 #include "world/terrain.h"
 
 enum { USUAL_DURATION = 200, USUAL_REPEATS = 3, MOST_TRIALS = 100000000 };
-
-static const char HEADER[] = "run,tick,species,source_island,source_habitat,test_habitat,learned,"
-                             "repeat,creatures,survivors,energy_gained,meals,poison_meals\n";
 
 typedef struct {
     sk_assay_options options;
@@ -293,24 +287,19 @@ static sk_status run_trials(const assay *self, batch *part, sk_error *error)
 
 static void add_row(assay *self, const batch *part, size_t trial)
 {
-    static const char *const learned[] = {"forget", "keep", "off"};
     const sk_model *model = model_of(part);
-    const sk_outcome *outcome = &part->outcomes[trial];
     place at = place_of(self, part, trial);
-    const char *names[] = {
-        model->species_names[at.species], part->source.config.plan.sites[at.island].name,
-        sk_habitat_name(model, (int32_t)part->homes[at.island].habitat),
-        sk_habitat_name(model, at.garden.habitat), learned[self->options.learned]};
-    sk_csv_write_text(&self->table, part->run);
-    sk_buffer_print(&self->table, ",%lld", (long long)part->source.checkpoint.summary.tick);
-    for (size_t i = 0; i < SK_COUNT(names); i++) {
-        sk_buffer_add(&self->table, ",", 1);
-        sk_csv_write_text(&self->table, names[i]);
-    }
-    sk_buffer_print(&self->table, ",%u,%lld,%lld,%lld,%lld,%lld\n", at.repeat,
-                    (long long)outcome->creatures, (long long)outcome->survivors,
-                    (long long)outcome->energy_gained, (long long)outcome->meals,
-                    (long long)outcome->poison_meals);
+    sk_assay_row row = {.run = part->run,
+                        .tick = part->source.checkpoint.summary.tick,
+                        .species = model->species_names[at.species],
+                        .source_island = part->source.config.plan.sites[at.island].name,
+                        .source_habitat =
+                            sk_habitat_name(model, (int32_t)part->homes[at.island].habitat),
+                        .test_habitat = sk_habitat_name(model, at.garden.habitat),
+                        .learned = self->options.learned,
+                        .repeat = at.repeat,
+                        .outcome = part->outcomes[trial]};
+    sk_assay_table_add(&self->table, &row);
 }
 
 static sk_status try_batch(assay *self, batch *part, sk_error *error)
@@ -373,32 +362,6 @@ static sk_status check_runs(const assay *self, sk_error *error)
     return status;
 }
 
-static bool is_table_or_empty(const char *path)
-{
-    char start[sizeof HEADER] = "";
-    struct stat about;
-    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "re") : NULL;
-    if (!file) {
-        return false;
-    }
-    size_t size = fread(start, 1, sizeof HEADER - 1, file);
-    fclose(file);
-    return size == 0 || strcmp(start, HEADER) == 0;
-}
-
-static sk_status check_out(const char *path, sk_error *error)
-{
-    if (sk_file_exists(path) && !is_table_or_empty(path)) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "%s is in the way, and is not an assay's table; choose another --out", path);
-    }
-    char *folder = sk_file_folder(path);
-    sk_status status =
-        access(folder, W_OK) == 0 ? SK_OK : sk_file_fail(error, SK_BAD_INPUT, "write", path);
-    free(folder);
-    return status;
-}
-
 static sk_status check(const assay *self, sk_error *error)
 {
     const sk_assay_options *options = &self->options;
@@ -406,22 +369,11 @@ static sk_status check(const assay *self, sk_error *error)
         (unsigned)options->learned > SK_LEARNED_OFF) {
         return sk_fail(error, SK_BAD_INPUT, "an option of the assay is out of range");
     }
-    if (options->out && sk_team_leads(&self->team) && check_out(options->out, error) != SK_OK) {
+    if (options->out && sk_team_leads(&self->team) &&
+        sk_assay_table_check_path(options->out, error) != SK_OK) {
         return error->status;
     }
     return check_runs(self, error);
-}
-
-static sk_status publish(const assay *self, FILE *out, sk_error *error)
-{
-    const sk_buffer *table = &self->table;
-    if (self->options.out) {
-        return sk_file_write(self->options.out, table->data, table->size, error);
-    }
-    if (fputs(table->data, out) < 0 || fflush(out) != 0) {
-        return sk_file_fail(error, SK_FAILED, "write", "the assay's table");
-    }
-    return SK_OK;
 }
 
 sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
@@ -431,7 +383,7 @@ sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
     self.journal.listener = leads ? options->listener : (sk_listener){0};
     self.options.duration = options->duration ? options->duration : USUAL_DURATION;
     self.options.repeats = options->repeats ? options->repeats : USUAL_REPEATS;
-    sk_buffer_print(&self.table, "%s", HEADER);
+    sk_assay_table_begin(&self.table);
     sk_status status = sk_team_agree(&self.team, check(&self, error), error);
     for (size_t i = 0; i < options->run_count && status == SK_OK; i++) {
         batch part = {options->runs[i]};
@@ -439,7 +391,8 @@ sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
         batch_free(&part);
     }
     if (status == SK_OK) {
-        status = sk_team_agree(&self.team, leads ? publish(&self, out, error) : SK_OK, error);
+        status = leads ? sk_assay_table_write(&self.table, options->out, out, error) : SK_OK;
+        status = sk_team_agree(&self.team, status, error);
     }
     sk_buffer_free(&self.table);
     sk_journal_close(&self.journal);
