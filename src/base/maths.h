@@ -21,12 +21,6 @@ static inline double sk_clamp(double value, double low, double high)
     return value < high ? value : high;
 }
 
-static inline float sk_clamp_float(float value, float low, float high)
-{
-    value = value > low ? value : low;
-    return value < high ? value : high;
-}
-
 static inline int64_t sk_min(int64_t a, int64_t b)
 {
     return a < b ? a : b;
