@@ -198,8 +198,10 @@ static void note_idle_events(sk_reader *reader)
                          sk_event_path(node, i).text, event->at);
         } else if (reader->source->parent && event->deed >= SK_DO_LABEL &&
                    sk_event_next(event, config->parent.tick) == SK_NO_MORE) {
-            sk_read_note(reader, "%s is not applied, since the branch starts after tick %d",
-                         sk_event_path(node, i).text, config->parent.tick);
+            sk_read_note(reader,
+                         "%s is not applied, since the branch starts after tick %d; to apply it, "
+                         "put it at tick %d or later",
+                         sk_event_path(node, i).text, config->parent.tick, config->parent.tick + 1);
         }
     }
 }

@@ -47,7 +47,9 @@ def test_a_branch_gets_its_own_past_settings_but_no_past_kill(tmp_path):
     events = ({"at": 0, "until": 8, "ramp": {SIZE: 100}}, {"at": 5, "kill": 1})
     branch = simulate(config(*events, ticks=9), tmp_path / "branch", "--from", parent.folder)
     assert sizes(branch) == [7, 80, 90, 100, 100]
-    assert "events[1] is not applied" in (branch.folder / "run.log").read_text()
+    log = (branch.folder / "run.log").read_text()
+    assert "events[1] is not applied" in log
+    assert "put it at tick 6 or later" in log
 
 
 def test_a_world_that_has_died_out_is_refounded(tmp_path):
