@@ -5,7 +5,8 @@
 
 #include "world/island.h"
 
-/* Rises whenever the packed form changes. Readers must go on taking the older ones. */
+/* Rises whenever the packed form changes. Readers must go on taking the older ones. See "Storage"
+ * in docs/architecture.md for what must rise with it. */
 enum { SK_PACKED_VERSION = 1 };
 
 /* Visits one section of a mind as an object named "genome", "learned" or "state". */

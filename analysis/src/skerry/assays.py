@@ -52,7 +52,7 @@ def per_creature(table: pd.DataFrame, by: list[str], measure: str) -> pd.Series[
     return sums[measure] / sums["creatures"].where(sums["creatures"] > 0)
 
 
-def local_adaptation(table: pd.DataFrame, measure: str = "energy_gained") -> pd.DataFrame:
+def local_adaptation(assay: pd.DataFrame, measure: str = "energy_gained") -> pd.DataFrame:
     """Local against foreign: a row for each run, tick and species that was assayed.
 
     In each test habitat, `local` is the measure per creature from that habitat, and `foreign` the
@@ -60,11 +60,11 @@ def local_adaptation(table: pd.DataFrame, measure: str = "energy_gained") -> pd.
     that is richer, or a population that is better everywhere, adds no `advantage`. Any column
     that was added to the table, such as a sweep's setting, keeps its rows apart.
     """
-    keys = [str(name) for name in table if name not in (*_WITHIN_A_TRIAL, *MEASURES)]
-    home = table["source_habitat"] == table["test_habitat"]
+    keys = [str(name) for name in assay if name not in (*_WITHIN_A_TRIAL, *MEASURES)]
+    home = assay["source_habitat"] == assay["test_habitat"]
     if home.all():
         raise SkerryError("local adaptation needs creatures from at least two habitats")
-    sides = table.assign(side=home.map({True: "local", False: "foreign"}))
+    sides = assay.assign(side=home.map({True: "local", False: "foreign"}))
     cells = [*keys, "test_habitat", "side"]
     sources = per_creature(sides, [*cells, "source_habitat"], measure)
     if not (sides.groupby([*keys, "test_habitat"])["side"].nunique() > 1).any():

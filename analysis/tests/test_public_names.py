@@ -1,0 +1,38 @@
+"""What the package offers and what docs/analysis.md promises are the same."""
+
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import skerry
+
+PAGE = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text()
+
+SECTIONS = {
+    "Runs": skerry.Run,
+    "Sweeps": skerry.Sweep,
+    "Measures": skerry,
+    "Plots": skerry.plot,
+    "Exports": skerry.export,
+}
+
+
+@pytest.mark.parametrize(
+    "module", [skerry, skerry.plot, skerry.export, skerry.program, skerry.report]
+)
+def test_every_exported_name_is_in_the_manual(module):
+    assert [name for name in module.__all__ if not re.search(rf"[`.]{name}\b", PAGE)] == []
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_the_manual_gives_parameters_their_real_names(section):
+    text = PAGE.split(f"\n## {section}\n")[1].split("\n## ")[0]
+    first_cells = " ".join(re.findall(r"(?m)^\| ([^|]*)", text))
+    calls = re.findall(r"`(\w+)\(([\w, =.*]*)\)`", first_cells)
+    assert calls
+    for name, listed in calls:
+        real = inspect.signature(getattr(SECTIONS[section], name)).parameters
+        given = re.findall(r"(?:^|, )\**(\w+)", listed)
+        assert given == [parameter for parameter in real if parameter != "self"][: len(given)], name
