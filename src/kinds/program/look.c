@@ -77,22 +77,39 @@ static inline unsigned directions_with(const sk_turn *turn, uint8_t content)
     return found;
 }
 
+/* All eight are asked, so that no branch waits on which are full. The creature's own cell stands in
+ * for one that is not, and that answer is dropped. */
+SK_ALWAYS_INLINE unsigned compare_around(const sk_turn *turn, measure what, relation how)
+{
+    const sk_grid *grid = &turn->island->grid;
+    range passing = range_of(how, own_measure(turn, what));
+    uint32_t here = turn->body->cell;
+    const uint32_t *steps = grid->steps[grid->edge[here]];
+    unsigned found = 0;
+#pragma GCC unroll 8
+    for (unsigned direction = SK_DIRECTIONS; direction-- > 0;) {
+        uint32_t full = grid->content[here + steps[direction]] / SK_CREATURE;
+        uint32_t value = measure_of(turn, what, here + (steps[direction] & -full));
+        found = 2 * found + (full & in_range(passing, value));
+    }
+    return found;
+}
+
 unsigned sk_turn_ask_around(const sk_turn *turn, sk_command question)
 {
     if (question == SK_LFN) {
         return directions_with(turn, SK_BLOCKED) ^ 0xff;
     }
-    unsigned full = directions_with(turn, SK_CREATURE);
     if (question == SK_LFF) {
-        return full;
+        return directions_with(turn, SK_CREATURE);
     }
-    measure what = COMPARISONS[question].what;
-    range passing = range_of(COMPARISONS[question].how, own_measure(turn, what));
-    unsigned found = 0;
-    for (; full; full &= full - 1) {
-        unsigned direction = (unsigned)__builtin_ctz(full);
-        uint32_t cell = sk_neighbour(&turn->island->grid, turn->body->cell, direction);
-        found |= (unsigned)in_range(passing, measure_of(turn, what, cell)) << direction;
+    relation how = COMPARISONS[question].how;
+    switch (COMPARISONS[question].what) {
+    case LENGTH:
+        return compare_around(turn, LENGTH, how);
+    case ID:
+        return compare_around(turn, ID, how);
+    default:
+        return compare_around(turn, AGE, how);
     }
-    return found;
 }
