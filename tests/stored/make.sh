@@ -2,7 +2,7 @@
 # Usage: tests/stored/make.sh FOLDER
 #
 # Stores a run and a branch of it in tests/stored/FOLDER, with what `inspect` says of each, now and
-# after 40 more ticks.
+# after 40 more ticks; and a sweep.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")"
 skerry=../../build/skerry
@@ -19,3 +19,8 @@ for name in run branch; do
     "$skerry" resume "$scratch/$name" --ticks $((tick + 40)) --quiet
     "$skerry" inspect "$scratch/$name" --json >"$1/$name.resumed.json"
 done
+
+rm -rf -- "${1:?}/sweep"
+"$skerry" sweep sweep.json --out "$1/sweep" --quiet
+find "$1/sweep" -name run.log -delete
+sed -i 's|"base": ".*"|"base": "../../config.json"|' "$1/sweep/sweep.json" # in place of this checkout's path
