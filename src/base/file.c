@@ -131,13 +131,13 @@ bool sk_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-bool sk_folder_exists(const char *path)
+bool sk_directory_exists(const char *path)
 {
     struct stat about;
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
-sk_status sk_folder_make(const char *path, sk_error *error)
+sk_status sk_directory_make(const char *path, sk_error *error)
 {
     char *parent = sk_copy_text(path);
     size_t length = strlen(path);
@@ -146,7 +146,7 @@ sk_status sk_folder_make(const char *path, sk_error *error)
         if (path[i] == '/' || path[i] == '\0') {
             parent[i] = '\0';
             int cause = mkdir(parent, 0777) == 0 ? 0 : errno;
-            if (cause && !sk_folder_exists(parent)) {
+            if (cause && !sk_directory_exists(parent)) {
                 errno = cause;
                 status = sk_file_fail(error, SK_FAILED, "create the folder", parent);
             }
@@ -157,7 +157,7 @@ sk_status sk_folder_make(const char *path, sk_error *error)
     return status;
 }
 
-sk_status sk_folder_check_readable(const char *path, sk_error *error)
+sk_status sk_directory_check_readable(const char *path, sk_error *error)
 {
     DIR *folder = opendir(path);
     if (!folder) {
@@ -172,7 +172,7 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-const char **sk_folder_list(const char *path, size_t *count, sk_arena *arena)
+const char **sk_directory_list(const char *path, size_t *count, sk_arena *arena)
 {
     size_t capacity = 0;
     const char **names = sk_reserve(NULL, &capacity, 1, sizeof *names);

@@ -27,16 +27,16 @@ sk_status sk_file_sync(const char *path, sk_error *error);
 sk_status sk_file_remove(const char *path, sk_error *error);
 
 bool sk_file_exists(const char *path);
-bool sk_folder_exists(const char *path);
+bool sk_directory_exists(const char *path);
 
 /* Makes the folder and any missing parents. */
-sk_status sk_folder_make(const char *path, sk_error *error);
+sk_status sk_directory_make(const char *path, sk_error *error);
 
 /* Fails if the folder is there but cannot be listed. */
-sk_status sk_folder_check_readable(const char *path, sk_error *error);
+sk_status sk_directory_check_readable(const char *path, sk_error *error);
 
 /* The names in a folder, sorted, and owned by `arena`. None if it cannot be read. */
-const char **sk_folder_list(const char *path, size_t *count, sk_arena *arena);
+const char **sk_directory_list(const char *path, size_t *count, sk_arena *arena);
 
 /* These return new text. An absolute `name` is returned as it is. */
 char *sk_file_join(const char *folder, const char *name);

@@ -146,7 +146,7 @@ static double used_within(const char *folder, int depth)
 {
     sk_arena arena = {0};
     size_t count = 0;
-    const char **names = sk_folder_list(folder, &count, &arena);
+    const char **names = sk_directory_list(folder, &count, &arena);
     double bytes = 0;
     for (size_t i = 0; i < count; i++) {
         const char *path = sk_arena_keep(&arena, sk_file_join(folder, names[i]));

@@ -130,7 +130,7 @@ sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_e
     if (!source->file) {
         return read_all(&reader, "the default config", BUILT_IN);
     }
-    if (sk_folder_exists(source->file)) {
+    if (sk_directory_exists(source->file)) {
         return sk_fail(error, SK_BAD_INPUT,
                        "%s is a folder, not a config; a run's config is the config.json in its "
                        "folder, and `skerry resume` goes on with a run",

@@ -11,7 +11,7 @@
 static sk_status judge(const char *run, bool locked, sk_inspection *inspection, sk_error *error)
 {
     bool rests = true;
-    if (sk_folder_exists(run)) {
+    if (sk_directory_exists(run)) {
         sk_folder folder;
         sk_folder_init(&folder, run);
         int32_t end = (int32_t)inspection->last_tick;

@@ -150,7 +150,7 @@ static sk_status rewind_folder(const resumption *self, sk_error *error)
     sk_running *run = self->run;
     const sk_folder *folder = &run->folder;
     if (check_disk(self, error) != SK_OK || sk_file_remove(folder->stopped, error) != SK_OK ||
-        sk_folder_make(folder->checkpoints, error) != SK_OK ||
+        sk_directory_make(folder->checkpoints, error) != SK_OK ||
         sk_folder_write_config(folder, &run->config, error) != SK_OK) {
         return error->status;
     }

@@ -56,7 +56,7 @@ sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal
     if (!sk_file_exists(run)) {
         return sk_file_fail(error, SK_BAD_INPUT, "read", run);
     }
-    if (!sk_folder_exists(run)) {
+    if (!sk_directory_exists(run)) {
         return open_verified(source, run, error);
     }
     sk_folder folder;

@@ -121,7 +121,7 @@ static sk_status choose_folder(sk_running *run, const sk_run_options *options, s
         status = sk_folder_check_free(&run->folder, &run->config, options->force, error);
     }
     if (leads && status == SK_OK) {
-        status = sk_folder_make(run->folder.root, error);
+        status = sk_directory_make(run->folder.root, error);
     }
     return sk_team_agree(run->team, status, error);
 }
@@ -132,7 +132,7 @@ static sk_status clear_folder(sk_running *run, bool force, sk_error *error)
     const sk_folder *folder = &run->folder;
     if (sk_folder_check_free(folder, &run->config, force, error) != SK_OK ||
         sk_folder_clear(folder, error) != SK_OK ||
-        sk_folder_make(folder->checkpoints, error) != SK_OK) {
+        sk_directory_make(folder->checkpoints, error) != SK_OK) {
         return error->status;
     }
     return SK_OK;

@@ -130,7 +130,7 @@ char *sk_survey_burn_in(const sk_survey *survey, const sk_task *task)
 
 sk_status sk_survey_finished(const sk_source *source, const char *run, sk_error *error)
 {
-    if (!sk_folder_exists(run)) {
+    if (!sk_directory_exists(run)) {
         return SK_OK;
     }
     int32_t end = 0;

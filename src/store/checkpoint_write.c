@@ -5,6 +5,11 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "store/checkpoint.h"
+#include "world/visit.h"
+
+/* Or an older release would take a newer checkpoint for a damaged one, and set it aside. */
+_Static_assert(SK_PACKED_VERSION == 1 && SK_FORMAT_VERSION == 1,
+               "a new packed version needs a new format version: name the pair here");
 
 uint64_t sk_checkpoint_checksum(int64_t tick, const uint64_t *index, uint32_t island_count,
                                 const sk_buffer *config)

@@ -61,7 +61,7 @@ static void create(const char *path, const sk_columns *table, const sk_plan *pla
 {
     char *folder = sk_file_folder(path);
     sk_error error;
-    if (sk_folder_make(folder, &error) != SK_OK) {
+    if (sk_directory_make(folder, &error) != SK_OK) {
         sk_fatal("%s", error.message);
     }
     free(folder);

@@ -54,7 +54,7 @@ void sk_folder_free(sk_folder *folder)
 
 sk_status sk_folder_make_new(const char *config_file, char **root, sk_error *error)
 {
-    if (sk_folder_make("runs", error) != SK_OK) {
+    if (sk_directory_make("runs", error) != SK_OK) {
         return error->status;
     }
     const char *name = config_file ? sk_file_name(config_file) : "default";
@@ -87,7 +87,7 @@ static sk_status each_match(const sk_folder *folder, const char *subfolder, cons
                             ? folder->root
                             : sk_arena_keep(&arena, sk_file_join(folder->root, subfolder));
     size_t count = 0;
-    const char **names = sk_folder_list(place, &count, &arena);
+    const char **names = sk_directory_list(place, &count, &arena);
     sk_status status = SK_OK;
     for (size_t i = 0; i < count && status == SK_OK; i++) {
         if (fnmatch(pattern, names[i], 0) == 0) {
@@ -132,13 +132,13 @@ static bool is_ours(const sk_folder *folder)
     char *lock = sk_file_join(folder->root, SK_LOCK_FILE);
     bool marked = sk_file_exists(lock);
     free(lock);
-    return marked || (sk_file_exists(folder->stats) && sk_folder_exists(folder->checkpoints));
+    return marked || (sk_file_exists(folder->stats) && sk_directory_exists(folder->checkpoints));
 }
 
 sk_status sk_folder_check_free(const sk_folder *folder, const sk_config *config, bool force,
                                sk_error *error)
 {
-    if (sk_file_exists(folder->root) && !sk_folder_exists(folder->root)) {
+    if (sk_file_exists(folder->root) && !sk_directory_exists(folder->root)) {
         return sk_fail(error, SK_BAD_INPUT, "%s is a file, but --out needs a folder", folder->root);
     }
     if (!is_ours(folder)) {
@@ -175,7 +175,7 @@ sk_status sk_folder_clear(const sk_folder *folder, sk_error *error)
 static sk_status write_inputs(const sk_folder *folder, const sk_inputs *inputs, sk_error *error)
 {
     char *place = sk_file_join(folder->root, SK_INPUTS_FOLDER);
-    sk_status status = inputs->count > 0 ? sk_folder_make(place, error) : SK_OK;
+    sk_status status = inputs->count > 0 ? sk_directory_make(place, error) : SK_OK;
     free(place);
     for (size_t i = 0; i < inputs->count && status == SK_OK; i++) {
         const sk_input *input = inputs->files[i];
@@ -216,14 +216,14 @@ static sk_status parse_config(const sk_folder *folder, cJSON **root, sk_error *e
 
 sk_status sk_folder_read_end(const sk_folder *folder, int32_t *ticks, sk_error *error)
 {
-    if (sk_folder_exists(folder->root) &&
-        sk_folder_check_readable(folder->checkpoints, error) != SK_OK) {
+    if (sk_directory_exists(folder->root) &&
+        sk_directory_check_readable(folder->checkpoints, error) != SK_OK) {
         return error->status;
     }
     if (!sk_file_exists(folder->config)) {
         return sk_fail(error, SK_BAD_INPUT, "%s holds no run: %s", folder->root,
-                       sk_folder_exists(folder->root) ? "it has no config.json"
-                                                      : "there is no such folder");
+                       sk_directory_exists(folder->root) ? "it has no config.json"
+                                                         : "there is no such folder");
     }
     if (!is_ours(folder)) {
         return sk_fail(error, SK_BAD_INPUT, "%s holds no run; to start one, use `skerry run %s`",
@@ -289,7 +289,7 @@ int64_t *sk_folder_list_checkpoints(const sk_folder *folder, size_t *count)
 {
     sk_arena arena = {0};
     size_t left = 0;
-    const char **names = sk_folder_list(folder->checkpoints, &left, &arena);
+    const char **names = sk_directory_list(folder->checkpoints, &left, &arena);
     int64_t *ticks = sk_alloc(left, sizeof *ticks);
     *count = 0;
     while (left-- > 0) {
@@ -348,7 +348,7 @@ static sk_status remove_after(const sk_folder *folder, const char *subfolder, co
     sk_arena arena = {0};
     const char *place = sk_arena_keep(&arena, sk_file_join(folder->root, subfolder));
     size_t left = 0;
-    const char **names = sk_folder_list(place, &left, &arena);
+    const char **names = sk_directory_list(place, &left, &arena);
     const char *partial = sk_arena_keep(&arena, sk_format("%s" SK_PARTIAL "*", pattern));
     sk_status status = each_match(folder, subfolder, partial, sk_file_remove, error);
     while (left-- > 0 && status == SK_OK) {

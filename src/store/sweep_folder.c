@@ -44,7 +44,7 @@ static bool was_written_by_a_sweep(const char *path)
 /* runs.csv is written second and so looked for first, since another process may be writing both. */
 sk_status sk_sweep_folder_check(const sk_sweep_folder *folder, sk_error *error)
 {
-    if (sk_file_exists(folder->root) && !sk_folder_exists(folder->root)) {
+    if (sk_file_exists(folder->root) && !sk_directory_exists(folder->root)) {
         return sk_fail(error, SK_BAD_INPUT, "%s is a file, but --out needs a folder", folder->root);
     }
     bool has_runs = sk_file_exists(folder->runs);
@@ -81,7 +81,7 @@ static bool lock_byte(const sk_sweep_folder *folder, int command, short type, ui
 
 sk_status sk_sweep_folder_open(sk_sweep_folder *folder, sk_error *error)
 {
-    if (sk_folder_make(folder->root, error) != SK_OK) {
+    if (sk_directory_make(folder->root, error) != SK_OK) {
         return error->status;
     }
     const char *path = within(folder, ".claims");

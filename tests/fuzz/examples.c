@@ -57,7 +57,7 @@ size_t fuzz_example_count(void)
         static const char folder[] = PROJECT_ROOT "/tests/scenarios";
         sk_arena arena = {0};
         size_t count = 0;
-        const char **names = sk_folder_list(folder, &count, &arena);
+        const char **names = sk_directory_list(folder, &count, &arena);
         for (size_t i = 0; i < count && example_count < MOST_EXAMPLES; i++) {
             if (sk_file_ends_with(names[i], ".json")) {
                 add_example(sk_arena_keep(&arena, sk_file_join(folder, names[i])));

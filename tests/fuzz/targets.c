@@ -67,7 +67,7 @@ void fuzz_seed_files(size_t variant, const char *folder, const char *ending, siz
     const char *path = sk_arena_keep(&arena, sk_file_join(PROJECT_ROOT, folder));
     size_t count = 0;
     size_t sown = 0;
-    const char **names = sk_folder_list(path, &count, &arena);
+    const char **names = sk_directory_list(path, &count, &arena);
     for (size_t i = 0; i < count; i++) {
         if (sk_file_ends_with(names[i], ending)) {
             sk_buffer bytes = fuzz_read(sk_arena_keep(&arena, sk_file_join(path, names[i])));

@@ -54,13 +54,13 @@ static void check_failures(void)
     sk_buffer bytes = {0};
     CU_ASSERT_EQUAL(sk_file_read("absent", &bytes, &error), SK_BAD_INPUT);
     ASSERT_CONTAINS(error.message, "cannot read absent: No such file");
-    CU_ASSERT_EQUAL(sk_folder_make("folder", &error), SK_OK);
+    CU_ASSERT_EQUAL(sk_directory_make("folder", &error), SK_OK);
     CU_ASSERT_EQUAL(sk_file_read("folder", &bytes, &error), SK_BAD_INPUT);
     ASSERT_CONTAINS(error.message, "folder: Is a directory");
     CU_ASSERT_EQUAL(sk_file_write("folder", "x", 1, &error), SK_FAILED);
-    CU_ASSERT(sk_folder_exists("folder") && !sk_file_exists("folder" SK_PARTIAL));
+    CU_ASSERT(sk_directory_exists("folder") && !sk_file_exists("folder" SK_PARTIAL));
     CU_ASSERT_EQUAL(sk_file_write("file", "x", 1, &error), SK_OK);
-    CU_ASSERT_EQUAL(sk_folder_make("file/below", &error), SK_FAILED);
+    CU_ASSERT_EQUAL(sk_directory_make("file/below", &error), SK_FAILED);
     ASSERT_CONTAINS(error.message, "cannot create the folder file");
     sk_buffer_free(&bytes);
 }
@@ -75,13 +75,13 @@ static void check_listing(void)
     static const char *const paths[] = {"a/b/z/", "a/b//m", "a/b/c", "a/b"};
     sk_error error;
     for (size_t i = 0; i < SK_COUNT(paths); i++) {
-        CU_ASSERT_EQUAL(sk_folder_make(paths[i], &error), SK_OK);
+        CU_ASSERT_EQUAL(sk_directory_make(paths[i], &error), SK_OK);
     }
     sk_arena arena = {0};
     size_t count = 0;
-    const char **names = sk_folder_list("a/b", &count, &arena);
+    const char **names = sk_directory_list("a/b", &count, &arena);
     CU_ASSERT(count == 3 && *names[0] == 'c' && *names[1] == 'm' && *names[2] == 'z');
-    sk_folder_list("absent", &count, &arena);
+    sk_directory_list("absent", &count, &arena);
     CU_ASSERT_EQUAL(count, 0);
     sk_arena_free(&arena);
 }

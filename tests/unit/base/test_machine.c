@@ -21,7 +21,8 @@ static sk_limit limit_among(const entry *files, size_t count)
     sk_error error;
     for (size_t i = 0; i < count; i++) {
         char *path = sk_arena_keep(&arena, sk_file_join(root, files[i].name));
-        CU_ASSERT_EQUAL(sk_folder_make(sk_arena_keep(&arena, sk_file_folder(path)), &error), SK_OK);
+        CU_ASSERT_EQUAL(sk_directory_make(sk_arena_keep(&arena, sk_file_folder(path)), &error),
+                        SK_OK);
         CU_ASSERT_EQUAL(sk_file_write(path, files[i].text, strlen(files[i].text), &error), SK_OK);
     }
     sk_limit limit = sk_limit_of_node(root);
