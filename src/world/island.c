@@ -109,6 +109,7 @@ static void act(sk_island *island)
     sk_random_shuffle(&island->streams[SK_STREAM_CREATURES], order, count);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         uint32_t s = sk_ref_species(order[first]);
+        end = island->model->species_count == 1 ? count : end; /* then each ref is its slot */
         for (; end < count && sk_ref_species(order[end]) == s; end++) {
             order[end] = sk_ref_slot(order[end]);
         }
@@ -127,8 +128,8 @@ static uint32_t wear(sk_population *population, sk_ref *parents)
     bool starves = sk_species_can(species, SK_CAN_STARVE);
     int32_t enough = species->breeds_unprompted ? species->breeding.energy : INT32_MAX;
     uint32_t count = 0;
-    for (uint32_t slot = 0, acting = population->acting; slot < acting; slot++) {
-        sk_body *body = sk_body_at(population, slot);
+    sk_body *body = population->living.bodies;
+    for (uint32_t slot = 0, acting = population->acting; slot < acting; slot++, body++) {
         if (sk_is_gone(body)) {
             continue;
         }
