@@ -12,8 +12,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from console import show, spread, verdict
-from measure import BenchmarkError, peak_bytes, pin
-from phases import Job, Outcome, of_kind, parse_arguments
+from measure import BenchmarkError, cpu_seconds, peak_bytes, pin
+from phases import Config, Job, Outcome, of_kind, parse_arguments
 
 SMALL = {"width": 16, "height": 16}
 ISLAND_COUNTS, TICKS_FOR_ISLANDS = (100, 1000, 10000), 100
@@ -41,14 +41,25 @@ def show_ratio(label: str, tops: list[float], bottoms: list[float], most: float)
     show(label, spread(ratios, "x") + verdict(f"at most {most:g} x", met))
 
 
+def evolved_founders(skerry: Path, folder: Path) -> Config:
+    """Evolves a few small islands, and gives founders drawn from them, at their density."""
+    islands = 16
+    job = Job(skerry, folder, of_kind("blocks", islands, world=SMALL))
+    job.burn_in(BURN_IN)
+    cpu_seconds([skerry, "creatures", "burn_in"], folder)
+    file = (folder / "log").rename(folder / "evolved.jsonl")
+    return {"file": str(file), "count": len(file.read_text().splitlines()) // islands}
+
+
 def more_islands(skerry: Path, folder: Path, rounds: int) -> None:
-    print(
-        f"\nblocks on islands of 16 x 16, {TICKS_FOR_ISLANDS} ticks from the founders", flush=True
-    )
+    print(f"\nevolved blocks on islands of 16 x 16, for {TICKS_FOR_ISLANDS} ticks", flush=True)
+    species = {"a": {"kind": "blocks", "founders": evolved_founders(skerry, folder / "evolved")}}
     costs: dict[int, list[float]] = {count: [] for count in ISLAND_COUNTS}
     for _ in range(rounds):
         for count, each in costs.items():
-            job = Job(skerry, folder / "islands", of_kind("blocks", count, world=SMALL))
+            job = Job(
+                skerry, folder / "islands", of_kind("blocks", count, world=SMALL, species=species)
+            )
             each.append(cost(job.run(TICKS_FOR_ISLANDS)))
     for count, each in costs.items():
         show(f"{count} islands, a creature-step", spread(each, "ns"))
