@@ -26,9 +26,12 @@ static bool stepped(sk_planner_self *self, bool moved)
     return moved;
 }
 
+/* A mind that was read in may remember a place past the island's edge. There is no way to it. */
 static uint32_t cell_of_place(const sk_planner_self *self, sk_place place)
 {
-    return sk_cell_at(self->grid, self->mind->places[place].x, self->mind->places[place].y);
+    uint32_t cell =
+        sk_cell_at(self->grid, self->mind->places[place].x, self->mind->places[place].y);
+    return cell != SK_NO_CELL ? cell : self->body->cell;
 }
 
 static bool approach(sk_planner_self *self, sk_place place)

@@ -1,6 +1,7 @@
 /* Each need has something that raises it and an action that relieves it; and alarm spreads. */
 #include <stdio.h>
 
+#include "kinds/planner/steps.h"
 #include "stage.h"
 #include "world/energy.h"
 
@@ -209,4 +210,19 @@ TEST(hunger_follows_appetite_and_a_meal_quiets_it_while_it_digests)
     CU_ASSERT_EQUAL(hunger_after(", 'appetite': 2.2", 1), SK_SEVERITY_WARNING);
     CU_ASSERT_EQUAL(hunger_after(", 'digestion_time': 10", 10), SK_SEVERITY_DEBUG);
     CU_ASSERT_EQUAL(hunger_after(", 'digestion_time': 10", 11), SK_SEVERITY_NOTICE);
+}
+
+TEST(a_remembered_place_past_the_sea_leads_nowhere)
+{
+    fixture *world = fixture_open(
+        "{'world': {'width': 9, 'height': 9, 'edges': 'sea'},"
+        " 'species': {'goblin': {'kind': 'planner', 'founders': {'count': 0},"
+        "                        'traits': {'speed': {'initial': 1, 'variation': 0}}}}}");
+    sk_planner_self goblin = stage_goblin(world, 4, 4);
+    uint32_t start = goblin.body->cell;
+    goblin.mind->known |= 1U << SK_PLACE_HOME;
+    goblin.mind->places[SK_PLACE_HOME].x = 500;
+    CU_ASSERT_EQUAL(sk_planner_walk(&goblin, SK_PLACE_HOME), SK_STEP_UNDER_WAY);
+    CU_ASSERT_EQUAL(goblin.body->cell, start);
+    fixture_close(world);
 }
