@@ -196,8 +196,18 @@ static void store(sk_config *config)
     if (sk_config_unpack(&stored, &packed, -1, &error) != SK_OK) {
         fuzz_fail("an accepted config is refused once stored", error.message);
     }
+    /* Keys that were worked out late stand last, until the stored form is read. */
+    if (!cJSON_Compare(config->resolved, stored.resolved, true)) {
+        fuzz_fail("a config", "a value differs once it is stored and read");
+    }
+    sk_buffer_free(&packed);
+    sk_config_pack(&stored, &packed);
+    sk_config_free(&stored);
+    if (sk_config_unpack(&stored, &packed, -1, &error) != SK_OK) {
+        fuzz_fail("a stored config is refused once stored again", error.message);
+    }
     sk_config_pack(&stored, &repacked);
-    require_same(packed, repacked, "a config");
+    require_same(packed, repacked, "a stored config");
     sk_config_free(&stored);
 }
 
