@@ -13,8 +13,14 @@
 enum { AHEAD, LEFT, RIGHT, RAYS };
 static const unsigned TURNS[RAYS] = {0, SK_DIRECTIONS - 1, 1};
 
-/* The lines of a typical circuit. Asking for them is shared between two loops. */
-enum { EARLY_LINES = 5, LATE_LINES = 6 };
+/* A circuit's sensors are asked for a batch ahead. Then its size is known, and the rest is asked
+ * for from both ends, which covers up to two fours of neurons and two of actions without a branch.
+ */
+enum {
+    SENSORS_SIZE = 4 * SK_CACHE_LINE,
+    NEURONS_SIZE = 7 * SK_CACHE_LINE,
+    ACTIONS_SIZE = 6 * SK_CACHE_LINE
+};
 
 /* What the senses start from, gathered from bodies and the island. */
 typedef struct {
@@ -54,12 +60,6 @@ static uint8_t whole(float trait, uint64_t luck)
     return (uint8_t)(((int32_t)(trait * 65536) + (uint16_t)luck) >> 16);
 }
 
-/* It is no fault to ask for what lies past the last mind. */
-SK_ALWAYS_INLINE void fetch(const sk_circuit *circuit, ptrdiff_t onward, size_t first, size_t lines)
-{
-    sk_prefetch((const char *)circuit + onward + first * SK_CACHE_LINE, lines * SK_CACHE_LINE);
-}
-
 SK_ALWAYS_INLINE void gather_from_bodies(sk_batch *batch, facts *known)
 {
     const sk_pool pool = batch->population->living;
@@ -70,7 +70,7 @@ SK_ALWAYS_INLINE void gather_from_bodies(sk_batch *batch, facts *known)
     uint32_t curious = 0, reads = 0;
     for (size_t i = 0, count = batch->count; i < count; i++) {
         const sk_circuit *circuit = (const sk_circuit *)mind;
-        fetch(circuit, onward, 0, EARLY_LINES);
+        sk_prefetch(mind + onward, SENSORS_SIZE); /* no fault, if that is past the last */
         __builtin_prefetch((const char *)&batch->bodies[i] +
                            (onward < 0 ? -1 : 1) * (ptrdiff_t)sizeof(sk_body[SK_BATCH]));
         uint64_t luck = batch->sense_luck[i];
@@ -202,14 +202,14 @@ SK_ALWAYS_INLINE void fill_sensors(const sk_batch *batch)
 {
     const size_t mind_size = batch->population->living.mind_size;
     const size_t sheet_size = batch->blocks->sheet_size;
-    const ptrdiff_t onward = batch->onward;
     const float keep = (float)batch->blocks->activity_memory;
     unsigned char *mind = batch->minds;
     float *sheet = batch->sheets;
     const float *readings = (const float *)batch->readings;
     for (const float *end = readings + batch->count; readings < end; readings++) {
-        fetch((sk_circuit *)mind, onward, EARLY_LINES, LATE_LINES);
         sk_circuit_parts parts = sk_circuit_open((sk_circuit *)mind);
+        sk_prefetch(mind + SENSORS_SIZE, NEURONS_SIZE);
+        sk_prefetch((char *)parts.actions_end - 1 - (ACTIONS_SIZE - SK_CACHE_LINE), ACTIONS_SIZE);
         for (sk_sensors *four = parts.sensors; four < parts.sensors_end; four++) {
             const uint16_t *at = four->readings;
             float values[SK_QUAD] = {readings[at[0]], readings[at[1]], readings[at[2]],
