@@ -39,9 +39,9 @@ sort_folder() {
 
 tidy() {
     # Configuring is enough to get compile_commands.json. Those flags may be meant for gcc.
-    quietly cmake --preset tests &&
+    quietly cmake --preset tests -B build-lint &&
         printf '%s\0' "$@" | xargs -0 -n 1 -P "$(cpu_count)" \
-            clang-tidy -p build --quiet --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics
+            clang-tidy -p build-lint --quiet --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics
 }
 
 # check NAME FILE_COUNT COMMAND...
