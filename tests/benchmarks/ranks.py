@@ -40,7 +40,7 @@ CHANGING = {
 }
 
 
-def side_by_side(halves: list[Job]) -> float:
+def side_by_side(halves: list[Job]) -> list[float]:
     """Gives the creature-steps a second of two runs at once, each on a core of its own."""
     first, second = (
         running(["taskset", "-c", str(core), *job.command(BURN_IN + TICKS)], job.folder)
@@ -49,7 +49,7 @@ def side_by_side(halves: list[Job]) -> float:
     with first as one, second as other:
         one.wait()
         other.wait()
-    return sum(run.steps / run.seconds for run in (job.outcome() for job in halves))
+    return [run.steps / run.seconds for run in (job.outcome() for job in halves)]
 
 
 def equal(skerry: Path, folder: Path, rounds: int) -> None:
@@ -59,14 +59,18 @@ def equal(skerry: Path, folder: Path, rounds: int) -> None:
     whole.burn_in(BURN_IN, ranks=2)
     for half in halves:
         half.burn_in(BURN_IN)
-    ours, theirs = [], []
+    ours, theirs, evenness = [], [], []
     for _ in range(rounds):
         run = whole.run(BURN_IN + TICKS, ranks=2)
         ours.append(run.steps / run.seconds / 1e6)
-        theirs.append(side_by_side(halves) / 1e6)
+        rates = side_by_side(halves)
+        theirs.append(sum(rates) / 1e6)
+        evenness.append(100 * min(rates) / statistics.mean(rates))
     shares = [100 * our / their for our, their in zip(ours, theirs, strict=True)]
     show("2 ranks", spread(ours, "M steps/s"))
     show("2 independent runs", spread(theirs, "M steps/s"))
+    # Ranks that meet at each departure go at the pace of whichever core is slower just then.
+    show("the slower of those, over their mean", spread(evenness, "%"))
     show("their ratio", spread(shares, "%") + verdict("95 %", statistics.median(shares) >= 95))
 
 
