@@ -206,7 +206,12 @@ void sk_island_visit(sk_island *island, sk_codec *codec)
     SK_VISIT(codec, "tick", &island->tick, 0, SK_MOST_TICKS);
     SK_VISIT(codec, "serial", &island->serial, 0, LARGEST_ID / model->island_count);
     for (int i = 0; i < SK_STREAMS; i++) {
-        sk_visit_bits(codec, "stream", island->streams[i].state, 256);
+        uint64_t *state = island->streams[i].state;
+        sk_visit_bits(codec, "stream", state, 256);
+        /* It would give 0 for ever, and draws that retry would never end. */
+        if (sk_codec_reads(codec) && (state[0] | state[1] | state[2] | state[3]) == 0) {
+            sk_codec_fail(codec, "stream", "it is all zeros");
+        }
     }
     sk_grid_visit(&island->grid, codec, model->plant_count, model->species_count);
     sk_plants_visit(island, codec);

@@ -88,6 +88,20 @@ TEST(a_creature_out_of_place_or_out_of_range_is_refused)
     }
 }
 
+TEST(a_random_stream_of_zeros_is_refused)
+{
+    for (int stream = 0; stream < SK_STREAMS; stream++) {
+        fixture *world = busy();
+        for (uint64_t last = 0; last < 2; last++) {
+            world->island->streams[stream] = (sk_random){{0, 0, 0, last}};
+            sk_buffer packed = pack(world);
+            CU_ASSERT_EQUAL(unpacks(world, packed.data, packed.size), last != 0);
+            sk_buffer_free(&packed);
+        }
+        fixture_close(world);
+    }
+}
+
 TEST(a_creature_prints_as_one_line_of_json_with_its_embryos)
 {
     fixture *world = busy();
