@@ -34,6 +34,12 @@ MPI_SETTINGS = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
 }
+# Open MPI 5's mpirun ignores orte_execute_quiet, and at times adds this to a failed run's stderr.
+EXIT_NOTICE = re.compile(
+    r"^-+\nprterun detected that one or more processes exited with non-zero status,\n"
+    r"thus causing .*\n\n +Process name: .*\n +Exit code: .*\n-+\n",
+    re.MULTILINE,
+)
 
 
 def need(present, what):
@@ -64,6 +70,7 @@ def skerry(*arguments, ranks=None, status=0, env=None, cwd=None, program=PROGRAM
         check=False,
     )
     assert status is None or result.returncode == status, result.stdout + result.stderr
+    result.stderr = EXIT_NOTICE.sub("", result.stderr)
     return result
 
 
