@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "build_info.h"
+#include "store/write_watch.h"
 #include "world/model.h"
 
 enum { CAUSE_SIZE = 300 };
@@ -188,13 +189,17 @@ sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error)
 
 void sk_h5_flush(sk_h5 *file)
 {
+    sk_watch_writes(file->path);
     sk_h5_check(file, H5Fflush(file->id, H5F_SCOPE_LOCAL), "write");
+    sk_watch_writes(NULL);
 }
 
 void sk_h5_close(sk_h5 *file)
 {
     if (file->id > 0) {
+        sk_watch_writes(file->path);
         sk_h5_check(file, H5Fclose(file->id), file->error ? "read" : "write");
+        sk_watch_writes(NULL);
     }
     free(file->path);
     file->id = 0;

@@ -129,9 +129,16 @@ def test_faults_on_the_second_rank_end_both(kind, stride, config, tmp_path):
     assert fail_among_ranks(kind, 1, itertools.count(1, stride), config, tmp_path) >= 3
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("kind", ["allocation", "write"])
-@pytest.mark.parametrize("rank", [0, 1])
+@pytest.mark.parametrize(
+    ("kind", "rank"),
+    [
+        # Rank 0 writes HDF5's metadata, in the middle of collective calls.
+        ("write", 0),
+        pytest.param("write", 1, marks=pytest.mark.long),
+        pytest.param("allocation", 0, marks=pytest.mark.long),
+        pytest.param("allocation", 1, marks=pytest.mark.long),
+    ],
+)
 def test_every_fault_on_two_ranks(kind, rank, config, tmp_path):
     count = fail_among_ranks(kind, rank, itertools.count(1), config, tmp_path)
     print(f"{count} faults")
