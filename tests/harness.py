@@ -34,10 +34,11 @@ MPI_SETTINGS = {
     "OMPI_MCA_pml": "ob1",
     "OMPI_MCA_btl": "self,vader",
 }
-# Open MPI 5's mpirun ignores orte_execute_quiet, and at times adds this to a failed run's stderr.
+# Open MPI 5's mpirun ignores orte_execute_quiet, and at times adds these to a failed run's stderr.
 EXIT_NOTICE = re.compile(
     r"^-+\nprterun detected that one or more processes exited with non-zero status,\n"
-    r"thus causing .*\n\n +Process name: .*\n +Exit code: .*\n-+\n",
+    r"thus causing .*\n\n +Process name: .*\n +Exit code: .*\n-+\n"
+    r"|^\[\S+\] PMIX ERROR: PMIX_ERR_UNREACH in file \S*pmix_server\.c at line \d+\n",
     re.MULTILINE,
 )
 
