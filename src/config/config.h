@@ -5,7 +5,10 @@
 #include "archipelago/plan.h"
 #include "config/inputs.h"
 
-enum { SK_CONFIG_VERSION = 1 };
+enum { SK_CONFIG_VERSION = 2 };
+
+/* Starts each line of a config's notes that is a warning. */
+#define SK_WARNING_MARK "warning: "
 
 typedef struct {
     int32_t count;

@@ -40,6 +40,10 @@ sk_status sk_read_blame(sk_reader *reader, const cJSON *node, const char *path);
 
 void sk_read_note(sk_reader *reader, const char *format, ...) SK_PRINTF(2, 3);
 
+/* A note that --quiet does not hide, for input that probably does not mean what it is read as. The
+ * format must be a literal. */
+#define sk_read_warning(reader, ...) sk_read_note(reader, SK_WARNING_MARK __VA_ARGS__)
+
 /* settings.c */
 
 /* Applies one PATH=VALUE from the command line. */

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "config/config.h"
+
 static void write_log(sk_journal *journal)
 {
     if (journal->log && journal->unlogged.size > 0) {
@@ -57,7 +59,10 @@ void sk_journal_release(sk_journal *journal)
 {
     for (const char *line = journal->held.data; line && *line;) {
         size_t length = strcspn(line, "\n");
-        sk_journal_say(journal, SK_NOTE, "%.*s", (int)length, line);
+        bool warns = strncmp(line, SK_WARNING_MARK, strlen(SK_WARNING_MARK)) == 0;
+        size_t mark = warns ? strlen(SK_WARNING_MARK) : 0;
+        sk_journal_say(journal, warns ? SK_WARNING : SK_NOTE, "%.*s", (int)(length - mark),
+                       line + mark);
         line += length + (line[length] == '\n');
     }
     sk_buffer_free(&journal->held);
