@@ -99,9 +99,9 @@ def test_a_run_with_no_rows_opens_and_says_so(neutral, altered):
 
 def test_a_newer_format_is_refused(neutral, altered):
     with pytest.raises(
-        skerry.SkerryError, match="format version 2, but this package reads up to 1"
+        skerry.SkerryError, match="format version 3, but this package reads up to 2"
     ):
-        skerry.open(altered(neutral, format_version=2))
+        skerry.open(altered(neutral, format_version=3))
 
 
 def test_what_is_not_a_run_is_named_for_what_it_is(neutral, sweep, tmp_path):

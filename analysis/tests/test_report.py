@@ -120,8 +120,8 @@ def test_what_was_omitted_is_left_out(make, neutral_config):
 
 
 def test_the_command_fails_with_a_message(neutral, altered, tmp_path, capsys):
-    assert main(["report", str(altered(neutral, format_version=2))]) == 2
-    assert "format version 2" in capsys.readouterr().err
+    assert main(["report", str(altered(neutral, format_version=3))]) == 2
+    assert "format version 3" in capsys.readouterr().err
     out = tmp_path / "absent" / "out.csv"
     assert main(["export", "tidy_csv", str(neutral.folder), "--out", str(out)]) == 1
     assert f"cannot write {out}: No such file" in capsys.readouterr().err

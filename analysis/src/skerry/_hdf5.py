@@ -13,7 +13,7 @@ import numpy as np
 
 from skerry.errors import SkerryError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _DIMENSION_SCALE_ATTRIBUTES = {"CLASS", "DIMENSION_LIST", "NAME", "REFERENCE_LIST"}
 
@@ -54,6 +54,11 @@ def attribute(item: h5py.HLObject, name: str) -> Any:
 def names(file: h5py.File, what: str) -> list[str]:
     """The name for each number of an island, species, plant, label or trait."""
     return list(json.loads(attribute(file, f"{what}_names")))
+
+
+def has_attribute(file: h5py.File, dataset: str, name: str) -> bool:
+    """Asks without opening the dataset, which costs several times as much."""
+    return bool(h5py.h5a.exists(file.id, name.encode(), obj_name=dataset.encode()))
 
 
 def attributes(item: h5py.HLObject) -> dict[str, Any]:

@@ -92,7 +92,8 @@ def _shared_attrs(holders: list[xr.Variable]) -> dict[Any, Any]:
     return {
         name: value
         for name, value in holders[0].attrs.items()
-        if isinstance(value, str) or all(np.array_equal(value, h.attrs[name]) for h in holders)
+        if isinstance(value, str)
+        or all(np.array_equal(value, h.attrs.get(name, ())) for h in holders)
     }
 
 

@@ -19,6 +19,8 @@ from skerry.errors import SkerryError
 
 _NAMED_DIMENSIONS = ("island", "species", "plant", "label")
 ROUTE_ENDS = ("route_from", "route_to")
+# Marks the rows of an integer variable that date from before the program recorded it.
+FILL = "_FillValue"
 
 
 @dataclass(frozen=True)
@@ -26,18 +28,25 @@ class _Source:
     """The rows that were complete at opening. No file stays open, so nothing can go stale."""
 
     path: Path
-    rows: int
+    ticks: NDArray[np.int64]
     config: str
 
-    def read(self, name: str, key: tuple[Any, ...]) -> NDArray[Any]:
+    def read(self, name: str, fill: int | None, key: tuple[Any, ...]) -> NDArray[Any]:
         with _hdf5.opened(self.path) as file:
             values: NDArray[Any] = file[name][key]
             # Asked afterwards, because a resume may lower rows_done while we read.
-            if int(file["rows_done"][()]) < self.rows or not self._is_same_run(file):
+            if not self._has_same_rows(file) or not self._is_same_run(file):
                 raise SkerryError(
                     f"{self.path.parent} was rewound or replaced after it was opened; open it again"
                 )
-            return values
+        return values if fill is None else np.where(values == fill, np.nan, values)
+
+    def _has_same_rows(self, file: h5py.File) -> bool:
+        rows = len(self.ticks)
+        if int(file["rows_done"][()]) < rows:
+            return False
+        # A resume to a later tick puts an ordinary row in the place of the closing one.
+        return rows == 0 or bool(file["tick"][rows - 1] == self.ticks[-1])
 
     def _is_same_run(self, file: h5py.File) -> bool:
         config = _hdf5.attribute(file, "config")
@@ -51,6 +60,7 @@ class _Form(NamedTuple):
     dims: list[str]
     dtype: np.dtype[Any]
     attrs: dict[str, Any]
+    fill: int | None
 
 
 # The form of each dataset. Reading it is most of the cost of opening, and replicates share it.
@@ -64,17 +74,18 @@ def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
         if "rows_done" not in file:
             raise SkerryError(f"{path} does not hold a run's statistics")
         attrs = _hdf5.attributes(file)
-        source = _Source(path.resolve(), int(file["rows_done"][()]), attrs["config"])
-        if layout.keys() != set(file) - {"rows_done"}:
+        rows = int(file["rows_done"][()])
+        if not _fits(layout, file):
             layout.clear()
             layout.update(_read_layout(file))
-        coords = _coordinates(file, layout, attrs, source.rows)
+        coords = _coordinates(file, layout, attrs, rows)
+    source = _Source(path.resolve(), coords["tick"].values, attrs["config"])
     variables = {
         name: lazy_variable(
             form.dims,
             [coords[dim].size for dim in form.dims],
-            form.dtype,
-            partial(source.read, name),
+            form.dtype if form.fill is None else np.dtype(float),
+            partial(source.read, name, form.fill),
             form.attrs,
         )
         for name, form in layout.items()
@@ -83,17 +94,25 @@ def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
     return xr.Dataset(variables, coords | _species_facts(attrs), attrs)
 
 
+def _fits(layout: Layout, file: h5py.File) -> bool:
+    """Replicates differ if an older release began some of them."""
+    return layout.keys() == set(file) - {"rows_done"} and all(
+        (form.fill is not None) == _hdf5.has_attribute(file, name, FILL)
+        for name, form in layout.items()
+        if form.dtype.kind == "i"
+    )
+
+
 def _read_layout(file: h5py.File) -> Layout:
     datasets = {name: data for name, data in file.items() if name != "rows_done"}
     scales = {data.id: name for name, data in datasets.items() if data.is_scale}
-    return {
-        name: _Form(
-            [name] if data.id in scales else [scales[axis[0].id] for axis in data.dims],
-            data.dtype,
-            _hdf5.attributes(data),
-        )
-        for name, data in datasets.items()
-    }
+    layout = {}
+    for name, data in datasets.items():
+        dims = [name] if data.id in scales else [scales[axis[0].id] for axis in data.dims]
+        attrs = _hdf5.attributes(data)
+        fill = attrs.pop(FILL, None)
+        layout[name] = _Form(dims, data.dtype, attrs, fill if data.dtype.kind == "i" else None)
+    return layout
 
 
 def _names(attrs: dict[str, Any], dimension: str) -> NDArray[np.str_]:

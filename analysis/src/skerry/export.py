@@ -15,6 +15,7 @@ import xarray as xr
 from skerry import _hdf5, creatures
 from skerry._files import PathLike, replacing, writing
 from skerry._select import Results, blocks, one_species, stats_of, variable
+from skerry._stats import FILL
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.lineage import NOBODY, Phylogeny, children_of, only_tree
 from skerry.run import Run, only_run
@@ -114,33 +115,35 @@ def vcf(run: Run, path: PathLike, species: str | None = None, tick: int | None =
 def tidy_csv(results: Results, path: PathLike, variables: Sequence[str] | None = None) -> Path:
     """A row for each run, tick, island and species, and a column for each variable.
 
-    Variables with other dimensions, such as `meals` or `flow`, are written only if named.
+    Variables with other dimensions, such as `meals` or `flow`, are written only if named. One of a
+    whole island, such as `land`, is repeated for each species.
     """
     stats = stats_of(results)
     if variables is None:
         variables = [str(name) for name, v in stats.items() if not _FINER_DIMENSIONS & set(v.dims)]
-    shapes = {variable(stats, name).dims for name in variables}
+    shapes = {frozenset(variable(stats, name).dims) - {"species"} for name in variables}
     if not shapes:
         raise NotRecordedError("there are no statistics to export yet")
     if len(shapes) > 1:
         raise SkerryError("the variables of one table must have the same dimensions")
+    finest = [name for name in variables if "species" in stats[name].dims] or list(variables)
     chosen = stats[list(variables)].drop_vars(["marker_count", "clonal"], errors="ignore")
     with writing(path) as file:
-        for index, block in enumerate(blocks(chosen, variables[0], _CSV_ROWS_AT_ONCE)):
-            _tidy(block, variables).to_csv(file, index=False, header=index == 0)
+        for index, block in enumerate(blocks(chosen, finest[0], _CSV_ROWS_AT_ONCE)):
+            _tidy(block, variables, finest).to_csv(file, index=False, header=index == 0)
     return Path(path)
 
 
-def _tidy(stats: xr.Dataset, variables: Sequence[str]) -> pd.DataFrame:
+def _tidy(stats: xr.Dataset, variables: Sequence[str], finest: list[str]) -> pd.DataFrame:
     text = {
         name: coord.variable.to_base_variable().copy(data=_inert_all(coord.values))
         for name, coord in stats.coords.items()
         if coord.dtype.kind in "UO"
     }
-    dims = stats[variables[0]].dims
+    dims = stats[finest[0]].dims
     stats = stats.assign_coords(text)
     frame = stats.to_dataframe(dims) if dims else stats.expand_dims("row").to_dataframe()
-    frame = frame.dropna(how="all", subset=list(variables)).reset_index(drop=not dims)
+    frame = frame.dropna(how="all", subset=finest).reset_index(drop=not dims)
     return frame[[name for name in frame if name not in variables] + list(variables)]
 
 
@@ -170,7 +173,7 @@ def archive(run: Run, path: PathLike) -> Path:
             if name in stats.coords:
                 new[name] = old[name][: stats[name].size]
             elif name in stats:
-                _copy_compressed(stats, name, new)
+                _copy_compressed(stats[name], old[name], new)
             _copy_attributes(old[name], new[name])
         for dim in stats.dims:
             new[dim].make_scale(dim)
@@ -185,13 +188,16 @@ def _copy_attributes(old: h5py.HLObject, new: h5py.HLObject) -> None:
         new.attrs.create(name, old.attrs[name], dtype=old.attrs.get_id(name).dtype)
 
 
-def _copy_compressed(stats: xr.Dataset, name: str, new: h5py.File) -> None:
-    shape, dtype = stats[name].shape, stats[name].dtype
+def _copy_compressed(values: xr.DataArray, old: h5py.Dataset, new: h5py.File) -> None:
+    shape = values.shape
     if 0 in shape:
-        new.create_dataset(name, shape, dtype)
+        new.create_dataset(old.name, shape, old.dtype)
         return
-    rows = min(shape[0], max(1, _CHUNK_VALUES * shape[0] // stats[name].size))
+    rows = min(shape[0], max(1, _CHUNK_VALUES * shape[0] // values.size))
     packing = {"chunks": (rows, *shape[1:]), "compression": "gzip", "shuffle": True}
-    data = new.create_dataset(name, shape, dtype, fletcher32=True, **packing)
+    data = new.create_dataset(old.name, shape, old.dtype, fletcher32=True, **packing)
     for first in range(0, shape[0], 16 * rows):
-        data[first : first + 16 * rows] = stats.variables[name][first : first + 16 * rows].values
+        part = values[first : first + 16 * rows]
+        if FILL in old.attrs:
+            part = part.fillna(_hdf5.attribute(old, FILL))
+        data[first : first + 16 * rows] = part.values

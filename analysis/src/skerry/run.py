@@ -33,9 +33,10 @@ class Run:
         self.status = "running" if running else self._resting_status(checkpoints)
 
     def _resting_status(self, checkpoints: dict[int, Path]) -> str:
-        end, every = self.config["ticks"], self.config["output"]["every"]
+        end, output = self.config["ticks"], self.config["output"]
+        last_row = end if output.get("last_tick") else end - end % output["every"]
         # Checkpoints are large, and often left behind when results are copied.
-        has_every_row = self.tick is not None and self.tick + every > end
+        has_every_row = self.tick is not None and self.tick >= last_row
         if max(checkpoints) >= end if checkpoints else has_every_row:
             return "finished"
         return "stopped" if (self.folder / ".stopped").exists() else "interrupted"
