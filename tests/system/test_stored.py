@@ -1,51 +1,139 @@
-"""Runs that were stored in each format open, whole, and resume."""
+"""Runs and sweeps that were stored in each format open, whole, and go on as they would have."""
 
+import csv
 import json
 import shutil
 
+import h5py
+import numpy as np
 import pytest
-from harness import ROOT, Run, assert_ledgers_balance, assert_rows_are_right, skerry
+from harness import ROOT, Run, assert_ledgers_balance, read_stats, simulate, skerry
+from pinned import assert_as_recorded
 
 import skerry as package  # isort: skip
 
 STORE = ROOT / "tests" / "stored"
-STORED = sorted(path.parent for path in STORE.glob("*/*/config.json"))
+FORMATS = sorted(STORE.glob("format-*"))
+STORED = sorted(path.parent for path in STORE.glob("format-*/*/config.json"))
 
+each_format = pytest.mark.parametrize("store", FORMATS, ids=lambda p: p.name)
 each_run = pytest.mark.parametrize("folder", STORED, ids=lambda p: f"{p.parent.name}-{p.name}")
 
 
-def recorded(folder, ending):
-    return json.loads(folder.with_name(folder.name + ending).read_text())
+def inspected(folder, ending=""):
+    """What `inspect` said, but for the digest, which holds only within one model version."""
+    said = json.loads(folder.with_name(f"{folder.name}{ending}.json").read_text())
+    del said["digest"]
+    return said
+
+
+def hashes_of(folder, ending=""):
+    return folder.parent / "expected" / f"{folder.name}{ending}.json"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def tasks_of(sweep):
+    with (sweep / "runs.csv").open(newline="") as table:
+        return [Run(sweep / row["folder"]) for row in csv.DictReader(table)]
 
 
 @each_run
-def test_it_opens(folder):
-    expected = recorded(folder, ".json")
-    assert expected.items() <= Run(folder).inspect().items()
-    creatures = Run(folder).creatures()
-    assert len(creatures) == expected["population"]
-    assert {creature["species"] for creature in creatures} == set(Run(folder).config["species"])
-    skerry("check", folder / "config.json")
-    stats = package.open(folder).stats
-    assert stats.population.values.tolist() == Run(folder).stats["population"].tolist()
-    assert stats.population.sum() > 0
-
-
-@each_run
-@pytest.mark.sanitize
-def test_it_resumes(folder, tmp_path):
-    expected = recorded(folder, ".resumed.json")
+def test_it_opens(folder, tmp_path):
     run = Run(shutil.copytree(folder, tmp_path / "run"))
-    warnings = skerry("resume", run.folder, "--ticks", expected["tick"], ranks=2).stderr
+    before = contents(run.folder)
+    assert inspected(folder).items() <= run.inspect().items()
+    assert_as_recorded(run, hashes_of(folder))
+    creatures = run.creatures()
+    assert len(creatures) == inspected(folder)["population"]
+    assert {creature["species"] for creature in creatures} == set(run.config["species"])
+    skerry("check", run.folder / "config.json")
+    opened = package.open(run.folder)
+    assert opened.stats.population.values.tolist() == run.stats["population"].tolist()
+    assert opened.stats.population.sum() > 0
+    assert len(opened.creatures()) == len(creatures)
+    assert contents(run.folder) == before
+
+
+@each_run
+@pytest.mark.parametrize("ranks", [None, pytest.param(2, marks=pytest.mark.sanitize)])
+def test_it_resumes_to_the_values_of_an_unbroken_run(folder, ranks, tmp_path):
+    expected = inspected(folder, ".resumed")
+    run = Run(shutil.copytree(folder, tmp_path / "run"))
+    warnings = skerry("resume", run.folder, "--ticks", expected["tick"], ranks=ranks).stderr
     assert "going back" not in warnings
-    assert assert_rows_are_right(folder, run) < run.stats["rows_done"]
+    assert expected.items() <= run.inspect().items()
+    assert_as_recorded(run, hashes_of(folder, ".resumed"))
     assert_ledgers_balance(run.stats)
-    assert "model version" in warnings or run.digest == expected["digest"]
+    assert package.open(run.folder).stats.sizes["tick"] == run.stats["rows_done"]
 
 
-@pytest.mark.parametrize("format_folder", sorted(STORE.glob("format-*")), ids=lambda p: p.name)
-def test_a_sweep_opens_and_gains_replicates_without_redoing_any(format_folder, tmp_path):
-    folder = shutil.copytree(format_folder / "sweep", tmp_path / "sweep")
+@each_format
+@pytest.mark.parametrize("name", ["stopped", "killed"])
+def test_it_is_stored_again_with_its_travellers_still_at_sea(store, name, tmp_path):
+    run = Run(shutil.copytree(store / name, tmp_path / "run"))
+    run = run.resume("--ticks", inspected(store / name)["tick"] + 1, ranks=3)
+    run = run.resume("--ticks", inspected(store / name, ".resumed")["tick"])
+    assert_as_recorded(run, hashes_of(store / name, ".resumed"))
+
+
+@each_run
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_it_branches(folder, ranks, tmp_path):
+    parent = shutil.copytree(folder, tmp_path / "parent")
+    options = ("--from", parent, "--seed", 3, "--ticks", inspected(folder, ".resumed")["tick"])
+    branch = simulate(parent / "config.json", tmp_path / "branch", *options, ranks=ranks)
+    assert_as_recorded(branch, hashes_of(folder, ".branched"))
+
+
+@each_format
+def test_the_stopped_run_has_every_kind_at_sea_and_counts_part_filled(store, tmp_path):
+    """Checks what make.sh stored, by a run of the same config that has a row for every tick."""
+    stopped = inspected(store / "stopped")
+    config = Run(store / "stopped").config
+    assert stopped["status"] == "stopped"
+    assert len({species["kind"] for species in config["species"].values()}) >= 6
+    assert stopped["tick"] % config["output"]["every"] > 0
+    changes = {"output.every": 1, "ticks": stopped["tick"]}
+    run = simulate(store / "stopped" / "config.json", tmp_path / "run", changes=changes)
+    assert run.stats["at_sea"][-1].sum(axis=0).all()
+    assert sum(len(creature["embryos"]) for creature in run.creatures()) > 0
+
+
+@each_format
+def test_the_killed_run_has_results_past_its_checkpoint(store):
+    killed = store / "killed"
+    tick = inspected(killed)["tick"]
+    assert read_stats(killed)["tick"][-1] > tick
+    for path in (max(killed.glob("snapshots/*.h5")), max(killed.glob("lineage/*.h5"))):
+        with h5py.File(path, "r", locking=False) as file:
+            assert file.attrs.get("tick", file.attrs.get("last_tick")) > tick
+
+
+@each_format
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_a_stopped_sweep_opens_and_is_finished(store, ranks, tmp_path):
+    folder = shutil.copytree(store / "stopped_sweep", tmp_path / "sweep")
+    finished, stopped, waiting = tasks_of(folder)
+    assert [run.inspect()["status"] for run in (finished, stopped)] == ["finished", "stopped"]
+    assert not waiting.folder.exists()
+    before = package.open_sweep(folder).stats.population.load()
+    done = contents(finished.folder)
+    skerry("sweep", STORE / "voyage_sweep.json", "--out", folder, ranks=ranks)
+    for task, run in enumerate(tasks_of(folder)):
+        assert_as_recorded(run, store / "expected" / f"task-{task}.json")
+    assert {path: path.read_bytes() for path in done} == done
+    after = package.open_sweep(folder).stats.population
+    assert not after.isnull().any()
+    assert 0 < before.count() < after.count()
+    np.testing.assert_array_equal(before.fillna(after), after.sel(before.indexes))
+
+
+@each_format
+def test_a_sweep_opens_and_gains_replicates_without_redoing_any(store, tmp_path):
+    folder = shutil.copytree(store / "sweep", tmp_path / "sweep")
     before = package.open_sweep(folder).stats.population.load()
     assert before.sizes["replicate"] == 1
     assert not before.isnull().any()
