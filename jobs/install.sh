@@ -72,6 +72,7 @@ need_to_test() {
     need clang have clang
     need netcdf-bin have ncdump
     need hdf5-tools have h5dump
+    need plink1.9 have plink1.9
     need iproute2 have ip
     need git have git
     need dpkg-dev have dpkg-shlibdeps
