@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shutil
 import subprocess
 import sys
 from itertools import combinations
@@ -9,6 +10,7 @@ from itertools import combinations
 import alifedata_phyloinformatics_convert as alife
 import allel
 import dendropy
+import harness
 import numpy as np
 import pandas as pd
 import pytest
@@ -124,3 +126,42 @@ def test_with_no_survivors_an_export_says_so_and_keeps_the_old_file(doomed, tmp_
     assert main(["export", form, str(doomed.folder), "--out", str(tmp_path / "out")]) == 2
     assert "no grazer is alive" in capsys.readouterr().err
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def plink(vcf, *options):
+    harness.need(shutil.which("plink1.9"), "PLINK 1.9")
+    command = ["plink1.9", "--vcf", vcf, "--memory", "256", "--keep-allele-order", *options]
+    subprocess.run(command, cwd=vcf.parent, check=True, capture_output=True)
+
+
+def plink_table(path):
+    return pd.read_csv(path, sep=r"\s+", quoting=csv.QUOTE_NONE, dtype={"CLST": str})
+
+
+@pytest.mark.parametrize("run", ["neutral", "grazers"])
+def test_plink_finds_each_island_s_allele_frequencies(run, request, tmp_path):
+    run, vcf = request.getfixturevalue(run), tmp_path / "markers.vcf"
+    assert main(["export", "vcf", str(run.folder), "--out", str(vcf), "--plink"]) == 0
+    plink(vcf, "--family", "--freq")
+    theirs = plink_table(tmp_path / "plink.frq.strat").set_index(["CLST", "SNP"])
+    last = run.stats.isel(tick=-1, species=0)
+    inhabited = last["island"].values[last["population"] > 0]
+    assert len(theirs) == 64 * len(inhabited)
+    for name in inhabited:
+        family = name.replace("_", "-").replace(" ", "-")
+        rows = theirs.loc["'" + family if family[0] in "=-" else family]
+        rows = rows.loc[[f"marker_{i}" for i in range(64)]]
+        np.testing.assert_array_equal(rows["MAC"], last["allele_count"].sel(island=name))
+        assert set(rows["NCHROBS"]) == {2 * last["population"].sel(island=name).item()}
+
+
+def test_plink_keeps_like_names_apart_and_takes_the_first_founder(make, neutral_config, tmp_path):
+    table = [{"name": name} for name in ("a_b", "a b", "a-b", "#c")]
+    config = neutral_config | {"islands": {"table": table}, "ticks": 0}
+    run = make(config, changes={"species.neutral.markers.count": 2000})
+    assert 0 in run.creatures().index
+    plink(export.vcf(run, tmp_path / "markers.vcf", plink=True), "--make-bed")
+    people = pd.read_csv(tmp_path / "plink.fam", sep=" ", header=None)
+    assert people[0].value_counts().tolist() == [20] * 4
+    assert people[1].tolist() == [f"id{number}" for number in run.creatures().index]
+    assert len((tmp_path / "plink.bim").read_text().splitlines()) == 2000

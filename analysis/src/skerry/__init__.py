@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from skerry import export, program
 from skerry.assays import local_adaptation, read_assay
 from skerry.ecology import extinction_time, poison_share, realised_migration, trait_mean
-from skerry.errors import LinkedMarkersWarning, NotRecordedError, SkerryError
+from skerry.errors import LinkedMarkersWarning, NotRecordedError, SkerryError, UnrecordedEndWarning
 from skerry.genetics import (
     fst,
     heterozygosity,
@@ -34,6 +34,7 @@ __all__ = [
     "Run",
     "SkerryError",
     "Sweep",
+    "UnrecordedEndWarning",
     "export",
     "extinction_time",
     "fst",

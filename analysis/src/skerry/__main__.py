@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import io
 import sys
+import warnings
 from pathlib import Path
 
 import skerry
@@ -25,10 +27,13 @@ def _parser() -> argparse.ArgumentParser:
     write.add_argument("folder", metavar="DIR", type=Path, help="a run; for tidy_csv, or a sweep")
     write.add_argument("--out", metavar="FILE", type=Path, required=True)
     write.add_argument("--species", metavar="NAME", help="needed for a tree or a VCF if several")
+    write.add_argument("--plink", action="store_true", help="in a VCF, use names that PLINK takes")
     return parser
 
 
-def _export(form: str, folder: Path, out: Path, species: str | None) -> Path:
+def _export(form: str, folder: Path, out: Path, species: str | None, plink: bool) -> Path:
+    if plink and form != "vcf":
+        raise skerry.SkerryError("only a VCF is written for PLINK; leave out --plink")
     if form == "tidy_csv":
         stats = (skerry.open_sweep if is_sweep(folder) else skerry.open)(folder).stats
         return export.tidy_csv(one_species(stats, species) if species else stats, out)
@@ -38,19 +43,32 @@ def _export(form: str, folder: Path, out: Path, species: str | None) -> Path:
             raise skerry.SkerryError("an archive holds every species; leave out --species")
         return export.archive(run, out)
     if form == "vcf":
-        return export.vcf(run, out, species)
+        return export.vcf(run, out, species, plink=plink)
     return (export.newick if form == "newick" else export.phylogeny_csv)(
         run.phylogeny(species), out
     )
 
 
+def _command(options: argparse.Namespace) -> str:
+    if options.command == "report":
+        return f"Report: {skerry.report.write(options.folder, options.out)}"
+    path = _export(options.format, options.folder, options.out, options.species, options.plink)
+    return f"Wrote {path}"
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"skerry: warning: {message}", file=sys.stderr)
+
+
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A path need not be text in the locale's encoding.
+        sys.stdout.reconfigure(errors="surrogateescape")
     try:
-        if options.command == "report":
-            print(f"Report: {skerry.report.write(options.folder, options.out)}")
-        else:
-            print(f"Wrote {_export(options.format, options.folder, options.out, options.species)}")
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            print(_command(options))
     except skerry.SkerryError as error:
         print(f"skerry: {error}", file=sys.stderr)
         return 2

@@ -29,5 +29,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 @contextmanager
 def writing(path: PathLike) -> Iterator[TextIO]:
-    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+    """UTF-8, in which a byte of a file's name that is no character becomes a question mark."""
+    with (
+        replacing(path) as partial,
+        partial.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         yield file
+
+
+def native(name: str) -> str:
+    """A name from the program, which writes UTF-8, as a path or an argument in any locale."""
+    return os.fsdecode(name.encode(errors="surrogateescape"))

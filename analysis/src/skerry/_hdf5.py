@@ -48,7 +48,8 @@ def attribute(item: h5py.HLObject, name: str) -> Any:
     value = item.attrs[name]
     if isinstance(value, np.ndarray | np.generic) and value.size == 1:
         value = value.item()
-    return value.decode() if isinstance(value, bytes) else value
+    # A config holds the names of files, which need not be UTF-8.
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value
 
 
 def names(file: h5py.File, what: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 import xarray as xr
 
+from skerry import _ending
 from skerry.errors import NotRecordedError, SkerryError
 
 _VALUES_AT_ONCE = 4_000_000
@@ -27,6 +28,13 @@ def stats_of(results: Results) -> xr.Dataset:
     if not hasattr(results, "stats"):
         raise SkerryError(f"this needs a run, a sweep or their stats, not {type(results).__name__}")
     return results.stats
+
+
+def measured(results: Results) -> xr.Dataset:
+    """The statistics for a measure, with a warning if their end is not that of the run."""
+    stats = stats_of(results)
+    _ending.warn(stats)
+    return stats
 
 
 def spanning(results: Results, dim: str) -> xr.Dataset:
@@ -93,12 +101,12 @@ def with_rows(results: Results) -> xr.Dataset:
 
 
 def at_tick(results: Results, tick: int | None) -> xr.Dataset:
-    """One row; by default the last."""
+    """One row; by default the last, which should be the run's end."""
     stats = with_rows(results)
     if "tick" not in stats.dims:
-        return stats
+        return measured(stats)
     if tick is None:
-        return stats.isel(tick=-1)
+        return measured(stats.isel(tick=-1))
     ticks = stats["tick"].values
     if tick not in ticks:
         nearest = ticks[abs(ticks - tick).argmin()]

@@ -16,6 +16,7 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
+from skerry import _ending
 from skerry._lazy import lazy_variable
 from skerry._stats import ROUTE_ENDS
 
@@ -56,6 +57,7 @@ def stack(runs: dict[Place, xr.Dataset], levels: dict[str, list[Any]]) -> xr.Dat
     stacked = xr.Dataset(variables, coords | _coordinates(labels, next(iter(runs.values()))))
     # Runs that branch at different ticks can leave a gap that no selection made.
     stacked["tick"].attrs["every"] = np.diff(labels["tick"]).max(initial=1)
+    _ending.mark(stacked, (ending for stats in runs.values() for ending in _ending.marked(stats)))
     return stacked
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from skerry import program
+from skerry._files import native
 from skerry._select import find
 
 _BODY_TRAITS = ("speed", "sight", "lifespan", "dispersal")
@@ -26,7 +27,7 @@ def records(
     if island is not None:
         names = stats["island"].values.tolist()
         options.append(f"--island={names[find(island, names, 'island')]}")
-    return map(json.loads, program.lines("creatures", checkpoint, *options))
+    return map(json.loads, program.lines("creatures", checkpoint, *map(native, options)))
 
 
 def table(

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
 import xarray as xr
 
 from skerry._select import (
     Results,
     by_blocks,
+    measured,
     stats_of,
     trait_variable,
     unbroken,
@@ -24,7 +26,7 @@ def poison_share(
     results: Results, over: str | Sequence[str] = ("island", "age_class")
 ) -> xr.DataArray:
     """Poison's share of meals, pooled `over` some dimensions; NaN where nothing was eaten."""
-    stats = stats_of(results)
+    stats = measured(results)
     dims = [over] if isinstance(over, str) else list(over)
     dims = [dim for dim in dims if dim in stats.dims or dim not in stats.coords]
     poison, meals = (total(stats, name, dims) for name in ("poison_meals_by_age", "meals_by_age"))
@@ -51,7 +53,7 @@ def trait_mean(results: Results, trait: str) -> xr.DataArray:
         return ratio((mean * weight).sum("island"), weight.sum("island"))
 
     attrs = trait_variable(results, trait, "mean").attrs
-    values = by_blocks(stats_of(results), f"{trait}_mean", compute)
+    values = by_blocks(measured(results), f"{trait}_mean", compute)
     return described(values, f"{trait}_mean", attrs["long_name"], attrs["units"])
 
 
@@ -62,7 +64,7 @@ def realised_migration(results: Results) -> xr.Dataset:
     (Nm), and `rate` is that over the mean population (m). `gene_flow` is the share of births
     whose mother was born elsewhere, which also counts how well migrants breed.
     """
-    stats = unbroken(results)
+    stats = measured(unbroken(results))
     if stats.sizes["tick"] < 2:
         raise NotRecordedError("realised migration needs at least two rows")
     # A run's first row counts what came before it. In a sweep, runs may start at different rows.
@@ -77,9 +79,11 @@ def realised_migration(results: Results) -> xr.Dataset:
             "births_to_immigrants",
         )
     )
-    time = ratio((age * population).sum("tick"), population.where(age.notnull()).sum("tick"))
+    weight = _row_weights(known).where(population.notnull())
+    present = population * weight
+    time = ratio((age * present).sum("tick"), present.where(age.notnull()).sum("tick"))
     migrants = ratio(landed.sum("tick"), known.max("tick") - known.min("tick")) * time
-    rate = ratio(migrants, ratio(population.sum("tick"), population.count("tick")))
+    rate = ratio(migrants, ratio(present.sum("tick"), weight.sum("tick")))
     flow = ratio(to_immigrants.sum("tick"), births.sum("tick"))
     measures = [
         described(time, "generation_time", units="ticks"),
@@ -88,6 +92,13 @@ def realised_migration(results: Results) -> xr.Dataset:
         described(flow, "gene_flow", "share of births to mothers born elsewhere"),
     ]
     return xr.Dataset({measure.name: measure for measure in measures})
+
+
+def _row_weights(known: xr.DataArray) -> xr.DataArray:
+    """The time that each row covers, over the longest: 1 for all but a closing row."""
+    latest = known.copy(data=np.fmax.accumulate(known.values, known.get_axis_num("tick")))
+    spans = known - latest.shift(tick=1)
+    return spans / spans.max("tick")
 
 
 def last_known(counts: xr.DataArray) -> xr.DataArray:
@@ -106,7 +117,7 @@ def extinction_time(results: Results, by_island: bool = False) -> xr.DataArray:
 
     Survivors are censored, not missing: a mean that skips them understates the time.
     """
-    stats = with_rows(results)
+    stats = measured(with_rows(results))
     when, left = (last_known(variable(stats, name)) for name in ("last_alive", "population"))
     if not by_island and "island" in stats.dims:
         left = left + last_known(variable(stats, "at_sea"))

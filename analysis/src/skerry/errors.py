@@ -11,3 +11,7 @@ class NotRecordedError(SkerryError):
 
 class LinkedMarkersWarning(UserWarning):
     """A measure treats markers as independent, but a clonal species inherits them as one."""
+
+
+class UnrecordedEndWarning(UserWarning):
+    """A run went on past its last row of statistics, so a measure does not reach its end."""

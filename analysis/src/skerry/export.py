@@ -25,6 +25,8 @@ __all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "vcf"]
 _FINER_DIMENSIONS = {"plant", "marker", "route", "label", "age_class", "bin"}
 _CSV_ROWS_AT_ONCE = 100_000
 _CHUNK_VALUES = 100_000
+_UNLINKED_BASES = 2_000_000  # twice the window in which PLINK looks for linkage
+_LONGEST_CONTIG = 2_000_000_000
 
 
 def phylogeny_csv(tree: Phylogeny, path: PathLike) -> Path:
@@ -85,21 +87,35 @@ def _sample_name(island: str, creature: int) -> str:
     return _inert(re.sub(r"\s", "_", f"{island}_{creature}"))
 
 
-def vcf(run: Run, path: PathLike, species: str | None = None, tick: int | None = None) -> Path:
+def vcf(
+    run: Run,
+    path: PathLike,
+    species: str | None = None,
+    tick: int | None = None,
+    *,
+    plink: bool = False,
+) -> Path:
     """VCF 4.2 of the markers in a checkpoint, by default the newest, with samples named ISLAND_ID.
 
     Genotypes are phased, mother's copy first. Each marker of a sexual species is on a contig of
-    its own, and all those of a clonal species are on one.
+    its own, and all those of a clonal species are on one. With `plink`, samples and contigs have
+    names that PLINK takes, and each island is a family.
     """
     stats = one_species(only_run(run), species)
     name, count = str(stats["species"].item()), int(stats["marker_count"])
+    islands = run.islands.index.tolist()
+    families = _plink_families(islands) if plink else None
     samples, genotypes = [], []
     for one in creatures.records(run._checkpoint(tick), stats, None, name) if count else ():
-        samples.append(_sample_name(run.islands.index[one["island"]], one["id"]))
+        home, number = one["island"], one["id"]
+        # To PLINK, an id of 0 means nobody.
+        samples.append(
+            f"{families[home]}_id{number}" if families else _sample_name(islands[home], number)
+        )
         genotypes.append(one["markers"])
     if not samples:
         raise NotRecordedError(f"no {name} is alive with markers, so there is nothing for a VCF")
-    sites = [("clone", i + 1) if stats["clonal"] else (f"marker_{i}", 1) for i in range(count)]
+    sites = _sites(count, bool(stats["clonal"]), plink)
     with writing(path) as file:
         file.write(f"##fileformat=VCFv4.2\n##source=Skerry {run.stats.attrs['skerry_version']}\n")
         file.writelines(f"##contig=<ID={c},length={end}>\n" for c, end in dict(sites).items())
@@ -110,6 +126,22 @@ def vcf(run: Run, path: PathLike, species: str | None = None, tick: int | None =
             calls = "\t".join(f"{mother[i]}|{father[i]}" for mother, father in genotypes)
             file.write(f"{contig}\t{position}\tmarker_{i}\tA\tT\t.\tPASS\t.\tGT\t{calls}\n")
     return Path(path)
+
+
+def _plink_families(islands: list[str]) -> list[str]:
+    """PLINK splits a sample's name at its one underscore, and skips a line that starts with #."""
+    names = [re.sub(r"[\s_#]", "-", island) for island in islands]
+    if len(set(map(_inert, names))) < len(names):
+        return [f"{number}-{name}" for number, name in enumerate(names)]
+    return [_inert(name) for name in names]
+
+
+def _sites(count: int, clonal: bool, plink: bool) -> list[tuple[str, int]]:
+    """Each marker's contig and position."""
+    if plink:
+        step = 1 if clonal else min(_UNLINKED_BASES, _LONGEST_CONTIG // count)
+        return [("1", 1 + i * step) for i in range(count)]
+    return [("clone", i + 1) if clonal else (f"marker_{i}", 1) for i in range(count)]
 
 
 def tidy_csv(results: Results, path: PathLike, variables: Sequence[str] | None = None) -> Path:

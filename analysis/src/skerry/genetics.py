@@ -19,9 +19,9 @@ from skerry._select import (
     Results,
     at_tick,
     by_blocks,
+    measured,
     one_species,
     spanning,
-    stats_of,
     trait_variable,
     variable,
 )
@@ -36,7 +36,7 @@ def heterozygosity(results: Results) -> xr.DataArray:
         markers = (stats["marker"] < stats["marker_count"]).sum("marker")
         return ratio(_differing_within(*_frequencies(stats)), markers)
 
-    return described(by_blocks(stats_of(results), "allele_count", compute), "heterozygosity")
+    return described(by_blocks(measured(results), "allele_count", compute), "heterozygosity")
 
 
 def fst(results: Results) -> xr.DataArray:
@@ -45,7 +45,7 @@ def fst(results: Results) -> xr.DataArray:
     That is 1 - Hw/Hb, where Hw is the mean heterozygosity of an island, and Hb the chance that
     copies from two different islands differ. Islands count equally, whatever their populations.
     """
-    stats = spanning(results, "island")
+    stats = measured(spanning(results, "island"))
     _warn_if_clonal(stats)
     return described(by_blocks(stats, "allele_count", _fst), "fst", "Fst")
 
@@ -69,7 +69,7 @@ def qst(results: Results, trait: str) -> xr.DataArray:
     can be slightly negative. A neutral trait has two parents to come from where a marker has four
     copies, so it drifts twice as fast; the factor 2 makes the two comparable.
     """
-    stats = spanning(results, "island")
+    stats = measured(spanning(results, "island"))
     _warn_if_clonal(stats)
     mean, within, error = _moments(stats, trait)
     islands = mean.count("island")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -31,16 +32,28 @@ def island_table(config: dict[str, Any], names: list[str]) -> pd.DataFrame:
 
 
 def read_map(path: Path) -> NDArray[np.uint8]:
-    """LAND, WATER or ROCK for each cell, with north in row 0."""
+    """LAND, WATER or ROCK for each cell of a map that the program took, with north in row 0."""
     try:
-        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        text = _map_text(path.read_bytes())
     except OSError as error:
         raise SkerryError(f"cannot read the map {path}: {error.strerror}") from error
-    rows = [line.rstrip() for line in lines if line.strip() and not line.startswith("//")]
-    if len({len(row) for row in rows}) != 1:
-        raise SkerryError(f"the rows of the map {path} differ in length")
-    cells = np.array([list(row) for row in rows])
-    return np.select([cells == "~", cells == "#"], [WATER, ROCK], LAND).astype(np.uint8)
+    # Only comments hold anything but ASCII, and only these two characters end a line.
+    lines = (line.rstrip(" \t\x1a") for line in re.split("[\r\n]", text))
+    rows = [line for line in lines if line and not line.startswith("//")]
+    if len({len(row) for row in rows}) != 1 or set("".join(rows)) - set(".~#"):
+        raise SkerryError(f"{path} is not the map that the run read")
+    cells = np.frombuffer("".join(rows).encode(), "S1").reshape(len(rows), -1)
+    return np.select([cells == b"~", cells == b"#"], [WATER, ROCK], LAND).astype(np.uint8)
+
+
+def _map_text(stored: bytes) -> str:
+    """A run keeps a map's bytes as they came. Only in UTF-16 does the program allow a zero."""
+    encoding = "utf-8"
+    if b"\0" in stored:
+        # Every map has land, and the zero of each dot lies on the side of the high byte.
+        pairs = np.frombuffer(stored, "<u2", len(stored) // 2)
+        encoding = "utf-16-le" if (pairs == ord(".")).any() else "utf-16-be"
+    return stored.decode(encoding, "replace").removeprefix("\ufeff")
 
 
 def has_positions(islands: pd.DataFrame) -> bool:

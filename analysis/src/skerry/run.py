@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 import xarray as xr
 
-from skerry import _display, assays, creatures, geography, lineage, snapshots
+from skerry import _display, _ending, assays, creatures, geography, lineage, snapshots
 from skerry._files import PathLike
 from skerry._select import find, one_species
 from skerry._stats import Layout, open_stats
@@ -31,6 +31,10 @@ class Run:
         self.stats = open_stats(self._stats_file, _layout)
         self.config: dict[str, Any] = json.loads(self.stats.attrs["config"])
         self.status = "running" if running else self._resting_status(checkpoints)
+        if self.tick is not None and not running:
+            finished = self.status == "finished"
+            reached = self.config["ticks"] if finished else max(checkpoints, default=0)
+            _ending.mark(self.stats, [(self.tick, reached)])
 
     def _resting_status(self, checkpoints: dict[int, Path]) -> str:
         end, output = self.config["ticks"], self.config["output"]

@@ -18,6 +18,7 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from skerry import ecology, geography
+from skerry._files import native
 from skerry._select import only
 from skerry.plot import _style
 from skerry.plot._style import INK, SAND, SEA
@@ -41,7 +42,7 @@ class Layout:
         points = geography.positions(run.islands, run.config["migration"])
         names = run.islands["map"]
         few = len(names) <= _MOST_COASTS
-        files = {name: run.folder / name for name in names.dropna() if few}
+        files = {name: run.folder / native(name) for name in names.dropna() if few}
         read = {name: geography.read_map(file) for name, file in files.items() if file.exists()}
         maps = [read.get(name) for name in names]
         spacing = _spacing(points)

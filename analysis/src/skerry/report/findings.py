@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import xarray as xr
 
-from skerry import ecology, genetics
+from skerry import _ending, ecology, genetics
 from skerry._display import counted, some
 from skerry._select import trait_names, variable
 from skerry.errors import NotRecordedError
@@ -30,6 +30,8 @@ def findings(run: Run) -> list[str]:
         sentences.append(f"{_STATUS[run.status]}{reached} of {run.config['ticks']:,} ticks.")
     if run.tick is None:
         return [*sentences, "No row of statistics is complete, so there is little to show."]
+    if missing := _ending.describe(run.stats):
+        sentences.append(f"Warning: {missing}.")
     for name in run.stats["species"].values.tolist():
         stats = run.stats.sel(species=name)
         for tell in (_numbers, _poison, _traits, _voyages):
@@ -68,14 +70,18 @@ def _poison(stats: xr.Dataset) -> Iterator[str]:
     shares = ecology.poison_share(stats).dropna("tick")
     if len(shares) < 2 or not shares.any():
         return
-    tail = shares["tick"].values[-max(1, len(shares) // 10) :]
+    ticks = shares["tick"].values
+    # A closing row may cover too few ticks to stand for the end alone.
+    is_short = bool(ticks[-1] % stats["tick"].attrs["every"])
+    tail = ticks[-max(1, len(ticks) // 10) - is_short :]
     late = float(ecology.poison_share(stats.sel(tick=tail), ("tick", "island", "age_class")))
+    since = stats["tick"].values[max(0, int((stats["tick"] < tail[0]).sum()) - 1)]
     yield (
-        f"Poison was {float(shares[0]):.1%} of meals up to tick {int(shares['tick'][0]):,}, "
-        f"and {late:.1%} in the last tenth of the time with meals."
+        f"Poison was {float(shares[0]):.1%} of meals up to tick {ticks[0]:,}, "
+        f"and {late:.1%} over ticks {since:,} to {ticks[-1]:,}."
     )
     # Pooling the whole run would mistake evolution for learning.
-    early = stats.sel(tick=shares["tick"].values[: -(-len(shares) // 10)])
+    early = stats.sel(tick=ticks[: -(-len(ticks) // 10)])
     by_age = ecology.poison_share(early, ("tick", "island"))
     meals = ecology.total(early, "meals_by_age", ("tick", "island"))
     by_age = by_age.sel(age_class=meals["age_class"][meals >= 0.02 * meals.sum()])

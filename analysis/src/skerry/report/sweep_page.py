@@ -12,7 +12,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from skerry import ecology, genetics, plot
+from skerry import _ending, ecology, genetics, plot
 from skerry._display import counted
 from skerry._select import trait_names
 from skerry.errors import NotRecordedError
@@ -114,6 +114,8 @@ def _findings(sweep: Sweep, ends: dict[str, xr.DataArray]) -> Iterator[str]:
     rest = ", ".join(f"{n:,} {status}" for status, n in counts.items() if status != "finished")
     finished = f"{counts.get('finished', 0):,} of {counted(len(sweep.runs), 'run')} finished"
     yield f"{finished} ({rest}); skerry sweep does what is left." if rest else f"{finished}."
+    if missing := _ending.describe(sweep.stats):
+        yield f"Warning: {missing}."
     for name, end in ends.items():
         if name.endswith("population") and (extinct := int((end == 0).sum())):
             yield (
