@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,6 +139,12 @@ static bool is_ours(const sk_folder *folder)
 sk_status sk_folder_check_free(const sk_folder *folder, const sk_config *config, bool force,
                                sk_error *error)
 {
+    size_t longest = PATH_MAX - sizeof "/lineage/ticks-0000000000-0000000000.h5" SK_PARTIAL;
+    if (strlen(folder->root) > longest) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "--out: a run folder's path may have %zu bytes, and this one has %zu",
+                       longest, strlen(folder->root));
+    }
     if (sk_file_exists(folder->root) && !sk_directory_exists(folder->root)) {
         return sk_fail(error, SK_BAD_INPUT, "%s is a file, but --out needs a folder", folder->root);
     }

@@ -146,6 +146,8 @@ sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team)
     hid_t access = prepare(&file, path, NULL);
     if (team) {
         sk_h5_check(&file, H5Pset_fapl_mpio(access, team->comm, MPI_INFO_NULL), "open");
+        file.shared = sk_mpi_path_prepare(path, team);
+        path = file.shared.name;
     }
     file.id = sk_h5_check(&file, H5Fopen(path, H5F_ACC_RDWR, access), "open");
     H5Pclose(access);
@@ -201,6 +203,7 @@ void sk_h5_close(sk_h5 *file)
         sk_h5_check(file, H5Fclose(file->id), file->error ? "read" : "write");
         sk_watch_writes(NULL);
     }
+    sk_mpi_path_free(&file->shared);
     free(file->path);
     file->id = 0;
     file->path = NULL;

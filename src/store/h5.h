@@ -10,6 +10,7 @@
 
 #include "base/codec.h"
 #include "parallel/team.h"
+#include "store/mpi_path.h"
 
 /* Of every HDF5 file that Skerry writes. Readers must go on taking the older ones. */
 enum { SK_FORMAT_VERSION = 1 };
@@ -20,8 +21,9 @@ typedef struct {
     hid_t id;
     char *path;
     bool failed;
-    bool unreadable; /* the fault was the file system's, so the file itself may be sound */
-    sk_error *error; /* NULL when writing */
+    bool unreadable;    /* the fault was the file system's, so the file itself may be sound */
+    sk_error *error;    /* NULL when writing */
+    sk_mpi_path shared; /* if a team opened it */
 } sk_h5;
 
 /* A dataset's extent, or a box within it. A rank of 0 is a single value. */

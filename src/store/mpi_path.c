@@ -1,0 +1,49 @@
+#include "store/mpi_path.h"
+
+#include <errno.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+
+/* MPI-IO makes further names from a file's, by adding endings. */
+enum { LONGEST_PLAIN_PATH = 180 };
+
+/* While Open MPI opens a file, its rank 0 takes a semaphore that is named after the file and shared
+ * by the whole node. One that a kill left held would hang every later run there. It guards only the
+ * shared file pointer, which HDF5 never uses, so taking it from a live process does no harm. */
+static void remove_semaphore(const char *path)
+{
+    char *name = sk_format("/OMPIO_%s", sk_file_name(path));
+    sem_unlink(name);
+    free(name);
+}
+
+sk_mpi_path sk_mpi_path_prepare(const char *path, const sk_team *team)
+{
+    if (sk_team_leads(team)) {
+        remove_semaphore(path);
+    }
+    errno = 0; /* which would be taken for the cause of a failure to open */
+    if (strlen(path) <= LONGEST_PLAIN_PATH && !strchr(path, ':')) {
+        return (sk_mpi_path){sk_copy_text(path)};
+    }
+    char *place = sk_file_folder(path);
+    DIR *folder = opendir(place);
+    if (!folder) {
+        sk_fatal("cannot open %s: %s", path, strerror(errno));
+    }
+    free(place);
+    return (sk_mpi_path){sk_format("/proc/self/fd/%d/%s", dirfd(folder), sk_file_name(path)),
+                         folder};
+}
+
+void sk_mpi_path_free(sk_mpi_path *path)
+{
+    if (path->folder) {
+        closedir(path->folder);
+    }
+    free(path->name);
+    *path = (sk_mpi_path){0};
+}
