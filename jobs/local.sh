@@ -88,12 +88,12 @@ set_up_mpi() {
 
 # On a Ctrl-C of its own, mpirun kills the ranks after odls_base_sigkill_timeout, checkpoint or
 # not, and a longer timeout delays every unsuccessful exit by twice as much. So mpirun gets its own
-# process group, out of the terminal's reach, and is sent USR1, which it only passes on.
+# process group, out of the terminal's reach, and is sent USR2, which it only passes on.
 # shellcheck disable=SC2317  # reached through trap
 interrupt() {
     local signal=TERM
     if ((interrupts++ == 0)); then
-        signal=USR1
+        signal=USR2
     fi
     kill -s "$signal" "$launcher" 2>/dev/null || true
 }

@@ -36,7 +36,8 @@ typedef struct {
 } sk_listener;
 
 /* Calls that say "collective" are made by every rank of MPI_COMM_WORLD, between these two, and
- * give all ranks the same outcome. They start and end MPI, unless the caller has started it. */
+ * give all ranks the same outcome. They start and end MPI, unless the caller has started it,
+ * with MPI_THREAD_FUNNELED or more. */
 sk_status sk_start(sk_error *error);
 void sk_finish(void);
 
@@ -56,6 +57,7 @@ typedef struct {
     double max_wall;  /* seconds, or 0. A Slurm job's own limit holds as well */
     bool force;
     sk_listener listener;
+    bool resume; /* go on with the run in `out` if it is this experiment, and refuse another */
 } sk_run_options;
 
 /* Collective. */
@@ -108,6 +110,7 @@ typedef struct {
     const int64_t *task;  /* NULL for all */
     double max_wall;      /* for the whole sweep; otherwise as for a run */
     sk_listener listener; /* called on each rank that leads a task, not only on rank 0 */
+    int32_t part, parts;  /* unless `parts` is 0, only the tasks part, part + parts, and so on */
 } sk_sweep_options;
 
 /* Collective. Finishes the tasks that are unfinished; SK_STOPPED means that some still are. A

@@ -22,7 +22,8 @@ typedef struct {
     const char *details;
     const char *advice;       /* for whoever gives an option that it lacks; may be NULL */
     const sk_option *options; /* ends with a NULL name */
-    bool collective;          /* it runs on every rank, with MPI started; others run on rank 0 */
+    bool collective;          /* it runs on every rank, with MPI started; others need no MPI */
+    const char *unless;       /* an option with which it is not collective; may be NULL */
     sk_status (*run)(const sk_arguments *arguments, sk_error *error);
 } sk_command;
 

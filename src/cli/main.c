@@ -1,10 +1,13 @@
 /* The `skerry` program: picks a command, and turns its outcome into a message and an exit status.
  */
-#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "cli/commands.h"
+#include "cli/launcher.h"
+#include "cli/signals.h"
+#include "run/stop.h"
 
 static const sk_command *const COMMANDS[] = {
     &sk_command_run,       &sk_command_resume, &sk_command_check, &sk_command_inspect,
@@ -47,32 +50,53 @@ static sk_status find_command(const char *name, const sk_command **command, sk_e
     return SK_BAD_INPUT;
 }
 
-static void on_signal(int number)
+/* How this process stands to the others that a launcher may have started. */
+typedef struct {
+    bool is_repeat; /* rank 0 has the same command line, and so speaks for it */
+    bool is_quiet;  /* rank 0 reports any error */
+} role;
+
+static bool is_collective(const sk_command *command, const sk_arguments *arguments)
 {
-    (void)number;
-    sk_request_stop(); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only sets a flag
+    return command->collective && !arguments->help &&
+           !(command->unless && sk_argument(arguments, command->unless));
 }
 
-/* A launcher may deliver one request twice, so a repeat is no reason to give up the checkpoint.
- * Ignoring SIGXFSZ turns a limit on file size into an error that names the file. */
-static void catch_signals(void)
+/* For a failure before the ranks can talk. A launcher may kill the job at the first task that
+ * fails, so the others give the first one time to speak. */
+static void leave_to_first_task(role *self)
 {
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGUSR1, &action, NULL);
-    signal(SIGXFSZ, SIG_IGN);
+    if (sk_launcher_is_later_task()) {
+        self->is_quiet = true;
+        sleep(1);
+    }
 }
 
-static sk_status perform(const sk_command *command, int count, char **words, sk_error *error)
+static sk_status run_together(const sk_command *command, const sk_arguments *arguments, role *self,
+                              sk_error *error)
+{
+    sk_signals_catch(command == &sk_command_run);
+    if (sk_start(error) != SK_OK) {
+        leave_to_first_task(self);
+        return error->status;
+    }
+    sk_signals_note_rank();
+    self->is_quiet = sk_rank() > 0;
+    sk_status status = command->run(arguments, error);
+    sk_quit_forbid();
+    return status;
+}
+
+static sk_status perform(const sk_command *command, int count, char **words, role *self,
+                         sk_error *error)
 {
     sk_arguments arguments;
     sk_status status = sk_arguments_parse(&arguments, command, count, words, error);
-    if (status == SK_OK && command->collective && !arguments.help) {
-        catch_signals();
-        status = sk_start(error);
-        status = status == SK_OK ? command->run(&arguments, error) : status;
-    } else if (status == SK_OK && sk_rank() == 0) {
+    if (is_collective(command, &arguments) && status == SK_OK) {
+        status = run_together(command, &arguments, self, error);
+    } else if (is_collective(command, &arguments)) {
+        leave_to_first_task(self);
+    } else if (status == SK_OK && !self->is_repeat) {
         if (arguments.help) {
             sk_command_print_help(command, stdout);
         } else {
@@ -83,7 +107,7 @@ static sk_status perform(const sk_command *command, int count, char **words, sk_
     return status;
 }
 
-static sk_status dispatch(int count, char **words, sk_error *error)
+static sk_status dispatch(int count, char **words, role *self, sk_error *error)
 {
     const char *first = count > 0 ? words[0] : "";
     bool helps =
@@ -91,33 +115,33 @@ static sk_status dispatch(int count, char **words, sk_error *error)
     const sk_command *command = NULL;
     if (helps && count > 1) {
         sk_status status = find_command(words[1], &command, error);
-        return status == SK_OK ? perform(command, 1, (char *[]){"--help"}, error) : status;
+        return status == SK_OK ? perform(command, 1, (char *[]){"--help"}, self, error) : status;
     }
     if (count > 0 && !helps && strcmp(first, "--version") != 0) {
         sk_status status = find_command(first, &command, error);
-        return status == SK_OK ? perform(command, count - 1, words + 1, error) : status;
+        return status == SK_OK ? perform(command, count - 1, words + 1, self, error) : status;
     }
-    if (sk_rank() == 0 && (helps || count == 0)) {
+    if (!self->is_repeat && (helps || count == 0)) {
         print_overview(helps ? stdout : stderr);
-    } else if (sk_rank() == 0) {
+    } else if (!self->is_repeat) {
         printf("skerry %s\n", sk_version());
     }
     return count > 0 ? SK_OK : sk_fail(error, SK_BAD_INPUT, "no command was given");
 }
 
-/* Rank 0 alone reports and carries the status. A launcher kills the job at the first rank that
- * fails, which could otherwise be before the message is out. */
+/* Every process has its own status, for whatever script started it, unless it only repeats rank 0.
+ * mpirun kills the job at the first rank that fails, which could be before the message is out. */
 int main(int argc, char **argv)
 {
     sk_error error;
-    sk_status status = dispatch(argc - 1, argv + 1, &error);
+    role self = {.is_repeat = sk_launcher_repeats_rank_0(argv[0])};
+    sk_status status = dispatch(argc - 1, argv + 1, &self, &error);
     if (fflush(stdout) != 0 && status == SK_OK) {
         status = sk_file_fail(&error, SK_FAILED, "write", "to standard output");
     }
-    bool reports = sk_rank() == 0;
-    if (status != SK_OK && reports) {
+    if (status != SK_OK && !self.is_repeat && !self.is_quiet) {
         fprintf(stderr, "skerry: %s%s\n", status == SK_STOPPED ? "" : "error: ", error.message);
     }
     sk_finish();
-    return reports ? (int)status : 0;
+    return self.is_repeat ? 0 : (int)status;
 }

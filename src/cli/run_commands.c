@@ -33,7 +33,8 @@ static sk_run_options options_of(const sk_arguments *arguments, sk_arena *arena)
                             .setting_count = count,
                             .out = sk_argument(arguments, "--out"),
                             .from = sk_argument(arguments, "--from"),
-                            .force = sk_argument(arguments, "--force") != NULL};
+                            .force = sk_argument(arguments, "--force") != NULL,
+                            .resume = sk_argument(arguments, "--resume") != NULL};
 }
 
 static sk_status run(const sk_arguments *arguments, sk_error *error)
@@ -103,6 +104,7 @@ const sk_command sk_command_run = {
             {"--from", "RUN", "Branch from a run folder or checkpoint, instead of founders."},
             SK_MAX_WALL_OPTION,
             {"--force", NULL, "Replace a run that is in DIR. Other files there are kept."},
+            {"--resume", NULL, "Go on with a run that is in DIR, if it is this experiment."},
             SK_QUIET_OPTION,
             {0}},
     .collective = true,

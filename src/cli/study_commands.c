@@ -1,4 +1,6 @@
 /* The commands that work on many runs. */
+#include <stdlib.h>
+
 #include "base/field.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -6,15 +8,33 @@
 
 static sk_status count_tasks(const sk_sweep_options *options, sk_error *error)
 {
-    if (options->task) {
-        return sk_fail(error, SK_BAD_INPUT, "give --count or --task, not both");
+    if (options->task || options->parts) {
+        return sk_fail(error, SK_BAD_INPUT, "give --count or %s, not both",
+                       options->task ? "--task" : "--part");
     }
     int64_t count = 0;
     sk_status status = sk_sweep_count(options, &count, error);
-    if (status == SK_OK && sk_rank() == 0) {
+    if (status == SK_OK) {
         printf("%lld\n", (long long)count);
     }
     return status;
+}
+
+static sk_status read_part(const char *text, sk_sweep_options *options, sk_error *error)
+{
+    if (!text) {
+        return SK_OK;
+    }
+    char *end = NULL;
+    long part = strtol(text, &end, 10);
+    long parts = end > text && *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || part < 0 || part >= parts || parts > INT32_MAX) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "--part: expected I/N with I from 0 to N - 1, as in 0/8, not \"%s\"", text);
+    }
+    options->part = (int32_t)part;
+    options->parts = (int32_t)parts;
+    return SK_OK;
 }
 
 static sk_status sweep(const sk_arguments *arguments, sk_error *error)
@@ -22,6 +42,7 @@ static sk_status sweep(const sk_arguments *arguments, sk_error *error)
     sk_sweep_options options = {arguments->operands[0], sk_argument(arguments, "--out")};
     int64_t task = -1;
     if (sk_argument_integer(arguments, "--task", 0, INT32_MAX, &task, error) != SK_OK ||
+        read_part(sk_argument(arguments, "--part"), &options, error) != SK_OK ||
         sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error) != SK_OK) {
         return error->status;
     }
@@ -29,7 +50,7 @@ static sk_status sweep(const sk_arguments *arguments, sk_error *error)
     sk_console console;
     bool quiet = sk_argument(arguments, "--quiet") != NULL;
     if (sk_argument(arguments, "--count")) {
-        options.listener = sk_console_open(&console, quiet || sk_rank() > 0 ? NULL : stderr);
+        options.listener = sk_console_open(&console, quiet ? NULL : stderr);
         return count_tasks(&options, error);
     }
     options.listener = sk_console_open(&console, quiet ? NULL : stdout);
@@ -101,10 +122,12 @@ const sk_command sk_command_sweep = {
     .options = (const sk_option[]){{"--out", "DIR", "The sweep folder."},
                                    {"--count", NULL, "Check the sweep, and print its task count."},
                                    {"--task", "K", "Run only this task, counting from 0."},
+                                   {"--part", "I/N", "Run only the tasks I, I + N, I + 2N..."},
                                    SK_MAX_WALL_OPTION,
                                    SK_QUIET_OPTION,
                                    {0}},
     .collective = true,
+    .unless = "--count",
     .run = sweep,
 };
 

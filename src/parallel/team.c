@@ -3,6 +3,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef MPICH_VERSION
+static const char SRUN[] = "srun --mpi=pmi2";
+#else
+static const char SRUN[] = "srun --mpi=pmix";
+#endif
+
 static bool we_started_mpi;
 
 static void abort_job(void)
@@ -24,12 +30,8 @@ static long number_in(const char *variable)
  * network. A user's own settings win. */
 static void prepare_lone_start(void)
 {
-    static const char *const launched[] = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
-    for (size_t i = 0; i < SK_COUNT(launched); i++) {
-        if (getenv(launched[i])) {
-            return;
-        }
-    }
+    /* In a step of one task, Open MPI 4 would look for Slurm's PMI and abort for want of it. */
+    setenv("OMPI_MCA_schizo", "^slurm", 0);
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self", 0);
@@ -42,16 +44,18 @@ static void prepare_lone_start(void)
     free(scratch);
 }
 
-/* Plain srun with no PMI either aborts inside MPI_Init, or starts each task as a world of one. */
-static sk_status refuse_split_launch(bool alone, sk_error *error)
+/* A launcher that MPI cannot talk to either aborts MPI_Init, or starts each task as a world of one.
+ * mpirun's own count comes first, since it may have used srun to start its daemons. */
+static sk_status refuse_split_launch(sk_error *error)
 {
-    long tasks = number_in("SLURM_STEP_NUM_TASKS");
-    if (alone && tasks > 1 && !getenv("OMPI_COMM_WORLD_SIZE")) {
-        return sk_fail(
-            error, SK_BAD_INPUT,
-            "srun started %ld tasks that cannot see each other; use `srun --mpi=pmix` or "
-            "mpirun",
-            tasks);
+    long by_mpirun = number_in("OMPI_COMM_WORLD_SIZE");
+    long tasks = by_mpirun ? by_mpirun : number_in("PMI_SIZE");
+    tasks = tasks ? tasks : number_in("SLURM_STEP_NUM_TASKS");
+    if (tasks > 1) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%ld tasks were started that cannot see each other; use `%s`, or the mpirun "
+                       "of the MPI that Skerry was built with",
+                       tasks, SRUN);
     }
     return SK_OK;
 }
@@ -61,17 +65,21 @@ sk_status sk_mpi_start(sk_error *error)
     int started = 0;
     MPI_Initialized(&started);
     if (!started) {
-        if (refuse_split_launch(!getenv("PMIX_RANK") && !getenv("PMI_RANK"), error) != SK_OK) {
+        bool alone = !getenv("OMPI_COMM_WORLD_SIZE") && !getenv("PMIX_RANK") && !getenv("PMI_RANK");
+        if (alone && refuse_split_launch(error) != SK_OK) {
             return error->status;
         }
-        prepare_lone_start();
-        MPI_Init(NULL, NULL);
+        if (alone) {
+            prepare_lone_start();
+        }
+        int provided = 0;
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
         we_started_mpi = true;
     }
     sk_fatal_set_handler(abort_job);
     int size = 1;
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    return refuse_split_launch(size == 1, error);
+    return size == 1 ? refuse_split_launch(error) : SK_OK;
 }
 
 void sk_mpi_stop(void)

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "build_info.h"
+#include "run/repeat.h"
 #include "run/run.h"
 #include "run/stop.h"
 
@@ -55,7 +56,8 @@ sk_status sk_run(const sk_run_options *options, sk_error *error)
     sk_team team = sk_team_of(MPI_COMM_WORLD);
     sk_run_options limited = *options;
     limited.max_wall = time_allowed(options->max_wall);
-    sk_status status = sk_run_on(&team, &limited, NULL, error);
+    sk_status status = options->resume ? sk_run_or_resume_on(&team, &limited, error)
+                                       : sk_run_on(&team, &limited, NULL, error);
     sk_team_free(&team);
     sk_stop_clear();
     return status;

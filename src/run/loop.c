@@ -1,6 +1,7 @@
 /* The loop. A rank takes one island through a whole stretch of ticks before it starts on the next,
  * which keeps the island in cache. A stretch ends wherever ranks may have to deal with each other.
  */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -200,6 +201,10 @@ static void announce(sk_running *run)
                    run->folder.root, model->island_count, model->island_count == 1 ? "" : "s",
                    run->team->size, run->team->size == 1 ? "" : "s", sk_simd_name(model->simd),
                    (long long)run->tick, run->config.plan.ticks);
+    const char *job = getenv("SLURM_JOB_ID");
+    if (job) { /* by this line of the log, a requeued run.sbatch knows the run for its own */
+        sk_journal_say(&run->journal, SK_NOTE, "in Slurm job %s", job);
+    }
     if ((uint32_t)run->team->size > model->island_count) {
         sk_journal_say(&run->journal, SK_WARNING,
                        "there are more ranks than islands, so some are idle");
@@ -208,6 +213,7 @@ static void announce(sk_running *run)
 
 sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error)
 {
+    sk_quit_forbid();
     announce(run);
     loop self = {run};
     sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done);

@@ -128,6 +128,9 @@ static sk_stop_reason reason_to_stop(const sk_pacer *pacer, const holdings *held
     if (sk_file_exists(run->folder.stop)) {
         return SK_STOP_FILE;
     }
+    if (sk_stop_requested_by_job()) {
+        return SK_STOP_REQUEST;
+    }
     double checkpoint = run->timing.last_checkpoint > 0
                             ? run->timing.last_checkpoint
                             : held->state_bytes * run->team->size / SLOW_DISK_BYTES_A_SECOND;

@@ -8,6 +8,7 @@
 #include "run/room.h"
 #include "run/run.h"
 #include "run/source.h"
+#include "run/stop.h"
 
 static sk_config_source source_of(const sk_running *run, const sk_run_options *options)
 {
@@ -157,6 +158,7 @@ static sk_status start(sk_running *run, const sk_run_options *options, sk_error 
     sk_status status = options->from ? load_branch(run, options, &parent, error)
                                      : configure_fresh(run, options, error);
     sk_source_close(&parent);
+    sk_quit_forbid(); /* until the folder holds a run that resumes */
     if (status != SK_OK || choose_folder(run, options, error) != SK_OK ||
         sk_running_lock(run, error) != SK_OK ||
         sk_team_agree(run->team, leads ? clear_folder(run, options->force, error) : SK_OK, error) !=
@@ -169,6 +171,7 @@ static sk_status start(sk_running *run, const sk_run_options *options, sk_error 
     if (sk_team_agree(run->team, leads ? fill_folder(run, error) : SK_OK, error) != SK_OK) {
         return error->status;
     }
+    sk_quit_allow(run->folder.root);
     if (options->from) {
         sk_running_open_branch(run);
     } else {

@@ -2,11 +2,14 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/shell.h"
 #include "skerry/skerry.h"
 
 static volatile sig_atomic_t requested;
@@ -26,7 +29,51 @@ void sk_stop_clear(void)
     requested = 0;
 }
 
-/* squeue prints the time left as [[D-]H:]M:SS, or a word such as UNLIMITED. Negative if none. */
+bool sk_stop_requested_by_job(void)
+{
+    const char *path = getenv("SKERRY_STOP_FILE");
+    return path && sk_file_exists(path);
+}
+
+static struct {
+    void (*_Atomic handler)(const char *folder);
+    atomic_bool requested, allowed;
+    sk_shell_word folder;
+} quitting;
+
+static void quit_if_due(void)
+{
+    void (*handler)(const char *folder) = quitting.handler;
+    if (handler && quitting.requested && quitting.allowed) {
+        handler(quitting.folder.text);
+    }
+}
+
+void sk_quit_set_handler(void (*handler)(const char *folder))
+{
+    quitting.handler = handler;
+}
+
+void sk_quit_request(void)
+{
+    quitting.requested = true;
+    quit_if_due();
+}
+
+void sk_quit_allow(const char *folder)
+{
+    sk_quit_forbid();
+    quitting.folder = folder ? sk_shell_path(folder) : (sk_shell_word){""};
+    quitting.allowed = true;
+    quit_if_due();
+}
+
+void sk_quit_forbid(void)
+{
+    quitting.allowed = false;
+}
+
+/* squeue prints the time left as [[D-]H:]M:SS, or a word. Negative if there is no telling. */
 static double parse_time_left(const char *text)
 {
     double days = 0;
@@ -42,17 +89,11 @@ static double parse_time_left(const char *text)
             return 86400 * days + seconds;
         }
     }
-    return -1;
+    return strncmp(text, "UNLIMITED", strlen("UNLIMITED")) == 0 ? INFINITY : -1;
 }
 
-/* Slurm sets SLURM_JOB_END_TIME from version 23.02; before that, only squeue knows. */
-static double slurm_time_left(void)
+static double ask_squeue(void)
 {
-    const char *end = getenv("SLURM_JOB_END_TIME");
-    if (end && strtoll(end, NULL, 10) > 0) {
-        double left = (double)(strtoll(end, NULL, 10) - time(NULL));
-        return left > 0 ? left : 0;
-    }
     if (!getenv("SLURM_JOB_ID")) {
         return -1;
     }
@@ -69,6 +110,17 @@ static double slurm_time_left(void)
     }
     if (squeue) {
         pclose(squeue);
+    }
+    return left;
+}
+
+/* SLURM_JOB_END_TIME, of Slurm 23.02 and later, comes second since it misses a changed limit. */
+static double slurm_time_left(void)
+{
+    double left = ask_squeue();
+    const char *end = getenv("SLURM_JOB_END_TIME");
+    if (left < 0 && end && strtoll(end, NULL, 10) > 0) {
+        return fmax(0, (double)(strtoll(end, NULL, 10) - time(NULL)));
     }
     return left;
 }

@@ -10,10 +10,26 @@ typedef enum { SK_GO_ON, SK_STOP_DEADLINE, SK_STOP_FILE, SK_STOP_REQUEST } sk_st
 bool sk_stop_requested(void);
 void sk_stop_clear(void);
 
+/* Whether the file that SKERRY_STOP_FILE names is there. With it a job's script asks for a stop of
+ * its own ranks, which a signal might kill while they start. It binds no other job. */
+bool sk_stop_requested_by_job(void);
+
 /* The time on sk_clock by which work must have ended: `max_wall` seconds from now (unless that is
  * 0) or the end of the Slurm job, whichever is first. 0 if there is neither. */
 double sk_stop_deadline(double max_wall);
 
 const char *sk_stop_describe(sk_stop_reason reason);
+
+/* Set-up can be long and looks at no flag, but files are sound at every instant. So a program may
+ * give a handler that ends it at once, for times when no work would be lost. That gets the run
+ * folder as a shell word, or "" if there is none yet. NULL means never to quit. */
+void sk_quit_set_handler(void (*handler)(const char *folder));
+
+/* Calls the handler now, or as soon as that is allowed. Safe in a signal handler. */
+void sk_quit_request(void);
+
+/* `folder` holds a run that resumes, or is NULL. */
+void sk_quit_allow(const char *folder);
+void sk_quit_forbid(void);
 
 #endif

@@ -50,12 +50,31 @@ static bool is_same_folder(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+static bool is_asked_for(const sweep *self, uint32_t number)
+{
+    const sk_sweep_options *options = self->options;
+    return number >= self->first && number < self->end &&
+           (options->parts == 0 || number % (uint32_t)options->parts == (uint32_t)options->part);
+}
+
+static uint32_t count_asked_for(const sweep *self)
+{
+    uint32_t count = 0;
+    for (uint32_t number = self->first; number < self->end; number++) {
+        count += is_asked_for(self, number);
+    }
+    return count;
+}
+
 static sk_status read_design(sweep *self, sk_error *error)
 {
     const sk_sweep_options *options = self->options;
     const int64_t *task = options->task;
     if (!options->out || !*options->out) {
         return sk_fail(error, SK_BAD_INPUT, "a sweep needs a folder: give --out DIR");
+    }
+    if (options->parts && (task || options->part < 0 || options->part >= options->parts)) {
+        return sk_fail(error, SK_BAD_INPUT, "--part I/N needs I from 0 to N - 1, and no --task");
     }
     if (sk_design_load(&self->design, options->sweep, error) != SK_OK) {
         return error->status;
@@ -97,7 +116,7 @@ static uint32_t count_in(const sweep *self, int state)
 {
     uint32_t count = 0;
     for (uint32_t number = self->first; number < self->end; number++) {
-        count += self->states[number] == state;
+        count += is_asked_for(self, number) && self->states[number] == state;
     }
     return count;
 }
@@ -111,7 +130,7 @@ static sk_status check_task(sweep *self, uint32_t number, sk_error *error)
     sk_status status = sk_survey_task(&self->survey, &task, folder, &standing, error);
     self->states[number] = standing.finished ? FINISHED : UNFINISHED;
     self->hashes[number] = standing.hash;
-    if (!standing.finished && number >= self->first && number < self->end) {
+    if (!standing.finished && is_asked_for(self, number)) {
         self->needs.memory += standing.memory;
         self->needs.disk += standing.disk;
     }
@@ -135,7 +154,9 @@ static sk_status check_tasks(sweep *self, sk_error *error)
     sk_status status = SK_OK;
     for (uint64_t n = first + count * rank / (uint64_t)world->size; n < end && status == SK_OK;
          n++) {
-        status = check_task(self, (uint32_t)n, error);
+        if (!known || is_asked_for(self, (uint32_t)n)) {
+            status = check_task(self, (uint32_t)n, error);
+        }
     }
     pool_states(self);
     MPI_Allreduce(MPI_IN_PLACE, self->hashes, (int)self->design.task_count, MPI_UINT64_T, MPI_BOR,
@@ -244,6 +265,7 @@ static sk_status finish_task(sweep *self, sk_error *error)
     const sk_task *task = self->task;
     bool leads = sk_team_leads(&self->crew);
     double start = sk_clock();
+    sk_quit_allow(NULL);
     char *folder = sk_file_join(self->folder.root, task->folder);
     sk_standing standing = {0};
     sk_status status =
@@ -300,7 +322,7 @@ static void take_task(sweep *self, const sk_task *task)
 static bool should_stop(sweep *self)
 {
     self->stopped |=
-        sk_stop_requested() || finds_stop_file(self) ||
+        sk_stop_requested() || sk_stop_requested_by_job() || finds_stop_file(self) ||
         (self->has_worked && self->deadline > 0 && sk_clock() + SHORTEST_START >= self->deadline);
     MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, self->crew.comm);
     return self->stopped;
@@ -312,9 +334,12 @@ static void work(sweep *self, uint32_t waiting)
     self->crew_count = (int)sk_min(self->world.size, waiting);
     int crew = (int)((int64_t)self->world.rank * self->crew_count / self->world.size);
     self->crew = sk_team_split(&self->world, crew);
+    if (self->crew_count > 1) {
+        sk_quit_set_handler(NULL); /* the launcher would kill the crews that have work to save */
+    }
     int turn = 0;
     for (uint32_t number = self->first; number < self->end && !self->stopped; number++) {
-        if (self->states[number] != FINISHED &&
+        if (is_asked_for(self, number) && self->states[number] != FINISHED &&
             (self->folder.can_lock || turn++ % self->crew_count == crew) && !should_stop(self)) {
             sk_task task;
             sk_task_init(&task, &self->design, number);
@@ -338,7 +363,7 @@ static sk_status leave_unfinished(const sweep *self, uint32_t left, sk_error *er
     }
     return sk_fail(error, SK_STOPPED,
                    "stopped with %u of %u tasks unfinished; to go on, %srun the same command again",
-                   left, self->end - self->first,
+                   left, count_asked_for(self),
                    finds_stop_file(self) ? "remove the STOP file and " : "");
 }
 
@@ -358,7 +383,7 @@ static sk_status conclude(sweep *self, sk_error *error)
     const sk_team *world = &self->world;
     pool_states(self);
     MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, world->comm);
-    uint32_t count = self->end - self->first;
+    uint32_t count = count_asked_for(self);
     if (sk_team_agree(world, self->failure.status, &self->failure) != SK_OK) {
         *error = self->failure;
         return count == 1 ? error->status
@@ -379,7 +404,7 @@ static sk_status run_sweep(sweep *self, sk_error *error)
     if (prepare(self, error) != SK_OK) {
         return error->status;
     }
-    uint32_t count = self->end - self->first;
+    uint32_t count = count_asked_for(self);
     uint32_t waiting = count_in(self, UNFINISHED);
     if (sk_team_leads(&self->world) && !self->options->task) { /* one task relays its own */
         sk_survey_say_notes(&self->survey, &self->journal);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -14,6 +15,11 @@ from skerry.errors import SkerryError
 __all__ = ["call"]
 
 _STOPPED_EARLY = 75
+
+# What tells a process that it is one task of many.
+_OF_A_TASK = re.compile(r"PMIX?_|SLURM_(PROCID$|STEP_?ID$|STEP_NUM_TASKS$)")
+# mpirun adds dozens more, among the user's settings. Of those, only the ones for files still apply.
+_OF_MPIRUN = re.compile(r"(OMPI|PRTE)_(?!MCA_(io|fs|fbtl|fcoll|sharedfp)(_|$))")
 
 
 def locate() -> Path:
@@ -36,12 +42,23 @@ def locate() -> Path:
     )
 
 
+def _environment() -> dict[str, str]:
+    """Ours, less what would make the program take itself for a rank of the job that we are in."""
+    under_mpirun = "OMPI_COMM_WORLD_SIZE" in os.environ
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not (_OF_A_TASK.match(name) or (under_mpirun and _OF_MPIRUN.match(name)))
+    }
+
+
 def lines(*arguments: object) -> Iterator[str]:
     """Runs a command, and gives its output as it comes."""
     command = [str(locate()), *map(str, arguments)]
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as messages:
         with subprocess.Popen(
             command,
+            env=_environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=messages,
