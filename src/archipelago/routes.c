@@ -27,9 +27,19 @@ static int by_ends(const void *a, const void *b)
     return (x->from > y->from) - (x->from < y->from);
 }
 
+static bool is_in_order(const sk_routes *routes)
+{
+    for (uint64_t i = 1; i < routes->count; i++) {
+        if (by_ends(&routes->list[i - 1], &routes->list[i]) >= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void sort_without_repeats(sk_routes *routes)
 {
-    if (routes->count == 0) {
+    if (is_in_order(routes)) {
         return;
     }
     qsort(routes->list, routes->count, sizeof(sk_route), by_ends);

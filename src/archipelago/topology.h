@@ -7,8 +7,4 @@
 /* Fills plan->routes from plan->migration and the sites. A file's routes are read by the config. */
 sk_status sk_topology_build(sk_plan *plan, sk_error *error);
 
-/* The mean distance from an island to its nearest; along the Earth's surface, in km, if the
- * positions are geographic. */
-double sk_topology_spacing(const sk_plan *plan);
-
 #endif

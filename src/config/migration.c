@@ -1,4 +1,5 @@
 /* Finishes reading `migration`: the defaults that depend on the rest, and the routes. */
+#include "archipelago/distance.h"
 #include "archipelago/topology.h"
 #include "base/maths.h"
 #include "config/reader.h"
@@ -25,7 +26,7 @@ static sk_status default_distances(sk_reader *reader, cJSON *section)
     }
     double scale = plan->migration.distance_scale;
     if (scale == 0) {
-        scale = sk_topology_spacing(plan);
+        scale = sk_distance_spacing(plan);
         scale = scale > 1e-9 ? scale : 1;
         sk_json_put(section, "distance_scale", sk_json_number(scale));
     }
