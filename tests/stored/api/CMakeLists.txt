@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(released C)
+find_package(skerry 0.1 REQUIRED)
+add_executable(released main.c)
+target_link_libraries(released PRIVATE skerry::skerry)
