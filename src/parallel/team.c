@@ -30,8 +30,6 @@ static long number_in(const char *variable)
  * network. A user's own settings win. */
 static void prepare_lone_start(void)
 {
-    /* In a step of one task, Open MPI 4 would look for Slurm's PMI and abort for want of it. */
-    setenv("OMPI_MCA_schizo", "^slurm", 0);
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self", 0);
@@ -42,6 +40,27 @@ static void prepare_lone_start(void)
                   (long)getuid(), (long)getpid());
     setenv("OMPI_MCA_orte_top_session_dir", scratch, 0);
     free(scratch);
+}
+
+static void init_mpi(void)
+{
+    int provided = 0;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    we_started_mpi = true;
+}
+
+/* If it saw that this is a step of srun's, Open MPI 4 would abort for want of Slurm's PMI. */
+static void start_alone(void)
+{
+    prepare_lone_start();
+    const char *step = getenv("SLURM_STEP_ID");
+    char *hidden = step ? sk_copy_text(step) : NULL;
+    unsetenv("SLURM_STEP_ID");
+    init_mpi();
+    if (hidden) {
+        setenv("SLURM_STEP_ID", hidden, 1);
+    }
+    free(hidden);
 }
 
 /* A launcher that MPI cannot talk to either aborts MPI_Init, or starts each task as a world of one.
@@ -70,11 +89,10 @@ sk_status sk_mpi_start(sk_error *error)
             return error->status;
         }
         if (alone) {
-            prepare_lone_start();
+            start_alone();
+        } else {
+            init_mpi();
         }
-        int provided = 0;
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-        we_started_mpi = true;
     }
     sk_fatal_set_handler(abort_job);
     int size = 1;
