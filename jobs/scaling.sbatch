@@ -8,12 +8,22 @@
 set -euo pipefail
 
 [[ -n ${SLURM_JOB_ID:-} ]] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
-# Slurm runs a copy of this file, so ask it where the original is.
-script=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p' | sed -n 1p)
-common=$(dirname -- "$(readlink -f -- "${script:-$0}")")/slurm_common.sh
-[[ -f $common ]] || { echo "a copy of this script must end in .sbatch and stay in jobs/" >&2 && exit 2; }
+# Slurm runs a copy of this file. The other scripts are beside the original, or with the program.
+# shellcheck disable=SC1090
+find_jobs() (
+    set +eu
+    has() { [[ -f $1/slurm_common.sh ]] && echo "$1" && exit; }
+    [[ -z $SKERRY_JOBS ]] || has "$SKERRY_JOBS" || exit
+    file=$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=//p' | sed -n 1p)
+    while [[ $file == *" "* && ! -f $file ]]; do file=${file% *}; done # drops its arguments
+    has "$(dirname -- "$(readlink -f -- "$file")")"
+    source "${SKERRY_SITE:-/dev/null}" >/dev/null 2>&1
+    top=$(readlink -f -- "$(command -v -- "${SKERRY:-skerry}")")
+    has "${top%/*/*}/share/skerry/jobs" || has "${top%/*/*}/jobs" || has jobs
+)
+jobs=$(find_jobs) || { echo "cannot find Skerry's jobs folder; set SKERRY_JOBS to it" >&2 && exit 2; }
 # shellcheck source=jobs/slurm_common.sh
-source "$common"
+source "$jobs/slurm_common.sh"
 
 [[ $# -ge 2 && $1 =~ ^(strong|weak)$ ]] || die 2 "scaling.sbatch needs strong or weak, then a CONFIG"
 mode=$1

@@ -6,6 +6,7 @@
 # Load what Skerry was built with, for example:
 # module load gcc openmpi hdf5-parallel
 
-# What starts the ranks. Left empty, it is `srun --mpi=pmix` where Slurm has that, or else `mpirun`.
+# What starts the ranks. Left empty, it is `srun --mpi=pmix` for Open MPI and `srun --mpi=pmi2` for
+# MPICH, or `mpirun` where Slurm lacks that.
 # shellcheck disable=SC2034
 launcher=()

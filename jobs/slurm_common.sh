@@ -9,6 +9,9 @@ die() {
     exit "$1"
 }
 
+# Otherwise the ranks would get only what `sbatch --export` named, and nothing that the site sets.
+export SLURM_EXPORT_ENV=ALL
+
 launcher=()
 set +eu # module systems are not written for these
 # shellcheck source=jobs/site.sh
@@ -24,49 +27,65 @@ else
 fi
 
 if ((${#launcher[@]} == 0)); then
+    # MPICH and its kin all have this library, and speak PMI-2 where Open MPI speaks PMIx.
+    protocol=pmix
+    [[ $(ldd "$skerry" 2>&1) != *libmpi@(.so.12|ch)* ]] || protocol=pmi2
     launcher=(mpirun)
-    if [[ $(srun --mpi=list 2>&1) == *pmix* ]]; then
-        launcher=(srun --mpi=pmix)
+    if [[ $(srun --mpi=list 2>&1) == *$protocol* ]]; then
+        launcher=(srun "--mpi=$protocol")
     fi
 fi
 
-# Set when USR1 reaches this shell alone (sbatch --signal=B:USR1, scancel --batch), or TERM does.
-warned=false
+status=0
 terminated=false
+stopped_by_hand=false
 
-# launch STOP_FILE ARGUMENTS...: runs skerry on the job's ranks, and returns its status.
-# A signal to this shell is passed on as the stop file, which works under every launcher and cannot
-# kill a rank that is still starting.
+# Describes each stop that a STOP file caused, so that a new one shows. The caller's `stop_records`
+# prints the names of its runs' .stopped files, each ended by a zero byte.
+stops_by_hand() {
+    stop_records | xargs -0r grep -lsZ STOP -- | xargs -0r stat -c '%i %y' -- || true
+}
+
+# launch DIR ARGUMENTS...: runs skerry on the job's ranks, and sets the three variables above.
+# A signal to this shell is passed on as a file, which works under every launcher and cannot kill a
+# rank that is still starting. A kill may leave the file behind, so only this job looks for it.
 launch() {
-    local stop_file=$1 child status
-    trap 'warned=true; mkdir -p -- "${stop_file%/*}" && : >"$stop_file"' USR1
-    trap 'terminated=true; mkdir -p -- "${stop_file%/*}" && : >"$stop_file"' TERM
+    local folder=$1 child before
+    [[ $folder == /* ]] || folder=$PWD/$folder
+    export SKERRY_STOP_FILE=$folder/.stop-job-$SLURM_JOB_ID
+    [[ ! -e $SKERRY_STOP_FILE ]] || rm -f -- "$SKERRY_STOP_FILE"
+    trap 'mkdir -p -- "$folder" && : >"$SKERRY_STOP_FILE"' USR1
+    trap 'terminated=true; mkdir -p -- "$folder" && : >"$SKERRY_STOP_FILE"' TERM
+    before=$(stops_by_hand)
     "${launcher[@]}" "$skerry" "${@:2}" &
     child=$!
     # A trap cuts `wait` short, so only a wait that began after the child ended has its status.
     while kill -0 "$child" 2>/dev/null; do
         wait "$child" || true
     done
-    status=0
     wait "$child" || status=$?
     trap '' USR1 TERM
-    if $warned || $terminated; then
-        rm -f -- "$stop_file"
+    [[ ! -e $SKERRY_STOP_FILE ]] || rm -f -- "$SKERRY_STOP_FILE"
+    if [[ -n $(comm -13 <(sort <<<"$before") <(stops_by_hand | sort)) ]]; then
+        stopped_by_hand=true
     fi
-    return "$status"
 }
 
-# Puts this job back in the queue, unless it is being cancelled or Slurm is requeueing it already.
-requeue() {
-    local about
-    about=$(scontrol show job "$SLURM_JOB_ID")
-    if $terminated || [[ $about != *JobState=RUNNING* ]]; then
-        exit 75
-    fi
+# Ends the job, or puts it back in the queue if it stopped early and nobody told it to. That cannot
+# go round for ever, since a stop for the time limit comes after some ticks were run and saved.
+conclude() {
     local job=$SLURM_JOB_ID
     if [[ -n ${SLURM_ARRAY_JOB_ID:-} ]]; then
         job=${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID:-}
     fi
+    if $stopped_by_hand && $terminated; then
+        scancel "$job" || true # or a pre-emption would bring it back, with its STOP file used up
+    fi
+    if ((status != 75)) || $stopped_by_hand || $terminated; then
+        exit "$status"
+    fi
+    # It may be being cancelled, or Slurm may be requeueing it already.
+    [[ $(scontrol show job "$job") == *JobState=RUNNING* ]] || exit 75
     echo "requeueing job $job"
     scontrol requeue "$job" || die 75 "this cluster will not requeue the job; submit it again to go on"
     exit 0

@@ -1,11 +1,22 @@
 """jobs/run.sbatch on a real Slurm, across two nodes."""
 
 import json
+import os
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, ROOT, Run, assert_same_run, checkpoints, simulate, wait_until
+from harness import (
+    MPI_SETTINGS,
+    PROGRAM,
+    ROOT,
+    Run,
+    assert_same_run,
+    checkpoints,
+    simulate,
+    wait_until,
+)
 from slurm import TWO_NODES, need_launcher
 
 pytestmark = pytest.mark.xdist_group("slurm")
@@ -147,3 +158,65 @@ def test_a_job_with_too_little_memory_is_refused_with_the_figure(cluster, place,
     assert cluster.wait(job) == ["FAILED"]
     assert f"of memory on one node, but Slurm's {flag} allows 209.7 MB" in log_of(place)
     assert not (place / "a run" / "config.json").exists()
+
+
+def test_a_later_job_goes_on_only_with_the_same_experiment(cluster, place):
+    simulate(place / "a config.json", place / "a run", "--ticks", 5)
+    job = submit(cluster, place, "--seed", 2, sbatch=())
+    assert cluster.wait(job) == ["FAILED"]
+    assert cluster.field(job, "ExitCode") == ["2:0"]
+    assert "seed was 1 and is now 2" in log_of(place)
+    assert cluster.wait(submit(cluster, place, "--ticks", 9, sbatch=())) == ["COMPLETED"]
+    assert "ticks 5 to 9" in log_of(place)
+
+
+def test_a_job_that_is_requeued_before_it_starts_still_replaces_the_run(cluster, place):
+    simulate(place / "a config.json", place / "a run", "--ticks", 5)
+    site = place / "site.sh"
+    site.write_text("((SLURM_RESTART_COUNT)) || { scontrol requeue $SLURM_JOB_ID; sleep 300; }")
+    options = ("--force", "--seed", 2, "--ticks", 5)
+    job = submit(cluster, place, *options, sbatch=(), env={"SKERRY_SITE": str(site)})
+    assert cluster.wait(job) == ["COMPLETED"], log_of(place)
+    assert cluster.field(job, "Restarts") == ["1"]
+    assert Run(place / "a run").config["seed"] == 2
+
+
+def test_the_ranks_get_the_site_s_settings_whatever_is_exported(cluster, place):
+    site = place / "site.sh"
+    settings = {**os.environ, **MPI_SETTINGS, "SKERRY": str(PROGRAM), "SKERRY_SIMD": "scalar"}
+    wanted = ("PATH", "LD_LIBRARY_PATH", "SKERRY", "OMPI", "PRTE")
+    site.write_text(
+        "".join(
+            f"export {name}={shlex.quote(value)}\n"
+            for name, value in settings.items()
+            if name.startswith(wanted)
+        )
+    )
+    export = f"--export=SLURM_CONF,PATH,SKERRY_SITE={site}"
+    assert cluster.wait(submit(cluster, place, "--ticks", 5, sbatch=[export])) == ["COMPLETED"]
+    assert "(scalar)" in log_of(place)
+
+
+@pytest.mark.parametrize("way", ["beside it", "checkout", "install", "named"])
+def test_a_copy_of_the_script_works_under_any_name(cluster, place, way):
+    code = place / "the code"
+    copy = (code / "jobs" if way == "beside it" else place) / "my job.sh"
+    shutil.copy(code / "jobs" / "run.sbatch", copy)
+    program = code / {"checkout": "build", "install": "bin"}.get(way, "else/where") / "skerry"
+    program.parent.mkdir(parents=True)
+    shutil.copy(PROGRAM, program)
+    if way == "install":
+        (code / "share" / "skerry").mkdir(parents=True)
+        (code / "jobs").rename(code / "share" / "skerry" / "jobs")
+    env = {"SKERRY": str(program), "SKERRY_JOBS": str(code / "jobs") if way == "named" else ""}
+    arguments = (copy, "a config.json", "--out", "a run", "--ticks", 5)
+    job = cluster.submit("--output=job.log", *arguments, cwd=place, env=env)
+    assert cluster.wait(job) == ["COMPLETED"], log_of(place)
+    assert Run(place / "a run").inspect()["tick"] == 5
+
+
+def test_a_raised_time_limit_counts_and_not_the_one_at_launch(cluster, place):
+    stale = {"SLURM_JOB_END_TIME": "1"}
+    job = submit(cluster, place, "--ticks", 50, sbatch=["--time=60"], env=stale)
+    assert cluster.wait(job) == ["COMPLETED"]
+    assert cluster.field(job, "Restarts") == ["0"]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -27,9 +28,9 @@ def place(tmp_path):
     return place
 
 
-def submit(cluster, place, base, *sbatch):
+def submit(cluster, place, base, *sbatch, options=()):
     (place / "a base.json").write_text(json.dumps(base))
-    script = ("the code/jobs/sweep.sbatch", "a sweep.json", "--out", "an out")
+    script = ("the code/jobs/sweep.sbatch", "a sweep.json", "--out", "an out", *options)
     return cluster.submit(*sbatch, "--output=job-%a.log", *script, cwd=place)
 
 
@@ -76,3 +77,33 @@ def test_an_element_past_the_last_task_fails_and_is_not_requeued(cluster, place)
     assert cluster.wait(array) == ["FAILED"]
     assert cluster.field(array, "ExitCode") == ["2:0"]
     assert "has tasks 0 to 3" in logs(place)
+
+
+def test_a_small_array_shares_out_all_the_tasks(cluster, place):
+    gaps = submit(cluster, place, BASE, "--array=0,2", options=["--all"])
+    assert cluster.wait(gaps) == ["FAILED"] * 2
+    assert "needs an array without gaps" in logs(place)
+
+    array = submit(cluster, place, BASE, "--array=1-3", options=["--all"])
+    assert cluster.wait(array) == ["COMPLETED"] * 3, logs(place)
+    done = [re.findall(r"task (\d) finished", (place / f"job-{n}.log").read_text()) for n in "123"]
+    assert done == [["0", "3"], ["1"], ["2"]]
+    assert [run.inspect()["status"] for run in runs(place / "an out")] == ["finished"] * 4
+
+
+def test_a_stop_file_in_one_run_ends_its_element(cluster, place):
+    out = place / "an out"
+    array = submit(cluster, place, ENDLESS, "--array=0", options=["--all"])
+    wait_until(lambda: runs(out) and checkpoints(runs(out)[0].folder), "the first task")
+    (runs(out)[0].folder / "STOP").touch()
+    assert cluster.wait(array) == ["FAILED"], logs(place)
+    assert cluster.field(array, "Restarts") == ["0"]
+
+
+def test_a_part_with_no_tasks_is_done_and_a_bad_one_is_refused(place):
+    (place / "a base.json").write_text(json.dumps(BASE))
+    command = ("sweep", place / "a sweep.json", "--out", place / "out", "--part")
+    assert "0 of 0 tasks" in skerry(*command, "4/9").stdout
+    for bad in ("2/2", "1", "/2", "0/0", "1/2x", "-1/2"):
+        assert "expected I/N" in skerry(*command, bad, status=2).stderr
+    assert "no --task" in skerry(*command, "0/2", "--task", 0, status=2).stderr

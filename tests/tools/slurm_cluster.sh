@@ -26,7 +26,7 @@ controller_listens() {
 }
 
 nodes_are_idle() {
-    [[ $(sinfo -h -N -o %t 2>/dev/null | grep -cx idle) == 2 ]]
+    [[ $(sinfo -h -N -p test -o %t 2>/dev/null | grep -cx idle) == 2 ]]
 }
 
 ip link set lo up
@@ -64,9 +64,12 @@ MpiDefault=none
 MailProg=/bin/true
 ReturnToService=2
 KillWait=10
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
 NodeName=n1 NodeHostname=$host NodeAddr=127.0.0.1 Port=16821 CPUs=8 RealMemory=4000
 NodeName=n2 NodeHostname=$host NodeAddr=127.0.0.1 Port=16822 CPUs=8 RealMemory=4000
 PartitionName=test Nodes=n1,n2 Default=YES MaxTime=INFINITE State=UP
+PartitionName=urgent Nodes=n1,n2 PriorityTier=2 MaxTime=INFINITE State=UP
 CONF
 
 munged -F -f --socket="$state/munge.sock" --key-file="$state/munge.key" \
