@@ -21,7 +21,7 @@ CONFIG = {
     "output": {"every": 20},
 }
 OPTIONS = {
-    "run": "--out --seed --ticks --set --from --max-wall --force --quiet",
+    "run": "--out --seed --ticks --set --from --max-wall --force --resume --quiet",
     "resume": "--ticks --max-wall --quiet",
     "check": "--set",
     "inspect": "--json",
