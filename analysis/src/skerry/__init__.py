@@ -14,11 +14,11 @@ from skerry.errors import LinkedMarkersWarning, NotRecordedError, SkerryError, U
 from skerry.genetics import (
     fst,
     heterozygosity,
-    isolation_by_distance,
     pairwise_fst,
     pairwise_qst,
     qst,
 )
+from skerry.isolation import isolation_by_distance
 from skerry.lineage import Phylogeny
 from skerry.replicates import interval
 from skerry.run import Run

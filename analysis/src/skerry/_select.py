@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from skerry import _ending
 from skerry.errors import NotRecordedError, SkerryError
 
 _VALUES_AT_ONCE = 4_000_000
+_OF_A_RUN = ("tick", "island", "species", "route")  # a sweep's own dimensions come before these
 
 
 class _HasStats(Protocol):
@@ -125,12 +127,34 @@ def blocks(stats: xr.Dataset, largest: str, most: int) -> list[xr.Dataset]:
 
 
 def by_blocks(
-    stats: xr.Dataset, largest: str, compute: Callable[[xr.Dataset], xr.DataArray]
+    stats: xr.Dataset,
+    largest: str,
+    compute: Callable[[xr.Dataset], xr.DataArray],
+    together: Sequence[str] = (),
 ) -> xr.DataArray:
-    parts = [compute(block) for block in blocks(stats, largest, _VALUES_AT_ONCE)]
+    """Computes a block of rows at a time; in a sweep with large rows, also a setting at a time.
+
+    The dimensions in `together` are not split, except for `tick`.
+    """
+    values = variable(stats, largest)
+    settings = takewhile(lambda dim: dim not in _OF_A_RUN, values.dims)
+    dim = next((d for d in settings if values.sizes[d] > 1 and d not in together), None)
+    if dim is not None and values.size > _VALUES_AT_ONCE * stats.sizes.get("tick", 1):
+        levels = (stats.isel({dim: slice(i, i + 1)}) for i in range(values.sizes[dim]))
+        parts = [by_blocks(level, largest, compute, together) for level in levels]
+    else:
+        dim, parts = "tick", [compute(block) for block in blocks(stats, largest, _VALUES_AT_ONCE)]
     if len(parts) == 1:
         return parts[0]
-    return xr.concat(parts, "tick", coords="minimal", compat="override", join="exact")
+    return xr.concat(parts, dim, coords="minimal", compat="override", join="exact")
+
+
+def thinned(stats: xr.Dataset) -> xr.Dataset:
+    """Evenly spread rows, with the first and last, few enough to hold a value for each island."""
+    rows, most = stats.sizes["tick"], max(20, _VALUES_AT_ONCE // stats.sizes["island"])
+    if rows <= most:
+        return stats
+    return stats.isel(tick=np.linspace(0, rows - 1, most).round().astype(int))
 
 
 def trait_names(results: Results) -> list[str]:

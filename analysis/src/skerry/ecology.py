@@ -40,7 +40,7 @@ def total(results: Results, name: str, over: Sequence[str]) -> xr.DataArray:
         sums = stats[name].sum(over, min_count=1)
         return sums.expand_dims("tick") if "tick" in over else sums
 
-    sums = by_blocks(stats_of(results), name, compute)
+    sums = by_blocks(stats_of(results), name, compute, over)
     return sums.sum("tick", min_count=1) if "tick" in over else sums
 
 

@@ -7,26 +7,21 @@ that it does not sum over. Empty islands are left out, and what is undefined is 
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass, field
+from functools import partial
 
-import numpy as np
-import pandas as pd
 import xarray as xr
-from numpy.typing import NDArray
 
-from skerry import geography
+from skerry._pairs import Parts, all_pairs
 from skerry._select import (
     Results,
     at_tick,
     by_blocks,
     measured,
-    one_species,
     spanning,
     trait_variable,
     variable,
 )
-from skerry.errors import LinkedMarkersWarning, SkerryError
-from skerry.run import Run, only_run
+from skerry.errors import LinkedMarkersWarning
 
 
 def heterozygosity(results: Results) -> xr.DataArray:
@@ -54,12 +49,7 @@ def pairwise_fst(results: Results, tick: int | None = None) -> xr.DataArray:
     """Hudson's Fst between each `island` and each `other` at one tick, by default the last."""
     stats = at_tick(spanning(results, "island"), tick)
     _warn_if_clonal(stats)
-    frequency, copies = _frequencies(stats)
-    within = _differing_within(frequency, copies)
-    one_way = xr.dot(frequency, 1 - _as_other(frequency), dim="marker", optimize=True)
-    between = one_way + one_way.rename(island="other", other="island")
-    values = 1 - ratio((within + _as_other(within)) / 2, between)
-    return described(_as_matrix(values), "fst", "Fst")
+    return described(all_pairs(stats, _fst_parts, _fst_between), "fst", "Fst")
 
 
 def qst(results: Results, trait: str) -> xr.DataArray:
@@ -83,55 +73,8 @@ def pairwise_qst(results: Results, trait: str, tick: int | None = None) -> xr.Da
     """Qst between each `island` and each `other` at one tick, by default the last."""
     stats = at_tick(spanning(results, "island"), tick)
     _warn_if_clonal(stats)
-    mean, within, error = _moments(stats, trait)
-    among = ((mean - _as_other(mean)) ** 2 - error - _as_other(error)) / 2
-    values = _qst(stats, among, (within + _as_other(within)) / 2)
-    return described(_as_matrix(values), "qst", f"Qst of {trait}")
-
-
-@dataclass(frozen=True)
-class IsolationByDistance:
-    """`pairs` has a row for each two islands. The rest relate Fst / (1 - Fst) to their distance."""
-
-    pairs: pd.DataFrame = field(repr=False)
-    units: str
-    slope: float
-    intercept: float
-    correlation: float
-    p_value: float
-
-
-def isolation_by_distance(
-    run: Run, species: str | None = None, tick: int | None = None, permutations: int = 999
-) -> IsolationByDistance:
-    """Rousset's regression, with a one-sided Mantel test, at one tick, by default the last.
-
-    Distance is between the islands' positions or, if they have none, the fewest routes travelled.
-    """
-    matrix = pairwise_fst(one_species(only_run(run), species), tick).values
-    apart, units = geography.separations(run.islands, run.stats)
-    inhabited = np.flatnonzero(np.isfinite(matrix).any(axis=0))
-    matrix, apart = (table[np.ix_(inhabited, inhabited)] for table in (matrix, apart))
-    linear = matrix / np.where(matrix < 1, 1 - matrix, np.nan)
-    first, second = np.nonzero(np.triu(np.isfinite(linear + apart), 1))
-    x, y = apart[first, second], linear[first, second]
-    if len(np.unique(x)) < 2 or len(np.unique(y)) < 2:
-        raise SkerryError("isolation by distance needs pairs of inhabited islands that differ")
-    names = run.islands.index[inhabited]
-    pairs = {"island": names[first], "other": names[second], "distance": x}
-    pairs |= {"fst": matrix[first, second], "linearised": y}
-    slope, intercept = map(float, np.polyfit(x, y, 1))
-    correlation = _correlation(x, y)
-    random = np.random.default_rng(0)
-    orders = (random.permutation(len(inhabited)) for _ in range(permutations))
-    shuffled = (_correlation(x, linear[order[first], order[second]]) for order in orders)
-    p_value = (1 + sum(r >= correlation - 1e-12 for r in shuffled)) / (1 + permutations)
-    return IsolationByDistance(pd.DataFrame(pairs), units, slope, intercept, correlation, p_value)
-
-
-def _correlation(x: NDArray[np.float64], y: NDArray[np.float64]) -> float:
-    known = np.isfinite(y)
-    return float(np.corrcoef(x[known], y[known])[0, 1])
+    values = all_pairs(stats, partial(_moments, trait=trait), partial(_qst_between, stats))
+    return described(values, "qst", f"Qst of {trait}")
 
 
 def ratio(top: xr.DataArray, bottom: xr.DataArray) -> xr.DataArray:
@@ -179,13 +122,22 @@ def _qst(stats: xr.Dataset, among: xr.DataArray, within: xr.DataArray) -> xr.Dat
     return ratio(among, among + within * (2 - stats["clonal"]))
 
 
-def _as_other(values: xr.DataArray) -> xr.DataArray:
-    return values.rename(island="other")
+def _fst_parts(stats: xr.Dataset) -> Parts:
+    frequency, copies = _frequencies(stats)
+    return frequency, _differing_within(frequency, copies)
 
 
-def _as_matrix(values: xr.DataArray) -> xr.DataArray:
-    itself = (values["island"] == values["other"]) & np.isfinite(values)
-    return values.where(~itself, 0).transpose(..., "island", "other")
+def _fst_between(one: Parts, other: Parts) -> xr.DataArray:
+    (p, within), (q, other_within) = one, other
+    between = xr.dot(p, 1 - q, dim="marker", optimize=True)
+    between = between + xr.dot(1 - p, q, dim="marker", optimize=True)
+    return 1 - ratio((within + other_within) / 2, between)
+
+
+def _qst_between(stats: xr.Dataset, one: Parts, other: Parts) -> xr.DataArray:
+    (mean, within, error), (other_mean, other_within, other_error) = one, other
+    among = ((mean - other_mean) ** 2 - error - other_error) / 2
+    return _qst(stats, among, (within + other_within) / 2)
 
 
 def _warn_if_clonal(stats: xr.Dataset) -> None:

@@ -12,7 +12,7 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from skerry.errors import NotRecordedError, SkerryError
+from skerry.errors import SkerryError
 
 EARTH_RADIUS = 6371.0
 LAND, WATER, ROCK = 0, 1, 2
@@ -88,45 +88,12 @@ def _arrangement(count: int, topology: str) -> NDArray[np.float64]:
     return np.column_stack([np.where(row % 2, columns - 1 - column, column), -row])
 
 
-def separations(islands: pd.DataFrame, stats: xr.Dataset) -> tuple[NDArray[np.float64], str]:
-    """The distance between every two islands, and its units."""
-    if has_positions(islands):
-        return _distances(islands), "km" if "lon" in islands else "1"
-    if "route_from" not in stats.coords:
-        raise NotRecordedError("the islands have no positions, and no routes were recorded")
-    start, end = route_ends(stats)
-    joined = np.zeros((len(islands), len(islands)), bool)
-    joined[start, end] = joined[end, start] = True
-    return np.array([_steps_from(island, joined) for island in range(len(islands))]), "routes"
-
-
 def route_ends(stats: xr.Dataset) -> list[NDArray[np.intp]]:
     """The numbers of the islands where the routes start, and of those where they end."""
     islands = stats.indexes["island"]
     return [
         islands.get_indexer(pd.Index(stats[name].values)) for name in ("route_from", "route_to")
     ]
-
-
-def _steps_from(island: int, joined: NDArray[np.bool_]) -> NDArray[np.float64]:
-    steps = np.full(len(joined), np.inf)
-    reached, step = np.array([island]), 0
-    while len(reached):
-        steps[reached] = step
-        reached, step = np.flatnonzero(joined[reached].any(axis=0) & (steps > step)), step + 1
-    return steps
-
-
-def _distances(islands: pd.DataFrame) -> NDArray[np.float64]:
-    if "x" in islands:
-        x, y = (islands[key].to_numpy(float) for key in "xy")
-        return np.asarray(np.hypot(x - x[:, None], y - y[:, None]))
-    lon, lat = (np.radians(islands[key].to_numpy(float)) for key in ("lon", "lat"))
-    haversine = (
-        np.sin((lat - lat[:, None]) / 2) ** 2
-        + np.cos(lat) * np.cos(lat[:, None]) * np.sin((lon - lon[:, None]) / 2) ** 2
-    )
-    return np.asarray(2 * EARTH_RADIUS * np.arcsin(np.sqrt(haversine.clip(0, 1))))
 
 
 def fitting_cell_size(points: NDArray[np.float64], maps: list[NDArray[np.uint8]]) -> float:

@@ -105,6 +105,15 @@ def segments(folder: Path) -> dict[int, Path]:
     return {last: file for (_, last), file in zip(spans, files, strict=True)}
 
 
+def length(folder: Path) -> int:
+    """The number of rows in the log."""
+    rows = 0
+    for path in segments(folder).values():
+        with _hdf5.opened(path) as file:
+            rows += len(file["id"])
+    return rows
+
+
 def read_segment(path: Path, species: str | None, columns: tuple[str, ...] = _COLUMNS) -> Rows:
     """One species' rows, or all, in order of time."""
     with _hdf5.opened(path) as file:

@@ -98,16 +98,22 @@ class Run:
 
     def phylogeny(self, species: str | None = None, tick: int | None = None) -> Phylogeny:
         """The maternal lines of those alive at a checkpoint or snapshot, by default the newest."""
+        return self._phylogeny(species, tick, None)
+
+    def _phylogeny(
+        self, species: str | None, tick: int | None, first_islands: int | None
+    ) -> Phylogeny:
         name = str(one_species(self, species)["species"].item())
         logged = max(lineage.segments(self.folder))
         known = self.checkpoints | self.snapshots
         covered = {at: file for at, file in known.items() if at <= logged}
         file = _pick(covered, tick, "checkpoint or snapshot within the lineage log")
         if _tick_of(file) in self.snapshots:
-            table = snapshots.read_creatures(file)
+            table = snapshots.read_creatures(file, first_islands)
             alive = table["island"].cat.codes[table["species"] == name]
         else:
-            found = creatures.records(file, self.stats, None, name)
+            islands = [None] if first_islands is None else range(first_islands)
+            found = (one for i in islands for one in creatures.records(file, self.stats, i, name))
             alive = pd.Series({one["id"]: one["island"] for one in found}, dtype="int32")
         return lineage.trace(self.folder, alive, _tick_of(file), name)
 

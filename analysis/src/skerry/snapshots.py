@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,18 +16,25 @@ from skerry.creatures import named
 _NUMBERS = ("x", "y", "age", "energy", "generation")
 
 
-def read_creatures(path: Path) -> pd.DataFrame:
+def count_creatures(path: Path) -> int:
+    with _hdf5.opened(path) as file:
+        return len(file["id"])
+
+
+def read_creatures(path: Path, first_islands: int | None = None) -> pd.DataFrame:
+    """Those of all islands, or of the first few."""
     with _hdf5.opened(path) as file:
         islands = _hdf5.names(file, "island")
+        rows = slice(None if first_islands is None else bisect_left(file["island"], first_islands))
         columns = {
-            "species": named(file["species"][()], _hdf5.names(file, "species")),
-            "island": named(file["island"][()], islands),
-            "birth_island": named(file["birth_island"][()], islands),
+            "species": named(file["species"][rows], _hdf5.names(file, "species")),
+            "island": named(file["island"][rows], islands),
+            "birth_island": named(file["birth_island"][rows], islands),
         }
-        columns |= {name: file[name][()] for name in (*_NUMBERS, *_hdf5.names(file, "trait"))}
-        shares = zip(_hdf5.names(file, "label"), file["ancestry"][()].T, strict=True)
+        columns |= {name: file[name][rows] for name in (*_NUMBERS, *_hdf5.names(file, "trait"))}
+        shares = zip(_hdf5.names(file, "label"), file["ancestry"][rows].T, strict=True)
         columns |= {f"ancestry_{label}": share for label, share in shares}
-        return pd.DataFrame(columns, index=pd.Index(file["id"][()], name="id"))
+        return pd.DataFrame(columns, index=pd.Index(file["id"][rows], name="id"))
 
 
 def read_cells(path: Path, islands: Iterable[int]) -> list[xr.Dataset]:

@@ -39,7 +39,9 @@ def colours(count: int) -> list[str]:
     """Distinct colours for a few things; for many, a ramp in their order."""
     if count <= len(PALETTE):
         return list(PALETTE[:count])
-    return [to_hex(colour) for colour in mpl.colormaps["viridis"](np.linspace(0, 0.95, count))]
+    ramp = mpl.colormaps["viridis"]
+    shades = [to_hex(colour) for colour in ramp(np.arange(ramp.N))]
+    return [shades[int(place * ramp.N)] for place in np.linspace(0, 0.95, count)]
 
 
 def plain(name: object) -> str:
@@ -77,7 +79,8 @@ def colour_bar(ax: Axes, scale: ScalarMappable, label: str, shrink: float = 1) -
 
 def number_bar(ax: Axes, count: int, label: str) -> None:
     """The key to `colours` of more things than a legend could name."""
-    colour_bar(ax, ScalarMappable(Normalize(0, count - 1), ListedColormap(colours(count))), label)
+    ramp = ListedColormap(colours(min(count, 256)))
+    colour_bar(ax, ScalarMappable(Normalize(0, count - 1), ramp), label)
 
 
 def time_axis(ax: Axes) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.collections import LineCollection, PatchCollection
-from matplotlib.colors import Normalize, to_hex
+from matplotlib.collections import EllipseCollection, LineCollection, PatchCollection
+from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 from matplotlib.patheffects import withStroke
@@ -25,7 +26,10 @@ from skerry.plot._style import INK, SAND, SEA
 from skerry.run import Run, only_run
 
 _MOST_NAMED, _MOST_COASTS, _MOST_ROUTES = 24, 100, 3000
+MOST_OUTLINED = 2000  # past which islands are dots that merge into a field of colour
 _HABITAT_COLOURS = ("#8fbf9f", "#e9c46a", "#9db7dd", "#d9a0b5", "#b9ac70", "#94a4a2", "#92dadd")
+
+Fills = NDArray[np.float64]  # red, green, blue and alpha for each island
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ def archipelago(
     ax = _style.axes(ax, (8, 6))
     keys: dict[str, mpl.artist.Artist] = {}
     fills = _habitat_fills(run, keys) if values is None else _value_fills(ax, run, values)
-    _draw_islands(ax, layout, fills)
+    (_draw_islands if len(fills) <= MOST_OUTLINED else _draw_dots)(ax, layout, fills)
     if flows and "flow" in run.stats:
         _draw_flows(ax, run, layout, keys)
     if len(layout.points) <= _MOST_NAMED:
@@ -100,17 +104,18 @@ def archipelago(
     return ax
 
 
-def _habitat_fills(run: Run, keys: dict[str, mpl.artist.Artist]) -> list[str]:
+def _habitat_fills(run: Run, keys: dict[str, mpl.artist.Artist]) -> Fills:
     habitats = run.islands["habitat"].dropna().unique().tolist()
     few = len(habitats) <= len(_HABITAT_COLOURS)
     colours = _HABITAT_COLOURS if few else _style.colours(len(habitats))
     fills = dict(zip(habitats, colours, strict=False))
     if len(fills) <= len(_style.PALETTE):
         keys |= {name: Patch(facecolor=fill, edgecolor=INK, lw=0.5) for name, fill in fills.items()}
-    return [fills.get(habitat, SAND) for habitat in run.islands["habitat"]]
+    # An island with no habitat has the code -1.
+    return to_rgba_array([*fills.values(), SAND])[pd.factorize(run.islands["habitat"])[0]]
 
 
-def _value_fills(ax: Axes, run: Run, values: xr.DataArray) -> list[str]:
+def _value_fills(ax: Axes, run: Run, values: xr.DataArray) -> Fills:
     values = only(values, "island")
     numbers = np.ma.masked_invalid(values.reindex(island=run.stats["island"]).values)
     colours = mpl.colormaps["viridis"].with_extremes(bad="white")
@@ -118,10 +123,10 @@ def _value_fills(ax: Axes, run: Run, values: xr.DataArray) -> list[str]:
     scale.set_array(numbers if numbers.count() else [0, 1])
     scale.autoscale()
     _style.colour_bar(ax, scale, _style.label_of(values), shrink=0.7)
-    return [to_hex(colour) for colour in scale.to_rgba(numbers)]
+    return np.asarray(scale.to_rgba(numbers))
 
 
-def _draw_islands(ax: Axes, layout: Layout, fills: list[str]) -> None:
+def _draw_islands(ax: Axes, layout: Layout, fills: Fills) -> None:
     discs = []
     for (x, y), ground, fill in zip(layout.points, layout.maps, fills, strict=True):
         if ground is None:
@@ -134,6 +139,14 @@ def _draw_islands(ax: Axes, layout: Layout, fills: list[str]) -> None:
         ax.contourf(xs, ys, land, [0.5, 2], colors=[fill], zorder=2)
         ax.contour(xs, ys, land, [0.5], colors=[INK], linewidths=0.5, zorder=2)
     ax.add_collection(PatchCollection(discs, match_original=True, zorder=2))
+
+
+def _draw_dots(ax: Axes, layout: Layout, fills: Fills) -> None:
+    """Dots on a grid cover it, and none is too small to see."""
+    width = max(5 * layout.radius, np.ptp(layout.points, axis=0).max() / 300)
+    place: dict[str, Any] = {"offsets": layout.points, "offset_transform": ax.transData}
+    look: dict[str, Any] = {"facecolors": fills, "linewidths": 0, "rasterized": True, "zorder": 2}
+    ax.add_collection(EllipseCollection(width, width, 0, units="xy", **place, **look))
 
 
 def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.Artist]) -> None:
@@ -155,7 +168,9 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
     # Over many islands, routes would hide them.
     colours[:, 3] *= 1 if few else 0.5
     widths = 0.2 + widest * share
-    ax.add_collection(LineCollection(list(arcs), lw=widths, colors=colours, zorder=3 if few else 1))
+    # But a field of dots would hide the routes.
+    layer = 3 if few or len(layout.points) > MOST_OUTLINED else 1
+    ax.add_collection(LineCollection(list(arcs), lw=widths, colors=colours, zorder=layer))
     if few:
         for arc, part, colour in zip(arcs[:40], share, colours, strict=False):
             if part > 0.15:

@@ -11,9 +11,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from skerry.errors import SkerryError
-from skerry.genetics import IsolationByDistance
+from skerry.isolation import IsolationByDistance
 from skerry.plot import _style
 from skerry.replicates import interval
+
+_MOST_NAMED, _MOST_LEVELS = 31, 16  # which fill two columns of a legend, and an axis
 
 
 def replicates(
@@ -40,7 +42,9 @@ def replicates(
         shift = (index - (len(groups) - 1) / 2) * min(0.12, 0.6 / len(groups))
         draw = _band if x == "tick" else _points
         handles.append(draw(ax, part, interval(part, level), colour, shift))
-    if others:
+    if len(groups) > _MOST_NAMED:
+        _style.number_bar(ax, len(groups), _style.plain(f"{' × '.join(others)} (number)"))
+    elif others:
         names = [", ".join(map(str, group)) for group in groups]
         title = _style.plain("\n".join(others))
         columns = len(names) // 16 + 1
@@ -48,7 +52,9 @@ def replicates(
     if x == "tick":
         _style.time_axis(ax)
     else:
-        ax.set_xticks(range(values.sizes[x]), map(_style.plain, values[x].values.tolist()))
+        step = 1 if values.sizes[x] <= _MOST_LEVELS else -(-values.sizes[x] // 8)
+        levels = values[x].values[::step].tolist()
+        ax.set_xticks(range(0, values.sizes[x], step), map(_style.plain, levels))
         ax.set(xlabel=_style.plain(x), xlim=(-0.5, values.sizes[x] - 0.5))
     ax.set_ylabel(_style.label_of(values))
     _keep_near(ax, values)

@@ -11,25 +11,34 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from skerry._select import Results, one_species
+from skerry._select import Results, one_species, spanning
 from skerry.assays import per_creature
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.genetics import pairwise_fst
 from skerry.plot import _style
 
 _MOST_NAMES, _MOST_NUMBERS = 30, 12
+_MOST_ISLANDS = 500  # about a pixel each
 
 
 def fst_matrix(
     results: Results, species: str | None = None, tick: int | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Fst between every two islands at one tick, by default the last. Empty islands are grey."""
-    values = pairwise_fst(one_species(_style.one_run(results), species), tick)
+    """Fst between every two islands at one tick, by default the last. Empty islands are grey.
+
+    Of more than 500 islands it shows evenly spaced ones.
+    """
+    stats = spanning(one_species(_style.one_run(results), species), "island")
+    step = -(-stats.sizes["island"] // _MOST_ISLANDS)
+    values = pairwise_fst(stats.isel(island=slice(None, None, step)), tick)
     ax = _style.axes(ax, (6.5, 5.2))
     names = values["island"].values.tolist()
     draw_table(ax, values.values, names, names, "Fst", ".2f", vmin=0)
     if len(names) > _MOST_NAMES:
-        ax.set(xlabel="island (in the order given)", ylabel="island (in the order given)")
+        label = f"island ({f'one in {step:,}, ' if step > 1 else ''}in the order given)"
+        ax.set(xlabel=label, ylabel=label)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_formatter(lambda place, _: f"{place * step:,.0f}")
     return ax
 
 
@@ -51,7 +60,7 @@ def transplant(
     table = per_creature(assay, [by, "test_habitat"], measure).unstack()
     habitats = assay["test_habitat"].unique().tolist()
     sources = [name for name in habitats if name in table.index and by == "source_habitat"]
-    sources += [name for name in assay[by].unique() if name not in sources]
+    sources = list(dict.fromkeys([*sources, *assay[by].unique()]))
     ax = _style.axes(ax, (6, 4.5))
     values = table.reindex(index=sources, columns=habitats).to_numpy(float)
     style = ".0f" if (abs(values) >= 20).any() else ".2f"

@@ -32,6 +32,9 @@ def phylogeny(tree: Phylogeny, sample: int = 300, *, ax: Axes | None = None) -> 
     shown = tree.sample(sample)
     names = shown.nodes["island"].cat.categories.tolist()
     lines, islands = _tree_lines(shown)
+    used, places = np.unique(islands, return_inverse=True)
+    if len(used) <= len(_style.PALETTE) < len(names):
+        names, islands = [names[island] for island in used], places.tolist()
     colours = np.array(_style.colours(len(names)))
     ax.add_collection(LineCollection(lines, colors=colours[islands].tolist(), linewidths=0.9))
     ax.autoscale()

@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 
 from skerry.errors import NotRecordedError
 
-_MOST_TABLE_ROWS = 200
+MOST_TABLE_ROWS = 200
+_LONGEST_LISTING = 200_000
 
 
 def asset(name: str) -> str:
@@ -63,13 +64,20 @@ class Page:
             f"<figcaption>{escape(caption)}</figcaption></figure>"
         )
 
-    def table(self, table: pd.DataFrame) -> None:
-        shown = table.head(_MOST_TABLE_ROWS).astype(object).map(_cell)
+    def table(self, table: pd.DataFrame, rows: int | None = None) -> None:
+        """Adds a table's first rows. `rows` says how many there are, if it was cut already."""
+        rows = rows or len(table)
+        shown = table.head(MOST_TABLE_ROWS).astype(object).map(_cell)
         self.add(f'<div class="wide table">{shown.to_html(index=False, border=0)}</div>')
-        if len(table) > len(shown):
-            self.text(f"The first {len(shown)} rows of {len(table):,}.")
+        if rows > len(shown):
+            self.text(f"The first {len(shown)} rows of {rows:,}.")
 
     def listing(self, summary: str, text: str) -> None:
+        if len(text) > _LONGEST_LISTING:
+            # The bulk is a list of islands or events, with settings on both sides of it.
+            half = _LONGEST_LISTING // 20
+            start, end = text[:half].rpartition("\n")[0], text[-half:].partition("\n")[2]
+            text = f"{start}\n… the folder has the rest …\n{end}"
         self.add(
             f'<details class="wide"><summary>{escape(summary)}</summary>'
             f"<pre>{escape(text)}</pre></details>"

@@ -10,15 +10,20 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from skerry import ecology, genetics, plot
+from skerry import ecology, genetics, geography, lineage, plot
 from skerry._display import counted
+from skerry._select import thinned
 from skerry.errors import NotRecordedError, SkerryError
+from skerry.plot.chart import MOST_OUTLINED
 from skerry.report.findings import Change, changed_traits, findings
-from skerry.report.page import Page
+from skerry.report.page import MOST_TABLE_ROWS, Page
 from skerry.report.viewer import add_viewer
 from skerry.run import Run
 
 _MOST_TRAITS = 6
+# Each takes about half a gigabyte.
+_MOST_LOGGED, _MOST_SURVIVORS = 5_000_000, 500_000
+_TREE_ISLANDS = 6
 
 
 def run_page(run: Run) -> Page:
@@ -28,12 +33,7 @@ def run_page(run: Run) -> Page:
     page.section("What happened")
     page.findings(findings(run))
     page.section("The archipelago")
-    page.figure(
-        lambda ax: plot.archipelago(run, ax=ax),
-        "The islands, coloured by their first habitat. An arc's width is the number of landings "
-        "along that route; it bends to the traveller's right.",
-        (9, 7),
-    )
+    _archipelago(page, run)
     species = [] if run.tick is None else run.stats["species"].values.tolist()
     changes = {name: changed_traits(run.stats.sel(species=name)) for name in species}
     add_viewer(page, run, [change[0] for traits in changes.values() for change in traits])
@@ -47,6 +47,34 @@ def run_page(run: Run) -> Page:
     )
     page.listing("The resolved config", attrs["config"])
     return page
+
+
+def _archipelago(page: Page, run: Run) -> None:
+    if len(run.islands) <= MOST_OUTLINED:
+        page.figure(
+            lambda ax: plot.archipelago(run, ax=ax),
+            "The islands, coloured by their first habitat. An arc's width is the number of "
+            "landings along that route; it bends to the traveller's right.",
+            (9, 7),
+        )
+        return
+    placing = ""
+    if not geography.has_positions(run.islands):
+        placing = " They have no positions, and are laid out in rows by number."
+    if run.tick is None or run.islands["habitat"].nunique() > 1:
+        page.figure(
+            lambda ax: plot.archipelago(run, flows=False, ax=ax),
+            f"The islands, coloured by their first habitat.{placing}",
+            (9, 7),
+        )
+    if run.tick is not None:
+        alive = run.stats["population"].isel(tick=-1).sum("species")
+        alive = genetics.described(alive, "population", units="creatures")
+        page.figure(
+            lambda ax: plot.archipelago(run, alive, flows=False, ax=ax),
+            f"The islands, coloured by their population at tick {run.tick:,}.{placing}",
+            (9, 7),
+        )
 
 
 def _species(page: Page, run: Run, name: str, changes: list[Change]) -> None:
@@ -69,7 +97,7 @@ def _meals(page: Page, stats: xr.Dataset) -> None:
     if not ecology.poison_share(stats).fillna(0).any():
         return
     page.figure(
-        lambda ax: plot.poison(stats, ax=ax),
+        lambda ax: plot.poison(thinned(stats), ax=ax),
         "Poison's share of meals through time. The dark line pools all islands. A fall over many "
         "lifetimes is evolution.",
     )
@@ -81,7 +109,9 @@ def _meals(page: Page, stats: xr.Dataset) -> None:
 
 
 def _populations(page: Page, stats: xr.Dataset) -> None:
-    page.figure(lambda ax: plot.populations(stats, ax=ax), "The population of each island.")
+    page.figure(
+        lambda ax: plot.populations(thinned(stats), ax=ax), "The population of each island."
+    )
     page.figure(lambda ax: plot.deaths(stats, ax=ax), "Deaths by cause, on all islands and at sea.")
 
 
@@ -107,7 +137,7 @@ def _migration(run: Run, page: Page, stats: xr.Dataset) -> None:
         return
     linked = " The species is clonal, so selection drags its markers along." * bool(stats["clonal"])
     page.figure(
-        lambda ax: plot.by_island(genetics.heterozygosity(stats), ax=ax),
+        lambda ax: plot.by_island(genetics.heterozygosity(thinned(stats)), ax=ax),
         f"Heterozygosity of the neutral markers.{linked}",
     )
     if several:
@@ -124,25 +154,42 @@ def _descent(run: Run, page: Page, stats: xr.Dataset) -> None:
     name = str(stats["species"].item())
     if stats.sizes["label"] > 1:
         page.figure(lambda ax: plot.ancestry(stats, ax=ax), "Ancestry from each labelled group.")
+    _muller(page, run, name)
+    _tree(page, run, name, int(stats["population"][-1].sum()))
+
+
+def _muller(page: Page, run: Run, name: str) -> None:
+    if (rows := lineage.length(run.folder)) > _MOST_LOGGED:
+        page.text(f"The Muller plot is left out: the log has {rows:,} rows. plot.muller draws it.")
+        return
     page.figure(
         lambda ax: plot.muller(run, name, ax=ax),
         "A Muller plot. Each maternal clade's share of births is drawn inside the clade that it "
         "came from; small ones are grey.",
     )
+
+
+def _tree(page: Page, run: Run, name: str, alive: int) -> None:
+    # Survivors drawn from thousands of islands would share no ancestors to show.
+    whole = len(run.islands) <= MOST_OUTLINED and alive <= _MOST_SURVIVORS
+    first = None if whole or len(run.islands) <= _TREE_ISLANDS else _TREE_ISLANDS
     try:
-        tree = run.phylogeny(name)
+        tree = run._phylogeny(name, None, first)
     except NotRecordedError:
         return
     except SkerryError as error:
         page.text(f"The survivors' tree is left out: {error}")
         return
+    where = f" on the first {first} islands" if first else ""
     page.figure(
         lambda ax: plot.phylogeny(tree, ax=ax),
-        f"The maternal tree of survivors at tick {tree.tick:,}. A change of colour is a migration.",
+        f"The maternal tree of survivors{where} at tick {tree.tick:,}. "
+        "A change of colour is a migration.",
     )
 
 
 def _islands(page: Page, stats: xr.Dataset) -> None:
+    count, stats = stats.sizes["island"], stats.isel(island=slice(MOST_TABLE_ROWS))
     last = stats.isel(tick=-1)
     columns = {"island": stats["island"].values}
     for heading, name in {"population": "population", "mean generation": "generation_mean"}.items():
@@ -155,4 +202,4 @@ def _islands(page: Page, stats: xr.Dataset) -> None:
         columns["generation time (ticks)"] = realised["generation_time"].values
         columns["landings a generation"] = realised["migrants"].values
         columns["births to immigrants (%)"] = 100 * realised["gene_flow"].values
-    page.table(pd.DataFrame(columns))
+    page.table(pd.DataFrame(columns), count)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import json
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -36,12 +37,18 @@ def add_viewer(page: Page, run: Run, traits: list[str]) -> None:
     ticks = np.array(list(files))[
         np.unique(np.linspace(0, len(files) - 1, count).round()).astype(int)
     ]
-    examples = [run.snapshot(int(ticks[i])) for i in (0, len(ticks) // 2, -1)]
+    examples = [
+        snapshots.read_creatures(files[int(ticks[i])], len(islands))
+        for i in (0, len(ticks) // 2, -1)
+    ]
     if not any((table["x"] >= 0).any() for table in examples):
         return
     columns = ["species"] * (run.stats.sizes["species"] > 1) + traits[:1]
     columns += ["birth_island" if len(run.islands) > 1 else "age"]
     painters = [Painter.of(column, examples) for column in columns]
+    if len(islands) < len(run.islands):
+        # Over the numbers of all islands, those shown would have one shade.
+        painters[-1] = replace(painters[-1], span=(0, len(islands) - 1))
     corners = _corners(run, shapes)
     size = (corners + shapes).max(axis=0) + _GAP
     size[0] += size[0] // 30  # for the names under the last islands
@@ -85,12 +92,13 @@ def _corners(run: Run, shapes: NDArray[Any]) -> NDArray[Any]:
 def _frame(
     run: Run, tick: int, painters: list[Painter], corners: NDArray[Any], size: NDArray[Any]
 ) -> dict[str, object]:
-    creatures = run.snapshot(tick)
-    grounds = snapshots.read_cells(run.snapshots[tick], range(len(corners)))
+    file = run.snapshots[tick]
+    creatures = snapshots.read_creatures(file, len(corners))
+    grounds = snapshots.read_cells(file, range(len(corners)))
     codes = creatures["island"].cat.codes
     islands = [(cells, creatures[codes == index]) for index, cells in enumerate(grounds)]
     return {
-        "text": f"tick {tick:,}: {len(creatures):,} creatures",
+        "text": f"tick {tick:,}: {snapshots.count_creatures(file):,} creatures",
         "pictures": [_picture(painter, islands, corners, size) for painter in painters],
     }
 
