@@ -76,8 +76,13 @@ static void send_population(departure *sailing, sk_population *population)
     uint32_t first = sailing->ticket.order;
     sailing->ticket.species = population->species->index;
     uint32_t leaving = 0;
-    uint32_t *slots = sk_choose_migrants(population, &harbour->migration[sailing->ticket.species],
-                                         sailing->random, &leaving);
+    sk_migration migration = harbour->migration[sailing->ticket.species];
+    if (harbour->reach && sk_uses_rates(&migration)) {
+        /* Leaving at the sum of the rates, then choosing by them, takes each route at its own. */
+        uint32_t routes = sk_routes_out_count(sailing->routes, sailing->island->index);
+        migration.probability = harbour->reach[routes - 1];
+    }
+    uint32_t *slots = sk_choose_migrants(population, &migration, sailing->random, &leaving);
     for (uint32_t i = 0; i < leaving; i++) {
         embark(sailing, population, slots[i]);
     }

@@ -2,6 +2,7 @@
 
 static const char *const TOPOLOGIES[] = {"ring", "line",        "grid",     "torus", "complete",
                                          "star", "small_world", "distance", "file",  NULL};
+static const char *const VALUES[] = {"weights", "rates", "distances", NULL};
 static const char *const CHOICES[] = {"random", "evolved", "most_energy", "young", NULL};
 static const char *const LEARNED[] = {"keep", "forget", NULL};
 
@@ -20,13 +21,21 @@ const sk_field sk_migration_fields[] = {
     {SK_FIELD(sk_migration, file, SK_JSON), NULL,
      "For `file`: a CSV file with the columns from, to and weight, or a matrix whose rows are the "
      "sources."},
+    {SK_FIELD(sk_migration, values, SK_CHOICE), NULL,
+     "For `file`: what its numbers are. Weights share out those who leave; a rate is each "
+     "creature's "
+     "chance of taking that route at a departure, in place of `probability`; distances become "
+     "weights as for `distance`. By default weights, with a warning if they look like the others.",
+     .choices = VALUES},
     {SK_FIELD(sk_migration, distance_scale, SK_REAL), NULL,
-     "For `distance`: a route's weight is exp(-distance / this). By default the mean distance from "
+     "For `distance`, or a file of distances: a route's weight is exp(-distance / this). By "
+     "default the mean distance from "
      "an island to its nearest.",
      1e-9, 1e15, "km, or the unit of x and y"},
     {SK_FIELD(sk_migration, max_distance, SK_REAL), NULL,
-     "For `distance`: the longest route. By default ten times `distance_scale`.", 0, 1e16,
-     "km, or the unit of x and y"},
+     "For `distance`, or a file of distances: the longest route. By default ten times "
+     "`distance_scale`.",
+     0, 1e16, "km, or the unit of x and y"},
     {SK_FIELD(sk_migration, interval, SK_INT), NULL,
      "Time between departures. By default 100, or 1 with a `wright_fisher` species.", 1,
      SK_MOST_TICKS, "ticks"},

@@ -16,6 +16,9 @@ typedef enum {
     SK_FILE
 } sk_topology;
 
+/* What the numbers in a route file are. */
+typedef enum { SK_WEIGHTS, SK_RATES, SK_DISTANCES } sk_route_values;
+
 enum { SK_KEEP_LEARNED, SK_FORGET_LEARNED };
 
 typedef enum {
@@ -30,6 +33,7 @@ typedef struct {
     int32_t columns, neighbours;
     double rewiring;
     cJSON *file;
+    int32_t values;
     double distance_scale, max_distance;
     int32_t interval;
     double probability;
@@ -40,5 +44,11 @@ typedef struct {
 } sk_migration;
 
 extern const sk_field sk_migration_fields[];
+
+/* Whether each route's weight is a creature's chance of taking it, in place of `probability`. */
+static inline bool sk_uses_rates(const sk_migration *migration)
+{
+    return migration->topology == SK_FILE && migration->values == SK_RATES;
+}
 
 #endif

@@ -113,6 +113,47 @@ sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i)
                             : routes->list[routes->outward[routes->first_out[island] + i]];
 }
 
+double sk_routes_out_weight(const sk_routes *routes, uint32_t island)
+{
+    double total = 0;
+    for (uint32_t i = 0; i < sk_routes_out_count(routes, island); i++) {
+        total += sk_routes_out(routes, island, i).weight;
+    }
+    return total;
+}
+
+/* Union-find, with path halving. The root of a group is its first island. */
+static uint32_t root_of(uint32_t *parents, uint32_t island)
+{
+    while (parents[island] != island) {
+        parents[island] = parents[parents[island]];
+        island = parents[island];
+    }
+    return island;
+}
+
+sk_route_groups sk_routes_groups(const sk_routes *routes, bool with_closed)
+{
+    uint32_t *parents = sk_alloc(routes->island_count, sizeof *parents);
+    for (uint32_t i = 0; i < routes->island_count; i++) {
+        parents[i] = i;
+    }
+    sk_route_groups groups = {routes->island_count};
+    for (uint64_t i = 0; i < routes->count; i++) {
+        uint32_t a = root_of(parents, routes->list[i].from);
+        uint32_t b = root_of(parents, routes->list[i].to);
+        if (a != b && (with_closed || routes->list[i].weight > 0)) {
+            parents[a > b ? a : b] = a > b ? b : a;
+            groups.count--;
+        }
+    }
+    while (groups.count > 1 && root_of(parents, groups.outsider) == 0) {
+        groups.outsider++;
+    }
+    free(parents);
+    return groups;
+}
+
 int64_t sk_routes_find(const sk_routes *routes, uint32_t from, uint32_t to)
 {
     uint64_t first = sk_routes_first_in(routes, to);

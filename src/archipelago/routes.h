@@ -43,6 +43,17 @@ uint32_t sk_routes_out_count(const sk_routes *routes, uint32_t island);
 /* One of the routes out of an island. */
 sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i);
 
+/* The sum of the weights of the routes out of an island. */
+double sk_routes_out_weight(const sk_routes *routes, uint32_t island);
+
+typedef struct {
+    uint32_t count;
+    uint32_t outsider; /* the first island that is not in the group of island 0; 0 if all are */
+} sk_route_groups;
+
+/* The groups of islands that stored routes join, in either direction. */
+sk_route_groups sk_routes_groups(const sk_routes *routes, bool with_closed);
+
 /* The route's number, or -1 if there is no such route. */
 int64_t sk_routes_find(const sk_routes *routes, uint32_t from, uint32_t to);
 

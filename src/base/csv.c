@@ -76,9 +76,10 @@ static sk_csv_row keep_row(sk_csv *csv, const sk_csv_scan *scan)
     return (sk_csv_row){cells, scan->row.line};
 }
 
-sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk_error *error)
+static sk_status parse(sk_csv *csv, const char *text, char separator, const char *key_column,
+                       sk_error *error)
 {
-    *csv = (sk_csv){.separator = sk_csv_find_separator(text, key_column)};
+    *csv = (sk_csv){.separator = separator};
     if (measure(csv, text, key_column, error) != SK_OK) {
         sk_csv_free(csv);
         return error->status;
@@ -95,6 +96,17 @@ sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk
     sk_csv_scan_free(&scan);
     *marks = sk_csv_find_marks(csv);
     return SK_OK;
+}
+
+sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk_error *error)
+{
+    return parse(csv, text, sk_csv_find_separator(text, key_column), key_column, error);
+}
+
+sk_status sk_csv_parse_spaced(sk_csv *csv, const char *text, const char *key_column,
+                              sk_error *error)
+{
+    return parse(csv, text, ' ', key_column, error);
 }
 
 sk_status sk_csv_column(const sk_csv *csv, const char *name, int *column, sk_error *error)

@@ -26,12 +26,31 @@ typedef struct {
  * and every row is data. Errors carry their line. */
 sk_status sk_csv_parse(sk_csv *csv, const char *text, const char *key_column, sk_error *error);
 
+/* Whether spaces would split most rows. Names have spaces too, so try sk_csv_parse first. */
+bool sk_csv_is_spaced(const char *text);
+
+/* As sk_csv_parse, for cells that any run of spaces or tabs separates. */
+sk_status sk_csv_parse_spaced(sk_csv *csv, const char *text, const char *key_column,
+                              sk_error *error);
+
+/* Among the first few rows of data: the first with a cell of this name, or NULL. */
+const sk_csv_row *sk_csv_top_row_with(const sk_csv *csv, const char *name);
+
+/* Among those rows, the first of full width, as a header under its title is; NULL if no rows. */
+const sk_csv_row *sk_csv_widest_top_row(const sk_csv *csv);
+
+/* Adds a row's cells to a message, as the table's columns. The row may be NULL. */
+void sk_csv_tell_columns(const sk_csv *csv, const sk_csv_row *row, sk_error *error);
+
 /* Sets *column to the one with this name, in any case, or to -1. Two such columns are an error. */
 sk_status sk_csv_column(const sk_csv *csv, const char *name, int *column, sk_error *error);
 
 /* A cell as a number, with a decimal point or comma. What could be read two ways is an error. */
 sk_status sk_csv_number(const sk_csv *csv, const sk_csv_row *row, int column, double *value,
                         sk_error *error);
+
+/* Whether a cell is a number, even one that could be read two ways. */
+bool sk_csv_is_number(const char *cell);
 
 /* Safe after a failed parse. */
 void sk_csv_free(sk_csv *csv);

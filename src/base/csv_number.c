@@ -35,6 +35,12 @@ static bool read_either_mark(const char *cell, double *value)
     return is_number;
 }
 
+bool sk_csv_is_number(const char *cell)
+{
+    double value = 0;
+    return read_either_mark(cell, &value);
+}
+
 static bool may_be_thousands(const char *number)
 {
     const char *digits = after_sign(number);

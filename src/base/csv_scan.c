@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/csv.h"
 #include "base/text.h"
 
 /* Commas come last, because the other two kinds of table may have commas in their numbers. */
@@ -37,9 +38,14 @@ static size_t blank_length(const char *at)
     return *at == ' ' || (*at >= '\t' && *at <= '\r');
 }
 
+static bool at_separator(const sk_csv_scan *scan)
+{
+    return *scan->at == scan->separator || (scan->separator == ' ' && *scan->at == '\t');
+}
+
 static bool at_cell_end(const sk_csv_scan *scan)
 {
-    return *scan->at == scan->separator || *scan->at == '\n' || *scan->at == '\0';
+    return at_separator(scan) || *scan->at == '\n' || *scan->at == '\0';
 }
 
 static void skip_blanks(sk_csv_scan *scan)
@@ -47,6 +53,12 @@ static void skip_blanks(sk_csv_scan *scan)
     while (!at_cell_end(scan) && blank_length(scan->at) > 0) {
         scan->at += blank_length(scan->at);
     }
+}
+
+/* Spaces that separate cells come in runs of any length, and so never make an empty one. */
+static void skip_alignment(sk_csv_scan *scan)
+{
+    scan->at += scan->separator == ' ' ? strspn(scan->at, " \t") : 0;
 }
 
 static void read_quoted(sk_csv_scan *scan)
@@ -93,7 +105,8 @@ static void read_cell(sk_csv_scan *scan)
     if (*scan->at == '"') {
         read_quoted(scan);
     }
-    size_t length = strcspn(scan->at, (const char[]){scan->separator, '\n', '\0'});
+    const char ends[] = {scan->separator, '\n', scan->separator == ' ' ? '\t' : '\0', '\0'};
+    size_t length = strcspn(scan->at, ends);
     sk_buffer_add(cells, scan->at, length);
     scan->at += length;
     trim(cells, start);
@@ -110,13 +123,15 @@ static void read_line(sk_csv_scan *scan)
     scan->row.cells.size = scan->row.count = scan->row.filled = scan->row.width = 0;
     scan->row.line = scan->line;
     scan->row.fault = NULL;
+    skip_alignment(scan);
     skip_blanks(scan);
     if (*scan->at == '#' || strncmp(scan->at, "//", 2) == 0) {
         scan->at += strcspn(scan->at, "\n");
     }
     read_cell(scan);
-    while (*scan->at == scan->separator) {
+    while (at_separator(scan)) {
         scan->at++;
+        skip_alignment(scan);
         read_cell(scan);
     }
     if (*scan->at == '\n') {
@@ -209,4 +224,26 @@ char sk_csv_find_separator(const char *text, const char *key_column)
         separator = separator_of_rows(text);
     }
     return separator;
+}
+
+typedef struct {
+    size_t rows, split; /* into more than one filled cell */
+} tally;
+
+static tally count_split_rows(const char *text, char separator)
+{
+    tally found = {0};
+    sk_csv_scan scan;
+    sk_csv_scan_init(&scan, text, separator);
+    for (; sk_csv_scan_row(&scan); found.rows++) {
+        found.split += !scan.row.fault && scan.row.filled > 1;
+    }
+    sk_csv_scan_free(&scan);
+    return found;
+}
+
+bool sk_csv_is_spaced(const char *text)
+{
+    tally spaced = count_split_rows(text, ' ');
+    return spaced.split > 1 && 2 * spaced.split > spaced.rows;
 }

@@ -1,4 +1,6 @@
 /* Finding the island that a name or a number means. */
+#include "config/island_names.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +42,7 @@ sk_status sk_index_islands(sk_reader *reader, uint32_t *repeat)
     return SK_OK;
 }
 
-/* The island with exactly this name, or else the only one whose name reads the same; or NULL. */
-static const sk_site *site_called(const sk_plan *plan, const char *name)
+const sk_site *sk_island_called(const sk_plan *plan, const char *name)
 {
     const sk_site **first = plan->sites_by_name;
     size_t count = plan->model.island_count;
@@ -79,7 +80,7 @@ static sk_status take_index(const sk_plan *plan, double number, uint32_t *index,
 {
     *index = (uint32_t)number;
     const sk_site *site = &plan->sites[*index];
-    const sk_site *namesake = site_called(plan, sk_text_of_double(number).text);
+    const sk_site *namesake = sk_island_called(plan, sk_text_of_double(number).text);
     double own = number;
     sk_text_to_number(site->name, &own);
     if (own == number && (!namesake || namesake == site)) {
@@ -95,7 +96,7 @@ static sk_status take_index(const sk_plan *plan, double number, uint32_t *index,
 sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t *index,
                                 sk_error *error)
 {
-    const sk_site *found = site_called(plan, name);
+    const sk_site *found = sk_island_called(plan, name);
     if (found) {
         *index = (uint32_t)(found - plan->sites);
         return SK_OK;
@@ -109,6 +110,14 @@ sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t 
     }
     return sk_fail(error, SK_BAD_INPUT, "there is no island %s; they are numbered from 0 to %u",
                    name, plan->model.island_count - 1);
+}
+
+bool sk_island_lookup(const sk_plan *plan, const char *name, uint32_t *index)
+{
+    double number = 0;
+    sk_error unused;
+    return (sk_island_called(plan, name) || sk_text_to_number(name, &number)) &&
+           sk_config_find_island(plan, name, index, &unused) == SK_OK;
 }
 
 sk_status sk_read_island(sk_reader *reader, cJSON *node, const char *path, uint32_t *island)

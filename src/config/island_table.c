@@ -2,10 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/csv.h"
 #include "base/file.h"
-#include "base/text.h"
-#include "config/reader.h"
+#include "config/island_columns.h"
 
 /* A map is named relative to the table, but the list's names are relative to the config. */
 static cJSON *file_cell(const cJSON *table, const char *cell)
@@ -37,11 +35,10 @@ static sk_status read_cell(const sk_csv *csv, const sk_csv_row *row, int column,
     return sk_field_parse(field, node, &number, field->name, error);
 }
 
-static sk_status read_column(const sk_csv *csv, const sk_field *field, const cJSON *table,
-                             cJSON *list, sk_error *error)
+static sk_status read_column(const sk_csv *csv, int column, const sk_field *field,
+                             const cJSON *table, cJSON *list, sk_error *error)
 {
-    int column = -1;
-    sk_status status = sk_csv_column(csv, field->name, &column, error);
+    sk_status status = SK_OK;
     cJSON *island = list->child;
     for (size_t r = 0; status == SK_OK && column >= 0 && r < csv->row_count; r++) {
         const sk_csv_row *row = &csv->rows[r];
@@ -54,20 +51,6 @@ static sk_status read_column(const sk_csv *csv, const sk_field *field, const cJS
         island = island->next;
     }
     return status;
-}
-
-static void note_other_columns(sk_reader *reader, const sk_csv *csv, const char *file)
-{
-    for (size_t column = 0; column < csv->column_count; column++) {
-        const char *name = csv->header.cells[column];
-        const sk_field *field = sk_site_fields;
-        while (field->name && sk_text_compare_names(field->name, name) != 0) {
-            field++;
-        }
-        if (!field->name && *name) {
-            sk_read_note(reader, "%s: the column \"%s\" is not used", file, name);
-        }
-    }
 }
 
 /* A spreadsheet's last line of sums would otherwise become an island. */
@@ -88,11 +71,16 @@ static sk_status refuse_total(const sk_csv *csv, const cJSON *list, sk_error *er
     return SK_OK;
 }
 
-static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *table, sk_csv *csv,
-                           cJSON *list)
+static sk_status read_rows(sk_reader *reader, const char *file, const char *text,
+                           const cJSON *table, sk_csv *csv, cJSON *list)
 {
-    if (!csv->header.cells) {
-        return sk_fail(reader->error, SK_BAD_INPUT, "no row has a column called \"name\"");
+    size_t field_count = 0;
+    while (sk_site_fields[field_count].name) {
+        field_count++;
+    }
+    int *columns = sk_arena_alloc(&reader->config->arena, field_count, sizeof *columns);
+    if (sk_find_island_columns(reader, file, text, csv, columns) != SK_OK) {
+        return reader->error->status;
     }
     if (csv->row_count < 1 || csv->row_count > SK_MOST_ISLANDS) {
         return sk_fail(reader->error, SK_BAD_INPUT,
@@ -102,12 +90,11 @@ static sk_status read_rows(sk_reader *reader, const char *file, const cJSON *tab
     for (size_t r = 0; r < csv->row_count; r++) {
         cJSON_AddItemToArray(list, sk_json_object());
     }
-    for (const sk_field *field = sk_site_fields; field->name; field++) {
-        if (read_column(csv, field, table, list, reader->error) != SK_OK) {
+    for (size_t i = 0; i < field_count; i++) {
+        if (read_column(csv, columns[i], &sk_site_fields[i], table, list, reader->error) != SK_OK) {
             return reader->error->status;
         }
     }
-    note_other_columns(reader, csv, file);
     return refuse_total(csv, list, reader->error);
 }
 
@@ -121,8 +108,7 @@ sk_status sk_read_island_table(sk_reader *reader, const cJSON *node, cJSON **lis
     *list = sk_json_array();
     sk_status status = sk_file_read(file, &bytes, reader->error);
     if (status == SK_OK && (sk_read_text(reader, file, &bytes, &text) != SK_OK ||
-                            sk_csv_parse(&csv, text, "name", reader->error) != SK_OK ||
-                            read_rows(reader, file, node, &csv, *list) != SK_OK)) {
+                            read_rows(reader, file, text, node, &csv, *list) != SK_OK)) {
         status = sk_error_locate(reader->error, file);
     }
     int *numbers = sk_arena_alloc(&reader->config->arena, csv.row_count, sizeof *numbers);

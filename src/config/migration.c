@@ -1,7 +1,7 @@
 /* Finishes reading `migration`: the defaults that depend on the rest, and the routes. */
-#include "archipelago/distance.h"
 #include "archipelago/topology.h"
 #include "base/maths.h"
+#include "config/reach.h"
 #include "config/reader.h"
 
 enum { USUAL_INTERVAL = 100 };
@@ -14,26 +14,6 @@ static void default_interval(sk_plan *plan, cJSON *section)
         interval = needed > 0 ? sk_min(interval, needed) : interval;
     }
     sk_json_put(section, "interval", sk_json_number((double)interval));
-}
-
-static sk_status default_distances(sk_reader *reader, cJSON *section)
-{
-    const sk_plan *plan = &reader->config->plan;
-    if (plan->positions == SK_UNPOSITIONED) {
-        return sk_fail(reader->error, SK_BAD_INPUT,
-                       "migration.topology: `distance` needs an islands.table with lon and lat, or "
-                       "x and y");
-    }
-    double scale = plan->migration.distance_scale;
-    if (scale == 0) {
-        scale = sk_distance_spacing(plan);
-        scale = scale > 1e-9 ? scale : 1;
-        sk_json_put(section, "distance_scale", sk_json_number(scale));
-    }
-    if (!sk_json_get(section, "max_distance")) {
-        sk_json_put(section, "max_distance", sk_json_number(10 * scale));
-    }
-    return SK_OK;
 }
 
 static sk_status default_columns(sk_reader *reader, cJSON *section)
@@ -69,8 +49,6 @@ static sk_status default_shape(sk_reader *reader, cJSON *section)
         sk_setting_default(section, "neighbours", "2");
         sk_setting_default(section, "rewiring", "0.1");
         return SK_OK;
-    case SK_DISTANCE:
-        return default_distances(reader, section);
     case SK_FILE:
         return migration->file ? SK_OK
                                : sk_fail(reader->error, SK_BAD_INPUT,
@@ -83,18 +61,41 @@ static sk_status default_shape(sk_reader *reader, cJSON *section)
 /* A note and not an error, so that --set and sweeps can try other topologies on one config. */
 static void note_unused(sk_reader *reader, const cJSON *section)
 {
-    static const struct {
+    const sk_migration *migration = &reader->config->plan.migration;
+    unsigned by_distance =
+        1U << SK_DISTANCE | (migration->values == SK_DISTANCES ? 1U << SK_FILE : 0);
+    const struct {
         const char *key;
         unsigned topologies;
-    } uses[] = {{"columns", 1U << SK_GRID | 1U << SK_TORUS}, {"neighbours", 1U << SK_SMALL_WORLD},
-                {"rewiring", 1U << SK_SMALL_WORLD},          {"file", 1U << SK_FILE},
-                {"distance_scale", 1U << SK_DISTANCE},       {"max_distance", 1U << SK_DISTANCE}};
+    } uses[] = {{"columns", 1U << SK_GRID | 1U << SK_TORUS},
+                {"neighbours", 1U << SK_SMALL_WORLD},
+                {"rewiring", 1U << SK_SMALL_WORLD},
+                {"file", 1U << SK_FILE},
+                {"values", 1U << SK_FILE},
+                {"distance_scale", by_distance},
+                {"max_distance", by_distance}};
     for (size_t i = 0; i < SK_COUNT(uses); i++) {
-        if (sk_json_get(section, uses[i].key) &&
-            !(uses[i].topologies >> reader->config->plan.migration.topology & 1)) {
-            sk_read_note(reader, "migration.%s is not used, since the topology is %s", uses[i].key,
-                         sk_json_get(section, "topology")->valuestring);
+        if (sk_json_get(section, uses[i].key) && !(uses[i].topologies >> migration->topology & 1)) {
+            bool could = migration->topology == SK_FILE && uses[i].topologies == by_distance;
+            sk_read_note(reader, "migration.%s is not used, since the topology is %s%s",
+                         uses[i].key, sk_json_get(section, "topology")->valuestring,
+                         could ? " and migration.values is not distances" : "");
         }
+    }
+}
+
+/* The default probability is left out, or the resolved config would seem to have asked for it. */
+static void settle_rates(sk_reader *reader, cJSON *section)
+{
+    if (reader->config->plan.migration.choose == SK_CHOOSE_EVOLVED) {
+        sk_read_warning(reader, "migration.choose is evolved, so creatures leave by their "
+                                "dispersal trait, and the rates only share them out");
+    }
+    if (sk_json_line(sk_json_get(section, "probability")) == 0) {
+        cJSON_DeleteItemFromObjectCaseSensitive(section, "probability");
+    } else {
+        sk_read_warning(reader,
+                        "migration.probability is not used, since migration.values is rates");
     }
 }
 
@@ -143,6 +144,15 @@ sk_status sk_read_migration(sk_reader *reader)
     }
     note_unused(reader, section);
     note_choice(reader, section);
-    return plan->migration.topology == SK_FILE ? sk_read_route_file(reader, plan->migration.file)
-                                               : sk_topology_build(plan, reader->error);
+    if (sk_uses_rates(&plan->migration)) {
+        settle_rates(reader, section);
+    }
+    switch (plan->migration.topology) {
+    case SK_FILE:
+        return sk_read_route_file(reader, plan->migration.file);
+    case SK_DISTANCE:
+        return sk_join_by_position(reader);
+    default:
+        return sk_topology_build(plan, reader->error);
+    }
 }

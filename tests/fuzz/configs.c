@@ -8,6 +8,7 @@
 #define DRIFTERS                                                                                   \
     "\"species\": {\"a\": {\"kind\": \"wright_fisher\", \"wright_fisher\": {\"size\": 3}}}"
 #define SMALL_WORLD "\"world\": {\"width\": 3, \"height\": 2}"
+#define BY_FILE "migration={\"file\": \"routes.csv\""
 
 static const char MAP[] = "~..#\n....\n.~..\n";
 static const char TABLE[] = "name,x,y,map\nEigg,0,0,shore.map\nRum,3,4,\nMuck,1.5,9,\n";
@@ -93,7 +94,7 @@ static void sow_configs(void)
 
 const fuzz_target fuzz_config = {"config", accepts_config, sow_configs};
 
-enum { AS_TABLE, AS_ROUTES, CSV_VARIANTS };
+enum { AS_TABLE, AS_ROUTES, AS_WEIGHTS, AS_RATES, AS_DISTANCES, CSV_VARIANTS };
 
 static bool accepts_csv(size_t variant, const sk_buffer *bytes)
 {
@@ -102,8 +103,12 @@ static bool accepts_csv(size_t variant, const sk_buffer *bytes)
                 "{" DRIFTERS ", " SMALL_WORLD ", \"islands\": {\"table\": \"islands.csv\"},"
                 "\"migration\": {\"probability\": 0.5, \"topology\": \"distance\"}}");
     if (!is_table) {
-        return fuzz_use_config("migration={\"topology\": \"file\", \"file\": \"routes.csv\"}",
-                               false);
+        static const char *const settings[] = {[AS_ROUTES] = BY_FILE "}",
+                                               [AS_WEIGHTS] = BY_FILE ", \"values\": \"weights\"}",
+                                               [AS_RATES] = BY_FILE ", \"values\": \"rates\"}",
+                                               [AS_DISTANCES] =
+                                                   BY_FILE ", \"values\": \"distances\"}"};
+        return fuzz_use_config(settings[variant % CSV_VARIANTS], true);
     }
     return fuzz_use_config(NULL, true) || fuzz_use_config("migration.topology=ring", true);
 }
@@ -129,7 +134,15 @@ static void sow_csv(void)
     fuzz_seed_text(
         AS_TABLE, "\xEF\xBB\xBF# a note\nname\tnote\nR\xC3\xB9m\t\"two\nlines, \"\"quoted\"\"\"\n");
     seed_utf16(AS_TABLE, TABLE);
+    fuzz_seed_text(AS_TABLE, "Island Latitude Longitude\n\"Pinta Rock\"  0.58 -90.75\nRum 57 -6\n");
+    fuzz_seed_text(AS_TABLE, ",Easting (m),Northing (m)\nEigg,1,2\nRum,3,4\n");
     fuzz_seed_text(AS_ROUTES, ROUTES);
+    fuzz_seed_text(AS_ROUTES, "\"V1\" \"V2\" \"V3\"\n\"1\" NA 2 1\n\"2\" 1 NA 1\n\"3\" 4 1 NA\n");
+    fuzz_seed_text(AS_WEIGHTS, "source,target,strength\nEigg,Rum,3\nRum,Rum,1\n");
+    fuzz_seed_text(AS_RATES, ",1,2,3\n1,-0.3,0.2,0.1\n2,0,0,0\n3,0.5,0.5,-1\n");
+    fuzz_seed_text(AS_RATES, "from,to,km,probability\nEigg,Rum,7,0.25\nRum,Muck,9,1\n");
+    fuzz_seed_text(AS_DISTANCES, "0\n12,0\nInf,470,0\n");
+    fuzz_seed_text(AS_DISTANCES, "from,to,distance\nEigg,Rum,7\nRum,Eigg,0\nRum,Muck,NA\n");
     fuzz_seed_text(AS_ROUTES, "0,1,2\n1,0,1e-3\n0,0,0\n");
     fuzz_seed_text(AS_ROUTES, ";Rum;Eigg;Muck\nEigg;0,5;0;1\nRum;0;1;2\nMuck;1;1;0\n");
     fuzz_seed_text(AS_ROUTES, "\"Eigg\"\t\"Rum\"\t\"Muck\"\n0\t1\t1\n1\t0\t1\n1\t1\t0\n");

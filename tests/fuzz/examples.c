@@ -55,15 +55,20 @@ size_t fuzz_example_count(void)
 {
     if (example_count == 0) {
         static const char folder[] = PROJECT_ROOT "/tests/scenarios";
-        sk_arena arena = {0};
+        static sk_arena arena; /* holds the mounted files */
         size_t count = 0;
         const char **names = sk_directory_list(folder, &count, &arena);
+        for (size_t i = 0; i < count; i++) {
+            if (sk_file_ends_with(names[i], ".csv")) {
+                sk_buffer bytes = fuzz_read(sk_arena_keep(&arena, sk_file_join(folder, names[i])));
+                fuzz_keep_mounted(names[i], sk_arena_keep(&arena, bytes.data), bytes.size);
+            }
+        }
         for (size_t i = 0; i < count && example_count < MOST_EXAMPLES; i++) {
             if (sk_file_ends_with(names[i], ".json")) {
                 add_example(sk_arena_keep(&arena, sk_file_join(folder, names[i])));
             }
         }
-        sk_arena_free(&arena);
     }
     return example_count;
 }

@@ -12,8 +12,8 @@ static struct {
     const char *name;
     const void *data;
     size_t size;
-} files[8];
-static size_t file_count;
+} files[32];
+static size_t file_count, kept_count;
 
 void fuzz_mount(const char *name, const void *data, size_t size)
 {
@@ -27,7 +27,13 @@ void fuzz_mount(const char *name, const void *data, size_t size)
 
 void fuzz_unmount(void)
 {
-    file_count = 0;
+    file_count = kept_count;
+}
+
+void fuzz_keep_mounted(const char *name, const void *data, size_t size)
+{
+    fuzz_mount(name, data, size);
+    kept_count = file_count;
 }
 
 sk_status read_mounted(const char *path, sk_buffer *bytes, sk_error *error)

@@ -38,6 +38,9 @@ _Noreturn void fuzz_fail(const char *what, const char *detail);
 void fuzz_mount(const char *name, const void *data, size_t size);
 void fuzz_unmount(void);
 
+/* Makes a file that lasts for good. No other may be mounted yet. */
+void fuzz_keep_mounted(const char *name, const void *data, size_t size);
+
 /* Reads a real file. */
 sk_buffer fuzz_read(const char *path);
 

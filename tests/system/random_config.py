@@ -184,15 +184,24 @@ class Draft:
                 species.setdefault(kind, {}).setdefault(key, self.number(key, member))
         return species
 
+    def route_file(self, values):
+        """A matrix or a list. No island's rates add up to more than 1."""
+        numbers = [0, 0.001, 0.05, 0.15] if values == "rates" else [0, 0.1, 1, 7]
+        rows = [[str(self.chance.choice(numbers)) for _ in self.islands] for _ in self.islands]
+        if self.sometimes(0.5):
+            return self.write("routes.csv", map(",".join, rows))
+        listed = [f"{a},{b},{rows[a][b]}" for a in self.islands for b in self.islands]
+        return self.write("routes.csv", ["from,to,weight", *self.some(listed, 0)])
+
     def migration(self, topology):
         migration = self.members(self.schema["properties"]["migration"]) | {"topology": topology}
         migration.setdefault("interval", self.chance.randint(1, 15))
         migration.setdefault("probability", self.chance.uniform(0.05, 0.5))
         migration.setdefault("travel_time", self.chance.choice([0, 1, 4, 20]))
         if topology == "file":
-            pairs = [(a, b) for a in self.islands for b in self.islands if a != b]
-            rows = [f"{a},{b},{self.chance.choice([0, 0.1, 1, 7])}" for a, b in pairs]
-            migration["file"] = self.write("routes.csv", ["from,to,weight", *self.some(rows, 0)])
+            choices = self.schema["properties"]["migration"]["properties"]["values"]["enum"]
+            migration["values"] = self.chance.choice(choices)
+            migration["file"] = self.route_file(migration["values"])
         return migration
 
     def changes(self, numbers_only):

@@ -89,6 +89,7 @@ def test_migrants_cross_ranks_whole(scenario, reference, tmp_path):
         "migration.mortality": 0,
         "migration.learned": "keep",
         "migration.choose": "random",
+        "migration.values": "weights",
     }
     if "events" in reference.config:
         base["events"] = []

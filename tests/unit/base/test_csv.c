@@ -182,3 +182,18 @@ TEST(a_typeset_minus_is_a_minus)
     CU_ASSERT(isnan(number_in("name;x\nRùm;\u22121.234\n", &error)));
     ASSERT_CONTAINS(error.message, "two ways");
 }
+
+TEST(runs_of_spaces_and_tabs_separate_a_spaced_table)
+{
+    static const char text[] = "# a note\n  name  size \n\"Sea Rock\"\t 1,5\nAy 2\n";
+    sk_csv csv;
+    sk_error error;
+    CU_ASSERT(sk_csv_is_spaced(text));
+    CU_ASSERT_FALSE(sk_csv_is_spaced("name,size\nSea Rock,1\nAy,2\n"));
+    CU_ASSERT_EQUAL_FATAL(sk_csv_parse_spaced(&csv, text, "name", &error), SK_OK);
+    CU_ASSERT_EQUAL_FATAL(csv.row_count, 2);
+    CU_ASSERT_STRING_EQUAL(csv.header.cells[1], "size");
+    CU_ASSERT_STRING_EQUAL(csv.rows[0].cells[0], "Sea Rock");
+    CU_ASSERT_STRING_EQUAL(csv.rows[0].cells[1], "1,5");
+    sk_csv_free(&csv);
+}
