@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/rates.h"
 #include "config/reader.h"
 
 typedef struct {
@@ -53,8 +54,9 @@ const sk_field sk_route_fields[] = {
     {SK_FIELD(route_settings, from, SK_JSON), NULL, "Name or number of the island that is left."},
     {SK_FIELD(route_settings, to, SK_JSON), NULL, "Name or number of the island that is reached."},
     {SK_FIELD(route_settings, weight, SK_REAL), NULL,
-     "Its share of migrants, relative to the other routes out of that island; 0 closes it.", 0,
-     SK_HEAVIEST_ROUTE},
+     "Its share of migrants, relative to the other routes out of that island, or its rate if "
+     "migration.values is `rates`; 0 closes it.",
+     0, SK_HEAVIEST_ROUTE},
     {0}};
 
 static sk_status read_deed(sk_reader *reader, const cJSON *node, const char *path, sk_deed *deed)
@@ -284,5 +286,5 @@ sk_status sk_read_events(sk_reader *reader)
             return reader->error->status;
         }
     }
-    return SK_OK;
+    return sk_check_rate_events(reader);
 }
