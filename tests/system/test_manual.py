@@ -171,11 +171,20 @@ def test_the_first_experiment_bears_out_its_text(tmp_path, request):
     reader = Reader(ROOT / "docs" / "first-experiment.md", tmp_path, request, small=False)
     reader.follow()
     claims = """
-mean = poison.mean("replicate").squeeze("species")
-assert (mean[0] < 0.08).all() and (mean[-1] > 1 / 3).all()
-instinct, learning = mean.sel(treatment="instinct"), mean.sel(treatment="learning")
-assert learning[0] >= instinct[0] and (learning > instinct - 0.03).all()
-assert skerry.extinction_time(sweep).count() >= poison.isnull().sum()
+def percent(values, treatment):
+    return 100 * values.sel(treatment=treatment).mean("replicate").values
+
+born_to_immigrants = skerry.realised_migration(late)["gene_flow"].mean("island")
+assert percent(everyone, "instinct")[2:].round().tolist() == [17, 39]
+assert percent(natives, "instinct")[[0, 2]].round(1).tolist() == [0.5, 0.7]
+assert percent(natives, "instinct")[3].round() == 4
+learners = percent(natives, "learning")
+assert (learners > percent(natives, "instinct")).all()
+assert (learners.min().round(), learners.max().round()) == (4, 10)
+assert percent(born_to_immigrants, "instinct")[2] < 0.1
+assert percent(born_to_immigrants, "alike")[2].round() == 30
+for measure in (everyone, natives):
+    assert percent(measure, "alike").max() < percent(measure, "alike")[0] + 1
 """
     call(sys.executable, "-c", reader.python + claims, cwd=tmp_path, env=reader.env)
 
