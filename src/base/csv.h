@@ -42,6 +42,14 @@ const sk_csv_row *sk_csv_widest_top_row(const sk_csv *csv);
 /* Adds a row's cells to a message, as the table's columns. The row may be NULL. */
 void sk_csv_tell_columns(const sk_csv *csv, const sk_csv_row *row, sk_error *error);
 
+/* The first line that starts with a spreadsheet's error, such as #N/A, and so is skipped as a
+ * comment; or 0. */
+int sk_csv_failed_formula_line(const char *text);
+
+/* The warning for it, given the file's name and that line. */
+#define SK_FAILED_FORMULA_NOTE                                                                     \
+    "%s:%d: this row starts with a spreadsheet's error, so it is skipped as a comment"
+
 /* Sets *column to the one with this name, in any case, or to -1. Two such columns are an error. */
 sk_status sk_csv_column(const sk_csv *csv, const char *name, int *column, sk_error *error);
 

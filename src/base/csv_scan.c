@@ -247,3 +247,19 @@ bool sk_csv_is_spaced(const char *text)
     tally spaced = count_split_rows(text, ' ');
     return spaced.split > 1 && 2 * spaced.split > spaced.rows;
 }
+
+int sk_csv_failed_formula_line(const char *text)
+{
+    static const char *const errors[] = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"};
+    int line = 1;
+    for (const char *at = text; *at; line++) {
+        for (size_t i = 0; *at == '#' && i < SK_COUNT(errors); i++) {
+            if (strncmp(at, errors[i], strlen(errors[i])) == 0) {
+                return line;
+            }
+        }
+        at += strcspn(at, "\n");
+        at += *at == '\n';
+    }
+    return 0;
+}

@@ -95,6 +95,10 @@ static sk_status read_rows(sk_reader *reader, const char *file, const char *text
             return reader->error->status;
         }
     }
+    int line = sk_csv_failed_formula_line(text);
+    if (line > 0) {
+        sk_read_warning(reader, SK_FAILED_FORMULA_NOTE, file, line);
+    }
     return refuse_total(csv, list, reader->error);
 }
 

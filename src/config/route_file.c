@@ -93,6 +93,12 @@ static sk_status read_text(sk_route_file *file, const char *text)
         *file->error = had_columns ? first : *file->error;
     }
     sk_csv_free(&file->csv);
+    int line = sk_csv_failed_formula_line(text);
+    if (line > 0 && status == SK_OK) {
+        sk_read_warning(file->reader, SK_FAILED_FORMULA_NOTE, file->name, line);
+    } else if (line > 0) {
+        sk_error_append(file->error, "; " SK_FAILED_FORMULA_NOTE, file->name, line);
+    }
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* Finds the numbers of a route matrix among its title, headings and other columns, and the island
  * that each row and column stands for. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,8 +96,13 @@ static sk_status find_numbers(sk_route_file *file, sk_route_matrix *grid)
 /* The number in a heading that R, MATLAB or a spreadsheet gives to what has no name; or -1. */
 static long ordinal_of(const char *cell)
 {
-    static const char *const forms[][2] = {{"", ""},       {"V", ""},   {"X", ""},  {"Var", ""},
+    static const char *const forms[][2] = {{"V", ""},      {"X", ""},   {"Var", ""},
                                            {"Column", ""}, {"[,", "]"}, {"[", ",]"}};
+    double number = 0;
+    if (sk_text_to_number(cell, &number)) {
+        return number >= 0 && number <= SK_MOST_ISLANDS && number == floor(number) ? (long)number
+                                                                                   : -1;
+    }
     for (size_t i = 0; i < SK_COUNT(forms); i++) {
         size_t start = strlen(forms[i][0]);
         if (strncasecmp(cell, forms[i][0], start) == 0) {

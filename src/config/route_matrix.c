@@ -79,6 +79,11 @@ sk_status sk_route_read_matrix(sk_route_file *file)
                        "from,to,weight, or a matrix zeros on its diagonal");
     }
     if (file->plan->migration.values == SK_DISTANCES) {
+        if (sk_route_has_stays(file)) {
+            return sk_fail(file->error, SK_BAD_INPUT,
+                           "an island's distance to itself must be 0 or empty; a triangle needs "
+                           "its diagonal, and a row for every island");
+        }
         mirror_distances(file, cells);
     }
     for (uint32_t to = 0; to < islands; to++) {

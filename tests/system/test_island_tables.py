@@ -72,6 +72,11 @@ def test_positions_that_nothing_needs_do_not_stop_a_run(tmp_path):
     assert 'warning: islands.csv:3: "17.3 S" is not a plain number' in result.stderr
 
 
+def test_a_name_that_a_formula_failed_to_give_is_not_skipped_in_silence(tmp_path):
+    result = check(tmp_path, "name,lat,lon\n" + ROWS + "#REF!,1,2\n")
+    assert "warning: islands.csv:4: this row starts with a spreadsheet's error" in result.stderr
+
+
 def test_a_lone_column_of_names_is_not_split_at_its_spaces(tmp_path):
     result = check(tmp_path, "Island name\nBig Ash\nLong Bay\n", topology="ring")
     assert islands(result) == [{"name": "Big Ash"}, {"name": "Long Bay"}]

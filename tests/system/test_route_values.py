@@ -154,6 +154,11 @@ def test_distances_give_the_run_that_positions_do(routes, by_position, tmp_path)
         np.testing.assert_array_equal(run.stats[name], by_position.stats[name])
 
 
+def test_a_triangle_without_its_diagonal_is_not_taken_for_a_matrix(tmp_path):
+    config = write(tmp_path, "     1    2\n2 1200\n3 4800 4700\n", values="distances")
+    assert "a triangle needs its diagonal" in skerry("check", config, status=2).stderr
+
+
 def test_a_distance_that_is_too_long_or_not_given_is_no_route(tmp_path):
     routes = "0,1,Inf,9\n1,0,2,NA\nInf,2,0,3\n9,NA,3,0\n"
     config = write(tmp_path, routes, islands=4, values="distances", max_distance=3)
@@ -223,6 +228,7 @@ def test_a_lone_column_of_numbers_counts_once_values_are_declared(tmp_path):
         (DISTANCES, {"values": "distances", "max_distance": 3}, "2 groups with no route"),
         (DISTANCES, {"values": "distances", "distance_scale": 0.005, "max_distance": 9}, "second"),
         ("from,to\n1,2\n2,1\n", {}, "2 groups with no route between them, as island_0 and isl"),
+        ("from,to\n0,1\n#N/A,0\n1,2\n", {}, "routes.csv:3: this row starts with a spreadsheet's"),
         (",1,2\n1,,3\n2,4,\n", {}, "may be the headings of a matrix for 2 islands"),
         ("0,2,1,0\n0,2,1,0\n1,1,0,1\n2,0,1,1\n", {}, "may be a matrix for 4 islands"),
     ],
@@ -239,7 +245,7 @@ def test_headings_are_not_taken_for_the_routes_of_one_more_island(labels, tmp_pa
 
 
 def test_a_run_that_took_headings_for_routes_goes_on_as_it_began(tmp_path):
-    """Its folder is made by hand here, since only the first release started such a run."""
+    """Only the first release started such a run, so its folder is put together here."""
     bare = write(tmp_path, "0,1,2,3\n1,0,2,1\n2,1,0,1\n3,4,1,0\n", islands=4)
     whole = simulate(bare, tmp_path / "whole")
     old = shutil.copytree(whole.folder, tmp_path / "old")
