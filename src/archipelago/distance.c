@@ -12,7 +12,7 @@ static const double EARTH_RADIUS = 6371.0;
 
 /* Geographic positions go on a unit sphere, where the poles and the antimeridian are not special.
  */
-static sk_kd_point *locate(const sk_plan *plan)
+static void index_sites(const sk_plan *plan, sk_nearby *nearby)
 {
     sk_kd_point *points = sk_alloc(plan->model.island_count, sizeof *points);
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
@@ -26,7 +26,8 @@ static sk_kd_point *locate(const sk_plan *plan)
                               i};
         }
     }
-    return points;
+    sk_nearby_init(nearby, points, plan->model.island_count);
+    free(points);
 }
 
 static double distance_of(const sk_plan *plan, double straight)
@@ -38,10 +39,8 @@ static double distance_of(const sk_plan *plan, double straight)
 double sk_distance_spacing(const sk_plan *plan)
 {
     uint32_t count = plan->model.island_count;
-    sk_kd_point *points = locate(plan);
     sk_nearby nearby;
-    sk_nearby_init(&nearby, points, count);
-    free(points);
+    index_sites(plan, &nearby);
     /* The tree's order suits the cache, but the sum must be in the islands' order. */
     double *nearest = sk_alloc(count, sizeof *nearest);
     for (uint32_t i = 0; i < count; i++) {
@@ -56,38 +55,85 @@ double sk_distance_spacing(const sk_plan *plan)
     return sum / count;
 }
 
-void sk_distance_add_route(sk_plan *plan, uint32_t from, uint32_t to, double distance)
+double sk_distance_weight(const sk_migration *migration, double distance)
 {
-    if (distance <= plan->migration.max_distance) {
-        sk_routes_add(&plan->routes, from, to, sk_exp(-distance / plan->migration.distance_scale));
-    }
+    return sk_exp(-distance / migration->distance_scale);
 }
 
-/* A chord is never longer than its arc, so it bounds the search. The routes come in their final
- * order, and need no sorting. */
-sk_status sk_distance_join_sites(sk_plan *plan, sk_error *error)
+/* Sets `found` to the islands that have a route to this one, with their distances. A chord is never
+ * longer than its arc, so it bounds the search. */
+static void find_sources(const sk_plan *plan, const sk_nearby *nearby, const sk_kd_point *point,
+                         sk_kd_hits *found)
 {
-    uint32_t count = plan->model.island_count;
     double unit = plan->positions == SK_GEOGRAPHIC ? EARTH_RADIUS : 1;
     double longest = plan->migration.max_distance;
-    double radius = longest / unit * (1 + 1e-12); /* so that rounding loses nobody */
-    sk_kd_point *points = locate(plan);
-    sk_nearby nearby;
-    sk_nearby_init(&nearby, points, count);
+    sk_nearby_within(nearby, point, longest / unit * (1 + 1e-12), found); /* despite rounding */
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        sk_kd_hit hit = found->list[i];
+        double distance = distance_of(plan, hit.distance);
+        if (hit.distance * unit <= longest && distance <= longest) {
+            found->list[kept++] = (sk_kd_hit){hit.id, distance};
+        }
+    }
+    found->count = kept;
+}
+
+/* Sets starts[i] to where the routes into island i begin, and returns how many routes there are. It
+ * stops early at too many. */
+static uint64_t count_routes(const sk_plan *plan, const sk_nearby *nearby, uint32_t *starts)
+{
     sk_kd_hits found = {0};
-    for (uint32_t to = 0; to < count && plan->routes.count <= MOST_STORED_ROUTES; to++) {
-        sk_nearby_within(&nearby, &points[to], radius, &found);
-        for (size_t i = 0; i < found.count; i++) {
-            sk_kd_hit from = found.list[i];
-            if (from.distance * unit <= longest) {
-                sk_distance_add_route(plan, from.id, to, distance_of(plan, from.distance));
-            }
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < nearby->count && total <= MOST_STORED_ROUTES; i++) {
+        find_sources(plan, nearby, &nearby->points[i], &found);
+        starts[nearby->points[i].id + 1] = (uint32_t)found.count;
+        total += found.count;
+    }
+    free(found.list);
+    for (uint32_t island = 0; island < nearby->count; island++) {
+        starts[island + 1] += starts[island];
+    }
+    return total;
+}
+
+static int by_id(const void *a, const void *b)
+{
+    uint32_t x = ((const sk_kd_hit *)a)->id;
+    uint32_t y = ((const sk_kd_hit *)b)->id;
+    return (x > y) - (x < y);
+}
+
+static void fill_routes(const sk_plan *plan, const sk_nearby *nearby, const uint32_t *starts,
+                        sk_route *routes)
+{
+    sk_kd_hits found = {0};
+    for (uint32_t i = 0; i < nearby->count; i++) {
+        uint32_t to = nearby->points[i].id;
+        find_sources(plan, nearby, &nearby->points[i], &found);
+        qsort(found.list, found.count, sizeof *found.list, by_id);
+        for (size_t k = 0; k < found.count; k++) {
+            routes[starts[to] + k] = (sk_route){
+                found.list[k].id, to, sk_distance_weight(&plan->migration, found.list[k].distance)};
         }
     }
     free(found.list);
+}
+
+/* Counting first lets each route go straight to its final place, and refuses too many before they
+ * take any memory. */
+sk_status sk_distance_join_sites(sk_plan *plan, sk_error *error)
+{
+    sk_nearby nearby;
+    index_sites(plan, &nearby);
+    uint32_t *starts = sk_alloc(nearby.count + 1, sizeof *starts);
+    uint64_t total = count_routes(plan, &nearby, starts);
+    if (total > 0 && total <= MOST_STORED_ROUTES) {
+        fill_routes(plan, &nearby, starts, sk_routes_extend(&plan->routes, total));
+    }
+    free(starts);
     sk_nearby_free(&nearby);
-    free(points);
-    if (plan->routes.count > MOST_STORED_ROUTES) {
+    if (total > MOST_STORED_ROUTES) {
         return sk_fail(error, SK_BAD_INPUT,
                        "migration.max_distance: this gives more than %d routes; lower it",
                        MOST_STORED_ROUTES);

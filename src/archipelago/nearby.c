@@ -169,19 +169,9 @@ static void gather(const sk_nearby *nearby, node part, const sk_kd_point *point,
     }
 }
 
-static int by_id(const void *a, const void *b)
-{
-    uint32_t x = ((const sk_kd_hit *)a)->id;
-    uint32_t y = ((const sk_kd_hit *)b)->id;
-    return (x > y) - (x < y);
-}
-
 void sk_nearby_within(const sk_nearby *nearby, const sk_kd_point *point, double radius,
                       sk_kd_hits *found)
 {
     found->count = 0;
     gather(nearby, root_of(nearby), point, radius, found);
-    if (found->count > 1) {
-        qsort(found->list, found->count, sizeof *found->list, by_id);
-    }
 }

@@ -1,5 +1,5 @@
 /* Finding the points near a point, with a k-d tree. The answers are exactly those that a look at
- * every pair would give. */
+ * every pair would give. Asking about the tree's own points in its order keeps it in cache. */
 #ifndef SK_ARCHIPELAGO_NEARBY_H
 #define SK_ARCHIPELAGO_NEARBY_H
 
@@ -40,7 +40,7 @@ void sk_nearby_free(sk_nearby *nearby);
 /* The straight distance to the nearest point with another id; infinity if there is none. */
 double sk_nearby_nearest(const sk_nearby *nearby, const sk_kd_point *point);
 
-/* Sets `found` to the points with another id that are at most `radius` away, in order of id. */
+/* Sets `found` to the points with another id that are at most `radius` away, in any order. */
 void sk_nearby_within(const sk_nearby *nearby, const sk_kd_point *point, double radius,
                       sk_kd_hits *found);
 

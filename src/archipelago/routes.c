@@ -8,12 +8,18 @@ void sk_routes_init(sk_routes *routes, uint32_t island_count, bool complete)
     routes->count = complete ? (uint64_t)island_count * (island_count - 1) : 0;
 }
 
+sk_route *sk_routes_extend(sk_routes *routes, size_t count)
+{
+    routes->list =
+        sk_reserve(routes->list, &routes->capacity, routes->count + count, sizeof(sk_route));
+    routes->count += count;
+    return routes->list + routes->count - count;
+}
+
 void sk_routes_add(sk_routes *routes, uint32_t from, uint32_t to, double weight)
 {
     if (from != to) {
-        routes->list =
-            sk_reserve(routes->list, &routes->capacity, routes->count + 1, sizeof(sk_route));
-        routes->list[routes->count++] = (sk_route){from, to, weight};
+        *sk_routes_extend(routes, 1) = (sk_route){from, to, weight};
     }
 }
 

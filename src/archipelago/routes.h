@@ -30,6 +30,7 @@ typedef struct {
  * itself is dropped, and so is a repeat. */
 void sk_routes_init(sk_routes *routes, uint32_t island_count, bool complete);
 void sk_routes_add(sk_routes *routes, uint32_t from, uint32_t to, double weight);
+sk_route *sk_routes_extend(sk_routes *routes, size_t count); /* for the caller to fill */
 void sk_routes_finish(sk_routes *routes);
 void sk_routes_free(sk_routes *routes);
 

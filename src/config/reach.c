@@ -77,7 +77,11 @@ void sk_weigh_listed_distances(sk_reader *reader)
     sk_routes listed = plan->routes;
     sk_routes_init(&plan->routes, listed.island_count, false);
     for (uint64_t i = 0; i < listed.count; i++) {
-        sk_distance_add_route(plan, listed.list[i].from, listed.list[i].to, listed.list[i].weight);
+        sk_route route = listed.list[i];
+        if (route.weight <= plan->migration.max_distance) {
+            sk_routes_add(&plan->routes, route.from, route.to,
+                          sk_distance_weight(&plan->migration, route.weight));
+        }
     }
     sk_routes_finish(&plan->routes);
     sk_routes_free(&listed);

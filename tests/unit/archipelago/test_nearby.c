@@ -27,6 +27,16 @@ static double apart(const sk_kd_point *a, const sk_kd_point *b)
     return sqrt(sum);
 }
 
+static bool has(const sk_kd_hits *found, uint32_t id, double distance)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        if (found->list[i].id == id) {
+            return found->list[i].distance == distance;
+        }
+    }
+    return false;
+}
+
 static bool agrees(const sk_nearby *nearby, const sk_kd_point *points, uint32_t a, double radius)
 {
     sk_kd_hits found = {0};
@@ -38,8 +48,7 @@ static bool agrees(const sk_nearby *nearby, const sk_kd_point *points, uint32_t 
         double distance = a == b ? INFINITY : apart(&points[a], &points[b]);
         nearest = fmin(nearest, distance);
         if (distance <= radius) {
-            same = same && count < found.count && found.list[count].id == b &&
-                   found.list[count].distance == distance;
+            same = same && has(&found, b, distance);
             count++;
         }
     }

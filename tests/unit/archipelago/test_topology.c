@@ -91,6 +91,28 @@ TEST(a_degree_of_the_equator_is_111_km_also_across_the_date_line)
     fixture_close(world);
 }
 
+/* Four rings of twelve, a degree apart. Only the innermost has islands within a degree on it. */
+TEST(routes_by_distance_circle_a_pole_in_the_order_of_their_ends)
+{
+    sk_buffer table = {0};
+    for (int i = 0; i < 48; i++) {
+        sk_buffer_print(&table, "%s{'name': 'at %d', 'lon': %d, 'lat': %d}", i > 0 ? "," : "", i,
+                        i % 12 * 30 - 165, 89 - i / 12);
+    }
+    fixture *world = fixture_open("{'islands': {'table': [%s]}, 'migration': {'topology': "
+                                  "'distance', 'max_distance': 111.3}, " REST "}",
+                                  table.data);
+    const sk_routes *routes = &world->config.plan.routes;
+    CU_ASSERT_EQUAL(routes->count, 2 * (36 + 12 + 12));
+    for (uint32_t i = 0; i < 36; i++) {
+        CU_ASSERT(sk_routes_find(routes, i, i + 12) >= 0 && sk_routes_find(routes, i + 12, i) >= 0);
+        CU_ASSERT_EQUAL(sk_routes_find(routes, i, (i + 1) % 12) >= 0, i < 12);
+        CU_ASSERT_EQUAL(sk_routes_find(routes, i, (i + 2) % 12) >= 0, i < 12);
+    }
+    sk_buffer_free(&table);
+    fixture_close(world);
+}
+
 TEST(a_setting_that_the_topology_does_not_use_is_pointed_out)
 {
     fixture *world = open_with(4, "'topology': 'star', 'columns': 2, 'max_distance': 3");
