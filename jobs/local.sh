@@ -14,7 +14,7 @@
 #   SKERRY_RANKS      how many ranks (default: one a physical core, but no more than islands)
 #   SKERRY            a program to run, in place of building one
 #
-# Ctrl-C stops the run with a checkpoint; a second Ctrl-C stops it without waiting.
+# Ctrl-C stops the run with a checkpoint, or at once during set-up; a second one does not wait.
 # The exit status is the run's: 0 finished, 1 failed, 2 bad input, 75 stopped and resumable.
 set -euo pipefail
 # shellcheck source=jobs/common.sh
@@ -142,7 +142,9 @@ fi
 
 status=0
 launch "$skerry" run "$config" "${options[@]}" || status=$?
-if ((status == 0 || status == 75)) && ! can_report; then
+if ((status == 75)) && [[ ! -e $out/.stopped ]]; then
+    exit 75 # it quit during set-up, so there is nothing to draw
+elif ((status == 0 || status == 75)) && ! can_report; then
     say "For a report, in a Python virtual environment:"
     say "    $(printf 'pip install %q && python3 -m skerry report %q' "$root/analysis" "$out")"
 elif ((status == 75 && interrupts > 0)); then
