@@ -190,6 +190,7 @@ void sk_config_free(sk_config *config)
     sk_census_free(&config->plan.census);
     cJSON_Delete(config->resolved);
     sk_inputs_free(&config->inputs);
+    sk_buffer_free(&config->as_asked);
     sk_buffer_free(&config->notes);
     sk_arena_free(&config->arena);
     *config = (sk_config){0};

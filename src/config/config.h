@@ -47,6 +47,8 @@ typedef struct {
 
     cJSON *resolved; /* with every default filled in; it owns the text that the rest points to */
     sk_inputs inputs;
+    /* For a branch that took its parent's values for some settings: its packed form before that. */
+    sk_buffer as_asked;
     sk_buffer notes; /* lines that the user should see */
     sk_arena arena;
 } sk_config;
