@@ -6,29 +6,52 @@
 
 #include "base/maths.h"
 
+_Static_assert(sizeof(sk_value) == sizeof(uint64_t), "values are kept in sparse arrays");
+
+static void start_in(sk_conditions *conditions, const sk_plan *plan, uint32_t island,
+                     int32_t habitat)
+{
+    *conditions = (sk_conditions){plan, island, -1, habitat};
+    sk_event_queue_init(&conditions->queue, &plan->timetable, island, habitat, NULL);
+}
+
 void sk_conditions_init(sk_conditions *conditions, const sk_plan *plan, uint32_t island)
 {
-    *conditions = (sk_conditions){plan, island, -1, plan->sites[island].habitat};
+    start_in(conditions, plan, island, plan->sites[island].habitat);
 }
 
 void sk_conditions_free(sk_conditions *conditions)
 {
-    free(conditions->values);
-    free(conditions->given);
-    free(conditions->origins);
+    sk_event_queue_free(&conditions->queue);
+    sk_sparse_free(&conditions->values);
+    sk_sparse_free(&conditions->origins);
     free(conditions->weights);
     *conditions = (sk_conditions){0};
+}
+
+/* The island has not followed the changes to habitats that it was never to have. */
+void sk_conditions_move(sk_conditions *conditions, int32_t habitat)
+{
+    sk_conditions moved;
+    start_in(&moved, conditions->plan, conditions->island, habitat);
+    sk_conditions_skip_to(&moved, conditions->tick);
+    moved.habitat = habitat;
+    moved.changed = conditions->changed;
+    moved.changed.world = true;
+    sk_conditions_free(conditions);
+    *conditions = moved;
 }
 
 /* Writes the values that events have given into the struct that they belong to. */
 static void overlay(const sk_conditions *conditions, sk_scope scope, uint32_t owner, void *target)
 {
     const sk_timetable *timetable = &conditions->plan->timetable;
-    for (size_t i = 0; conditions->given && i < timetable->parameter_count; i++) {
+    for (uint32_t i = sk_timetable_first(timetable, scope, owner); i != SK_NO_PARAMETER;
+         i = timetable->parameters[i].next) {
         const sk_parameter *parameter = &timetable->parameters[i];
-        if (conditions->given[i] && parameter->scope == scope && parameter->owner == owner) {
-            memcpy((char *)target + parameter->offset, &conditions->values[i],
-                   sk_field_size(parameter->field));
+        const uint64_t *value = sk_sparse_find(&conditions->values, i);
+        if (value) {
+            memcpy((char *)target + parameter->offset, value, sk_field_size(parameter->field));
         }
     }
 }
@@ -92,8 +115,10 @@ static double present_number(const sk_conditions *conditions, uint32_t index)
 {
     const sk_plan *plan = conditions->plan;
     const sk_parameter *parameter = &plan->timetable.parameters[index];
-    if (conditions->given[index]) {
-        return number_at(parameter->field, &conditions->values[index]);
+    const uint64_t *given = sk_sparse_find(&conditions->values, index);
+    if (given) {
+        sk_value value;
+        return number_at(parameter->field, memcpy(&value, given, sizeof value));
     }
     sk_world world;
     const void *holder = &plan->migration;
@@ -112,12 +137,11 @@ static double present_number(const sk_conditions *conditions, uint32_t index)
 static void set(sk_conditions *conditions, uint32_t index, sk_value value)
 {
     const sk_parameter *parameter = &conditions->plan->timetable.parameters[index];
-    if (conditions->given[index] &&
-        memcmp(&conditions->values[index], &value, sk_field_size(parameter->field)) == 0) {
+    uint64_t *given = sk_sparse_find(&conditions->values, index);
+    if (given && memcmp(given, &value, sk_field_size(parameter->field)) == 0) {
         return;
     }
-    conditions->given[index] = true;
-    conditions->values[index] = value;
+    memcpy(given ? given : sk_sparse_at(&conditions->values, index), &value, sizeof value);
     if (parameter->scope == SK_IN_SPECIES || parameter->scope == SK_IN_KIND) {
         conditions->changed.species |= 1U << parameter->owner;
     } else if (parameter->scope == SK_IN_MIGRATION) {
@@ -135,10 +159,13 @@ static sk_value ramped(sk_conditions *conditions, const sk_event *event, size_t 
     if (tick == event->until) {
         return change->value;
     }
+    double origin = 0;
     if (tick == event->at) {
-        conditions->origins[index] = present_number(conditions, change->parameter);
+        origin = present_number(conditions, change->parameter);
+        memcpy(sk_sparse_at(&conditions->origins, index), &origin, sizeof origin);
+    } else {
+        memcpy(&origin, sk_sparse_at(&conditions->origins, index), sizeof origin);
     }
-    double origin = conditions->origins[index];
     double progress = (double)(tick - event->at) / (event->until - event->at);
     double number = origin + (number_at(field, &change->value) - origin) * progress;
     return field->type == SK_INT ? (sk_value){.whole = (int32_t)floor(number + 0.5)}
@@ -148,13 +175,6 @@ static sk_value ramped(sk_conditions *conditions, const sk_event *event, size_t 
 static void apply_changes(sk_conditions *conditions, const sk_event *event, int64_t tick)
 {
     const sk_timetable *timetable = &conditions->plan->timetable;
-    if (!conditions->values) {
-        conditions->values = sk_alloc(timetable->parameter_count, sizeof *conditions->values);
-        conditions->given = sk_alloc(timetable->parameter_count, sizeof *conditions->given);
-    }
-    if (event->deed == SK_DO_RAMP && !conditions->origins) {
-        conditions->origins = sk_alloc(timetable->change_count, sizeof *conditions->origins);
-    }
     for (size_t i = event->first_change; i < event->first_change + event->count; i++) {
         const sk_change *change = &timetable->changes[i];
         set(conditions, change->parameter,
@@ -162,20 +182,32 @@ static void apply_changes(sk_conditions *conditions, const sk_event *event, int6
     }
 }
 
+/* The routes out of an island are in the order of their destinations. */
+static uint32_t place_among_routes_out(const sk_routes *routes, sk_route route)
+{
+    uint32_t low = 0;
+    for (uint32_t high = sk_routes_out_count(routes, route.from); low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (sk_routes_out(routes, route.from, middle).to < route.to) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 static void reweigh(sk_conditions *conditions, sk_route route)
 {
     const sk_routes *routes = &conditions->plan->routes;
-    uint32_t count = sk_routes_out_count(routes, route.from);
-    bool first = !conditions->weights;
-    if (first) {
+    if (!conditions->weights) {
+        uint32_t count = sk_routes_out_count(routes, route.from);
         conditions->weights = sk_alloc(count, sizeof *conditions->weights);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        sk_route out = sk_routes_out(routes, route.from, i);
-        if (out.to == route.to || first) {
-            conditions->weights[i] = out.to == route.to ? route.weight : out.weight;
+        for (uint32_t i = 0; i < count; i++) {
+            conditions->weights[i] = sk_routes_out(routes, route.from, i).weight;
         }
     }
+    conditions->weights[place_among_routes_out(routes, route)] = route.weight;
     conditions->changed.routes = true;
 }
 
@@ -184,72 +216,24 @@ void sk_conditions_apply(sk_conditions *conditions, const sk_event *event, int64
     if (event->deed == SK_DO_SET || event->deed == SK_DO_RAMP) {
         apply_changes(conditions, event, tick);
     } else if (event->deed == SK_DO_CYCLE) {
-        size_t turn = (size_t)((tick - event->at) / event->every);
-        conditions->habitat = event->habitats[turn % event->count];
+        conditions->habitat = sk_event_habitat(event, tick);
         conditions->changed.world = true;
-    }
-    for (size_t i = 0; event->deed == SK_DO_ROUTES && i < event->count; i++) {
-        if (event->routes[i].from == conditions->island) {
+    } else if (event->deed == SK_DO_ROUTES) {
+        size_t first = 0;
+        size_t count = sk_event_routes_from(event, conditions->island, &first);
+        for (size_t i = first; i < first + count; i++) {
             reweigh(conditions, event->routes[i]);
         }
     }
 }
 
-typedef struct {
-    int64_t tick;
-    const sk_event *event;
-} occasion;
-
-static int by_time(const void *a, const void *b)
+static void apply_occasion(void *conditions, sk_occasion occasion)
 {
-    const occasion *x = a;
-    const occasion *y = b;
-    if (x->tick != y->tick) {
-        return x->tick < y->tick ? -1 : 1;
-    }
-    return (x->event > y->event) - (x->event < y->event);
+    sk_conditions_apply(conditions, occasion.event, occasion.tick);
 }
 
-/* Each time that an event falls, it overwrites all that it wrote before, so only the last counts.
- */
-static void leap(sk_conditions *conditions, int64_t tick, occasion *occasions)
-{
-    const sk_timetable *timetable = &conditions->plan->timetable;
-    size_t count = 0;
-    for (size_t i = 0; i < timetable->event_count; i++) {
-        const sk_event *event = &timetable->events[i];
-        int64_t last = sk_event_last(event, tick);
-        if (last > conditions->tick && sk_event_reaches(event, conditions->island)) {
-            occasions[count++] = (occasion){last, event};
-        }
-    }
-    qsort(occasions, count, sizeof *occasions, by_time);
-    for (size_t i = 0; i < count; i++) {
-        sk_conditions_apply(conditions, occasions[i].event, occasions[i].tick);
-    }
-    conditions->tick = tick;
-}
-
-static int64_t next_ramp(const sk_conditions *conditions)
-{
-    const sk_timetable *timetable = &conditions->plan->timetable;
-    int64_t next = SK_NO_MORE;
-    for (size_t i = 0; i < timetable->event_count; i++) {
-        const sk_event *event = &timetable->events[i];
-        if (event->deed == SK_DO_RAMP && event->at > conditions->tick) {
-            next = sk_min(next, event->at);
-        }
-    }
-    return next;
-}
-
-/* A ramp starts from whatever it finds, so the tick at which one starts is taken on its own. */
 void sk_conditions_skip_to(sk_conditions *conditions, int64_t tick)
 {
-    occasion *occasions = sk_alloc(conditions->plan->timetable.event_count, sizeof *occasions);
-    while (conditions->tick < tick) {
-        int64_t end = sk_max(conditions->tick + 1, next_ramp(conditions) - 1);
-        leap(conditions, sk_min(end, tick), occasions);
-    }
-    free(occasions);
+    sk_event_queue_skip(&conditions->queue, tick, apply_occasion, conditions);
+    conditions->tick = sk_max(conditions->tick, tick);
 }

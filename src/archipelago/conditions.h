@@ -5,6 +5,7 @@
 #ifndef SK_ARCHIPELAGO_CONDITIONS_H
 #define SK_ARCHIPELAGO_CONDITIONS_H
 
+#include "archipelago/event_queue.h"
 #include "archipelago/plan.h"
 
 /* What has changed since whoever uses the conditions last cleared this. */
@@ -18,11 +19,10 @@ typedef struct {
     uint32_t island;
     int64_t tick; /* events up to here have been applied */
     int32_t habitat;
-    /* These are NULL until an event needs them. */
-    sk_value *values; /* for each parameter */
-    bool *given;      /* whether its value is an event's */
-    double *origins;  /* for each change: where its ramp started */
-    double *weights;  /* for each route out */
+    sk_event_queue queue; /* the events after `tick` */
+    sk_sparse values;     /* for each parameter that an event has set: an sk_value */
+    sk_sparse origins;    /* for each change whose ramp has started: the double that it left */
+    double *weights;      /* for each route out; NULL until an event changes one */
     sk_changed changed;
 } sk_conditions;
 
@@ -30,13 +30,16 @@ typedef struct {
 void sk_conditions_init(sk_conditions *conditions, const sk_plan *plan, uint32_t island);
 void sk_conditions_free(sk_conditions *conditions);
 
+/* Puts the island in a habitat, or SK_NO_HABITAT, with what events have made of that by now. */
+void sk_conditions_move(sk_conditions *conditions, int32_t habitat);
+
 /* Applies one event that falls at `tick`. One that acts on creatures changes nothing here. */
 void sk_conditions_apply(sk_conditions *conditions, const sk_event *event, int64_t tick);
 
 /* Applies all events up to and including `tick`, in a time that does not grow with it. */
 void sk_conditions_skip_to(sk_conditions *conditions, int64_t tick);
 
-/* The world as it would be on this island now, in this habitat or in SK_NO_HABITAT. */
+/* The world as it would be on this island now, in a habitat that it can have or SK_NO_HABITAT. */
 void sk_conditions_world(const sk_conditions *conditions, int32_t habitat, sk_world *world);
 
 sk_migration sk_conditions_migration(const sk_conditions *conditions, uint32_t species);

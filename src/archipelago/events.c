@@ -72,8 +72,7 @@ static void refresh(sk_unit *unit)
 
 void sk_unit_set_habitat(sk_unit *unit, int32_t habitat)
 {
-    unit->conditions.habitat = habitat;
-    unit->conditions.changed.world = true;
+    sk_conditions_move(&unit->conditions, habitat);
     refresh(unit);
 }
 
@@ -91,13 +90,13 @@ static void cull(sk_population *population, double share, sk_random *random)
     sk_population_compact(population);
 }
 
-static void act_on_creatures(sk_unit *unit, const sk_event *event)
+static void act_on_creatures(sk_unit *unit, const sk_event *event, sk_free_land *land)
 {
     sk_island *island = &unit->island;
     sk_random *random = &island->streams[SK_STREAM_EVENTS];
     if (event->deed == SK_DO_INTRODUCE) {
         refresh(unit);
-        sk_group_introduce(&event->group, island, random);
+        sk_group_place(&event->group, island, land, random);
         return;
     }
     for (uint32_t s = 0; s < island->model->species_count; s++) {
@@ -106,6 +105,7 @@ static void act_on_creatures(sk_unit *unit, const sk_event *event)
         }
         if (event->deed == SK_DO_KILL) {
             cull(&island->populations[s], event->share, random);
+            sk_free_land_reset(land);
         } else {
             each_creature(&island->populations[s], event, relabel);
         }
@@ -114,32 +114,23 @@ static void act_on_creatures(sk_unit *unit, const sk_event *event)
 
 static void finish(sk_unit *unit)
 {
-    const sk_timetable *timetable = &unit->plan->timetable;
     refresh(unit);
-    unit->next_event = SK_NO_MORE;
-    for (size_t i = 0; i < timetable->event_count; i++) {
-        const sk_event *event = &timetable->events[i];
-        if (sk_event_reaches(event, unit->island.index)) {
-            unit->next_event = sk_min(unit->next_event, sk_event_next(event, unit->island.tick));
-        }
-    }
+    unit->next_event = sk_event_queue_next(&unit->conditions.queue);
 }
 
 void sk_events_apply(sk_unit *unit)
 {
-    const sk_timetable *timetable = &unit->plan->timetable;
-    int64_t tick = unit->conditions.tick = unit->island.tick;
-    for (size_t i = 0; i < timetable->event_count; i++) {
-        const sk_event *event = &timetable->events[i];
-        if (sk_event_last(event, tick) != tick || !sk_event_reaches(event, unit->island.index)) {
-            continue;
-        }
+    sk_conditions *conditions = &unit->conditions;
+    int64_t tick = conditions->tick = unit->island.tick;
+    sk_free_land land = {0};
+    for (const sk_event *event; (event = sk_event_queue_take(&conditions->queue, tick));) {
         if (event->deed < SK_DO_LABEL) {
-            sk_conditions_apply(&unit->conditions, event, tick);
+            sk_conditions_apply(conditions, event, tick);
         } else {
-            act_on_creatures(unit, event);
+            act_on_creatures(unit, event, &land);
         }
     }
+    sk_free_land_reset(&land);
     finish(unit);
 }
 

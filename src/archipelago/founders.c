@@ -78,22 +78,29 @@ static const sk_specimen *deal(const sk_group *group, uint32_t *deck, uint32_t d
     return &group->specimens[deck[place]];
 }
 
-void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random)
+void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land, sk_random *random)
 {
     sk_population *population = &island->populations[group->species];
     uint32_t size = sk_group_size(group, island->index, island->grid.land_count);
     bool placed = sk_species_can(population->species, SK_CAN_STAND);
-    uint32_t room = 0;
-    uint32_t *cells = sk_island_free_cells(island, &room);
-    size = placed ? (uint32_t)sk_min(size, room) : size;
+    if (placed && size > 0) {
+        size = (uint32_t)sk_min(size, sk_free_land_begin(land, island));
+    }
     sk_pool_reserve(&population->living, 2 * ((size_t)population->living.count + size));
     uint32_t *deck = sk_alloc(group->specimen_count, sizeof *deck);
     for (uint32_t i = 0; i < size; i++) {
-        uint32_t cell = placed ? sk_island_draw_cell(cells, &room, random) : SK_NO_CELL;
+        uint32_t cell = placed ? sk_free_land_draw(land, random) : SK_NO_CELL;
         uint32_t slot = group->specimen_count > 0
                             ? found_specimen(population, cell, deal(group, deck, i, random), random)
                             : sk_found(population, cell, group->genome, random);
         sk_ancestry_restart(population, sk_creature_at(population, slot), group->label);
     }
     free(deck);
+}
+
+void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random)
+{
+    sk_free_land land = {0};
+    sk_group_place(group, island, &land, random);
+    sk_free_land_reset(&land);
 }

@@ -2,7 +2,9 @@
 #ifndef SK_ARCHIPELAGO_TIMETABLE_H
 #define SK_ARCHIPELAGO_TIMETABLE_H
 
+#include "archipelago/place_index.h"
 #include "archipelago/routes.h"
+#include "base/sparse.h"
 #include "world/group.h"
 
 /* The struct that a parameter is in, and what its `owner` numbers. */
@@ -20,7 +22,10 @@ typedef struct {
     uint32_t owner;
     size_t offset;
     const sk_field *field;
+    uint32_t next; /* of the same scope and owner; or SK_NO_PARAMETER */
 } sk_parameter;
+
+#define SK_NO_PARAMETER UINT32_MAX
 
 /* Room for a field of any type. */
 typedef union {
@@ -50,12 +55,12 @@ typedef enum {
 typedef struct {
     sk_deed deed;
     int32_t at, every, until;
-    const bool *islands; /* for each island; NULL for all */
-    uint32_t species;    /* a bit for each */
-    size_t count;        /* of its changes, habitats or routes */
+    sk_island_set islands; /* for routes, those that they leave */
+    uint32_t species;      /* a bit for each */
+    size_t count;          /* of its changes, habitats or routes */
     size_t first_change;
     const int32_t *habitats;
-    const sk_route *routes;
+    const sk_route *routes; /* by the island that they leave, then in file order */
     uint32_t label;
     double share; /* that is killed */
     sk_group group;
@@ -64,6 +69,8 @@ typedef struct {
 typedef struct {
     sk_event *events; /* in file order */
     size_t event_count;
+    sk_place_index by_place;    /* ranked by `at` */
+    sk_sparse first_parameters; /* for each scope and owner */
     sk_parameter *parameters;
     size_t parameter_count, parameter_capacity;
     sk_change *changes;
@@ -78,13 +85,33 @@ int64_t sk_event_last(const sk_event *event, int64_t tick);
 /* The first time that it falls after `tick`; or SK_NO_MORE. */
 int64_t sk_event_next(const sk_event *event, int64_t tick);
 
-static inline bool sk_event_reaches(const sk_event *event, uint32_t island)
+/* The habitat that a cycle gives when it falls at `tick`. */
+static inline int32_t sk_event_habitat(const sk_event *event, int64_t tick)
 {
-    return !event->islands || event->islands[island];
+    return event->habitats[(size_t)((tick - event->at) / event->every) % event->count];
+}
+
+/* Sets *first to the first of the event's routes that leave this island, and returns how many do.
+ */
+size_t sk_event_routes_from(const sk_event *event, uint32_t island, size_t *first);
+
+/* The number of a parameter, and of the first with this scope and owner; or SK_NO_PARAMETER. */
+uint32_t sk_timetable_find(const sk_timetable *timetable, sk_scope scope, uint32_t owner,
+                           size_t offset);
+uint32_t sk_timetable_first(const sk_timetable *timetable, sk_scope scope, uint32_t owner);
+
+/* The parameter of one of the changes of a `set` or a `ramp`. */
+static inline const sk_parameter *sk_event_parameter(const sk_timetable *timetable,
+                                                     const sk_event *event, size_t i)
+{
+    return &timetable->parameters[timetable->changes[event->first_change + i].parameter];
 }
 
 /* Adds a change, and its parameter if that is new. */
 void sk_timetable_add_change(sk_timetable *timetable, sk_parameter parameter, sk_value value);
+
+/* Fills `by_place`, once all events are in. */
+void sk_timetable_index(sk_timetable *timetable, uint32_t habitat_count);
 
 void sk_timetable_free(sk_timetable *timetable);
 

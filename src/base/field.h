@@ -20,8 +20,12 @@ typedef enum {
 
 enum {
     SK_LIVE = 1, /* an event may change it during a run */
-    SK_SHAPE = 2 /* it sets the form of stored state, so a branch cannot change it; or, if it is an
-                    object, the names in it */
+    /* It sets the form of stored state, so a branch cannot change it; or, if it is an object, the
+     * names in it. */
+    SK_SHAPE = 2,
+    /* Only the making of terrain or of founders uses it, so a branch that makes none records its
+     * parent's value. */
+    SK_FOUNDING = 4
 };
 
 typedef struct sk_field sk_field;

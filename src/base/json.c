@@ -160,6 +160,11 @@ cJSON *sk_json_get(const cJSON *object, const char *key)
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
+cJSON *sk_json_get_likely(const cJSON *object, const char *key, cJSON *likely)
+{
+    return likely && strcmp(likely->string, key) == 0 ? likely : sk_json_get(object, key);
+}
+
 cJSON *sk_json_put(cJSON *object, const char *key, cJSON *value)
 {
     cJSON *before = sk_json_get(object, key);

@@ -42,6 +42,10 @@ cJSON *sk_json_bool(bool value);
 /* The member with exactly this key; NULL if there is none or `object` is not an object. */
 cJSON *sk_json_get(const cJSON *object, const char *key);
 
+/* The same, for walking through two objects together: `likely`, a member of `object` or NULL, is
+ * tried first. */
+cJSON *sk_json_get_likely(const cJSON *object, const char *key, cJSON *likely);
+
 /* Sets a member, in place of any with that key, and returns `value`. */
 cJSON *sk_json_put(cJSON *object, const char *key, cJSON *value);
 

@@ -21,16 +21,22 @@ static sk_status same_value(const cJSON *was, const cJSON *is, const char *path,
         free(now);
         return status;
     }
-    const cJSON *sides[] = {was, is};
-    for (size_t side = 0; side < SK_COUNT(sides); side++) {
-        for (const cJSON *node = sides[side]->child; node; node = node->next) {
-            const cJSON *before = sk_json_get(was, node->string);
-            if ((side == 0 || !before) &&
-                same_value(before, sk_json_get(is, node->string),
-                           sk_path_join(path, node->string).text, error) != SK_OK) {
-                return error->status;
-            }
+    cJSON *likely = is->child;
+    for (const cJSON *node = was->child; node; node = node->next) {
+        const cJSON *now = sk_json_get_likely(is, node->string, likely);
+        if (same_value(node, now, sk_path_join(path, node->string).text, error) != SK_OK) {
+            return error->status;
         }
+        likely = now ? now->next : likely;
+    }
+    likely = was->child;
+    for (const cJSON *node = is->child; node; node = node->next) {
+        const cJSON *before = sk_json_get_likely(was, node->string, likely);
+        if (!before &&
+            same_value(NULL, node, sk_path_join(path, node->string).text, error) != SK_OK) {
+            return error->status;
+        }
+        likely = before ? before->next : likely;
     }
     return SK_OK;
 }
@@ -39,20 +45,32 @@ static sk_status same_inputs(const sk_inputs *was, const sk_inputs *is, sk_error
 {
     for (size_t i = 0; i < is->count; i++) {
         const sk_input *now = is->files[i];
-        for (size_t j = 0; j < was->count; j++) {
-            const sk_input *before = was->files[j];
-            if (strcmp(before->name, now->name) == 0 &&
-                (before->bytes.size != now->bytes.size ||
-                 memcmp(before->bytes.data, now->bytes.data, now->bytes.size) != 0)) {
-                return sk_fail(error, SK_BAD_INPUT, "%s has changed", now->path);
-            }
+        const sk_input *before = sk_inputs_find(was, now->name);
+        if (before && !sk_input_same_bytes(before, now)) {
+            return sk_fail(error, SK_BAD_INPUT, "%s has changed", now->path);
         }
     }
     return SK_OK;
 }
 
-sk_status sk_config_compare(const sk_config *was, const sk_config *is, sk_error *error)
+static sk_status same_config(const sk_config *was, const sk_config *is, sk_error *error)
 {
     sk_status status = same_value(was->resolved, is->resolved, "", error);
     return status == SK_OK ? same_inputs(&was->inputs, &is->inputs, error) : status;
+}
+
+/* The first release stored a branch's config as it was asked for, unused settings and all. */
+static bool is_as_asked(const sk_config *was, const sk_config *is)
+{
+    sk_config asked;
+    sk_error ignored;
+    bool same = sk_config_unpack(&asked, &is->as_asked, -1, &ignored) == SK_OK &&
+                same_config(was, &asked, &ignored) == SK_OK;
+    sk_config_free(&asked);
+    return same;
+}
+
+sk_status sk_config_compare(const sk_config *was, const sk_config *is, sk_error *error)
+{
+    return is->as_asked.size > 0 && is_as_asked(was, is) ? SK_OK : same_config(was, is, error);
 }

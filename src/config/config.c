@@ -101,7 +101,8 @@ static sk_status read_all(sk_reader *reader, const char *file, const char *text)
                                                       sk_read_events,
                                                       sk_refuse_unused_habitats,
                                                       sk_read_output,
-                                                      sk_rehearse_events};
+                                                      sk_check_events,
+                                                      sk_record_inheritance};
     sk_config *config = reader->config;
     if (sk_simd_choose(&config->plan.model.simd, reader->error) != SK_OK) {
         return reader->error->status;

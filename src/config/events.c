@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_index.h"
 #include "config/rates.h"
 #include "config/reader.h"
 
@@ -130,8 +131,8 @@ static sk_status read_reach(sk_reader *reader, const event_settings *given, cons
         return sk_json_fail(reader->error, idle, "%s.%s: this does not go with \"%s\"", path,
                             idle->string, sk_deed_names[event->deed]);
     }
-    if (sk_read_island_set(reader, given->islands, sk_path_join(path, "islands").text,
-                           &event->islands) != SK_OK) {
+    if (sk_read_island_list(reader, given->islands, sk_path_join(path, "islands").text,
+                            &event->islands) != SK_OK) {
         return reader->error->status;
     }
     return read_species_set(reader, given->species, sk_path_join(path, "species").text,
@@ -179,17 +180,36 @@ static sk_status read_route(sk_reader *reader, cJSON *node, const char *path, sk
     return SK_OK;
 }
 
+/* Each island then finds its own routes without looking through the others'. */
+static void sort_routes(sk_reader *reader, sk_event *event, const sk_route *routes)
+{
+    sk_place_index index = {0};
+    uint32_t *sources = sk_alloc(event->count, sizeof *sources);
+    for (uint32_t i = 0; i < event->count; i++) {
+        sources[i] = routes[i].from;
+        sk_place_index_add(&index, (sk_placed){.place = routes[i].from, .item = i});
+    }
+    sk_place_index_sort(&index);
+    sk_route *sorted = sk_arena_alloc(&reader->config->arena, event->count, sizeof *sorted);
+    for (size_t i = 0; i < index.count; i++) {
+        sorted[i] = routes[index.entries[i].item];
+    }
+    event->routes = sorted;
+    event->islands = sk_keep_island_set(reader, sources, event->count);
+    free(index.entries);
+}
+
 static sk_status read_routes(sk_reader *reader, const cJSON *list, const char *path,
                              sk_event *event)
 {
     sk_status status = sk_read_list(reader, list, path);
-    sk_route *routes =
-        sk_arena_alloc(&reader->config->arena, (size_t)cJSON_GetArraySize(list), sizeof *routes);
-    event->routes = routes;
+    sk_route *routes = sk_alloc((size_t)cJSON_GetArraySize(list), sizeof *routes);
     for (cJSON *node = list->child; node && status == SK_OK; node = node->next, event->count++) {
         status = read_route(reader, node, sk_path_index(path, (int)event->count).text,
                             &routes[event->count]);
     }
+    sort_routes(reader, event, routes);
+    free(routes);
     return status;
 }
 
@@ -254,37 +274,47 @@ sk_path sk_event_path(const cJSON *event, size_t index)
                           : sk_path_index("events", (int)index);
 }
 
-static sk_status check_name(sk_reader *reader, const cJSON *event, size_t index)
+/* `names` holds the events that came before. */
+static sk_status check_name(sk_reader *reader, cJSON *event, size_t index, sk_text_index *names)
 {
     const char *name = name_of(event);
-    if (name && (!*name || strpbrk(name, ".="))) {
+    if (!name) {
+        return SK_OK;
+    }
+    if (!*name || strpbrk(name, ".=")) {
         return sk_json_fail(reader->error, event,
                             "events[%zu].name: a name cannot be empty, or hold . or =", index);
     }
-    for (const cJSON *other = reader->config->events->child; name && other != event;
-         other = other->next) {
-        if (name_of(other) && strcmp(name_of(other), name) == 0) {
-            return sk_json_fail(reader->error, event,
-                                "events[%zu].name: two events are called \"%s\"", index, name);
-        }
+    if (sk_text_index_find(names, name)) {
+        return sk_json_fail(reader->error, event, "events[%zu].name: two events are called \"%s\"",
+                            index, name);
     }
+    sk_text_index_add(names, name, event);
     return SK_OK;
 }
 
 sk_status sk_read_events(sk_reader *reader)
 {
     const cJSON *list = reader->config->events;
-    sk_timetable *timetable = &reader->config->plan.timetable;
+    sk_plan *plan = &reader->config->plan;
+    sk_timetable *timetable = &plan->timetable;
     if (sk_read_list(reader, list, "events") != SK_OK) {
         return reader->error->status;
     }
     timetable->events = sk_alloc((size_t)cJSON_GetArraySize(list), sizeof *timetable->events);
-    for (cJSON *node = list->child; node; node = node->next) {
+    sk_text_index names = {0};
+    sk_status status = SK_OK;
+    for (cJSON *node = list->child; node && status == SK_OK; node = node->next) {
         size_t i = timetable->event_count++;
-        if (check_name(reader, node, i) != SK_OK ||
-            read_event(reader, node, sk_event_path(node, i).text, &timetable->events[i]) != SK_OK) {
-            return reader->error->status;
+        status = check_name(reader, node, i, &names);
+        if (status == SK_OK) {
+            status = read_event(reader, node, sk_event_path(node, i).text, &timetable->events[i]);
         }
     }
+    sk_text_index_free(&names);
+    if (status != SK_OK) {
+        return status;
+    }
+    sk_timetable_index(timetable, plan->model.habitat_count);
     return sk_check_rate_events(reader);
 }

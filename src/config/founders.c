@@ -226,7 +226,9 @@ sk_status sk_read_founders(sk_reader *reader)
     for (uint32_t s = 0; s < plan->model.species_count && status == SK_OK; s++) {
         status = read_groups(reader, &plan->model.species[s]);
     }
-    for (uint32_t i = 0; i < plan->model.island_count && status == SK_OK; i++) {
+    /* A branch places no founders, and its land may not be what they were meant for. */
+    bool placed = !reader->source->parent && !reader->config->parent_settings;
+    for (uint32_t i = 0; placed && i < plan->model.island_count && status == SK_OK; i++) {
         status = check_room(reader, i);
     }
     return status;

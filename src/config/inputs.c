@@ -5,26 +5,25 @@
 
 #include "base/file.h"
 
-static sk_input *add(sk_inputs *inputs)
+/* Takes over what `file` points to. */
+static sk_input *add(sk_inputs *inputs, sk_input file)
 {
     inputs->files = sk_reserve(inputs->files, &inputs->capacity, inputs->count + 1, sizeof(void *));
-    return inputs->files[inputs->count++] = sk_alloc(1, sizeof(sk_input));
+    sk_input *input = inputs->files[inputs->count++] = sk_copy(&file, sizeof file);
+    sk_text_index_add(&inputs->by_name, input->name, input);
+    sk_text_index_add(&inputs->by_path, input->path, input);
+    return input;
 }
 
-static bool name_is_taken(const sk_inputs *inputs, const char *name)
+const sk_input *sk_inputs_find(const sk_inputs *inputs, const char *name)
 {
-    for (size_t i = 0; i < inputs->count; i++) {
-        if (strcmp(inputs->files[i]->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return sk_text_index_find(&inputs->by_name, name);
 }
 
 static char *fresh_name(const sk_inputs *inputs, const char *path)
 {
     char *name = sk_format(SK_INPUTS_FOLDER "/%s", sk_file_name(path));
-    for (size_t n = inputs->count; name_is_taken(inputs, name); n++) {
+    for (size_t n = inputs->count; sk_inputs_find(inputs, name); n++) {
         free(name);
         name = sk_format(SK_INPUTS_FOLDER "/%zu-%s", n, sk_file_name(path));
     }
@@ -33,11 +32,9 @@ static char *fresh_name(const sk_inputs *inputs, const char *path)
 
 sk_status sk_inputs_open(sk_inputs *inputs, const char *path, sk_input **input, sk_error *error)
 {
-    for (size_t i = 0; i < inputs->count; i++) {
-        *input = inputs->files[i];
-        if (strcmp((*input)->path, path) == 0) {
-            return SK_OK;
-        }
+    *input = sk_text_index_find(&inputs->by_path, path);
+    if (*input) {
+        return SK_OK;
     }
     if (inputs->sealed) {
         return sk_fail(error, SK_BAD_INPUT, "%s is not among the stored inputs", path);
@@ -47,10 +44,32 @@ sk_status sk_inputs_open(sk_inputs *inputs, const char *path, sk_input **input, 
         sk_buffer_free(&bytes);
         return error->status;
     }
-    char *name = fresh_name(inputs, path);
-    *input = add(inputs);
-    **input = (sk_input){name, sk_copy_text(path), bytes};
+    *input = add(inputs, (sk_input){fresh_name(inputs, path), sk_copy_text(path), bytes});
     return SK_OK;
+}
+
+bool sk_input_same_bytes(const sk_input *a, const sk_input *b)
+{
+    return a->bytes.size == b->bytes.size &&
+           (a->bytes.size == 0 || memcmp(a->bytes.data, b->bytes.data, a->bytes.size) == 0);
+}
+
+/* A copy's path is the name that it had, by which it is known if it comes again. */
+const sk_input *sk_inputs_adopt(sk_inputs *inputs, const sk_input *other)
+{
+    char *path = sk_copy_text(other->name);
+    for (const sk_input *known; (known = sk_text_index_find(&inputs->by_path, path));) {
+        if (sk_input_same_bytes(known, other)) {
+            free(path);
+            return known;
+        }
+        char *longer = sk_format("./%s", path);
+        free(path);
+        path = longer;
+    }
+    sk_buffer bytes = {0};
+    sk_buffer_add(&bytes, other->bytes.data, other->bytes.size);
+    return add(inputs, (sk_input){fresh_name(inputs, other->name), path, bytes});
 }
 
 static void visit_buffer(sk_buffer *buffer, sk_codec *codec, double largest)
@@ -89,7 +108,9 @@ void sk_inputs_visit(sk_inputs *inputs, sk_codec *codec)
     inputs->sealed |= sk_codec_reads(codec);
     for (uint32_t i = 0; i < count && !codec->failed; i++) {
         if (sk_codec_reads(codec)) {
-            read_input(add(inputs), codec);
+            sk_input input = {0};
+            read_input(&input, codec);
+            add(inputs, input);
         } else {
             sk_input *input = inputs->files[i];
             visit_buffer(&(sk_buffer){input->name, strlen(input->name)}, codec, 4096);
@@ -107,5 +128,7 @@ void sk_inputs_free(sk_inputs *inputs)
         free(inputs->files[i]);
     }
     free(inputs->files);
+    sk_text_index_free(&inputs->by_name);
+    sk_text_index_free(&inputs->by_path);
     *inputs = (sk_inputs){0};
 }

@@ -4,6 +4,7 @@
 #define SK_CONFIG_INPUTS_H
 
 #include "base/codec.h"
+#include "base/text_index.h"
 
 #define SK_INPUTS_FOLDER "inputs"
 
@@ -11,17 +12,28 @@ typedef struct {
     char *name; /* within a run folder */
     char *path; /* where it was read from */
     sk_buffer bytes;
-    const void *parsed; /* for whoever reads it, to avoid doing so twice */
+    /* For whoever reads it, to avoid doing so twice: as a map, and as creatures. */
+    const void *parsed;
+    const struct sk_saved_creatures *creatures;
 } sk_input;
 
 typedef struct {
     sk_input **files;
     size_t count, capacity;
+    sk_text_index by_name, by_path;
     bool sealed; /* only files that are already here can be opened, by name */
 } sk_inputs;
 
 /* Sets *input to the file at `path`. */
 sk_status sk_inputs_open(sk_inputs *inputs, const char *path, sk_input **input, sk_error *error);
+
+/* The file with this name within a run folder, or NULL. */
+const sk_input *sk_inputs_find(const sk_inputs *inputs, const char *name);
+
+/* Adds a copy of another config's file, under its name if that is free, unless it is here. */
+const sk_input *sk_inputs_adopt(sk_inputs *inputs, const sk_input *other);
+
+bool sk_input_same_bytes(const sk_input *a, const sk_input *b);
 
 /* Reading seals the inputs, which must be empty. */
 void sk_inputs_visit(sk_inputs *inputs, sk_codec *codec);

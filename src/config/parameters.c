@@ -81,17 +81,28 @@ static sk_status walk_world(walk *way, const cJSON *own)
     return walk_fields(way, sk_plant_fields, NULL);
 }
 
-static sk_status walk_habitat(walk *way)
+static sk_status no_such_habitat(walk *way, char *name)
 {
     const sk_model *model = way->model;
     const char **names = sk_alloc(model->habitat_count, sizeof *names);
     for (uint32_t i = 0; i < model->habitat_count; i++) {
         names[i] = model->habitats[i].name;
     }
-    sk_status status = take(way, names, model->habitat_count, &way->found.owner);
+    way->rest = name;
+    take(way, names, model->habitat_count, &way->found.owner);
     free(names);
-    return status == SK_OK ? walk_world(way, model->habitats[way->found.owner].values.plants)
-                           : status;
+    return SK_BAD_INPUT;
+}
+
+static sk_status walk_habitat(walk *way)
+{
+    char *name = strsep(&way->rest, ".");
+    int32_t habitat = sk_find_habitat(way->model, name);
+    if (habitat == SK_NO_HABITAT) {
+        return no_such_habitat(way, name);
+    }
+    way->found.owner = (uint32_t)habitat;
+    return walk_world(way, way->model->habitats[habitat].values.plants);
 }
 
 static sk_status walk_trait(walk *way, const sk_species *species)

@@ -131,45 +131,6 @@ static sk_status check_branch(const sk_config *config, const sk_config *parent, 
     return SK_OK;
 }
 
-static const sk_buffer *bytes_named(const sk_config *config, const char *name)
-{
-    for (size_t i = 0; i < config->inputs.count; i++) {
-        if (strcmp(config->inputs.files[i]->name, name) == 0) {
-            return &config->inputs.files[i]->bytes;
-        }
-    }
-    return NULL;
-}
-
-/* Whether any file that is named within `node` holds other bytes than it did for the parent. */
-static bool has_changed_file(const sk_config *config, const sk_config *parent, const cJSON *node)
-{
-    const sk_buffer *ours = cJSON_IsString(node) ? bytes_named(config, node->valuestring) : NULL;
-    const sk_buffer *theirs = ours ? bytes_named(parent, node->valuestring) : NULL;
-    bool changed =
-        theirs && (ours->size != theirs->size || memcmp(ours->data, theirs->data, ours->size) != 0);
-    for (const cJSON *child = node->child; child && !changed; child = child->next) {
-        changed = has_changed_file(config, parent, child);
-    }
-    return changed;
-}
-
-static void note_idle_founders(sk_reader *reader)
-{
-    const sk_config *config = reader->config;
-    const sk_config *parent = reader->source->parent;
-    for (uint32_t s = 0; s < config->plan.model.species_count; s++) {
-        const sk_species *species = &config->plan.model.species[s];
-        if (!cJSON_Compare(species->founders, parent->plan.model.species[s].founders, true) ||
-            has_changed_file(config, parent, species->founders)) {
-            sk_read_note(reader,
-                         "the new species.%s.founders are not placed, since a branch starts with "
-                         "its parent's creatures; an `introduce` event adds more",
-                         species->name);
-        }
-    }
-}
-
 /* A small world is geography, which must not be drawn again under the creatures that live in it. */
 static void record_parent(sk_config *config, const sk_config_source *source)
 {
@@ -194,7 +155,6 @@ sk_status sk_read_parent(sk_reader *reader)
         if (check_branch(config, source->parent, reader->error) != SK_OK) {
             return reader->error->status;
         }
-        note_idle_founders(reader);
         record_parent(config, source);
     }
     config->plan.topology_seed = config->plan.model.seed;

@@ -72,12 +72,23 @@ sk_status sk_read_events(sk_reader *reader);
 sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);
 sk_status sk_read_parent(sk_reader *reader);
-sk_status sk_rehearse_events(sk_reader *reader);
+sk_status sk_check_events(sk_reader *reader);
+sk_status sk_record_inheritance(sk_reader *reader);
 
 /* world.c */
 sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk_map **map);
 sk_status sk_read_habitat_name(sk_reader *reader, const cJSON *node, const char *path,
                                int32_t *habitat);
+
+/* The habitat with this name, or SK_NO_HABITAT. */
+int32_t sk_find_habitat(const sk_model *model, const char *name);
+
+/* The world before any event, in a habitat or in SK_NO_HABITAT. */
+sk_world sk_first_world(const sk_model *model, int32_t habitat);
+
+/* Of the settings that make terrain, the map apart: the first that differs, or NULL; and a hash. */
+const sk_field *sk_terrain_difference(const sk_world *a, const sk_world *b);
+uint64_t sk_terrain_hash(const sk_world *world);
 
 /* islands.c */
 extern const sk_field sk_site_fields[];
@@ -98,6 +109,13 @@ sk_status sk_read_island(sk_reader *reader, cJSON *node, const char *path, uint3
 sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
                              const bool **chosen);
 
+/* island_list.c: a list of names or numbers; NULL gives all islands. The config owns the set. */
+sk_status sk_read_island_list(sk_reader *reader, const cJSON *node, const char *path,
+                              sk_island_set *set);
+
+/* Sorts `members` and drops repeats. The config takes them over. */
+sk_island_set sk_keep_island_set(sk_reader *reader, uint32_t *members, size_t count);
+
 /* labels.c: finds a label, and adds it to `labels` if it is new. */
 sk_status sk_read_label(sk_reader *reader, const cJSON *node, const char *path, uint32_t *label);
 
@@ -116,6 +134,9 @@ sk_status sk_read_route_file(sk_reader *reader, cJSON *node);
 sk_path sk_event_path(const cJSON *event, size_t index);
 extern const sk_field sk_event_fields[], sk_route_fields[];
 extern const char *const sk_deed_names[SK_DEEDS];
+
+/* idle_events.c */
+void sk_warn_of_idle_events(sk_reader *reader);
 
 /* parameters.c: adds the changes of a `set` or a `ramp` to the timetable, as this event's. */
 sk_status sk_read_changes(sk_reader *reader, const cJSON *node, const char *path, sk_event *event);

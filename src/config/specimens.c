@@ -154,23 +154,43 @@ static sk_status collect(collection *self, const char *text)
     return status;
 }
 
+/* What a file holds for one species. Many groups may draw on it. */
+typedef struct sk_saved_creatures {
+    uint32_t species, count;
+    const sk_specimen *specimens;
+    const struct sk_saved_creatures *next; /* for another species */
+} saved_creatures;
+
+static sk_status parse_file(sk_reader *reader, sk_input *input, const sk_species *species)
+{
+    sk_arena *arena = &reader->config->arena;
+    collection self = {species, arena, reader->error, species->name};
+    const char *text = NULL;
+    sk_status status = sk_read_text(reader, input->path, &input->bytes, &text);
+    status = status == SK_OK ? collect(&self, text) : status;
+    saved_creatures saved = {species->index, (uint32_t)self.count,
+                             sk_arena_keep(arena, self.specimens), input->creatures};
+    input->creatures = sk_arena_keep(arena, sk_copy(&saved, sizeof saved));
+    return status;
+}
+
 sk_status sk_read_specimens(sk_reader *reader, cJSON *node, const char *path, sk_group *group)
 {
-    sk_config *config = reader->config;
-    const sk_species *species = &config->plan.model.species[group->species];
     sk_input *input = NULL;
     if (sk_read_input(reader, node, path, &input) != SK_OK) {
         return reader->error->status;
     }
-    collection self = {species, &config->arena, reader->error, species->name};
-    const char *text = NULL;
-    sk_status status = sk_read_text(reader, input->path, &input->bytes, &text);
-    status = status == SK_OK ? collect(&self, text) : status;
-    group->specimens = sk_arena_keep(&config->arena, self.specimens);
-    group->specimen_count = (uint32_t)self.count;
-    if (status != SK_OK) {
+    const saved_creatures *saved = input->creatures;
+    while (saved && saved->species != group->species) {
+        saved = saved->next;
+    }
+    const sk_species *species = &reader->config->plan.model.species[group->species];
+    if (!saved && parse_file(reader, input, species) != SK_OK) {
         sk_error_locate(reader->error, input->path);
         return sk_read_blame(reader, node, path);
     }
+    saved = saved ? saved : input->creatures;
+    group->specimens = saved->specimens;
+    group->specimen_count = saved->count;
     return SK_OK;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "config/reader.h"
 
 enum { MOST_HABITATS = 100000 };
@@ -27,10 +28,71 @@ sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk
     return SK_OK;
 }
 
+sk_world sk_first_world(const sk_model *model, int32_t habitat)
+{
+    sk_world world = model->world;
+    if (habitat != SK_NO_HABITAT) {
+        sk_habitat_apply(&model->habitats[habitat], &world);
+    }
+    return world;
+}
+
+static uint64_t hash_field(const sk_field *field, const char *holder, uint64_t hash)
+{
+    if (field->type != SK_GROUP) {
+        return sk_hash(holder + field->offset, sk_field_size(field), hash);
+    }
+    for (const sk_field *member = field->fields; member->name; member++) {
+        hash = hash_field(member, holder + field->offset, hash);
+    }
+    return hash;
+}
+
+static bool makes_terrain(const sk_field *field)
+{
+    return field->flags & SK_FOUNDING && field->type != SK_JSON;
+}
+
+const sk_field *sk_terrain_difference(const sk_world *a, const sk_world *b)
+{
+    for (const sk_field *field = sk_world_fields; field->name; field++) {
+        if (makes_terrain(field) &&
+            hash_field(field, (const char *)a, 0) != hash_field(field, (const char *)b, 0)) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+uint64_t sk_terrain_hash(const sk_world *world)
+{
+    uint64_t hash = 0;
+    for (const sk_field *field = sk_world_fields; field->name; field++) {
+        hash = makes_terrain(field) ? hash_field(field, (const char *)world, hash) : hash;
+    }
+    return hash;
+}
+
+static int by_name(const void *name, const void *habitat)
+{
+    return strcmp(name, ((const sk_habitat *)habitat)->name);
+}
+
+int32_t sk_find_habitat(const sk_model *model, const char *name)
+{
+    const sk_habitat *found =
+        name ? bsearch(name, model->habitats, model->habitat_count, sizeof *found, by_name) : NULL;
+    return found ? (int32_t)(found - model->habitats) : SK_NO_HABITAT;
+}
+
 sk_status sk_read_habitat_name(sk_reader *reader, const cJSON *node, const char *path,
                                int32_t *habitat)
 {
     const sk_model *model = &reader->config->plan.model;
+    *habitat = sk_find_habitat(model, cJSON_GetStringValue(node));
+    if (*habitat != SK_NO_HABITAT) {
+        return SK_OK;
+    }
     const char **names = sk_alloc(model->habitat_count, sizeof *names);
     for (uint32_t i = 0; i < model->habitat_count; i++) {
         names[i] = model->habitats[i].name;

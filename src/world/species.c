@@ -49,7 +49,8 @@ static const char *const REPRODUCTIONS[] = {"clonal", "sexual", NULL};
 const sk_field sk_species_fields[] = {
     {"kind", SK_TEXT, offsetof(sk_species, kind_name), NULL, "The kind of mind.",
      .flags = SK_SHAPE},
-    {SK_FIELD(sk_species, founders, SK_JSON), "{}", "A group of founders, or a list of groups."},
+    {SK_FIELD(sk_species, founders, SK_JSON), "{}", "A group of founders, or a list of groups.",
+     .flags = SK_FOUNDING},
     {SK_FIELD(sk_species, reproduction, SK_CHOICE), "\"clonal\"",
      "Whether a child has one parent or two.", .choices = REPRODUCTIONS},
     {SK_FIELD(sk_species, sexes, SK_FLAG), "false",

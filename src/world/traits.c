@@ -14,8 +14,10 @@ const sk_trait_type sk_body_traits[] = {
 static const char *const RULES[] = {"either", "average", "five_way", NULL};
 
 const sk_field sk_trait_fields[] = {
-    {SK_FIELD(sk_trait, initial, SK_REAL), NULL, "The founders' mean.", -1e9, 1e9},
-    {SK_FIELD(sk_trait, variation, SK_REAL), NULL, "The founders' standard deviation.", 0, 1e9},
+    {SK_FIELD(sk_trait, initial, SK_REAL), NULL, "The founders' mean.", -1e9, 1e9, NULL,
+     SK_FOUNDING},
+    {SK_FIELD(sk_trait, variation, SK_REAL), NULL, "The founders' standard deviation.", 0, 1e9,
+     NULL, SK_FOUNDING},
     {SK_FIELD(sk_trait, mutation, SK_REAL), NULL, "Standard deviation of the change at each birth.",
      0, 1e9, NULL, SK_LIVE},
     {SK_FIELD(sk_trait, cost, SK_REAL), "0", "Upkeep for each unit of the trait.", 0, 1000,

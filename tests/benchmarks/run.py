@@ -5,6 +5,7 @@ reports by the CPU time of its whole process. A figure is the median of the roun
 range; a ratio is taken within each round. Bytes a creature is the slope of peak resident memory
 against mean population, between two sizes. A peer whose path is not given is left out.
 To add a workload, add a file to workloads/; workload.py lists its keys.
+`--only lists` measures how set-up grows with the lists in a config; see setup_growth.py.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import setup_growth
 import workload
 from console import BUILT_SKERRY, executable, positive, show, spread, verdict
 from measure import BenchmarkError, pin
@@ -24,6 +26,7 @@ from peers import PEERS, PROGRAMS
 from workload import Area, Population, Workload
 
 AREA_TARGET = 1.3
+LISTS = "lists"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,7 +37,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--skerry", type=executable, metavar="PATH", help="default: build/skerry")
     for name, description in PROGRAMS.items():
         add(f"--{name}", type=executable, metavar="PATH", help=description)
-    add("--only", action="append", choices=workload.names(), help="a workload; may be repeated")
+    parts = [*workload.names(), LISTS]
+    add("--only", action="append", choices=parts, help="a workload, or lists; may be repeated")
     add("--peers-alone", action="store_true", help="measure the peers given, and not Skerry")
     add("--rounds", type=positive, default=5, metavar="N", help="default: 5")
     add("--core", type=int, metavar="N", help="default: the last")
@@ -116,7 +120,8 @@ def measure(chosen: Workload, skerry: Path, paths: dict[str, Path], rounds: int)
 
 def run(arguments: argparse.Namespace) -> None:
     paths = peer_paths(arguments)
-    workloads = [workload.load(name) for name in arguments.only or workload.names()]
+    parts = arguments.only or [*workload.names(), LISTS]
+    workloads = [workload.load(name) for name in parts if name != LISTS]
     core = pin(arguments.core)
     print(f"{processor()}, core {core}; CPU time; median and range of {arguments.rounds} rounds")
     if arguments.peers_alone:
@@ -124,8 +129,11 @@ def run(arguments: argparse.Namespace) -> None:
             rates = [peer_rate(name, path) for _ in range(arguments.rounds)]
             show_rates(f"{name} {PEERS[name].unit}", rates)
         return
+    skerry = arguments.skerry or BUILT_SKERRY
     for chosen in workloads:
-        measure(chosen, arguments.skerry or BUILT_SKERRY, paths, arguments.rounds)
+        measure(chosen, skerry, paths, arguments.rounds)
+    if LISTS in parts:
+        setup_growth.measure_lists(skerry, setup_growth.LISTS, setup_growth.SIZE, arguments.rounds)
 
 
 if __name__ == "__main__":

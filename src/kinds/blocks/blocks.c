@@ -23,7 +23,7 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_blocks, variation, SK_REAL), "0.2",
      "Standard deviation of the founders' weights about the default founder's. At 0 their "
      "genomes are clones.",
-     0, 10},
+     0, 10, NULL, SK_FOUNDING},
     {SK_FIELD(sk_blocks, weight_mutation, SK_REAL), "0.03", "Chance that one weight mutates.", 0, 1,
      "per birth", SK_LIVE},
     {SK_FIELD(sk_blocks, weight_step, SK_REAL), "0.25",

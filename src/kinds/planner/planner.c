@@ -40,9 +40,11 @@ static const char *const POLICIES[] = {"plan", "random", NULL};
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_planner, table, SK_GROUP), NULL,
-     "The species' weight for each need at each severity, from 0 to 10.", .fields = sk_need_fields},
+     "The species' weight for each need at each severity, from 0 to 10.", .flags = SK_FOUNDING,
+     .fields = sk_need_fields},
     {SK_FIELD(sk_planner, variation, SK_REAL), "0.1",
-     "Relative standard deviation of the founders' weights about the table's.", 0, 1},
+     "Relative standard deviation of the founders' weights about the table's.", 0, 1, NULL,
+     SK_FOUNDING},
     {SK_FIELD(sk_planner, weight_mutation, SK_REAL), "0.05", "Chance that one weight mutates.", 0,
      1, "per birth", SK_LIVE},
     {SK_FIELD(sk_planner, need_mutation, SK_REAL), "0.1",

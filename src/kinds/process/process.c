@@ -24,12 +24,13 @@ static const sk_field PRIORITIES[] = {
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_process_settings, priorities, SK_GROUP), NULL,
-     "The founders' multiplier for each process's priority.", .fields = PRIORITIES},
+     "The founders' multiplier for each process's priority.", .flags = SK_FOUNDING,
+     .fields = PRIORITIES},
     {SK_FIELD(sk_process_settings, priority_mutation, SK_REAL), "0.02",
      "Standard deviation of a multiplier's change at each birth.", 0, 100, NULL, SK_LIVE},
     {SK_FIELD(sk_process_settings, taste, SK_REAL), "0.1",
      "The founders' taste for every plant. A creature eats only those for which it is above 0.", -1,
-     1},
+     1, NULL, SK_FOUNDING},
     {SK_FIELD(sk_process_settings, taste_mutation, SK_REAL), "0.01",
      "Standard deviation of a taste's change at each birth.", 0, 2, NULL, SK_LIVE},
     {SK_FIELD(sk_process_settings, plasticity, SK_REAL), "0.25",

@@ -15,7 +15,8 @@ const sk_field sk_locus_fields[] = {
     {SK_FIELD(sk_locus, dominance, SK_REAL), "0.5", "h: one copy gives a fitness of 1 + hs.", -100,
      100},
     {SK_FIELD(sk_locus, frequency, SK_REAL), "0.5",
-     "Chance that a copy is allele 1, in founders that are given no genome.", 0, 1},
+     "Chance that a copy is allele 1, in founders that are given no genome.", 0, 1, NULL,
+     SK_FOUNDING},
     {SK_FIELD(sk_locus, mutation, SK_REAL), "0", "Chance that one copy changes allele.", 0, 1,
      "per birth"},
     {0}};

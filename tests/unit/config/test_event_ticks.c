@@ -36,7 +36,7 @@ TEST(a_clash_is_found_however_many_repeats_come_first)
 TEST(the_first_clash_is_the_one_that_going_tick_by_tick_finds)
 {
     enum { TICKS = 300000 };
-    sk_random random = sk_random_keyed(1, 0, 0, "cues");
+    sk_random random = sk_random_keyed(1, 0, 0, "clashes");
     int clashes = 0;
     for (int trial = 0; trial < 200; trial++) {
         int at[2], every[2];
