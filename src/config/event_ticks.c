@@ -5,8 +5,9 @@
 #include "base/hash.h"
 #include "base/maths.h"
 
-/* Past the run's end, a look is only a courtesy: a resume to a later tick checks again. */
-enum { REPEATS_PAST_THE_END = 256 };
+/* Past the run's end, a look is only a courtesy: a resume to a later tick checks again. It takes in
+ * so many repeats of each event, or fewer if there are very many events. */
+enum { REPEATS_PAST_THE_END = 256, OCCASIONS_PAST_THE_END = 16384 };
 
 void sk_event_ticks_init(sk_event_ticks *ticks, const sk_plan *plan, uint32_t island,
                          sk_event_filter wanted)
@@ -21,13 +22,19 @@ void sk_event_ticks_free(sk_event_ticks *ticks)
     sk_event_queue_free(&ticks->queue);
 }
 
+static bool is_too_far(const sk_event_ticks *ticks, const sk_event *event, int64_t tick)
+{
+    int64_t share = OCCASIONS_PAST_THE_END / (int64_t)(ticks->queue.repeat_count + 1);
+    return tick > ticks->end &&
+           (tick - event->at) / event->every >= sk_min(REPEATS_PAST_THE_END, 2 + share);
+}
+
 static void pass(sk_event_ticks *ticks, int64_t tick)
 {
     for (; sk_event_queue_next(&ticks->queue) <= tick; ticks->passed++) {
         const sk_event *event = sk_event_queue_pop(&ticks->queue).event;
         int64_t next = sk_event_next(event, tick);
-        if (next != SK_NO_MORE && next > ticks->end &&
-            (next - event->at) / event->every >= REPEATS_PAST_THE_END) {
+        if (next != SK_NO_MORE && is_too_far(ticks, event, next)) {
             next = event->deed == SK_DO_RAMP ? event->until : SK_NO_MORE;
         }
         if (next == SK_NO_MORE) {
