@@ -63,6 +63,7 @@ target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m)
 
 if(NOT SKERRY_MODEL_ONLY)
   find_package(MPI REQUIRED COMPONENTS C)
+  find_package(Threads REQUIRED)
   set(HDF5_PREFER_PARALLEL ON)
   find_package(HDF5 REQUIRED COMPONENTS C HL)
   if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
@@ -75,7 +76,7 @@ if(NOT SKERRY_MODEL_ONLY)
   set_target_properties(skerry_library PROPERTIES OUTPUT_NAME skerry)
   target_include_directories(skerry_library SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
   target_link_libraries(skerry_library PUBLIC skerry_model ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES}
-                                              MPI::MPI_C)
+                                              MPI::MPI_C Threads::Threads)
 
   file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
   add_library(skerry_cli OBJECT ${cli_sources})

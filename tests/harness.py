@@ -200,6 +200,11 @@ def checkpoints(folder):
     return sorted((Path(folder) / "checkpoints").glob("tick-*.h5"))
 
 
+def contents(folder):
+    """Every file below a folder, with its bytes."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def assert_rows_are_right(folder, reference):
     """Whatever rows a live or broken run vouches for are the reference's. Returns how many."""
     if not (Path(folder) / "stats.h5").exists():

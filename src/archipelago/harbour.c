@@ -96,10 +96,12 @@ static void sort_inbound(sk_harbour *harbour)
 }
 
 /* Reads a creature into a new last slot. */
-static bool unpack(sk_population *population, const char *packed, size_t size, sk_error *error)
+static bool unpack(sk_population *population, const char *packed, size_t size, uint32_t version,
+                   sk_error *error)
 {
     sk_codec codec;
     sk_codec_unpack(&codec, packed, size, error);
+    codec.version = version;
     sk_creature_visit(population, sk_population_extend(population), &codec);
     if (codec.at != codec.end) {
         sk_codec_fail(&codec, NULL, "it has bytes to spare");
@@ -111,7 +113,7 @@ static void disembark(sk_population *population, const char *packed, size_t size
 {
     sk_error error;
     uint32_t slot = population->living.count;
-    if (!unpack(population, packed, size, &error)) {
+    if (!unpack(population, packed, size, SK_PACKED_VERSION, &error)) {
         sk_fatal("a migrant to island %u is damaged: %s", population->island->index, error.message);
     }
     sk_population_place(population, slot, cell);
@@ -214,15 +216,24 @@ void sk_harbour_land(sk_harbour *harbour, const sk_plan *plan, sk_island *island
     forget_first(harbour, due);
 }
 
-/* Travellers stay packed, so one that cannot be read would otherwise end the run when it lands. */
-static void check_traveller(sk_island *island, const sk_ticket *ticket, const char *packed,
-                            sk_codec *codec)
+/* Travellers stay packed until they land. So the one just read is unpacked now, to find any damage
+ * before it can end the run, and packed again if it is in an older form. */
+static void take_in_last(sk_harbour *harbour, sk_island *island, sk_codec *codec)
 {
+    sk_traveller *traveller = &harbour->inbound[harbour->inbound_count - 1];
+    sk_ticket *ticket = &traveller->ticket;
     sk_population trial;
     sk_error error;
     sk_population_init(&trial, island, island->populations[ticket->species].species);
-    if (!unpack(&trial, packed, ticket->size, &error)) {
+    if (!unpack(&trial, harbour->cargo.data + traveller->offset, ticket->size, codec->version,
+                &error)) {
         sk_codec_fail(codec, "traveller", "%s", error.message);
+    } else if (codec->version != SK_PACKED_VERSION) {
+        sk_codec packer;
+        harbour->cargo.size = traveller->offset;
+        sk_codec_pack(&packer, &harbour->cargo);
+        sk_creature_visit(&trial, 0, &packer);
+        ticket->size = (uint32_t)packer.size;
     }
     sk_population_free(&trial);
 }
@@ -242,7 +253,7 @@ static void visit_inbound(sk_harbour *harbour, sk_island *island, sk_codec *code
                                              : harbour->cargo.data + harbour->inbound[i].offset;
         sk_visit_bytes(codec, "traveller", packed, ticket.size);
         if (sk_codec_reads(codec) && !codec->failed) {
-            check_traveller(island, &ticket, packed, codec);
+            take_in_last(harbour, island, codec);
         }
     }
 }

@@ -6,6 +6,7 @@
 #include "archipelago/events.h"
 #include "archipelago/founders.h"
 #include "base/clock.h"
+#include "world/counts.h"
 #include "world/visit.h"
 
 void sk_unit_init(sk_unit *unit, const sk_plan *plan, uint32_t index)
@@ -34,7 +35,7 @@ static size_t flow_count(const sk_unit *unit)
     return sk_plan_flows(unit->plan, unit->island.index, unit->island.index + 1);
 }
 
-static void sample(sk_unit *unit)
+void sk_unit_add_row(sk_unit *unit)
 {
     const sk_census *census = &unit->plan->census;
     size_t flows = flow_count(unit);
@@ -42,8 +43,15 @@ static void sample(sk_unit *unit)
     sk_census_take(census, &unit->island, row);
     for (size_t i = 0; i < flows; i++) {
         row[census->width + i] = (double)unit->harbour.flow[i];
-        unit->harbour.flow[i] = 0;
     }
+}
+
+static void restart_counts(sk_unit *unit)
+{
+    for (uint32_t s = 0; s < unit->plan->model.species_count; s++) {
+        sk_population_restart_counts(&unit->island.populations[s]);
+    }
+    memset(unit->harbour.flow, 0, flow_count(unit) * sizeof *unit->harbour.flow);
 }
 
 void sk_unit_end_tick(sk_unit *unit)
@@ -61,7 +69,8 @@ void sk_unit_end_tick(sk_unit *unit)
     }
     if (unit->plan->sample_every > 0 && island->tick % unit->plan->sample_every == 0) {
         double start = sk_clock();
-        sample(unit);
+        sk_unit_add_row(unit);
+        restart_counts(unit);
         unit->seconds_sampling += sk_clock() - start;
     }
 }
@@ -97,13 +106,12 @@ void sk_unit_branch(sk_unit *unit)
 {
     sk_island *island = &unit->island;
     sk_island_key_streams(island, island->model->seed);
+    restart_counts(unit);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population *population = &island->populations[s];
-        sk_population_restart_counts(population);
         population->tallies.introduced = population->living.count + population->at_sea;
         population->tallies.emigrants = population->at_sea;
     }
-    memset(unit->harbour.flow, 0, flow_count(unit) * sizeof *unit->harbour.flow);
 }
 
 /* The tick comes first, since creatures are read under the conditions of that tick. */

@@ -41,6 +41,9 @@ void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out);
 /* Landings, and any sample. */
 void sk_unit_end_tick(sk_unit *unit);
 
+/* Adds a row of statistics for this moment, and leaves the counts running. */
+void sk_unit_add_row(sk_unit *unit);
+
 /* The state, which the digest covers; then the counts since the previous sample, which depend on
  * output settings and so are left out of it. */
 void sk_unit_visit(sk_unit *unit, sk_codec *codec);

@@ -14,6 +14,7 @@ static void start(sk_codec *codec, sk_codec_mode mode)
 {
     memset(codec, 0, offsetof(sk_codec, levels));
     codec->mode = mode;
+    codec->version = SK_PACKED_VERSION;
 }
 
 void sk_codec_measure(sk_codec *codec)

@@ -19,6 +19,10 @@
 
 typedef enum { SK_MEASURE, SK_PACK, SK_UNPACK, SK_TO_JSON, SK_FROM_JSON } sk_codec_mode;
 
+/* Rises whenever the packed form changes. See "Storage" in docs/architecture.md for what must rise
+ * with it. */
+enum { SK_PACKED_VERSION = 2 };
+
 enum { SK_CODEC_DEEPEST = 10, SK_CODEC_MOST_KEYS = 48 };
 
 /* An open JSON object or list. */
@@ -34,6 +38,9 @@ typedef struct {
 typedef struct sk_codec sk_codec;
 struct sk_codec {
     sk_codec_mode mode;
+    /* Of the packed form: SK_PACKED_VERSION, unless older bytes are being read. A walk skips the
+     * fields that came later, and gives them the values that behave as before. */
+    uint32_t version;
     bool failed;
     sk_error *error;
     uint64_t size; /* bytes measured or packed so far */

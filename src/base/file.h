@@ -4,6 +4,7 @@
 #define SK_BASE_FILE_H
 
 #include <stdbool.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 
@@ -25,6 +26,12 @@ sk_status sk_file_sync(const char *path, sk_error *error);
 
 /* Succeeds if it is already gone. */
 sk_status sk_file_remove(const char *path, sk_error *error);
+
+/* Whether two results of stat are of one file. */
+static inline bool sk_file_is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 bool sk_file_exists(const char *path);
 bool sk_directory_exists(const char *path);

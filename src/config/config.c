@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "config/reader.h"
 #include "config/seed.h"
+#include "config/versions.h"
 
 static const char BUILT_IN[] = "{\"species\": {\"grazer\": {\"kind\": \"blocks\"}}}";
 
@@ -19,8 +20,8 @@ static const sk_field ISLANDS[] = {
     {0}};
 
 const sk_field sk_config_fields[] = {
-    {SK_FIELD(sk_config, version, SK_INT), "1", "The version of this config's format.", 1,
-     SK_CONFIG_VERSION},
+    {SK_FIELD(sk_config, version, SK_INT), "1",
+     "Picks the defaults: 2 has better ones, and 1 keeps old results.", 1, SK_CONFIG_VERSION},
     {SK_FIELD(sk_config, seed, SK_JSON), "1",
      "Seeds all chance. A whole number up to 2^64 - 1, written as text when above 2^53."},
     {"ticks", SK_INT, offsetof(sk_config, plan.ticks), "10000", "The tick to end at.", 0,
@@ -62,6 +63,7 @@ static sk_status read_top(sk_reader *reader)
                             "this is a sweep, not a config; `skerry sweep` runs it, and checks it "
                             "with --count");
     }
+    sk_version_fill_defaults(config->resolved);
     return sk_read_fields(reader, sk_config_fields, config->resolved, config, "");
 }
 

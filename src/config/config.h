@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int32_t every, snapshots;
-    bool lineage;
+    bool last_tick, lineage;
     cJSON *omit;
 } sk_output;
 
@@ -82,6 +82,17 @@ void sk_config_pack(sk_config *config, sk_buffer *out);
 /* `ticks`, unless negative, replaces the tick to end at. */
 sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
                            sk_error *error);
+
+/* Whether the run goes on past the last multiple of output.every. */
+static inline bool sk_config_ends_between_rows(const sk_config *config)
+{
+    return config->output.every > 0 && config->plan.ticks % config->output.every != 0;
+}
+
+/* For a run that does, without output.last_tick. It takes the tick to end at, and output.every. */
+#define SK_UNRECORDED_END                                                                          \
+    "the statistics will miss the end of the run, since tick %d is no multiple of output.every "   \
+    "(%d); output.last_tick adds a row for it, and is on by default with \"version\": 2"
 
 /* Finds an island by its name or, failing that, its number. */
 sk_status sk_config_find_island(const sk_plan *plan, const char *name, uint32_t *index,

@@ -8,6 +8,8 @@
 const sk_field sk_output_fields[] = {
     {SK_FIELD(sk_output, every, SK_INT), "100", "Time between rows of statistics; 0 for none.", 0,
      SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(sk_output, last_tick, SK_FLAG), "false",
+     "Whether the last tick gets a row even if it is no multiple of `every`. Version 2: true."},
     {SK_FIELD(sk_output, snapshots, SK_INT), "0",
      "Time between snapshots of every creature's place and traits, and of the plants; 0 for none.",
      0, SK_MOST_TICKS, "ticks"},
@@ -70,6 +72,16 @@ static sk_status read_period(sk_reader *reader)
     return SK_OK;
 }
 
+static void warn_of_unrecorded_end(sk_reader *reader)
+{
+    const sk_config *config = reader->config;
+    const cJSON *setting = sk_json_get(sk_json_get(config->resolved, "output"), "last_tick");
+    bool chosen = sk_json_line(setting) != 0;
+    if (sk_config_ends_between_rows(config) && !config->output.last_tick && !chosen) {
+        sk_read_warning(reader, SK_UNRECORDED_END, config->plan.ticks, config->output.every);
+    }
+}
+
 sk_status sk_read_output(sk_reader *reader)
 {
     sk_config *config = reader->config;
@@ -88,5 +100,6 @@ sk_status sk_read_output(sk_reader *reader)
                      "there are more than %d routes, so `flow` is left out of the statistics",
                      SK_MOST_FLOWS);
     }
+    warn_of_unrecorded_end(reader);
     return status == SK_OK ? read_period(reader) : status;
 }

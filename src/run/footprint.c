@@ -133,6 +133,7 @@ static packed_sizes weigh_islet(const sk_plan *plan)
     for (uint32_t s = 0; s < plan->model.species_count; s++) {
         sk_found(&island->populations[s], island->grid.land[s],
                  first_genome(&plan->model.species[s]), &island->streams[SK_STREAM_FOUNDING]);
+        sk_population_restart_counts(&island->populations[s]);
         sizes.creature[s] = packed_size(&unit) - size;
         size += sizes.creature[s];
     }

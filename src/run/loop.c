@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/maths.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "parallel/exchange.h"
 #include "run/balance.h"
@@ -118,8 +119,13 @@ static void store(loop *self, bool checkpoint)
         MPI_Barrier(run->team->comm);
     }
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
+    sk_running_guard(run);
     double start = sk_clock();
-    double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick));
+    bool closes = run->tick == run->config.plan.ticks && sk_stats_closes(&run->config);
+    for (uint32_t u = 0; closes && u < run->share.count; u++) {
+        sk_unit_add_row(&run->share.units[u]);
+    }
+    double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick), closes);
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
     self->pacer.last_commit = sk_clock() - start - waited;
     run->timing.seconds[SK_PHASE_STATISTICS] -= waited;
@@ -186,11 +192,9 @@ static sk_status leave_stopped(const sk_running *run, sk_stop_reason reason, sk_
          sk_file_remove(run->folder.stop, error) != SK_OK)) {
         sk_fatal("%s", error->message);
     }
-    const char *root = run->folder.root;
-    const char *quote = strpbrk(root, " \t\"$&()*;<>?[\\]`{|}~#!") ? "'" : "";
-    return sk_fail(error, SK_STOPPED,
-                   "stopped %s at tick %lld of %d; to go on: skerry resume %s%s%s", why,
-                   (long long)run->tick, run->config.plan.ticks, quote, root, quote);
+    return sk_fail(error, SK_STOPPED, "stopped %s at tick %lld of %d; to go on: skerry resume %s",
+                   why, (long long)run->tick, run->config.plan.ticks,
+                   sk_shell_path(run->folder.root).text);
 }
 
 static void announce(sk_running *run)
@@ -211,12 +215,13 @@ static void announce(sk_running *run)
     }
 }
 
-sk_status sk_running_advance(sk_running *run, int64_t rows_done, sk_error *error)
+sk_status sk_running_advance(sk_running *run, int64_t rows_done, const sk_series_sums *sums,
+                             sk_error *error)
 {
     sk_quit_forbid();
     announce(run);
     loop self = {run};
-    sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done);
+    sk_running_open_stats(run, rows_done, sums);
     sk_exchange_init(&self.exchange, &run->share, run->tick);
     sk_timing_book(&run->timing, SK_PHASE_SETUP);
     sk_records_init(&self.records, run);

@@ -28,7 +28,9 @@ void sk_records_snapshot(sk_records *records)
     int32_t period = run->config.output.snapshots;
     if (period > 0 && run->tick % period == 0) {
         char *path = sk_folder_snapshot(&run->folder, run->tick);
-        sk_snapshot_write(path, &run->share, run->tick);
+        char *partial = sk_running_begin_file(run, path);
+        sk_snapshot_write(partial, &run->share, run->tick);
+        sk_running_end_file(run, partial, path);
         free(path);
         sk_timing_book(&run->timing, SK_PHASE_RECORDS);
     }
@@ -44,7 +46,9 @@ void sk_records_commit(sk_records *records, bool checkpoint)
     MPI_Allreduce(MPI_IN_PLACE, &due, 1, MPI_C_BOOL, MPI_LOR, run->team->comm);
     if (due) {
         char *path = sk_folder_segment(&run->folder, records->unlogged, run->tick);
-        sk_lineage_write(path, &run->share, records->unlogged, run->tick);
+        char *partial = sk_running_begin_file(run, path);
+        sk_lineage_write(partial, &run->share, records->unlogged, run->tick);
+        sk_running_end_file(run, partial, path);
         free(path);
         records->unlogged = run->tick + 1;
         sk_timing_book(&run->timing, SK_PHASE_RECORDS);

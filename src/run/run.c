@@ -68,17 +68,6 @@ sk_status sk_running_check_memory(const sk_running *run, const sk_checkpoint *fr
     return sk_room_in_memory(&footprint, 1, run->team, error);
 }
 
-sk_status sk_running_lock(sk_running *run, sk_error *error)
-{
-    sk_status status = sk_lock_take(&run->lock, run->folder.root, run->team, error);
-    if (status == SK_OK && run->lock.unsupported) {
-        sk_journal_say(&run->journal, SK_WARNING,
-                       "this file system has no locks, so nothing stops a second run in %s",
-                       run->folder.root);
-    }
-    return status;
-}
-
 void sk_running_found(sk_running *run)
 {
     sk_share_init(&run->share, &run->config.plan, run->team, NULL, NULL);
@@ -102,8 +91,14 @@ void sk_running_save(sk_running *run)
 {
     double start = sk_clock();
     char *path = sk_folder_checkpoint(&run->folder, run->tick);
-    run->saved = sk_checkpoint_write(path, &run->share, &run->packed_config, run->tick);
+    sk_buffer sums = {0};
+    sk_stats_gather_sums(&run->stats, &sums);
+    char *partial = sk_running_begin_file(run, path);
+    run->saved = sk_checkpoint_write(partial, &run->share, &run->packed_config, &sums, run->tick);
+    sk_running_end_file(run, partial, path);
+    sk_buffer_free(&sums);
     free(path);
+    sk_running_guard(run);
     sk_error error;
     if (sk_team_leads(run->team) && sk_folder_rotate(&run->folder, &run->config, &error) != SK_OK) {
         sk_fatal("%s", error.message);

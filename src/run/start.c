@@ -132,7 +132,7 @@ static sk_status clear_folder(sk_running *run, bool force, sk_error *error)
 {
     const sk_folder *folder = &run->folder;
     if (sk_folder_check_free(folder, &run->config, force, error) != SK_OK ||
-        sk_folder_clear(folder, error) != SK_OK ||
+        sk_running_take_over(run, error) != SK_OK || sk_folder_clear(folder, error) != SK_OK ||
         sk_directory_make(folder->checkpoints, error) != SK_OK) {
         return error->status;
     }
@@ -141,11 +141,12 @@ static sk_status clear_folder(sk_running *run, bool force, sk_error *error)
 
 static sk_status fill_folder(sk_running *run, sk_error *error)
 {
+    sk_running_guard(run);
     if (sk_folder_write_config(&run->folder, &run->config, error) != SK_OK) {
         return error->status;
     }
     sk_journal_open(&run->journal, run->folder.log);
-    sk_stats_create(run->folder.stats, &run->config, 0);
+    sk_stats_create(run->folder.stats, &run->config, 0, 0);
     return SK_OK;
 }
 
@@ -191,7 +192,7 @@ sk_status sk_run_on(const sk_team *team, const sk_run_options *options, const ch
     run.settings_file = settings_file;
     sk_status status = start(&run, options, error);
     if (status == SK_OK) {
-        status = sk_running_advance(&run, 0, error);
+        status = sk_running_advance(&run, 0, NULL, error);
     }
     sk_running_free(&run);
     return status;

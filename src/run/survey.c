@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "config/compare.h"
+#include "run/audit.h"
 #include "run/footprint.h"
 #include "store/folder.h"
 #include "store/sweep_folder.h"
@@ -245,19 +246,28 @@ static sk_status same_experiment(const sk_config *was, const sk_config *is, sk_e
     return status;
 }
 
-static bool has_checkpoint(const sk_folder *folder, int64_t tick)
+static void look_at_end(const sk_folder *folder, const sk_config *config, bool audits,
+                        sk_standing *standing)
 {
-    char *path = sk_folder_checkpoint(folder, tick);
+    char *path = sk_folder_checkpoint(folder, standing->ticks);
     sk_checkpoint checkpoint;
     sk_error ignored;
-    bool sound = sk_checkpoint_open(&checkpoint, path, &ignored) == SK_OK;
+    standing->finished = sk_checkpoint_open(&checkpoint, path, &ignored) == SK_OK;
+    if (standing->finished && audits) {
+        sk_audit audit;
+        const sk_team alone = {MPI_COMM_SELF, 0, 1};
+        standing->finished =
+            sk_audit_take(&audit, folder, config, &checkpoint, &alone, &ignored) == SK_OK &&
+            audit.complete;
+        standing->doubted = !standing->finished;
+        sk_audit_free(&audit);
+    }
     sk_checkpoint_close(&checkpoint);
     free(path);
-    return sound;
 }
 
-static sk_status examine(const char *root, const sk_config *config, sk_standing *standing,
-                         sk_error *error)
+static sk_status examine(const char *root, const sk_config *config, bool audits,
+                         sk_standing *standing, sk_error *error)
 {
     sk_folder folder;
     sk_folder_init(&folder, root);
@@ -268,7 +278,9 @@ static sk_status examine(const char *root, const sk_config *config, sk_standing 
         sk_config_source source = {folder.config, .default_islands = 1};
         status = sk_config_load(&stored, &source, error);
         status = status == SK_OK ? same_experiment(&stored, config, error) : status;
-        standing->finished = status == SK_OK && has_checkpoint(&folder, config->plan.ticks);
+        if (status == SK_OK) {
+            look_at_end(&folder, &stored, audits, standing);
+        }
         sk_config_free(&stored);
     }
     sk_folder_free(&folder);
@@ -288,12 +300,12 @@ static void weigh(const sk_survey *survey, const sk_config *config, sk_standing 
     }
 }
 
-sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
+sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder, bool audits,
                          sk_standing *standing, sk_error *error)
 {
     sk_config config = {0};
     sk_status status = load_config(survey, task, &config, error);
-    status = status == SK_OK ? examine(folder, &config, standing, error) : status;
+    status = status == SK_OK ? examine(folder, &config, audits, standing, error) : status;
     if (status == SK_OK) {
         standing->hash = hash_config(&config, 0);
         weigh(survey, &config, standing);

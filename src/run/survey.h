@@ -22,6 +22,7 @@ sk_status sk_survey_conditions(const sk_design *design, uint64_t *fingerprint, s
 /* A task as it stands. */
 typedef struct {
     bool started, finished;
+    bool doubted;  /* it has its last checkpoint, but failed the audit */
     int32_t ticks; /* to end at */
     uint64_t hash; /* of its config and the files that it names */
     double memory; /* bytes */
@@ -29,8 +30,9 @@ typedef struct {
 } sk_standing;
 
 /* Fails if the task's config is bad, or if `folder` holds a run of some other config. Only a later
- * end and the checkpoint settings may differ. */
-sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder,
+ * end and the checkpoint settings may differ. A task has finished if it has its last checkpoint
+ * and, where this `audits`, which means reading them, all of its records. */
+sk_status sk_survey_task(sk_survey *survey, const sk_task *task, const char *folder, bool audits,
                          sk_standing *standing, sk_error *error);
 
 /* Says each note of the conditions' configs, once. A setting that has no effect spoils a whole

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/maths.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "run/room.h"
 #include "run/run.h"
@@ -32,6 +33,7 @@ typedef struct {
     sk_buffer resolved;
     uint32_t first, end; /* the tasks that were asked for */
     uint8_t *states;     /* for each task */
+    bool *doubted;       /* for each task: it had finished, but its records were not whole */
     uint64_t *hashes;    /* for each task: of its config when the sweep began */
     struct {
         double memory, disk;
@@ -46,8 +48,7 @@ typedef struct {
 static bool is_same_folder(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && sk_file_is_same(&first, &second);
 }
 
 static bool is_asked_for(const sweep *self, uint32_t number)
@@ -87,6 +88,7 @@ static sk_status read_design(sweep *self, sk_error *error)
     self->end = task ? self->first + 1 : self->design.task_count;
     self->task_stop = task ? sk_format("%s-%u", self->folder.stop, self->first) : NULL;
     self->states = sk_alloc(self->design.task_count, 1);
+    self->doubted = sk_alloc(self->design.task_count, sizeof *self->doubted);
     self->hashes = sk_alloc(self->design.task_count, sizeof *self->hashes);
     return sk_survey_init(&self->survey, &self->design, error);
 }
@@ -127,10 +129,12 @@ static sk_status check_task(sweep *self, uint32_t number, sk_error *error)
     sk_task_init(&task, &self->design, number);
     char *folder = sk_file_join(self->folder.root, task.folder);
     sk_standing standing = {0};
-    sk_status status = sk_survey_task(&self->survey, &task, folder, &standing, error);
+    bool asked = is_asked_for(self, number);
+    sk_status status = sk_survey_task(&self->survey, &task, folder, asked, &standing, error);
+    self->doubted[number] = standing.doubted;
     self->states[number] = standing.finished ? FINISHED : UNFINISHED;
     self->hashes[number] = standing.hash;
-    if (!standing.finished && is_asked_for(self, number)) {
+    if (!standing.finished && asked) {
         self->needs.memory += standing.memory;
         self->needs.disk += standing.disk;
     }
@@ -159,6 +163,8 @@ static sk_status check_tasks(sweep *self, sk_error *error)
         }
     }
     pool_states(self);
+    MPI_Allreduce(MPI_IN_PLACE, self->doubted, (int)self->design.task_count, MPI_C_BOOL, MPI_LOR,
+                  world->comm);
     MPI_Allreduce(MPI_IN_PLACE, self->hashes, (int)self->design.task_count, MPI_UINT64_T, MPI_BOR,
                   world->comm);
     return sk_team_agree(world, status, error);
@@ -179,7 +185,7 @@ static sk_status check_room(sweep *self, sk_error *error)
                          "the tasks need about %s of disk, but %s has room for %s; `skerry check "
                          "%s` shows what one takes",
                          sk_text_of_bytes(self->needs.disk).text, self->folder.root,
-                         sk_text_of_bytes(room).text, self->design.base);
+                         sk_text_of_bytes(room).text, sk_shell_path(self->design.base).text);
     }
     return sk_team_agree(world, status, error);
 }
@@ -237,14 +243,40 @@ static void relay_progress(void *context, const sk_progress *progress)
     }
 }
 
+/* A task can always be run again, with the same results. What is left of it is kept. */
+static sk_status set_aside(sweep *self, const char *folder, const sk_error *loss, sk_error *error)
+{
+    char *aside = NULL;
+    sk_status status = sk_sweep_folder_set_aside(folder, &aside, error);
+    if (status == SK_OK) {
+        sk_journal_say(&self->journal, SK_WARNING,
+                       "task %u: %s; it runs again, and what was left of it is in %s",
+                       self->task->number, loss->message, aside);
+    }
+    free(aside);
+    return status;
+}
+
+static double time_left(const sweep *self)
+{
+    return self->deadline > 0 ? fmax(1e-3, self->deadline - sk_clock()) : 0;
+}
+
 static sk_status launch(sweep *self, const char *folder, sk_standing standing, sk_error *error)
 {
     const sk_task *task = self->task;
     sk_listener listener = {relay_message, relay_progress, self};
-    double max_wall = self->deadline > 0 ? fmax(1e-3, self->deadline - sk_clock()) : 0;
     if (standing.started) {
-        sk_resume_options options = {folder, standing.ticks, max_wall, listener};
-        return sk_resume_on(&self->crew, &options, error);
+        sk_resume_options options = {folder, standing.ticks, time_left(self), listener};
+        sk_error loss;
+        sk_status status = sk_resume_unless_lost(&self->crew, &options, &loss, error);
+        if (loss.status == SK_OK) {
+            return status;
+        }
+        status = sk_team_leads(&self->crew) ? set_aside(self, folder, &loss, error) : SK_OK;
+        if (sk_team_agree(&self->crew, status, error) != SK_OK) {
+            return error->status;
+        }
     }
     char *from = sk_survey_burn_in(&self->survey, task);
     sk_run_options options = {.config = self->design.base,
@@ -252,7 +284,7 @@ static sk_status launch(sweep *self, const char *folder, sk_standing standing, s
                               .setting_count = task->setting_count,
                               .out = folder,
                               .from = from,
-                              .max_wall = max_wall,
+                              .max_wall = time_left(self),
                               .listener = listener};
     sk_status status = sk_run_on(&self->crew, &options, self->design.file, error);
     free(from);
@@ -268,8 +300,9 @@ static sk_status finish_task(sweep *self, sk_error *error)
     sk_quit_allow(NULL);
     char *folder = sk_file_join(self->folder.root, task->folder);
     sk_standing standing = {0};
+    bool audits = self->doubted[task->number];
     sk_status status =
-        leads ? sk_survey_task(&self->survey, task, folder, &standing, error) : SK_OK;
+        leads ? sk_survey_task(&self->survey, task, folder, audits, &standing, error) : SK_OK;
     if (leads && status == SK_OK && standing.hash != self->hashes[task->number]) {
         status =
             sk_fail(error, SK_BAD_INPUT,
@@ -290,25 +323,27 @@ static sk_status finish_task(sweep *self, sk_error *error)
     return status;
 }
 
-/* A task that fails or stops stays claimed, so that no other crew takes it up. */
+/* A task that fails or stops stays locked, so that other crews leave it alone. */
 static void take_task(sweep *self, const sk_task *task)
 {
     bool leads = sk_team_leads(&self->crew);
-    bool claimed = leads && sk_sweep_folder_claim(&self->folder, task);
+    bool claimed = false;
+    sk_error error;
+    sk_status status = leads ? sk_sweep_folder_claim(&self->folder, task, &claimed, &error) : SK_OK;
+    status = sk_team_agree(&self->crew, status, &error);
     sk_team_share(&self->crew, &claimed, sizeof claimed);
     self->states[task->number] = claimed ? UNFINISHED : TAKEN;
-    if (!claimed) {
+    if (status == SK_OK && !claimed) {
         return;
     }
-    sk_error error;
     self->task = task;
-    sk_status status = finish_task(self, &error);
+    status = status == SK_OK ? finish_task(self, &error) : status;
+    sk_sweep_folder_release(&self->folder, task, status == SK_OK);
     self->task = NULL;
     self->has_worked = true;
     self->stopped = status == SK_STOPPED;
     if (status == SK_OK) {
         self->states[task->number] = FINISHED;
-        sk_sweep_folder_release(&self->folder, task);
     } else if (!self->stopped) {
         self->states[task->number] = FAILED;
         sk_task_blame(task, &error);
@@ -427,6 +462,7 @@ sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
     sk_status status = run_sweep(&self, error);
     sk_journal_close(&self.journal);
     free(self.states);
+    free(self.doubted);
     free(self.hashes);
     free(self.task_stop);
     sk_buffer_free(&self.resolved);

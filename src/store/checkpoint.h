@@ -1,10 +1,11 @@
 /* A checkpoint: one HDF5 file with the whole state of a run, and no trace of its ranks.
  *
- *   islands   every island's packed bytes, in island order
- *   index     a row for each island, of the SK_INDEX words
- *   config    the resolved config and the files that it names (see sk_config_pack)
- *   checksum  of the attribute `tick`, the index and the config
- *   costs     the seconds that a tick of each island took; only a hint, for placing them
+ *   islands     every island's packed bytes, in island order
+ *   index       a row for each island, of the SK_INDEX words
+ *   config      the resolved config and the files that it names (see sk_config_pack)
+ *   statistics  the checksums of the rows of stats.h5 so far (see sk_stats_gather_sums)
+ *   checksum    of the attribute `tick`, the index, the config and those checksums
+ *   costs       the seconds that a tick of each island took; only a hint, for placing them
  *
  * Islands stream through a small window, so none is ever held twice. */
 #ifndef SK_STORE_CHECKPOINT_H
@@ -33,10 +34,11 @@ typedef struct {
     double bytes;
 } sk_checkpoint_summary;
 
-/* Collective. Writes under a temporary name, syncs, then renames. Every unit must be at the end of
+/* Collective. Writes the file and syncs it. Every unit must be at the end of
  * `tick`, with all who have left for it in its harbour. */
 sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *share,
-                                          const sk_buffer *config, int64_t tick);
+                                          const sk_buffer *config, const sk_buffer *sums,
+                                          int64_t tick);
 
 /* A checkpoint open for reading, by one rank on its own. */
 typedef struct {
@@ -46,6 +48,7 @@ typedef struct {
     uint64_t *index;
     double *costs; /* NULL if it has none */
     sk_buffer config;
+    sk_buffer sums; /* empty in format 1 */
     int64_t model_version;
     sk_checkpoint_summary summary;
     sk_error error; /* the file's */
@@ -67,7 +70,7 @@ sk_status sk_checkpoint_load(sk_checkpoint *checkpoint, sk_share *share, const s
 
 /* For the writer and the reader alike. */
 uint64_t sk_checkpoint_checksum(int64_t tick, const uint64_t *index, uint32_t island_count,
-                                const sk_buffer *config);
+                                const sk_buffer *config, const sk_buffer *sums);
 sk_checkpoint_summary sk_checkpoint_summarise(int64_t tick, const uint64_t *index,
                                               uint32_t island_count);
 

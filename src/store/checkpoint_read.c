@@ -25,15 +25,24 @@ static hid_t open_sized(sk_checkpoint *checkpoint, const char *name, sk_box *sha
     return dataset;
 }
 
+static void read_bytes(sk_checkpoint *checkpoint, const char *name, sk_buffer *bytes)
+{
+    sk_box shape;
+    hid_t dataset = open_sized(checkpoint, name, &shape);
+    sk_h5_read(&checkpoint->file, dataset, SK_U8, (sk_box){1, {shape.count[0]}},
+               sk_buffer_extend(bytes, shape.count[0]));
+    sk_h5_done(&checkpoint->file, dataset);
+}
+
 static uint64_t read_front(sk_checkpoint *checkpoint)
 {
     sk_h5 *file = &checkpoint->file;
+    read_bytes(checkpoint, "config", &checkpoint->config);
+    if (file->version >= 2) {
+        read_bytes(checkpoint, "statistics", &checkpoint->sums);
+    }
     sk_box shape;
-    hid_t dataset = open_sized(checkpoint, "config", &shape);
-    sk_h5_read(file, dataset, SK_U8, (sk_box){1, {shape.count[0]}},
-               sk_buffer_extend(&checkpoint->config, shape.count[0]));
-    sk_h5_done(file, dataset);
-    dataset = open_sized(checkpoint, "index", &shape);
+    hid_t dataset = open_sized(checkpoint, "index", &shape);
     checkpoint->island_count = shape.count[0] <= SK_MOST_ISLANDS ? (uint32_t)shape.count[0] : 0;
     checkpoint->index = sk_alloc(checkpoint->island_count, SK_INDEX_WORDS * sizeof(uint64_t));
     sk_h5_read(file, dataset, SK_I64, (sk_box){2, {checkpoint->island_count, SK_INDEX_WORDS}},
@@ -49,7 +58,7 @@ static uint64_t read_front(sk_checkpoint *checkpoint)
 static void read_costs(sk_checkpoint *checkpoint)
 {
     sk_h5 *file = &checkpoint->file;
-    if (file->failed || H5Lexists(file->id, "costs", H5P_DEFAULT) <= 0) {
+    if (!sk_h5_has_dataset(file, "costs")) {
         return;
     }
     checkpoint->costs = sk_alloc(checkpoint->island_count, sizeof *checkpoint->costs);
@@ -70,7 +79,7 @@ sk_status sk_checkpoint_open(sk_checkpoint *checkpoint, const char *path, sk_err
     checkpoint->islands = sk_h5_dataset(file, "islands");
     if (file->failed ||
         checksum != sk_checkpoint_checksum(tick, checkpoint->index, checkpoint->island_count,
-                                           &checkpoint->config)) {
+                                           &checkpoint->config, &checkpoint->sums)) {
         return damaged(checkpoint, "its index or config fails the checksum", error);
     }
     checkpoint->summary =
@@ -83,6 +92,7 @@ void sk_checkpoint_close(sk_checkpoint *checkpoint)
     sk_h5_done(&checkpoint->file, checkpoint->islands);
     sk_h5_close(&checkpoint->file);
     sk_buffer_free(&checkpoint->config);
+    sk_buffer_free(&checkpoint->sums);
     free(checkpoint->index);
     free(checkpoint->costs);
     *checkpoint = (sk_checkpoint){0};

@@ -2,21 +2,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "store/checkpoint.h"
-#include "world/visit.h"
 
 /* Or an older release would take a newer checkpoint for a damaged one, and set it aside. */
-_Static_assert(SK_PACKED_VERSION == 1 && SK_FORMAT_VERSION == 1,
+_Static_assert(SK_PACKED_VERSION == 2 && SK_FORMAT_VERSION == 2,
                "a new packed version needs a new format version: name the pair here");
 
 uint64_t sk_checkpoint_checksum(int64_t tick, const uint64_t *index, uint32_t island_count,
-                                const sk_buffer *config)
+                                const sk_buffer *config, const sk_buffer *sums)
 {
     uint64_t sum =
         sk_hash(index, (size_t)island_count * SK_INDEX_WORDS * sizeof *index, (uint64_t)tick);
-    return sk_hash(config->data, config->size, sum);
+    sum = sk_hash(config->data, config->size, sum);
+    return sums->size > 0 ? sk_hash(sums->data, sums->size, sum) : sum;
 }
 
 sk_checkpoint_summary sk_checkpoint_summarise(int64_t tick, const uint64_t *index,
@@ -115,12 +114,13 @@ static void add_filled(sk_h5 *file, const char *name, sk_number type, size_t cou
     sk_h5_done(file, dataset);
 }
 
-static void create(const char *path, const sk_buffer *config, int64_t tick, uint32_t island_count,
-                   uint64_t bytes, const double *costs)
+static void create(const char *path, const sk_buffer *config, const sk_buffer *sums, int64_t tick,
+                   uint32_t island_count, uint64_t bytes, const double *costs)
 {
     sk_h5 file = sk_h5_create(path, SK_CHECKPOINT_FORMAT);
     sk_h5_set_integer(&file, file.id, "tick", tick);
     add_filled(&file, "config", SK_U8, config->size, config->data);
+    add_filled(&file, "statistics", SK_U8, sums->size, sums->data);
     add_filled(&file, "costs", SK_F64, island_count, costs);
     sk_h5_done(&file, sk_h5_add(&file, "checksum", SK_I64, (sk_box){0}));
     sk_h5_done(&file,
@@ -154,31 +154,30 @@ static void write_islands(writer *out, const sk_share *share, const uint64_t *of
 }
 
 sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *share,
-                                          const sk_buffer *config, int64_t tick)
+                                          const sk_buffer *config, const sk_buffer *sums,
+                                          int64_t tick)
 {
     const sk_team *team = share->team;
     uint32_t count = share->plan->model.island_count;
-    char *partial = sk_format("%s" SK_PARTIAL, path);
     uint64_t *offsets = lay_out(share);
     double *costs = sk_share_costs(share);
     if (sk_team_leads(team)) {
-        create(partial, config, tick, count, offsets[count], costs);
+        create(path, config, sums, tick, count, offsets[count], costs);
     }
     free(costs);
     MPI_Barrier(team->comm);
-    writer out = {sk_h5_open_to_write(partial, team)};
+    writer out = {sk_h5_open_to_write(path, team)};
     uint64_t *index = sk_alloc(count, SK_INDEX_WORDS * sizeof *index);
     write_islands(&out, share, offsets, index);
     MPI_Allreduce(MPI_IN_PLACE, index, (int)count * SK_INDEX_WORDS, MPI_UINT64_T, MPI_SUM,
                   team->comm);
-    uint64_t checksum = sk_checkpoint_checksum(tick, index, count, config);
+    uint64_t checksum = sk_checkpoint_checksum(tick, index, count, config, sums);
     write_words(&out.file, "index", (sk_box){2, {count, SK_INDEX_WORDS}}, index,
                 sk_team_leads(team));
     write_words(&out.file, "checksum", (sk_box){0}, &checksum, sk_team_leads(team));
-    sk_h5_publish(&out.file, path, team);
+    sk_h5_finish(&out.file, team);
     sk_checkpoint_summary summary = sk_checkpoint_summarise(tick, index, count);
     free(index);
     free(offsets);
-    free(partial);
     return summary;
 }

@@ -105,15 +105,13 @@ static void write_column(sk_h5 *file, const sk_column *column, const sk_share *s
 
 void sk_columns_write(const char *path, const sk_columns *table, const sk_share *share)
 {
-    char *partial = sk_format("%s" SK_PARTIAL, path);
     if (sk_team_leads(share->team)) {
-        create(partial, table, share->plan);
+        create(path, table, share->plan);
     }
     MPI_Barrier(share->team->comm);
-    sk_h5 file = sk_h5_open_to_write(partial, share->team);
+    sk_h5 file = sk_h5_open_to_write(path, share->team);
     for (size_t c = 0; c < table->count; c++) {
         write_column(&file, &table->columns[c], share);
     }
-    sk_h5_publish(&file, path, share->team);
-    free(partial);
+    sk_h5_finish(&file, share->team);
 }

@@ -31,7 +31,7 @@ typedef struct {
     size_t count;
 } sk_columns;
 
-/* Collective. Writes under a temporary name, syncs, then renames. It makes the file's folder if
+/* Collective. Writes the file and syncs it. It makes the file's folder if
  * need be, and holds little more than one column of one island at a time. */
 void sk_columns_write(const char *path, const sk_columns *table, const sk_share *share);
 

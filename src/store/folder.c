@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "store/lock.h"
 
@@ -158,11 +159,13 @@ sk_status sk_folder_check_free(const sk_folder *folder, const sk_config *config,
     bool holds_run = sk_file_exists(folder->config) || sk_file_exists(folder->stats) ||
                      checkpoints > (config->parent.digest != NULL);
     if (holds_run && !force) {
-        return sk_fail(
-            error, SK_BAD_INPUT,
-            "%s already holds a run; go on with `skerry resume`, choose another --out, or "
-            "replace it with --force",
-            folder->root);
+        sk_error_set(error, SK_BAD_INPUT, "%s already holds a run; ", folder->root);
+        if (sk_file_exists(folder->config)) {
+            sk_error_append(error, "go on with `skerry resume %s`, ",
+                            sk_shell_path(folder->root).text);
+        }
+        sk_error_append(error, "choose another --out, or replace it with --force");
+        return SK_BAD_INPUT;
     }
     return SK_OK;
 }
@@ -234,7 +237,7 @@ sk_status sk_folder_read_end(const sk_folder *folder, int32_t *ticks, sk_error *
     }
     if (!is_ours(folder)) {
         return sk_fail(error, SK_BAD_INPUT, "%s holds no run; to start one, use `skerry run %s`",
-                       folder->root, folder->config);
+                       folder->root, sk_shell_path(folder->config).text);
     }
     cJSON *root = NULL;
     sk_status status = parse_config(folder, &root, error);
@@ -259,19 +262,13 @@ static bool matches(const cJSON *config, const char *text)
     return same;
 }
 
-sk_status sk_folder_check_unedited(const sk_folder *folder, const char *stored, const char *current,
-                                   sk_error *error)
+sk_status sk_folder_check_config(const sk_folder *folder, const char *stored, const char *current,
+                                 bool *edited, sk_error *error)
 {
     cJSON *root = NULL;
     sk_status status = parse_config(folder, &root, error);
     cJSON_DeleteItemFromObjectCaseSensitive(root, "ticks");
-    if (status == SK_OK && !matches(root, stored) && !matches(root, current)) {
-        status =
-            sk_fail(error, SK_BAD_INPUT,
-                    "%s has been edited, but a resume can change only `ticks`; undo the edit, or "
-                    "branch with `skerry run %s --from %s --out NEW`",
-                    folder->config, folder->config, folder->root);
-    }
+    *edited = status == SK_OK && !matches(root, stored) && !matches(root, current);
     cJSON_Delete(root);
     return status;
 }
@@ -306,6 +303,24 @@ int64_t *sk_folder_list_checkpoints(const sk_folder *folder, size_t *count)
     }
     sk_arena_free(&arena);
     return ticks;
+}
+
+sk_span *sk_folder_list_segments(const sk_folder *folder, size_t *count)
+{
+    sk_arena arena = {0};
+    size_t found = 0;
+    const char **names = sk_directory_list(
+        sk_arena_keep(&arena, sk_file_join(folder->root, "lineage")), &found, &arena);
+    sk_span *spans = sk_alloc(found, sizeof *spans);
+    *count = 0;
+    for (size_t i = 0; i < found; i++) {
+        if (fnmatch(SEGMENT, names[i], 0) == 0) {
+            spans[(*count)++] = (sk_span){strtoll(strchr(names[i], '-') + 1, NULL, 10),
+                                          strtoll(strrchr(names[i], '-') + 1, NULL, 10)};
+        }
+    }
+    sk_arena_free(&arena);
+    return spans;
 }
 
 /* A branch cannot start again from founders, so its first checkpoint is kept for good. */

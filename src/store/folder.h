@@ -33,9 +33,9 @@ sk_status sk_folder_write_config(const sk_folder *folder, const sk_config *confi
  * resume to a later tick rewrites. */
 sk_status sk_folder_read_end(const sk_folder *folder, int32_t *ticks, sk_error *error);
 
-/* Refuses a config.json that differs, but for `ticks`, from both of these printed configs. */
-sk_status sk_folder_check_unedited(const sk_folder *folder, const char *stored, const char *current,
-                                   sk_error *error);
+/* Finds whether config.json differs, but for `ticks`, from both of these printed configs. */
+sk_status sk_folder_check_config(const sk_folder *folder, const char *stored, const char *current,
+                                 bool *edited, sk_error *error);
 
 /* Paths. Release with free(). */
 char *sk_folder_checkpoint(const sk_folder *folder, int64_t tick);
@@ -44,6 +44,13 @@ char *sk_folder_segment(const sk_folder *folder, int64_t first_tick, int64_t las
 
 /* The ticks that have checkpoints, newest first. Release with free(). */
 int64_t *sk_folder_list_checkpoints(const sk_folder *folder, size_t *count);
+
+typedef struct {
+    int64_t first, last;
+} sk_span;
+
+/* The ticks of each segment of lineage, oldest first. Release with free(). */
+sk_span *sk_folder_list_segments(const sk_folder *folder, size_t *count);
 
 /* Removes all but the newest and the archived checkpoints. */
 sk_status sk_folder_rotate(const sk_folder *folder, const sk_config *config, sk_error *error);

@@ -50,6 +50,14 @@ static herr_t recover_errno(unsigned depth, const H5E_error2_t *entry, void *cod
     return 0;
 }
 
+/* A rank that is in the middle of a file finds out before the run's own check does. */
+static void end_if_gone(const char *path)
+{
+    if (!sk_file_exists(path) && errno == ENOENT) {
+        sk_fatal("%s is gone: its folder was moved, removed or taken over by another run", path);
+    }
+}
+
 hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
 {
     int code = errno;
@@ -65,6 +73,9 @@ hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
         H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, cause);
     }
     if (!file->error) {
+        if (!is_about_storage(code)) {
+            end_if_gone(file->path);
+        }
         sk_fatal("cannot %s %s: %s", action, file->path, cause);
     }
     file->failed = true;
@@ -132,6 +143,7 @@ void sk_h5_close_reserving(sk_h5 *file)
                     (fallocate(descriptor, 0, 0, about.st_size) == 0 || !is_about_storage(errno));
     if (!reserved) {
         int code = errno;
+        end_if_gone(path);
         unlink(path);
         sk_fatal("cannot reserve %s for %s: %s", sk_text_of_bytes((double)about.st_size).text, path,
                  strerror(code));
@@ -163,12 +175,12 @@ static void check_format(sk_h5 *file, const char *format)
         sk_error_set(file->error, SK_FAILED, "%s is not a %s file", file->path, format);
     }
     free(found);
-    int64_t version = sk_h5_get_integer(file, file->id, "format_version");
-    if (version > SK_FORMAT_VERSION) {
+    file->version = sk_h5_get_integer(file, file->id, "format_version");
+    if (file->version > SK_FORMAT_VERSION) {
         file->failed = true;
         sk_error_set(file->error, SK_BAD_INPUT,
                      "%s has format %lld, from a newer Skerry; this one reads up to format %d",
-                     file->path, (long long)version, SK_FORMAT_VERSION);
+                     file->path, (long long)file->version, SK_FORMAT_VERSION);
     }
 }
 
@@ -209,20 +221,18 @@ void sk_h5_close(sk_h5 *file)
     file->path = NULL;
 }
 
-void sk_h5_publish(sk_h5 *file, const char *path, const sk_team *team)
+void sk_h5_finish(sk_h5 *file, const sk_team *team)
 {
-    char *partial = sk_copy_text(file->path);
+    char *path = sk_copy_text(file->path);
     sk_h5_close(file);
-    /* Each node has its own cache, so every rank syncs, and all must have before the rename. */
+    /* Each node has its own cache, so every rank syncs. */
     sk_error error;
-    if (sk_file_sync(partial, &error) != SK_OK) {
+    if (sk_file_sync(path, &error) != SK_OK) {
+        end_if_gone(path);
         sk_fatal("%s", error.message);
     }
     MPI_Barrier(team->comm);
-    if (sk_team_leads(team) && sk_file_publish(partial, path, &error) != SK_OK) {
-        sk_fatal("%s", error.message);
-    }
-    free(partial);
+    free(path);
 }
 
 size_t sk_h5_size(sk_number type)
@@ -250,6 +260,16 @@ hid_t sk_h5_add(sk_h5 *file, const char *name, sk_number type, sk_box shape)
     H5Pclose(creation);
     H5Sclose(space);
     return dataset;
+}
+
+bool sk_h5_has_dataset(sk_h5 *file, const char *name)
+{
+    return !file->failed && sk_h5_check(file, H5Lexists(file->id, name, H5P_DEFAULT), "read") > 0;
+}
+
+bool sk_h5_has_attribute(sk_h5 *file, hid_t object, const char *name)
+{
+    return !file->failed && sk_h5_check(file, H5Aexists(object, name), "read") > 0;
 }
 
 hid_t sk_h5_dataset(sk_h5 *file, const char *name)

@@ -13,13 +13,14 @@
 #include "store/mpi_path.h"
 
 /* Of every HDF5 file that Skerry writes. Readers must go on taking the older ones. */
-enum { SK_FORMAT_VERSION = 1 };
+enum { SK_FORMAT_VERSION = 2 };
 
 enum { SK_H5_MOST_DIMENSIONS = 4 };
 
 typedef struct {
     hid_t id;
     char *path;
+    int64_t version; /* of the format, in a file that is being read */
     bool failed;
     bool unreadable;    /* the fault was the file system's, so the file itself may be sound */
     sk_error *error;    /* NULL when writing */
@@ -51,8 +52,8 @@ sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error);
 void sk_h5_flush(sk_h5 *file);
 void sk_h5_close(sk_h5 *file);
 
-/* Collective. Closes a file that the team opened, syncs it, and only then renames it to `path`. */
-void sk_h5_publish(sk_h5 *file, const char *path, const sk_team *team);
+/* Collective. Closes a file that the team opened, and returns once all of it is on disk. */
+void sk_h5_finish(sk_h5 *file, const sk_team *team);
 
 /* The bytes of one value. */
 size_t sk_h5_size(sk_number type);
@@ -62,6 +63,10 @@ hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action);
 
 /* A dataset that is contiguous, allocated in full and not filled. Close it with sk_h5_done. */
 hid_t sk_h5_add(sk_h5 *file, const char *name, sk_number type, sk_box shape);
+
+/* Both are false once the file has failed. */
+bool sk_h5_has_dataset(sk_h5 *file, const char *name);
+bool sk_h5_has_attribute(sk_h5 *file, hid_t object, const char *name);
 
 hid_t sk_h5_dataset(sk_h5 *file, const char *name);
 void sk_h5_done(sk_h5 *file, hid_t dataset);

@@ -66,7 +66,7 @@ void sk_lineage_write(const char *path, const sk_share *share, int64_t first_tic
         {"species", SK_U8, starts, fill_member, offsetof(sk_descent, species)},
         {"origin", SK_U8, starts, fill_member, offsetof(sk_descent, origin)}};
     const sk_attribute attributes[] = {{"first_tick", first_tick}, {"last_tick", last_tick}, {0}};
-    sk_columns_write(path, &(sk_columns){"Skerry lineage", attributes, columns, SK_COUNT(columns)},
+    sk_columns_write(path, &(sk_columns){SK_LINEAGE_FORMAT, attributes, columns, SK_COUNT(columns)},
                      share);
     for (uint32_t u = 0; u < share->count; u++) {
         sk_buffer_free(&share->units[u].island.descents);

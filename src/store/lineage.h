@@ -4,6 +4,8 @@
 
 #include "parallel/share.h"
 
+#define SK_LINEAGE_FORMAT "Skerry lineage"
+
 enum { SK_LINEAGE_ROW_BYTES = 34 }; /* on disk */
 
 /* Has this rank's islands keep their births from now on. */

@@ -9,6 +9,18 @@
 
 #include "base/file.h"
 
+#define CLAIM ".claim"
+
+/* A living run touches its claim every second. */
+static const double SECONDS_TO_DOUBT = 5;
+
+static sk_status refuse_in_use(const char *folder, sk_error *error)
+{
+    return sk_fail(error, SK_BAD_INPUT,
+                   "%s is in use by another run, or by the last ranks of one that is ending",
+                   folder);
+}
+
 static sk_status set(sk_lock *lock, const char *folder, short type, sk_error *error)
 {
     struct flock whole = {.l_type = type, .l_whence = SEEK_SET};
@@ -16,13 +28,18 @@ static sk_status set(sk_lock *lock, const char *folder, short type, sk_error *er
         return SK_OK;
     }
     if (errno == EAGAIN || errno == EACCES) {
-        return sk_fail(error, SK_BAD_INPUT,
-                       "%s is in use by another run, or by the last ranks of one that is ending",
-                       folder);
+        return refuse_in_use(folder, error);
     }
-    lock->unsupported =
-        errno == ENOLCK || errno == ENOSYS || errno == EOPNOTSUPP || errno == EINVAL;
-    return lock->unsupported ? SK_OK : sk_file_fail(error, SK_FAILED, "lock", folder);
+    bool unsupported = errno == ENOLCK || errno == ENOSYS || errno == EOPNOTSUPP || errno == EINVAL;
+    return unsupported ? SK_OK : sk_file_fail(error, SK_FAILED, "lock", folder);
+}
+
+static sk_status claim(sk_lock *lock, const char *folder, sk_error *error)
+{
+    char *stem = sk_file_join(folder, CLAIM);
+    sk_status status = sk_claim_take(&lock->claim, stem, sk_claim_clock(), error);
+    free(stem);
+    return status == SK_OK && !lock->claim.stem ? refuse_in_use(folder, error) : status;
 }
 
 static sk_status take(sk_lock *lock, const char *folder, bool first, sk_error *error)
@@ -36,6 +53,7 @@ static sk_status take(sk_lock *lock, const char *folder, bool first, sk_error *e
     }
     if (status == SK_OK && first) {
         status = set(lock, folder, F_WRLCK, error);
+        status = status == SK_OK ? claim(lock, folder, error) : status;
     }
     free(path);
     return status == SK_OK ? set(lock, folder, F_RDLCK, error) : status;
@@ -53,14 +71,32 @@ sk_status sk_lock_take(sk_lock *lock, const char *folder, const sk_team *team, s
 
 void sk_lock_release(sk_lock *lock)
 {
+    sk_claim_release(&lock->claim);
     if (lock->held) {
         close(lock->descriptor);
     }
     *lock = (sk_lock){0};
 }
 
+static double silence_in(const char *folder)
+{
+    char *stem = sk_file_join(folder, CLAIM);
+    double silence = sk_claim_silence(stem);
+    free(stem);
+    return silence;
+}
+
+double sk_lock_wait(const char *folder)
+{
+    double silence = silence_in(folder);
+    return silence >= SECONDS_TO_DOUBT && silence < SK_CLAIM_LAPSE ? SK_CLAIM_LAPSE - silence : 0;
+}
+
 bool sk_lock_is_held(const char *folder)
 {
+    if (silence_in(folder) < SECONDS_TO_DOUBT) {
+        return true;
+    }
     char *path = sk_file_join(folder, SK_LOCK_FILE);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     free(path);

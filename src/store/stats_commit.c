@@ -23,10 +23,30 @@ static int rank_of(const sk_stats *stats, int writer)
     return (int)((int64_t)writer * stats->share->team->size / stats->writer_count);
 }
 
-void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done)
+static void open_series(sk_stats *stats)
+{
+    const sk_plan *plan = stats->share->plan;
+    stats->series = sk_alloc(sk_series_count(plan), sizeof *stats->series);
+    for (size_t v = 0; v < sk_series_count(plan); v++) {
+        const char *name = sk_series_at(plan, v).name;
+        if (name) {
+            hid_t dataset = sk_h5_dataset(&stats->file, name);
+            stats->series[v] =
+                (sk_open_series){dataset, sk_series_missing_rows(&stats->file, dataset)};
+        }
+    }
+    stats->done = sk_h5_dataset(&stats->file, "rows_done");
+}
+
+void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done,
+                   const sk_series_sums *sums)
 {
     const sk_plan *plan = share->plan;
     *stats = (sk_stats){share, .writer = -1, .rows_done = rows_done};
+    stats->sums = sk_alloc(sk_series_count(plan), sizeof *stats->sums);
+    for (size_t v = 0; sums && sk_team_leads(share->team) && v < sk_series_count(plan); v++) {
+        stats->sums[v].rows = sums[v].rows;
+    }
     double islands = plan->model.island_count;
     double busy = fmin(share->team->size, islands);
     stats->writer_count =
@@ -35,36 +55,50 @@ void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int
         stats->writer = rank_of(stats, writer) == share->team->rank ? writer : stats->writer;
     }
     stats->writers = sk_team_split(share->team, stats->writer >= 0 ? 0 : -1);
-    if (stats->writer < 0) {
-        return;
+    if (stats->writer >= 0) {
+        stats->file = sk_h5_open_to_write(path, &stats->writers);
+        open_series(stats);
     }
-    stats->file = sk_h5_open_to_write(path, &stats->writers);
-    size_t count = plan->census.count;
-    stats->datasets = sk_alloc(count + 2, sizeof *stats->datasets);
-    for (size_t v = 0; v < count; v++) {
-        if (!plan->census.variables[v].omitted) {
-            stats->datasets[v] = sk_h5_dataset(&stats->file, plan->census.variables[v].name);
-        }
-    }
-    stats->datasets[count] = plan->counts_flow ? sk_h5_dataset(&stats->file, "flow") : 0;
-    stats->datasets[count + 1] = sk_h5_dataset(&stats->file, "rows_done");
 }
 
 void sk_stats_close(sk_stats *stats)
 {
-    for (size_t v = 0; stats->datasets && v < stats->share->plan->census.count + 2; v++) {
-        sk_h5_done(&stats->file, stats->datasets[v]);
+    for (size_t v = 0; stats->series && v < sk_series_count(stats->share->plan); v++) {
+        sk_h5_done(&stats->file, stats->series[v].dataset);
     }
+    sk_h5_done(&stats->file, stats->done);
     sk_h5_close(&stats->file);
     sk_team_free(&stats->writers);
-    free(stats->datasets);
+    free(stats->series);
+    free(stats->sums);
     *stats = (sk_stats){0};
+}
+
+void sk_stats_gather_sums(const sk_stats *stats, sk_buffer *out)
+{
+    if (!stats->share) {
+        return;
+    }
+    const sk_plan *plan = stats->share->plan;
+    size_t size = sk_series_count(plan) * sizeof *stats->sums;
+    sk_series_sums *sums = sk_copy(stats->sums, size);
+    MPI_Allreduce(MPI_IN_PLACE, sums, (int)(size / sizeof(uint64_t)), MPI_UINT64_T, MPI_SUM,
+                  stats->share->team->comm);
+    for (size_t v = 0; v < sk_series_count(plan); v++) {
+        sk_series series = sk_series_at(plan, v);
+        if (series.name) {
+            sums[v].name = sk_series_key(&series);
+            sk_buffer_add(out, &sums[v], sizeof *sums);
+        }
+    }
+    free(sums);
 }
 
 /* A writer's islands with their new rows. */
 typedef struct {
     uint32_t first, end;
     size_t rows;
+    bool closes; /* the last of them is the closing row */
     double *received;
     const double **islands; /* where each one's rows start */
 } batch;
@@ -185,55 +219,63 @@ static void *put_values(void *to, sk_number type, const double *values, size_t c
     return (char *)to + count * (type == SK_I32 ? sizeof(int32_t) : sizeof(int64_t));
 }
 
-/* Writes one variable of the census; or, for NULL, the flows that follow the census in a row. */
-static void write_variable(sk_stats *stats, const batch *mine, const sk_variable *variable,
-                           hid_t dataset)
+/* An island's row holds the variables of the census, and then its flows. */
+static void write_series(sk_stats *stats, const batch *mine, size_t index)
 {
     const sk_plan *plan = stats->share->plan;
-    sk_box box = {2, {mine->rows, sk_plan_flows(plan, mine->first, mine->end)}};
-    if (variable) {
-        box = sk_stats_box(&plan->census, variable, mine->rows, mine->end - mine->first);
-    }
-    box.start[0] = (hsize_t)stats->rows_done;
+    const sk_variable *variable =
+        index < plan->census.count ? &plan->census.variables[index] : NULL;
+    sk_series series = sk_series_at(plan, index);
+    sk_box box = sk_series_rows(&series, stats->rows_done, (int64_t)mine->rows);
     box.start[1] = variable ? mine->first : sk_plan_flows(plan, 0, mine->first);
-    sk_number type = variable ? variable->type : SK_I64;
+    box.count[1] = variable ? mine->end - mine->first : sk_plan_flows(plan, mine->first, mine->end);
     size_t offset = variable ? variable->offset : plan->census.width;
+    size_t before = box.start[1] * (variable ? variable->width : 1);
+    size_t count = sk_box_size(box) / mine->rows;
     void *values = sk_resize(NULL, sk_box_size(box), sizeof(double));
     void *next = values;
     for (size_t row = 0; row < mine->rows; row++) {
+        void *start = next;
         for (uint32_t i = mine->first; i < mine->end; i++) {
             size_t width = sk_plan_row_width(plan, i);
-            next = put_values(next, type, mine->islands[i - mine->first] + row * width + offset,
-                              variable ? variable->width : width - offset);
+            next =
+                put_values(next, series.type, mine->islands[i - mine->first] + row * width + offset,
+                           variable ? variable->width : width - offset);
         }
+        size_t number = box.start[0] + row;
+        if ((int64_t)number < stats->series[index].missing_rows) {
+            sk_series_fill_missing(series.type, start, count);
+        }
+        sk_series_sums *sums = &stats->sums[index];
+        *(mine->closes && row + 1 == mine->rows ? &sums->closing : &sums->rows) +=
+            sk_series_sum(series.type, start, count, number * sk_box_size(series.row) + before);
     }
-    sk_h5_write(&stats->file, dataset, type, box, values);
+    sk_h5_write(&stats->file, stats->series[index].dataset, series.type, box, values);
     free(values);
 }
 
 static void write_batch(sk_stats *stats, const batch *mine, int64_t rows)
 {
-    const sk_census *census = &stats->share->plan->census;
-    for (size_t v = 0; v <= census->count; v++) {
-        if (stats->datasets[v] > 0) {
-            write_variable(stats, mine, v < census->count ? &census->variables[v] : NULL,
-                           stats->datasets[v]);
+    for (size_t v = 0; v < sk_series_count(stats->share->plan); v++) {
+        if (stats->series[v].dataset > 0) {
+            write_series(stats, mine, v);
         }
     }
     sk_h5_flush(&stats->file);
     MPI_Barrier(stats->writers.comm); /* a writer that failed never gets here */
     if (stats->writer == 0) {
-        sk_h5_write(&stats->file, stats->datasets[census->count + 1], SK_I64, (sk_box){0}, &rows);
+        sk_h5_write(&stats->file, stats->done, SK_I64, (sk_box){0}, &rows);
     }
     sk_h5_flush(&stats->file);
 }
 
-double sk_stats_commit(sk_stats *stats, int64_t rows)
+double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes)
 {
+    rows += closes;
     if (rows == stats->rows_done) {
         return 0;
     }
-    batch mine = {.rows = (size_t)(rows - stats->rows_done)};
+    batch mine = {.rows = (size_t)(rows - stats->rows_done), .closes = closes};
     if (stats->writer >= 0) {
         mine.first = first_island(stats, stats->writer);
         mine.end = first_island(stats, stats->writer + 1);

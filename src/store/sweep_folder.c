@@ -1,10 +1,14 @@
-/* A claim is a lock on one byte of an empty file. The byte is given by the task's seed, which stays
- * the same when the sweep grows; byte 0 guards the index. */
+/* Claims, and the bytes that are locked, go by the task's seed, which stays the same when the sweep
+ * grows. */
 #include "store/sweep_folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -16,7 +20,7 @@ static const char *within(sk_sweep_folder *folder, const char *name)
 
 void sk_sweep_folder_init(sk_sweep_folder *folder, const char *root)
 {
-    *folder = (sk_sweep_folder){.claims = -1};
+    *folder = (sk_sweep_folder){.claims = -1, .since = sk_claim_clock()};
     folder->root = sk_arena_keep(&folder->arena, sk_copy_text(root));
     folder->sweep = within(folder, SK_SWEEP_FILE);
     folder->runs = within(folder, "runs.csv");
@@ -25,6 +29,7 @@ void sk_sweep_folder_init(sk_sweep_folder *folder, const char *root)
 
 void sk_sweep_folder_free(sk_sweep_folder *folder)
 {
+    sk_claim_release(&folder->claim);
     if (folder->claims >= 0) {
         close(folder->claims);
     }
@@ -98,26 +103,68 @@ static sk_status update(const char *path, const sk_buffer *text, sk_error *error
     return file_holds(path, text) ? SK_OK : sk_file_write(path, text->data, text->size, error);
 }
 
-sk_status sk_sweep_folder_index(const sk_sweep_folder *folder, const sk_design *design,
+static sk_status take_claim(sk_sweep_folder *folder, const char *name, sk_error *error)
+{
+    char *stem = sk_format("%s/.claim-%s", folder->root, name);
+    sk_status status = sk_claim_take(&folder->claim, stem, folder->since, error);
+    free(stem);
+    return folder->claim.stem ? sk_claim_settle(&folder->claim, error) : status;
+}
+
+/* The tasks of an array all come here at once, and all but the first find it done. */
+sk_status sk_sweep_folder_index(sk_sweep_folder *folder, const sk_design *design,
                                 const sk_buffer *sweep, sk_error *error)
 {
     sk_buffer runs = {0};
     sk_design_tabulate(design, &runs);
-    lock_byte(folder, F_OFD_SETLKW, F_WRLCK, 0);
-    sk_status status = update(folder->sweep, sweep, error);
-    status = status == SK_OK ? update(folder->runs, &runs, error) : status;
-    lock_byte(folder, F_OFD_SETLK, F_UNLCK, 0);
+    sk_status status = SK_OK;
+    while (status == SK_OK &&
+           !(file_holds(folder->sweep, sweep) && file_holds(folder->runs, &runs))) {
+        status = take_claim(folder, "index", error);
+        if (status == SK_OK && folder->claim.stem) {
+            status = update(folder->sweep, sweep, error);
+            status = status == SK_OK ? update(folder->runs, &runs, error) : status;
+            break;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    }
+    sk_claim_release(&folder->claim);
     sk_buffer_free(&runs);
     return status;
 }
 
-bool sk_sweep_folder_claim(const sk_sweep_folder *folder, const sk_task *task)
+sk_status sk_sweep_folder_claim(sk_sweep_folder *folder, const sk_task *task, bool *claimed,
+                                sk_error *error)
 {
-    return lock_byte(folder, F_OFD_SETLK, F_WRLCK, task->seed + 1) ||
-           (errno != EAGAIN && errno != EACCES);
+    *claimed = false;
+    if (!lock_byte(folder, F_OFD_SETLK, F_WRLCK, task->seed + 1) &&
+        (errno == EAGAIN || errno == EACCES)) {
+        return SK_OK;
+    }
+    char name[24];
+    snprintf(name, sizeof name, "%" PRIu64, task->seed);
+    sk_status status = take_claim(folder, name, error);
+    *claimed = folder->claim.stem != NULL;
+    if (!*claimed) {
+        sk_sweep_folder_release(folder, task, true);
+    }
+    return status;
 }
 
-void sk_sweep_folder_release(const sk_sweep_folder *folder, const sk_task *task)
+void sk_sweep_folder_release(sk_sweep_folder *folder, const sk_task *task, bool unlock)
 {
-    lock_byte(folder, F_OFD_SETLK, F_UNLCK, task->seed + 1);
+    sk_claim_release(&folder->claim);
+    if (unlock) {
+        lock_byte(folder, F_OFD_SETLK, F_UNLCK, task->seed + 1);
+    }
+}
+
+sk_status sk_sweep_folder_set_aside(const char *run, char **aside, sk_error *error)
+{
+    *aside = sk_format("%s.set-aside", run);
+    for (int number = 2; sk_file_exists(*aside); number++) {
+        free(*aside);
+        *aside = sk_format("%s.set-aside-%d", run, number);
+    }
+    return rename(run, *aside) == 0 ? SK_OK : sk_file_fail(error, SK_FAILED, "rename", run);
 }

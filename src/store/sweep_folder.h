@@ -4,17 +4,21 @@
 #define SK_STORE_SWEEP_FOLDER_H
 
 #include "config/sweep.h"
+#include "store/claim.h"
 
 #define SK_SWEEP_FILE "sweep.json"
 
 typedef struct {
     const char *root;
     const char *sweep, *runs, *stop;
-    int claims;    /* a descriptor, or -1 */
-    bool can_lock; /* once the claims are open */
+    int claims;     /* a descriptor of the file whose bytes are locked, or -1 */
+    bool can_lock;  /* once that is open */
+    sk_claim claim; /* of the task in hand */
+    double since;   /* when this process began, for judging the claims of others */
     sk_arena arena;
 } sk_sweep_folder;
 
+/* It must not move. */
 void sk_sweep_folder_init(sk_sweep_folder *folder, const char *root);
 
 /* Gives up every claim. */
@@ -30,11 +34,17 @@ bool sk_sweep_folder_holds(const sk_sweep_folder *folder, const sk_buffer *sweep
 sk_status sk_sweep_folder_open(sk_sweep_folder *folder, sk_error *error);
 
 /* Brings sweep.json and runs.csv up to date, taking turns with other processes. */
-sk_status sk_sweep_folder_index(const sk_sweep_folder *folder, const sk_design *design,
+sk_status sk_sweep_folder_index(sk_sweep_folder *folder, const sk_design *design,
                                 const sk_buffer *sweep, sk_error *error);
 
-/* False if another process has the task. A claim ends with the process. */
-bool sk_sweep_folder_claim(const sk_sweep_folder *folder, const sk_task *task);
-void sk_sweep_folder_release(const sk_sweep_folder *folder, const sk_task *task);
+/* Claims one task at a time, unless another process has it. Only the claim keeps two processes out
+ * of one task. A file lock goes with it, which a process may keep afterwards to tell others, as far
+ * as locks reach, not to try a task that has just failed or been stopped. */
+sk_status sk_sweep_folder_claim(sk_sweep_folder *folder, const sk_task *task, bool *claimed,
+                                sk_error *error);
+void sk_sweep_folder_release(sk_sweep_folder *folder, const sk_task *task, bool unlock);
+
+/* Gives a task's run folder another name, which it returns. Release that with free(). */
+sk_status sk_sweep_folder_set_aside(const char *run, char **aside, sk_error *error);
 
 #endif

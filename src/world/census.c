@@ -152,7 +152,7 @@ static void record_plants(const sk_census *census, const sk_island *island, doub
     }
 }
 
-void sk_census_take(const sk_census *census, sk_island *island, double *row)
+void sk_census_take(const sk_census *census, const sk_island *island, double *row)
 {
     for (size_t v = 0; v < census->count; v++) {
         const sk_variable *variable = &census->variables[v];
@@ -160,9 +160,10 @@ void sk_census_take(const sk_census *census, sk_island *island, double *row)
             row[variable->offset + i] = variable->type == SK_F64 ? NAN : 0;
         }
     }
+    row[census->variables[SK_VAR_LAND].offset] = island->grid.land_count;
     record_plants(census, island, row);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
-        sk_population *population = &island->populations[s];
+        const sk_population *population = &island->populations[s];
         const sk_species *species = population->species;
         sheet page = {census, population, row};
         record_tallies(&page);
@@ -173,6 +174,5 @@ void sk_census_take(const sk_census *census, sk_island *island, double *row)
             }
         }
         record_kind(&page, &census->places[s]);
-        sk_population_restart_counts(population);
     }
 }

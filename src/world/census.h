@@ -26,6 +26,7 @@ typedef struct {
     const char *units;
     sk_number type; /* as stored: SK_I32, SK_I64 or SK_F64 */
     sk_axis axes[2];
+    bool is_count;     /* over the ticks since the previous row */
     double *bin_edges; /* of a histogram: SK_BINS + 1 */
     size_t offset;     /* within a row */
     size_t width;
@@ -62,6 +63,7 @@ enum {
     SK_VAR_POISON_MEALS_BY_AGE,
     SK_VAR_ALLELE_COUNT,
     SK_VAR_ANCESTRY,
+    SK_VAR_LAND,
     SK_FIXED_VARIABLES
 };
 
@@ -84,8 +86,8 @@ typedef struct {
 void sk_census_init(sk_census *census, const sk_model *model);
 void sk_census_free(sk_census *census);
 
-/* Fills a row, and restarts the island's counts. It draws nothing and changes no state. */
-void sk_census_take(const sk_census *census, sk_island *island, double *row);
+/* Fills a row. It draws nothing and changes nothing. */
+void sk_census_take(const sk_census *census, const sk_island *island, double *row);
 
 /* Ages and generations have no upper limit, so their bins widen: 0, 1, 2, 3, 4, 6, 8, 12, 16... */
 static inline unsigned sk_widening_bin(uint32_t value)

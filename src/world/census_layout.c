@@ -6,60 +6,56 @@
 #include "base/maths.h"
 #include "world/census.h"
 
-#define BY_SPECIES(name, long_name, units)                                                         \
+#define STATE(name, long_name, units, ...)                                                         \
     {                                                                                              \
         name, long_name, units, SK_I64,                                                            \
         {                                                                                          \
-            SK_AXIS_SPECIES                                                                        \
+            __VA_ARGS__                                                                            \
         }                                                                                          \
+    }
+#define COUNT(name, long_name, units, ...)                                                         \
+    {                                                                                              \
+        name, long_name, units, SK_I64, {__VA_ARGS__}, .is_count = true                            \
     }
 
 /* In the order of the SK_VAR names. */
 static const sk_variable FIXED[] = {
-    BY_SPECIES("population", "creatures alive", "creatures"),
-    BY_SPECIES("natives", "creatures alive that were born here", "creatures"),
-    BY_SPECIES("energy_total", "energy of all creatures alive", "energy"),
-    BY_SPECIES("last_alive", "last tick at which any lived here, or -1", "ticks"),
-    BY_SPECIES("births", "births since the previous row", "creatures"),
-    BY_SPECIES("births_to_immigrants", "births to mothers born elsewhere", "creatures"),
-    BY_SPECIES("introduced", "founders and others put on the island", "creatures"),
-    BY_SPECIES("deaths", "deaths on land since the previous row", "creatures"),
-    BY_SPECIES("deaths_age", "deaths of old age", "creatures"),
-    BY_SPECIES("deaths_starvation", "deaths from hunger or thirst", "creatures"),
-    BY_SPECIES("deaths_poison", "deaths from eating poison", "creatures"),
-    BY_SPECIES("deaths_attack", "deaths from attack", "creatures"),
-    BY_SPECIES("deaths_crowding", "deaths from lack of room", "creatures"),
-    BY_SPECIES("deaths_disease", "deaths from disease", "creatures"),
-    BY_SPECIES("deaths_event", "deaths ordered by an event", "creatures"),
-    BY_SPECIES("emigrants", "departures from here since the previous row", "creatures"),
-    BY_SPECIES("lost_at_sea", "emigrants from here that died at sea", "creatures"),
-    BY_SPECIES("at_sea", "emigrants from here still under way", "creatures"),
-    BY_SPECIES("immigrants", "creatures that landed here alive", "creatures"),
-    BY_SPECIES("turned_away", "arrivals that found no room, and died", "creatures"),
-    BY_SPECIES("creature_steps", "ticks lived by creatures since the previous row", "steps"),
-    {"plants", "plants standing", "plants", SK_I64, {SK_AXIS_PLANT}},
-    {"plant_energy", "energy in the plants standing", "energy", SK_I64, {SK_AXIS_PLANT}},
-    {"meals",
-     "plants eaten since the previous row",
-     "meals",
-     SK_I64,
-     {SK_AXIS_SPECIES, SK_AXIS_PLANT}},
-    {"meals_by_age",
-     "plants eaten, by the eater's age",
-     "meals",
-     SK_I64,
-     {SK_AXIS_SPECIES, SK_AXIS_AGE_CLASS}},
-    {"poison_meals_by_age",
-     "poisonous plants eaten, by the eater's age",
-     "meals",
-     SK_I64,
-     {SK_AXIS_SPECIES, SK_AXIS_AGE_CLASS}},
+    STATE("population", "creatures alive", "creatures", SK_AXIS_SPECIES),
+    STATE("natives", "creatures alive that were born here", "creatures", SK_AXIS_SPECIES),
+    STATE("energy_total", "energy of all creatures alive", "energy", SK_AXIS_SPECIES),
+    STATE("last_alive", "last tick at which any lived here, or -1", "ticks", SK_AXIS_SPECIES),
+    COUNT("births", "births since the previous row", "creatures", SK_AXIS_SPECIES),
+    COUNT("births_to_immigrants", "births to mothers born elsewhere", "creatures", SK_AXIS_SPECIES),
+    COUNT("introduced", "founders and others put on the island", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths", "deaths on land since the previous row", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_age", "deaths of old age", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_starvation", "deaths from hunger or thirst", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_poison", "deaths from eating poison", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_attack", "deaths from attack", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_crowding", "deaths from lack of room", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_disease", "deaths from disease", "creatures", SK_AXIS_SPECIES),
+    COUNT("deaths_event", "deaths ordered by an event", "creatures", SK_AXIS_SPECIES),
+    COUNT("emigrants", "departures from here since the previous row", "creatures", SK_AXIS_SPECIES),
+    COUNT("lost_at_sea", "emigrants from here that died at sea", "creatures", SK_AXIS_SPECIES),
+    STATE("at_sea", "emigrants from here still under way", "creatures", SK_AXIS_SPECIES),
+    COUNT("immigrants", "creatures that landed here alive", "creatures", SK_AXIS_SPECIES),
+    COUNT("turned_away", "arrivals that found no room, and died", "creatures", SK_AXIS_SPECIES),
+    COUNT("creature_steps", "ticks lived by creatures since the previous row", "steps",
+          SK_AXIS_SPECIES),
+    STATE("plants", "plants standing", "plants", SK_AXIS_PLANT),
+    STATE("plant_energy", "energy in the plants standing", "energy", SK_AXIS_PLANT),
+    COUNT("meals", "plants eaten since the previous row", "meals", SK_AXIS_SPECIES, SK_AXIS_PLANT),
+    COUNT("meals_by_age", "plants eaten, by the eater's age", "meals", SK_AXIS_SPECIES,
+          SK_AXIS_AGE_CLASS),
+    COUNT("poison_meals_by_age", "poisonous plants eaten, by the eater's age", "meals",
+          SK_AXIS_SPECIES, SK_AXIS_AGE_CLASS),
     {"allele_count", "copies of allele 1", "copies", SK_I32, {SK_AXIS_SPECIES, SK_AXIS_MARKER}},
     {"ancestry",
      "mean share of ancestry from each labelled group",
      "1",
      SK_F64,
      {SK_AXIS_SPECIES, SK_AXIS_LABEL}},
+    {"land", "cells of land", "cells", SK_I32},
 };
 _Static_assert(SK_COUNT(FIXED) == SK_FIXED_VARIABLES, "a row for each name");
 
@@ -153,11 +149,9 @@ static void add_species(sk_census *census, const sk_species *species, sk_census_
     }
     for (uint32_t i = 0; i < species->statistic_count; i++) {
         const sk_statistic *statistic = &species->statistics[i];
-        sk_variable variable = {statistic->name,
-                                statistic->help,
-                                statistic->unit,
-                                statistic->type == SK_COUNTER ? SK_I64 : SK_F64,
-                                {SK_AXIS_SPECIES}};
+        sk_variable variable = {statistic->name,   statistic->help,
+                                statistic->unit,   statistic->type == SK_COUNTER ? SK_I64 : SK_F64,
+                                {SK_AXIS_SPECIES}, statistic->type == SK_COUNTER};
         places->statistics[i] = add(census, variable);
     }
 }

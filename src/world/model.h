@@ -6,8 +6,8 @@
 #include "world/habitat.h"
 #include "world/species.h"
 
-/* Rises whenever a change alters trajectories. Golden digests in the tests pin it. */
-enum { SK_MODEL_VERSION = 1 };
+/* Rises whenever a change alters digests. Golden digests in the tests pin it. */
+enum { SK_MODEL_VERSION = 2 };
 
 enum { SK_MOST_ISLANDS = 1000000, SK_MOST_LABELS = 64 };
 

@@ -30,7 +30,8 @@ static inline unsigned sk_age_class(uint32_t age)
     return age_class < SK_AGE_CLASSES ? age_class : SK_AGE_CLASSES - 1;
 }
 
-/* Counts since the previous sample. All are int64_t, so they can be handled as one array. */
+/* Counts since the previous sample. All are int64_t, so they can be handled as one array. counts.c
+ * names each for checkpoints; a list among them may grow only at its end. */
 typedef struct {
     int64_t births, births_to_immigrants, introduced;
     int64_t deaths[SK_CAUSES];

@@ -81,7 +81,8 @@ extern const sk_field sk_species_fields[];
 sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error);
 
 /* For `configure`: adds the statistic KIND_NAME. They are numbered from 0 in the order declared.
- * `help` and `unit` must outlive the run. */
+ * `help` and `unit` must outlive the run. Checkpoints of format 1 hold counters by position, so a
+ * kind that they know declares any new statistic after its old ones. */
 uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const char *name,
                             const char *unit, const char *help);
 

@@ -5,8 +5,6 @@
 #include "base/maths.h"
 #include "world/creature.h"
 
-#define LARGEST_ID 9007199254740992.0
-
 void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec)
 {
     static const char *const names[SK_SECTIONS] = {"genome", "learned", "state"};
@@ -23,7 +21,7 @@ static inline __attribute__((always_inline)) void visit_id(sk_codec *codec, cons
     if (codec->mode == SK_TO_JSON && *id == SK_NOBODY) {
         sk_visit_note(codec, name, NULL);
     } else {
-        SK_VISIT(codec, name, id, SK_NOBODY, LARGEST_ID);
+        SK_VISIT(codec, name, id, SK_NOBODY, SK_LARGEST_ID);
     }
 }
 
@@ -201,10 +199,9 @@ static void visit_population(sk_population *population, sk_codec *codec)
 void sk_island_visit(sk_island *island, sk_codec *codec)
 {
     const sk_model *model = island->model;
-    uint32_t version = SK_PACKED_VERSION;
-    SK_VISIT(codec, "packed_version", &version, 1, SK_PACKED_VERSION);
+    SK_VISIT(codec, "packed_version", &codec->version, 1, SK_PACKED_VERSION);
     SK_VISIT(codec, "tick", &island->tick, 0, SK_MOST_TICKS);
-    SK_VISIT(codec, "serial", &island->serial, 0, LARGEST_ID / model->island_count);
+    SK_VISIT(codec, "serial", &island->serial, 0, SK_LARGEST_ID / model->island_count);
     for (int i = 0; i < SK_STREAMS; i++) {
         uint64_t *state = island->streams[i].state;
         sk_visit_bits(codec, "stream", state, 256);
@@ -220,27 +217,5 @@ void sk_island_visit(sk_island *island, sk_codec *codec)
     }
     if (sk_codec_reads(codec)) {
         island->weather = sk_weather_at(&island->world.climate, island->tick);
-    }
-}
-
-void sk_visit_counts(sk_codec *codec, const char *name, int64_t *counts, size_t count)
-{
-    uint32_t stored = (uint32_t)count;
-    SK_VISIT(codec, name, &stored, 0, UINT32_MAX);
-    for (uint32_t i = 0; i < stored && !codec->failed; i++) {
-        int64_t unused = 0;
-        SK_VISIT(codec, name, i < count ? &counts[i] : &unused, -LARGEST_ID, LARGEST_ID);
-    }
-}
-
-void sk_island_visit_tallies(sk_island *island, sk_codec *codec)
-{
-    for (uint32_t s = 0; s < island->model->species_count; s++) {
-        sk_population *population = &island->populations[s];
-        SK_VISIT_ARRAY(codec, "tallies", (int64_t *)&population->tallies,
-                       sizeof(sk_tallies) / sizeof(int64_t), 0, LARGEST_ID);
-        SK_VISIT(codec, "last_alive", &population->last_alive, -1, SK_MOST_TICKS);
-        sk_visit_counts(codec, "counters", population->counters,
-                        population->species->statistic_count);
     }
 }

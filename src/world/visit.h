@@ -5,9 +5,8 @@
 
 #include "world/island.h"
 
-/* Rises whenever the packed form changes. Readers must go on taking the older ones. See "Storage"
- * in docs/architecture.md for what must rise with it. */
-enum { SK_PACKED_VERSION = 1 };
+/* 2^53, up to which JSON and the statistics hold whole numbers exactly. */
+#define SK_LARGEST_ID 9007199254740992.0
 
 /* Visits one section of a mind as an object named "genome", "learned" or "state". */
 void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec);
@@ -19,13 +18,8 @@ void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec
 /* Adds a creature as one line of JSON. */
 void sk_creature_print(sk_population *population, uint32_t slot, sk_buffer *out);
 
-/* All that decides the island's future, given its settings. Reading needs a new island. */
+/* All that decides the island's future, given its settings. Reading needs a new island, and sets
+ * the codec's version to the one that was stored. */
 void sk_island_visit(sk_island *island, sk_codec *codec);
-
-/* The counts since the previous sample. */
-void sk_island_visit_tallies(sk_island *island, sk_codec *codec);
-
-/* Counts whose number may differ when they are read, as it may in a branch, which restarts them. */
-void sk_visit_counts(sk_codec *codec, const char *name, int64_t *counts, size_t count);
 
 #endif

@@ -31,8 +31,8 @@ BUILD = ROOT / "build" / "simulated"
 STAND_INS = sorted((ROOT / "tests" / "benchmarks" / "simulated").glob("*.c"))
 REAL = {
     "parallel": "agreement exchange placement share team",
-    "run": "balance journal loop pacer records run stop timing",
-    "store": "checkpoint_write folder lineage lock stats_commit stats_create",
+    "run": "balance journal loop ownership pacer records run stop timing",
+    "store": "checkpoint_write claim folder lineage lock stats_commit stats_layout",
 }
 
 REAL_ISLANDS, BURN_IN, TRACED, TICKS_A_ROW = 8, 3000, 2000, 10

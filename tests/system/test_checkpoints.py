@@ -16,6 +16,7 @@ from harness import (
     assert_rows_are_right,
     assert_same_run,
     checkpoints,
+    contents,
     simulate,
     skerry,
     small_disk,
@@ -47,10 +48,6 @@ def ticks_of(run):
     return [int(path.stem.removeprefix("tick-")) for path in checkpoints(run.folder)]
 
 
-def snapshot_of(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def test_the_newest_and_the_archived_are_kept(reference, tmp_path):
     assert ticks_of(reference) == [250, 300]
     run = simulate(
@@ -74,10 +71,10 @@ def test_a_checkpoint_has_no_trace_of_ranks(reference, tmp_path):
 
 
 def test_resuming_a_finished_run_does_nothing_and_says_so(copy):
-    before = snapshot_of(copy.folder)
+    before = contents(copy.folder)
     assert "nothing to do" in skerry("resume", copy.folder, ranks=2).stdout
     assert "at tick 300 already" in skerry("resume", copy.folder, "--ticks", 9, status=2).stderr
-    assert snapshot_of(copy.folder) == before
+    assert contents(copy.folder) == before
 
 
 @pytest.mark.parametrize("lost", [["checkpoints"], ["checkpoints", "stats.h5"]])
@@ -85,12 +82,6 @@ def test_a_run_with_no_checkpoint_resumes_from_the_start(copy, reference, lost):
     subprocess.run(["rm", "-r", *lost], cwd=copy.folder, check=True)
     assert copy.inspect()["status"] == "interrupted"
     assert_same_run(copy.resume(ranks=2), reference)
-
-
-def test_lost_statistics_are_not_made_good_by_dropping_checkpoints(copy):
-    (copy.folder / "stats.h5").unlink()
-    assert "stats.h5" in skerry("resume", copy.folder, "--ticks", 400, status=2).stderr
-    assert ticks_of(copy) == [250, 300]
 
 
 @pytest.mark.sanitize
@@ -113,7 +104,7 @@ def flip(path, offset, bit):
         file.write(bytes([byte ^ 1 << bit]))
 
 
-@pytest.mark.parametrize("dataset", ["islands", "index", "config", "checksum"])
+@pytest.mark.parametrize("dataset", ["islands", "index", "config", "statistics", "checksum"])
 def test_a_flipped_bit_in_any_dataset_is_caught(copy, reference, dataset):
     newest = checkpoints(copy.folder)[-1]
     with h5py.File(newest) as file:
@@ -150,9 +141,9 @@ def test_with_every_checkpoint_damaged_the_run_starts_again(copy, reference):
 def test_a_newer_format_is_refused_and_left_alone(copy):
     with h5py.File(checkpoints(copy.folder)[-1], "r+") as file:
         file.attrs["format_version"] = 99
-    before = snapshot_of(copy.folder)
+    before = contents(copy.folder)
     assert "from a newer Skerry" in skerry("resume", copy.folder, "--ticks", 400, status=2).stderr
-    assert snapshot_of(copy.folder) == before
+    assert contents(copy.folder) == before
 
 
 @pytest.mark.parametrize("spare", [50_000, 400_000])
@@ -184,18 +175,18 @@ def resume_without_privilege(run):
 
 @pytest.mark.parametrize("closed", ["checkpoints", "checkpoints/tick-0000000300.h5"])
 def test_a_checkpoint_that_cannot_be_read_is_not_taken_for_a_damaged_one(copy, closed):
-    before = snapshot_of(copy.folder)
+    before = contents(copy.folder)
     (copy.folder / closed).chmod(0)
     assert "Permission denied" in resume_without_privilege(copy).stderr
     (copy.folder / closed).chmod(0o755)
-    assert snapshot_of(copy.folder) == before
+    assert contents(copy.folder) == before
 
 
 def test_resume_leaves_a_folder_that_is_no_run_alone(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps(CONFIG))
-    before = snapshot_of(tmp_path)
+    before = contents(tmp_path)
     assert "holds no run" in skerry("resume", tmp_path, status=2).stderr
-    assert snapshot_of(tmp_path) == before
+    assert contents(tmp_path) == before
 
 
 def test_an_edited_config_is_neither_obeyed_nor_reverted(copy):
@@ -222,7 +213,7 @@ def branch(reference, folder, *options, **how):
 
 @pytest.mark.sanitize
 def test_a_branch_starts_from_all_of_its_parents_state(reference, tmp_path):
-    before = snapshot_of(reference.folder)
+    before = contents(reference.folder)
     run = branch(reference, tmp_path / "branch", changes={"migration.topology": "line"})
     assert run.config["parent"] == {"tick": 300, "digest": reference.digest}
     assert run.stats["tick"][0] == 300
@@ -231,7 +222,7 @@ def test_a_branch_starts_from_all_of_its_parents_state(reference, tmp_path):
     assert run.stats["at_sea"][0].sum() > 0
     assert_ledgers_balance(run.stats)
     assert Run(checkpoints(run.folder)[0]).creatures() == reference.creatures()
-    assert snapshot_of(reference.folder) == before
+    assert contents(reference.folder) == before
 
 
 def test_branches_differ_by_seed_and_not_by_ranks_or_restarts(reference, tmp_path):

@@ -69,7 +69,11 @@ def check_ending(kind, status, output, folder):
 
 def contents(folder):
     """What a resume depends on. Folders that agree in this need only one of them resumed."""
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != "run.log")
+    files = (
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not path.name.startswith(("run.log", ".claim"))
+    )
     return hash(frozenset((path.relative_to(folder), path.read_bytes()) for path in files))
 
 

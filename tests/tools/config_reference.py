@@ -21,12 +21,13 @@ INTRODUCTION = """\
 A config is JSON, and may have `//` and `/* */` comments. This is a whole one:
 
 ```json
-{"species": {"grazer": {"kind": "blocks"}}}
+{"version": 2, "species": {"grazer": {"kind": "blocks"}}}
 ```
 
 `--set PATH=VALUE` changes one key. `skerry check CONFIG` prints a config with every default
 filled in, and `skerry schema` prints this reference as a JSON Schema for editors. A file is named
 relative to the file that names it. A key marked *live* can be changed by an [event](events.md).
+The defaults are those of version 1; [version 2](compatibility.md#config-versions) changes a few.
 """
 
 # Title, where the keys sit, and their definition.

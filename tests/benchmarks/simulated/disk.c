@@ -26,6 +26,11 @@ hid_t sk_h5_dataset(sk_h5 *file, const char *name)
     return 1;
 }
 
+bool sk_h5_has_attribute(sk_h5 *file, hid_t object, const char *name)
+{
+    return false;
+}
+
 void sk_h5_flush(sk_h5 *file)
 {
     spend(SECONDS_A_SYNC);
@@ -46,7 +51,7 @@ void sk_h5_close(sk_h5 *file)
 void sk_h5_close_reserving(sk_h5 *file)
 {
 }
-void sk_h5_publish(sk_h5 *file, const char *path, const sk_team *team)
+void sk_h5_finish(sk_h5 *file, const sk_team *team)
 {
 }
 // NOLINTEND(misc-unused-parameters)

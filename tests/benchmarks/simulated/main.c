@@ -83,6 +83,12 @@ WRAP(void, sk_exchange_load, (sk_exchange * exchange, sk_buffer *migrants))
     __real_sk_exchange_load(exchange, migrants);
 }
 
+WRAP(sk_status, sk_file_publish, (const char *from, const char *to, sk_error *error))
+{
+    (void)from, (void)to, (void)error;
+    return SK_OK;
+}
+
 WRAP(double, sk_pacer_finish, (sk_pacer * pacer))
 {
     seen.stopped = MPI_Wtime();
@@ -125,7 +131,7 @@ int main(int argc, char **argv)
         sk_fatal("%s", error.message);
     }
     sk_running_found(&run);
-    if (sk_running_advance(&run, 0, &error) != SK_STOPPED) {
+    if (sk_running_advance(&run, 0, NULL, &error) != SK_STOPPED) {
         sk_fatal("the run did not stop for its signal");
     }
     report(&run);

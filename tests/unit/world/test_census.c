@@ -85,7 +85,7 @@ TEST(each_species_and_plant_has_its_own_place)
     fixture_close(world);
 }
 
-TEST(a_census_restarts_the_counts_and_changes_no_state)
+TEST(a_census_reports_the_counts_and_changes_nothing)
 {
     fixture *world = meadow("");
     hare(world, fixture_add(world, HARE, 0, 0))->energy = 2;
@@ -97,7 +97,7 @@ TEST(a_census_restarts_the_counts_and_changes_no_state)
     CU_ASSERT(*VALUES("deaths_starvation") == 1 && *VALUES("creature_steps") == 7);
     CU_ASSERT(*VALUES("blocks_brain_updates") == 14 && *VALUES("parent_age_mean") == 1);
     row = take(world);
-    CU_ASSERT(*VALUES("births") == 0 && *VALUES("blocks_brain_updates") == 0);
+    CU_ASSERT(*VALUES("births") == 1 && *VALUES("blocks_brain_updates") == 14);
     CU_ASSERT(*VALUES("population") == 2 && fixture_digest(world) == digest);
     fixture_close(world);
 }

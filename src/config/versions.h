@@ -1,0 +1,10 @@
+/* What a config's `version` means: a short list of other defaults, and nothing else. */
+#ifndef SK_CONFIG_VERSIONS_H
+#define SK_CONFIG_VERSIONS_H
+
+#include "base/json.h"
+
+/* Adds the defaults of the config's version, wherever it does not give a value itself. */
+void sk_version_fill_defaults(cJSON *config);
+
+#endif

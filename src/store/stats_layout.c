@@ -1,0 +1,168 @@
+#include "store/stats_layout.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/maths.h"
+
+/* The first row is at the first multiple of output.every that the run reaches. */
+static int64_t first_row(const sk_config *config)
+{
+    return (config->parent.tick + (int64_t)config->output.every - 1) / config->output.every;
+}
+
+int64_t sk_stats_rows(const sk_config *config, int64_t tick)
+{
+    return config->output.every > 0 ? tick / config->output.every - first_row(config) + 1 : 0;
+}
+
+bool sk_stats_closes(const sk_config *config)
+{
+    return config->output.last_tick && sk_config_ends_between_rows(config);
+}
+
+int64_t sk_stats_all_rows(const sk_config *config)
+{
+    return sk_stats_rows(config, config->plan.ticks) + sk_stats_closes(config);
+}
+
+double sk_stats_size(const sk_config *config)
+{
+    const sk_plan *plan = &config->plan;
+    double row = sizeof(int64_t); /* its tick */
+    for (size_t v = 0; v < sk_series_count(plan); v++) {
+        sk_series series = sk_series_at(plan, v);
+        row += series.name ? (series.type == SK_I32 ? 4 : 8) * (double)sk_box_size(series.row) : 0;
+    }
+    return row * (double)sk_stats_all_rows(config) + 1000.0 * (double)plan->census.count;
+}
+
+size_t sk_series_count(const sk_plan *plan)
+{
+    return plan->census.count + 1;
+}
+
+sk_series sk_series_at(const sk_plan *plan, size_t index)
+{
+    uint32_t islands = plan->model.island_count;
+    if (index == plan->census.count) {
+        return (sk_series){plan->counts_flow ? "flow" : NULL, SK_I64, true,
+                           (sk_box){2, {1, sk_plan_flows(plan, 0, islands)}}};
+    }
+    const sk_variable *variable = &plan->census.variables[index];
+    sk_box row = {2, {1, islands}};
+    for (int i = 0; i < 2 && variable->axes[i] != SK_AXIS_NONE; i++) {
+        row.count[row.rank++] = plan->census.axis_sizes[variable->axes[i]];
+    }
+    return (sk_series){variable->omitted ? NULL : variable->name, variable->type,
+                       variable->is_count, row};
+}
+
+sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count)
+{
+    sk_box box = series->row;
+    box.start[0] = (hsize_t)first;
+    box.count[0] = (hsize_t)count;
+    return box;
+}
+
+int64_t sk_series_rows_at_once(const sk_series *series)
+{
+    return SK_STATS_PIECE / sk_max(1, (int64_t)sk_box_size(series->row)) + 1;
+}
+
+int64_t sk_series_missing_rows(sk_h5 *file, hid_t dataset)
+{
+    return sk_h5_has_attribute(file, dataset, SK_MISSING_ROWS)
+               ? sk_h5_get_integer(file, dataset, SK_MISSING_ROWS)
+               : 0;
+}
+
+void sk_series_fill_missing(sk_number type, void *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (type == SK_F64) {
+            ((double *)values)[i] = NAN;
+        } else if (type == SK_I64) {
+            ((int64_t *)values)[i] = -1;
+        } else {
+            ((int32_t *)values)[i] = -1;
+        }
+    }
+}
+
+/* Every step can be undone and the weight is odd, so any change to one value changes the sum. */
+static inline uint64_t term(uint64_t bits, uint64_t place)
+{
+    bits = (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return (bits ^ bits >> 29) * (2 * place + 1);
+}
+
+uint64_t sk_series_sum(sk_number type, const void *values, size_t count, uint64_t first)
+{
+    uint64_t missing = type == SK_F64 ? UINT64_C(0x7ff8000000000000) : UINT64_MAX;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t bits = 0;
+        if (type == SK_I32) {
+            bits = ((const int32_t *)values)[i];
+        } else {
+            memcpy(&bits, (const char *)values + i * sizeof bits, sizeof bits);
+        }
+        sum += term((uint64_t)bits ^ missing, first + i);
+    }
+    return sum;
+}
+
+uint64_t sk_series_key(const sk_series *series)
+{
+    return sk_hash(series->name, strlen(series->name), 0);
+}
+
+sk_coordinate sk_coordinate_at(const sk_config *config, int which)
+{
+    static const sk_coordinate all[SK_COORDINATES] = {
+        {"tick", "tick", "ticks"},
+        {"species", "species, as numbered in species_names", "1"},
+        {"plant", "plant, as numbered in plant_names", "1"},
+        {"marker", "marker", "1"},
+        {"label", "labelled group, as numbered in label_names", "1"},
+        {"age_class", "least age in the class", "ticks"},
+        {"bin", "histogram bin, as in each variable's bin_edges", "1"},
+        {"island", "island, as numbered in island_names", "1"},
+        {"route", "route, from route_from to route_to", "1"},
+        {"route_from", "island where the route starts", "1"},
+        {"route_to", "island where the route ends", "1"},
+    };
+    const sk_plan *plan = &config->plan;
+    sk_coordinate coordinate = all[which];
+    if (which == SK_TICKS) {
+        coordinate.length = (size_t)sk_stats_all_rows(config);
+    } else if (which < SK_AXES) {
+        coordinate.length = plan->census.axis_sizes[which];
+    } else if (which == SK_ISLANDS) {
+        coordinate.length = plan->model.island_count;
+    } else {
+        coordinate.length = sk_plan_flows(plan, 0, plan->model.island_count);
+        coordinate.name = which == SK_ROUTES || plan->counts_flow ? coordinate.name : NULL;
+    }
+    return coordinate;
+}
+
+int64_t sk_coordinate_value(const sk_config *config, int which, size_t index)
+{
+    switch (which) {
+    case SK_TICKS:
+        return sk_min((first_row(config) + (int64_t)index) * config->output.every,
+                      config->plan.ticks);
+    case SK_AXIS_AGE_CLASS:
+        return index > 0 ? INT64_C(8) << index : 0;
+    case SK_ROUTES_FROM:
+        return sk_route_at(&config->plan.routes, index).from;
+    case SK_ROUTES_TO:
+        return sk_route_at(&config->plan.routes, index).to;
+    default:
+        return (int64_t)index;
+    }
+}

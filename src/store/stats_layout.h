@@ -1,0 +1,83 @@
+/* What stats.h5 holds for a config: its rows, the datasets that gain them, and those that are
+ * written once. */
+#ifndef SK_STORE_STATS_LAYOUT_H
+#define SK_STORE_STATS_LAYOUT_H
+
+#include "config/config.h"
+#include "store/h5.h"
+
+#define SK_STATS_FORMAT "Skerry statistics"
+
+/* How many multiples of output.every a run has passed once it has reached this tick. */
+int64_t sk_stats_rows(const sk_config *config, int64_t tick);
+
+/* Whether the last tick gets a closing row after those. A resume to a later tick drops it. */
+bool sk_stats_closes(const sk_config *config);
+
+/* The rows of the finished run. */
+int64_t sk_stats_all_rows(const sk_config *config);
+
+/* About how many bytes the whole file takes. */
+double sk_stats_size(const sk_config *config);
+
+/* A dataset with a row for each sample. */
+typedef struct {
+    const char *name; /* NULL if it is left out */
+    sk_number type;
+    bool is_count;
+    sk_box row; /* the first */
+} sk_series;
+
+/* They are numbered as the variables of the census, and `flow` is the last. */
+size_t sk_series_count(const sk_plan *plan);
+sk_series sk_series_at(const sk_plan *plan, size_t index);
+
+/* The box of `count` rows from `first`. */
+sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count);
+
+/* How many rows to hold in memory at once. */
+int64_t sk_series_rows_at_once(const sk_series *series);
+
+/* On a series that a run gained when it was resumed: how many rows at its start are missing. They
+ * hold NaN, or -1 in a series of integers. */
+#define SK_MISSING_ROWS "missing_rows"
+int64_t sk_series_missing_rows(sk_h5 *file, hid_t dataset);
+void sk_series_fill_missing(sk_number type, void *values, size_t count);
+
+/* What values add to the checksum of their series, where `first` is the place of the first among
+ * all of its values. Sums of parts add up, in any order, and missing values add nothing. */
+uint64_t sk_series_sum(sk_number type, const void *values, size_t count, uint64_t first);
+
+/* The checksums of one series, as a checkpoint keeps them. */
+typedef struct {
+    uint64_t name;    /* sk_series_key */
+    uint64_t rows;    /* of those at multiples of output.every */
+    uint64_t closing; /* of the closing row, if it has been taken */
+} sk_series_sums;
+
+uint64_t sk_series_key(const sk_series *series);
+
+/* The coordinates: those of sk_axis, whose "none" is taken by tick, and then these. All but the
+ * last two are dimensions. */
+enum {
+    SK_TICKS = SK_AXIS_NONE,
+    SK_ISLANDS = SK_AXES,
+    SK_ROUTES,
+    SK_ROUTES_FROM,
+    SK_ROUTES_TO,
+    SK_COORDINATES
+};
+
+typedef struct {
+    const char *name; /* NULL if it is left out */
+    const char *long_name, *units;
+    size_t length;
+} sk_coordinate;
+
+sk_coordinate sk_coordinate_at(const sk_config *config, int which);
+int64_t sk_coordinate_value(const sk_config *config, int which, size_t index);
+
+/* How many values are handled at once. */
+enum { SK_STATS_PIECE = 1 << 18 };
+
+#endif

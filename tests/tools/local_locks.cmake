@@ -1,0 +1,5 @@
+if(TARGET skerry_cli)
+  add_library(local_locks MODULE tools/local_locks.c)
+  target_link_libraries(local_locks PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(local_locks PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
