@@ -10,7 +10,11 @@ sk_status sk_route_read_island(sk_route_file *file, const sk_csv_row *row, int c
     if (!*row->cells[column]) {
         return sk_route_fail(file, row, "column %d needs an island's name or number", column + 1);
     }
-    if (sk_config_find_island(file->plan, row->cells[column], island, file->error) != SK_OK) {
+    const sk_site *site = sk_text_index_find(&file->sites, row->cells[column]);
+    if (site) {
+        *island = (uint32_t)(site - file->plan->sites);
+    } else if (sk_config_find_island(file->plan, row->cells[column], island, file->error) !=
+               SK_OK) {
         file->error->line = row->line;
         return file->error->status;
     }

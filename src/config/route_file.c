@@ -85,6 +85,9 @@ static sk_status try_table(sk_route_file *file, const char *text, bool spaced)
  * the fault that counts is from the reading that found columns. */
 static sk_status read_text(sk_route_file *file, const char *text)
 {
+    for (uint32_t i = 0; i < file->plan->model.island_count; i++) {
+        sk_text_index_add(&file->sites, file->plan->sites[i].name, &file->plan->sites[i]);
+    }
     sk_status status = try_table(file, text, false);
     if (status != SK_OK && !file->csv.header.cells && sk_csv_is_spaced(text)) {
         sk_error first = *file->error;
@@ -93,6 +96,7 @@ static sk_status read_text(sk_route_file *file, const char *text)
         *file->error = had_columns ? first : *file->error;
     }
     sk_csv_free(&file->csv);
+    sk_text_index_free(&file->sites);
     int line = sk_csv_failed_formula_line(text);
     if (line > 0 && status == SK_OK) {
         sk_read_warning(file->reader, SK_FAILED_FORMULA_NOTE, file->name, line);

@@ -4,6 +4,7 @@
 #define SK_CONFIG_ROUTE_FILE_H
 
 #include "base/csv.h"
+#include "base/text_index.h"
 #include "config/reader.h"
 
 typedef struct {
@@ -11,8 +12,9 @@ typedef struct {
     sk_plan *plan;
     const char *name;
     sk_error *error;
-    bool declared; /* the config gives migration.values */
-    bool stored;   /* it is a run's own copy, which must be read as that run read it */
+    bool declared;       /* the config gives migration.values */
+    bool stored;         /* it is a run's own copy, which must be read as that run read it */
+    sk_text_index sites; /* by exact name, which a long list finds faster than by searching */
 
     sk_csv csv;
     bool is_matrix;
