@@ -12,28 +12,13 @@
 #include <stdio.h>
 
 #include "skerry/error.h"
+#include "skerry/listener.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 const char *sk_version(void);
-
-typedef enum { SK_NOTE, SK_WARNING } sk_message_level;
-
-typedef struct {
-    int64_t tick, first_tick, last_tick;
-    int64_t population;
-    double steps_per_second; /* creature-steps, over all ranks */
-    double seconds_left;
-} sk_progress;
-
-/* Called on rank 0 alone. Either may be NULL. A message has no final newline. */
-typedef struct {
-    void (*message)(void *context, sk_message_level level, const char *text);
-    void (*progress)(void *context, const sk_progress *progress);
-    void *context;
-} sk_listener;
 
 /* Calls that say "collective" are made by every rank of MPI_COMM_WORLD, between these two, and
  * give all ranks the same outcome. They start and end MPI, unless the caller has started it,

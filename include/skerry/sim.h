@@ -1,0 +1,120 @@
+/* A live simulation: all the islands of one experiment, in this process's memory.
+ *
+ * It gives the same bits as `skerry run` on any number of ranks. It needs no sk_start, and never
+ * ends the process. Simulations share nothing, so each may have a thread of its own; one simulation
+ * takes one call at a time.
+ *
+ * A call that fails fills in `error` and leaves the simulation as it was, with one exception: if
+ * memory runs out in the middle of a step, every later call but sk_simulation_free fails. */
+#ifndef SKERRY_SIM_H
+#define SKERRY_SIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "skerry/error.h"
+#include "skerry/listener.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+const char *sk_version(void);
+
+typedef struct sk_simulation sk_simulation;
+
+/* Zero it, then set what you need by name. Give a file or text, not both. */
+typedef struct {
+    const char *config;          /* a file */
+    const char *text;            /* a config's JSON; it names files from the working folder */
+    const char *const *settings; /* each PATH=VALUE, applied in order */
+    size_t setting_count;
+} sk_simulation_options;
+
+/* Makes one at tick 0. A config that does not fix its islands gets one. In each call that takes a
+ * listener, it gets any notes and warnings before the call returns, and may be NULL. */
+sk_status sk_simulation_create(const sk_simulation_options *options, const sk_listener *listener,
+                               sk_simulation **simulation, sk_error *error);
+
+/* Reads a run folder, which may be live, as it was at its newest checkpoint that is not after
+ * `tick`, or else at its start; step on from there. A negative `tick` means the newest of all. `run`
+ * may also be one checkpoint file, and the statistics before it are then marked missing. */
+sk_status sk_simulation_load(const char *run, int64_t tick, const sk_listener *listener,
+                             sk_simulation **simulation, sk_error *error);
+
+/* Writes a run folder that `skerry resume` takes on. `force` replaces a run that is there. */
+sk_status sk_simulation_save(sk_simulation *simulation, const char *folder, bool force,
+                             sk_error *error);
+
+/* The copy's future is the original's, until one of them is edited. */
+sk_status sk_simulation_copy(sk_simulation *simulation, sk_simulation **copy, sk_error *error);
+
+/* Safe on NULL. */
+void sk_simulation_free(sk_simulation *simulation);
+
+/* Goes on by `ticks`, past the config's own `ticks` if need be, which then rises. If `seconds` is
+ * above 0 it returns SK_STOPPED at a tick, soon after that long, unless it has got there. */
+sk_status sk_simulation_step(sk_simulation *simulation, int64_t ticks, double seconds,
+                             sk_error *error);
+
+/* Adds an event, given as JSON without "at", to the config. It happens as the next tick starts. */
+sk_status sk_simulation_apply(sk_simulation *simulation, const char *event,
+                              const sk_listener *listener, sk_error *error);
+
+int64_t sk_simulation_tick(const sk_simulation *simulation);
+
+/* The creatures on land. */
+int64_t sk_simulation_population(const sk_simulation *simulation);
+
+/* The hash of the whole state that `skerry inspect` gives: 16 digits and a zero. */
+sk_status sk_simulation_digest(sk_simulation *simulation, char digest[17], sk_error *error);
+
+/* An array in row-major order. */
+typedef struct {
+    const char *name;
+    const char *type; /* "int8", "uint8", "int32", "int64", "float32" or "float64" */
+    int rank;
+    size_t shape[4];
+    const char *dimensions[4]; /* their names, in statistics; otherwise NULL */
+    const char *attributes;    /* a JSON object */
+    void *values;
+} sk_array;
+
+/* Named arrays, as in the HDF5 files of a run folder. A table is a copy, and its caller's own. */
+typedef struct {
+    const char *attributes; /* a JSON object */
+    size_t count;
+    sk_array *arrays;
+} sk_table;
+
+/* Safe on NULL. */
+void sk_table_free(sk_table *table);
+
+/* What stats.h5 would hold, cut to the rows that are done. */
+sk_status sk_simulation_statistics(sk_simulation *simulation, sk_table **table, sk_error *error);
+
+enum { SK_ALL_ISLANDS = -1 };
+
+/* What a snapshot of this tick would hold about the creatures, and about the cells, of one island
+ * or of SK_ALL_ISLANDS. */
+sk_status sk_simulation_creatures(sk_simulation *simulation, int32_t island, sk_table **table,
+                                  sk_error *error);
+sk_status sk_simulation_cells(sk_simulation *simulation, int32_t island, sk_table **table,
+                              sk_error *error);
+
+/* The creature on land with this id, mind and all, as `skerry creatures` prints it. */
+sk_status sk_simulation_creature(sk_simulation *simulation, int64_t id, char **json,
+                                 sk_error *error);
+
+/* The resolved config, with every edit. */
+sk_status sk_simulation_config(sk_simulation *simulation, char **json, sk_error *error);
+
+/* Releases the text that those two give. */
+void sk_text_free(char *text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
