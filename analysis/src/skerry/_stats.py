@@ -21,6 +21,7 @@ _NAMED_DIMENSIONS = ("island", "species", "plant", "label")
 ROUTE_ENDS = ("route_from", "route_to")
 # Marks the rows of an integer variable that date from before the program recorded it.
 FILL = "_FillValue"
+_MISSING = "missing_rows"  # how many such rows a variable of any type has
 
 
 @dataclass(frozen=True)
@@ -95,11 +96,10 @@ def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
 
 
 def _fits(layout: Layout, file: h5py.File) -> bool:
-    """Replicates differ if an older release began some of them."""
-    return layout.keys() == set(file) - {"rows_done"} and all(
-        (form.fill is not None) == _hdf5.has_attribute(file, name, FILL)
+    """Replicates differ in their missing rows if an older release began some of them."""
+    return layout.keys() == set(file) - {"rows_done"} and not any(
+        _MISSING in form.attrs or _hdf5.has_attribute(file, name, _MISSING)
         for name, form in layout.items()
-        if form.dtype.kind == "i"
     )
 
 
