@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -73,6 +74,15 @@ def test_a_live_run_grows_and_is_never_stale_or_torn(neutral_config, tmp_path):
         for name, values in stats.items():
             np.testing.assert_array_equal(values, final[name][:rows], name)
     assert final["population"].all()
+
+
+def test_a_run_on_a_node_whose_lock_cannot_be_seen_is_live_until_its_claim_lapses(neutral, altered):
+    folder = altered(neutral, rows_done=5)
+    claim = folder / ".claim-0"
+    claim.write_text("00000000-0000-0000-0000-000000000000/4026531836 1234 5678")
+    assert skerry.open(folder).status == "running"
+    os.utime(claim, (time.time() - 61,) * 2)
+    assert skerry.open(folder).status == "interrupted"
 
 
 def test_an_open_run_outlasts_a_resume_but_not_a_replacement(neutral, neutral_config, altered):

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import struct
-import sys
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ import xarray as xr
 
 from skerry import _display, _ending, assays, creatures, geography, lineage, snapshots
 from skerry._files import PathLike
+from skerry._live import is_live
 from skerry._select import find, one_species
 from skerry._stats import Layout, open_stats
 from skerry.errors import NotRecordedError, SkerryError
@@ -26,7 +25,7 @@ class Run:
     def __init__(self, folder: PathLike, *, _layout: Layout | None = None) -> None:
         self.folder = _run_folder(Path(folder))
         # Asked first, so that a run that ends while we read is not taken for a dead one.
-        running = _is_locked(self.folder)
+        running = is_live(self.folder)
         checkpoints = self.checkpoints
         self.stats = open_stats(self._stats_file, _layout)
         self.config: dict[str, Any] = json.loads(self.stats.attrs["config"])
@@ -194,18 +193,3 @@ def _run_folder(path: Path) -> Path:
     if not path.exists():
         raise SkerryError(f"there is no folder {path}")
     raise SkerryError(f"{path} is not a run folder: it has no stats.h5")
-
-
-def _is_locked(folder: Path) -> bool:
-    """Asks about the ranks' lock without taking it, which would turn a starting run away."""
-    if sys.platform != "linux":
-        return False
-    import fcntl
-
-    flock = struct.Struct("hhqqi4x")
-    try:
-        with (folder / ".lock").open("rb") as file:
-            holder = fcntl.fcntl(file, fcntl.F_GETLK, flock.pack(fcntl.F_WRLCK, 0, 0, 0, 0))
-    except OSError:
-        return False
-    return bool(flock.unpack(holder)[0] != fcntl.F_UNLCK)
