@@ -165,6 +165,22 @@ cJSON *sk_json_get_likely(const cJSON *object, const char *key, cJSON *likely)
     return likely && strcmp(likely->string, key) == 0 ? likely : sk_json_get(object, key);
 }
 
+bool sk_json_equal(const cJSON *a, const cJSON *b)
+{
+    if (!a || !b || !a->child || cJSON_IsObject(a) != cJSON_IsObject(b)) {
+        return cJSON_Compare(a, b, true);
+    }
+    const cJSON *ours = a->child;
+    cJSON *theirs = b->child;
+    for (; ours && theirs; ours = ours->next, theirs = theirs->next) {
+        if (!sk_json_equal(ours, cJSON_IsObject(a) ? sk_json_get_likely(b, ours->string, theirs)
+                                                   : theirs)) {
+            return false;
+        }
+    }
+    return !ours && !theirs;
+}
+
 cJSON *sk_json_put(cJSON *object, const char *key, cJSON *value)
 {
     cJSON *before = sk_json_get(object, key);

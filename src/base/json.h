@@ -46,6 +46,9 @@ cJSON *sk_json_get(const cJSON *object, const char *key);
  * tried first. */
 cJSON *sk_json_get_likely(const cJSON *object, const char *key, cJSON *likely);
 
+/* As cJSON_Compare, which takes quadratic time over an object even if the keys are in one order. */
+bool sk_json_equal(const cJSON *a, const cJSON *b);
+
 /* Sets a member, in place of any with that key, and returns `value`. */
 cJSON *sk_json_put(cJSON *object, const char *key, cJSON *value);
 

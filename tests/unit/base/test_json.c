@@ -193,3 +193,29 @@ TEST(descriptions_are_short_and_plain)
     ASSERT_CONTAINS(sk_json_describe(root).text, "é...\"");
     cJSON_Delete(root);
 }
+
+TEST(values_are_equal_whatever_the_order_of_their_keys)
+{
+    static const char *const texts[] = {"{\"a\": [1, 2], \"b\": {}}",
+                                        "{\"b\": {}, \"a\": [1, 2]}",
+                                        "{\"a\": [2, 1], \"b\": {}}",
+                                        "{\"a\": [1, 2], \"c\": {}}",
+                                        "{\"a\": [1, 2], \"b\": []}",
+                                        "{\"a\": [1], \"b\": {}}",
+                                        "{\"a\": [1, 2]}",
+                                        "[[1, 2], {}]",
+                                        "1"};
+    cJSON *values[SK_COUNT(texts)];
+    sk_error failure;
+    for (size_t i = 0; i < SK_COUNT(texts); i++) {
+        CU_ASSERT_EQUAL_FATAL(sk_json_parse(texts[i], &values[i], &failure), SK_OK);
+    }
+    for (size_t i = 0; i < SK_COUNT(texts); i++) {
+        for (size_t j = 0; j < SK_COUNT(texts); j++) {
+            CU_ASSERT_EQUAL(sk_json_equal(values[i], values[j]), i == j || i + j == 1);
+        }
+    }
+    for (size_t i = 0; i < SK_COUNT(texts); i++) {
+        cJSON_Delete(values[i]);
+    }
+}
