@@ -27,6 +27,8 @@ from skerry.sweep import Sweep
 if TYPE_CHECKING:
     from skerry import plot, report
 
+__version__ = "0.1.0"
+
 __all__ = [
     "LinkedMarkersWarning",
     "NotRecordedError",
