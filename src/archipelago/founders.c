@@ -98,9 +98,26 @@ void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land
     free(deck);
 }
 
-void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random)
+sk_founders sk_founders_of(const sk_plan *plan, uint32_t island)
+{
+    const sk_place_index *index = &plan->founders_by_place;
+    return (sk_founders){
+        plan->founders,
+        {sk_place_index_find(index, SK_EVERYWHERE), sk_place_index_find(index, island)}};
+}
+
+const sk_group *sk_founders_next(sk_founders *founders)
+{
+    sk_placed_list *list = sk_placed_first(founders->lists, SK_COUNT(founders->lists));
+    return list ? &founders->groups[sk_placed_take(list)] : NULL;
+}
+
+void sk_founders_place(const sk_plan *plan, sk_island *island)
 {
     sk_free_land land = {0};
-    sk_group_place(group, island, &land, random);
+    sk_founders founders = sk_founders_of(plan, island->index);
+    for (const sk_group *group; (group = sk_founders_next(&founders));) {
+        sk_group_place(group, island, &land, &island->streams[SK_STREAM_FOUNDING]);
+    }
     sk_free_land_reset(&land);
 }

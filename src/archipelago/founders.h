@@ -5,14 +5,26 @@
 #include "archipelago/free_land.h"
 #include "archipelago/plan.h"
 
-/* Puts them on random free land, as far as there is room. */
-void sk_group_introduce(const sk_group *group, sk_island *island, sk_random *random);
+/* Walks through the groups of founders that are for one island, in their order. */
+typedef struct {
+    const sk_group *groups;
+    sk_placed_list lists[2];
+} sk_founders;
+
+sk_founders sk_founders_of(const sk_plan *plan, uint32_t island);
+
+/* NULL after the last. */
+const sk_group *sk_founders_next(sk_founders *founders);
+
+/* Puts an island's founders on it. */
+void sk_founders_place(const sk_plan *plan, sk_island *island);
+
+/* Puts a group on random free land, as far as there is room. Groups that follow each other share
+ * `land`. */
+void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land,
+                    sk_random *random);
 
 /* Makes a creature descend from one label alone. */
 void sk_ancestry_restart(const sk_population *population, sk_creature creature, uint32_t label);
-
-/* The same, for groups that follow each other, and so can share one list of the free land. */
-void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land,
-                    sk_random *random);
 
 #endif

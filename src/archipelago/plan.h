@@ -28,6 +28,7 @@ typedef struct {
     sk_positions positions;
     sk_group *founders;
     size_t founder_count;
+    sk_place_index founders_by_place;
     sk_migration migration;
     uint64_t topology_seed; /* the model's, unless a branch keeps its parent's small world */
     sk_routes routes;

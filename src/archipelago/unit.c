@@ -94,9 +94,7 @@ void sk_unit_found(sk_unit *unit)
     const sk_plan *plan = unit->plan;
     sk_island *island = &unit->island;
     sk_island_found(island, plan->sites[island->index].map);
-    for (size_t i = 0; i < plan->founder_count; i++) {
-        sk_group_introduce(&plan->founders[i], island, &island->streams[SK_STREAM_FOUNDING]);
-    }
+    sk_founders_place(plan, island);
     sk_events_apply(unit);
     sk_unit_end_tick(unit);
 }

@@ -213,6 +213,22 @@ static sk_status read_routes(sk_reader *reader, const cJSON *list, const char *p
     return status;
 }
 
+/* An introduction happens only on the islands that both the event and its group allow. */
+static void narrow_to_group(sk_reader *reader, sk_event *event)
+{
+    sk_island_set own = event->group.islands;
+    if (!own.members) {
+        return;
+    }
+    uint32_t *both = sk_alloc(own.count, sizeof *both);
+    size_t count = 0;
+    for (uint32_t i = 0; i < own.count; i++) {
+        both[count] = own.members[i];
+        count += sk_island_set_has(event->islands, own.members[i]);
+    }
+    event->islands = sk_keep_island_set(reader, both, count);
+}
+
 /* The species may be named in the group or in the event, or be the only one. */
 static sk_status read_introduction(sk_reader *reader, cJSON *node, const char *path,
                                    sk_event *event)
@@ -229,6 +245,7 @@ static sk_status read_introduction(sk_reader *reader, cJSON *node, const char *p
     cJSON_DetachItemViaPointer(node, name);
     sk_status status =
         sk_read_group(reader, node, (uint32_t)__builtin_ctz(named), path, &event->group);
+    narrow_to_group(reader, event);
     if (name) {
         cJSON_InsertItemInArray(node, 0, name); /* keeps its key */
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "archipelago/founders.h"
 #include "config/reader.h"
 #include "world/visit.h"
 
@@ -165,8 +166,8 @@ sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const 
                                       &group->label) != SK_OK)) {
         return reader->error->status;
     }
-    return sk_read_island_set(reader, given.islands, sk_path_join(path, "islands").text,
-                              &group->islands);
+    return sk_read_island_list(reader, given.islands, sk_path_join(path, "islands").text,
+                               &group->islands);
 }
 
 static size_t count_groups(const sk_species *species)
@@ -198,10 +199,11 @@ static sk_status check_room(sk_reader *reader, uint32_t island)
     const sk_plan *plan = &reader->config->plan;
     const sk_site *site = &plan->sites[island];
     uint64_t placed = 0;
-    for (size_t i = 0; i < plan->founder_count; i++) {
-        const sk_species *species = &plan->model.species[plan->founders[i].species];
+    sk_founders founders = sk_founders_of(plan, island);
+    for (const sk_group *group; (group = sk_founders_next(&founders));) {
+        const sk_species *species = &plan->model.species[group->species];
         if (sk_species_can(species, SK_CAN_STAND)) {
-            placed += sk_group_size(&plan->founders[i], island, site->land);
+            placed += sk_group_size(group, island, site->land);
         }
         if (placed > site->land) {
             return sk_fail(
@@ -212,6 +214,16 @@ static sk_status check_room(sk_reader *reader, uint32_t island)
         }
     }
     return SK_OK;
+}
+
+static void index_groups(sk_config *config)
+{
+    sk_plan *plan = &config->plan;
+    for (uint32_t i = 0; i < plan->founder_count; i++) {
+        sk_place_index_add_on(&plan->founders_by_place, plan->founders[i].islands, 0, i);
+    }
+    sk_place_index_sort(&plan->founders_by_place);
+    sk_arena_keep(&config->arena, plan->founders_by_place.entries);
 }
 
 sk_status sk_read_founders(sk_reader *reader)
@@ -226,6 +238,7 @@ sk_status sk_read_founders(sk_reader *reader)
     for (uint32_t s = 0; s < plan->model.species_count && status == SK_OK; s++) {
         status = read_groups(reader, &plan->model.species[s]);
     }
+    index_groups(reader->config);
     /* A branch places no founders, and its land may not be what they were meant for. */
     bool placed = !reader->source->parent && !reader->config->parent_settings;
     for (uint32_t i = 0; placed && i < plan->model.island_count && status == SK_OK; i++) {

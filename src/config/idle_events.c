@@ -20,15 +20,9 @@ static sk_path path_of(const review *self, const sk_event *event)
     return sk_event_path(self->nodes[index], index);
 }
 
-static bool reaches_any(const sk_plan *plan, const sk_event *event)
+static bool reaches_any(const sk_event *event)
 {
-    const bool *landed = event->deed == SK_DO_INTRODUCE ? event->group.islands : NULL;
-    for (uint32_t i = 0; i < sk_island_set_size(event->islands, plan->model.island_count); i++) {
-        if (!landed || landed[sk_island_set_at(event->islands, i)]) {
-            return event->species != 0;
-        }
-    }
-    return false;
+    return event->species != 0 && (!event->islands.members || event->islands.count > 0);
 }
 
 /* A key of migration makes a change for each species in a row, and one that is felt is enough. */
@@ -131,7 +125,7 @@ static void say_why_idle(const review *self, const sk_event *event, sk_buffer *t
     const sk_plan *plan = &self->config->plan;
     size_t i = 0;
     const sk_fate *fate = first_unfelt(self, event, &i);
-    if (!reaches_any(plan, event)) {
+    if (!reaches_any(event)) {
         sk_buffer_print(text, "does nothing, since it leaves out every island or species");
     } else if (event->at > plan->ticks) {
         sk_buffer_print(text, "is at tick %d, after the run ends", event->at);

@@ -138,23 +138,3 @@ sk_status sk_read_island(sk_reader *reader, cJSON *node, const char *path, uint3
     }
     return SK_OK;
 }
-
-sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
-                             const bool **chosen)
-{
-    const sk_plan *plan = &reader->config->plan;
-    *chosen = NULL;
-    if (!node || sk_read_list(reader, node, path) != SK_OK) {
-        return node ? reader->error->status : SK_OK;
-    }
-    bool *flags = sk_arena_alloc(&reader->config->arena, plan->model.island_count, sizeof *flags);
-    for (cJSON *item = node->child; item; item = item->next) {
-        uint32_t index = 0;
-        if (sk_read_island(reader, item, path, &index) != SK_OK) {
-            return reader->error->status;
-        }
-        flags[index] = true;
-    }
-    *chosen = flags;
-    return SK_OK;
-}

@@ -105,10 +105,6 @@ sk_status sk_index_islands(sk_reader *reader, uint32_t *repeat);
 /* A name or a number. A name is left in `node` as the island itself spells it. */
 sk_status sk_read_island(sk_reader *reader, cJSON *node, const char *path, uint32_t *island);
 
-/* A list of those, as a flag for each island. NULL gives NULL. */
-sk_status sk_read_island_set(sk_reader *reader, const cJSON *node, const char *path,
-                             const bool **chosen);
-
 /* island_list.c: a list of names or numbers; NULL gives all islands. The config owns the set. */
 sk_status sk_read_island_list(sk_reader *reader, const cJSON *node, const char *path,
                               sk_island_set *set);

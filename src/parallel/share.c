@@ -11,8 +11,9 @@ enum { CELLS_A_CREATURE = 100 };
 static double count_founders(const sk_plan *plan, uint32_t island)
 {
     double count = 0;
-    for (size_t i = 0; i < plan->founder_count; i++) {
-        count += sk_group_size(&plan->founders[i], island, plan->sites[island].land);
+    sk_founders founders = sk_founders_of(plan, island);
+    for (const sk_group *group; (group = sk_founders_next(&founders));) {
+        count += sk_group_size(group, island, plan->sites[island].land);
     }
     return count;
 }

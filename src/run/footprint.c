@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "archipelago/founders.h"
 #include "base/maths.h"
 #include "store/snapshot.h"
 #include "store/stats.h"
@@ -22,8 +23,8 @@ typedef struct {
 static head_count count_founders(const sk_plan *plan, uint32_t island)
 {
     head_count count = {{0}};
-    for (size_t i = 0; i < plan->founder_count; i++) {
-        const sk_group *group = &plan->founders[i];
+    sk_founders founders = sk_founders_of(plan, island);
+    for (const sk_group *group; (group = sk_founders_next(&founders));) {
         count.creatures[group->species] += sk_group_size(group, island, plan->sites[island].land);
     }
     for (uint32_t s = 0; plan->ticks > 0 && s < plan->model.species_count; s++) {

@@ -4,7 +4,7 @@
 
 uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land)
 {
-    if (group->islands && !group->islands[island]) {
+    if (!sk_island_set_has(group->islands, island)) {
         return 0;
     }
     if (group->count >= 0) {

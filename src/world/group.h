@@ -2,6 +2,7 @@
 #ifndef SK_WORLD_GROUP_H
 #define SK_WORLD_GROUP_H
 
+#include "world/island_set.h"
 #include "world/traits.h"
 
 /* What a founder takes from a creature that was saved from another run. */
@@ -17,8 +18,8 @@ typedef struct {
     uint32_t species;
     int32_t count; /* on each island; or -1 to go by density */
     double density;
-    const bool *islands; /* for each island; NULL for all */
-    const void *genome;  /* as for sk_found */
+    sk_island_set islands;
+    const void *genome; /* as for sk_found */
     uint32_t label;
     const sk_specimen *specimens; /* if there are any, the group is drawn from them */
     uint32_t specimen_count;
