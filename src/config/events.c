@@ -149,7 +149,7 @@ static sk_status read_cycle(sk_reader *reader, const cJSON *list, const char *pa
         sk_arena_alloc(&reader->config->arena, (size_t)cJSON_GetArraySize(list), sizeof *habitats);
     event->habitats = habitats;
     sk_status status = SK_OK;
-    for (const cJSON *node = list->child; node && status == SK_OK; node = node->next) {
+    for (cJSON *node = list->child; node && status == SK_OK; node = node->next) {
         status = sk_read_habitat_name(reader, node, path, &habitats[event->count++]);
     }
     return status;

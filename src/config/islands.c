@@ -150,7 +150,7 @@ static sk_status deal_habitats(sk_reader *reader)
     }
     int32_t *hand = sk_arena_alloc(&config->arena, (size_t)cJSON_GetArraySize(list), sizeof *hand);
     uint32_t count = 0;
-    for (const cJSON *node = list->child; node; node = node->next) {
+    for (cJSON *node = list->child; node; node = node->next) {
         if (sk_read_habitat_name(reader, node, "islands.habitats", &hand[count++]) != SK_OK) {
             return reader->error->status;
         }
@@ -186,7 +186,7 @@ sk_status sk_refuse_unused_habitats(sk_reader *reader)
         }
     }
     const cJSON *list = config->islands.habitats;
-    for (const cJSON *node = list ? list->child : NULL; node; node = node->next) {
+    for (cJSON *node = list ? list->child : NULL; node; node = node->next) {
         int32_t habitat = 0;
         sk_read_habitat_name(reader, node, "", &habitat);
         if (!used[habitat]) {

@@ -77,8 +77,9 @@ sk_status sk_record_inheritance(sk_reader *reader);
 
 /* world.c */
 sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk_map **map);
-sk_status sk_read_habitat_name(sk_reader *reader, const cJSON *node, const char *path,
-                               int32_t *habitat);
+
+/* Leaves the name in `node` as the habitat itself spells it. */
+sk_status sk_read_habitat_name(sk_reader *reader, cJSON *node, const char *path, int32_t *habitat);
 
 /* The habitat with this name, or SK_NO_HABITAT. */
 int32_t sk_find_habitat(const sk_model *model, const char *name);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "config/reader.h"
 
 enum { MOST_HABITATS = 100000 };
@@ -85,12 +86,29 @@ int32_t sk_find_habitat(const sk_model *model, const char *name)
     return found ? (int32_t)(found - model->habitats) : SK_NO_HABITAT;
 }
 
-sk_status sk_read_habitat_name(sk_reader *reader, const cJSON *node, const char *path,
-                               int32_t *habitat)
+/* The only habitat whose name reads the same, as when an accent is stored in another way. */
+static int32_t find_lookalike(const sk_model *model, const char *name)
+{
+    int32_t found = SK_NO_HABITAT;
+    uint32_t count = 0;
+    for (uint32_t h = 0; h < model->habitat_count; h++) {
+        if (sk_text_compare_names(model->habitats[h].name, name) == 0) {
+            found = (int32_t)h;
+            count++;
+        }
+    }
+    return count == 1 ? found : SK_NO_HABITAT;
+}
+
+sk_status sk_read_habitat_name(sk_reader *reader, cJSON *node, const char *path, int32_t *habitat)
 {
     const sk_model *model = &reader->config->plan.model;
     *habitat = sk_find_habitat(model, cJSON_GetStringValue(node));
+    if (*habitat == SK_NO_HABITAT && cJSON_IsString(node)) {
+        *habitat = find_lookalike(model, node->valuestring);
+    }
     if (*habitat != SK_NO_HABITAT) {
+        cJSON_SetValuestring(node, model->habitats[*habitat].name);
         return SK_OK;
     }
     const char **names = sk_alloc(model->habitat_count, sizeof *names);

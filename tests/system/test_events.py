@@ -89,6 +89,15 @@ def test_a_bad_event_is_refused_before_anything_is_made(event, message, tmp_path
     assert not out.exists()
 
 
+def test_a_habitat_is_found_however_its_accents_are_stored(tmp_path):
+    composed, decomposed = "for\u00eat", "fore\u0302t"
+    path = tmp_path / "config.json"
+    places = {"islands": {"count": 1, "habitats": [decomposed]}, "habitats": {composed: {}}}
+    path.write_text(json.dumps(config({"at": 1, "cycle": [decomposed]}) | places))
+    resolved = json.loads(skerry("check", path).stdout)
+    assert resolved["islands"]["habitats"] == resolved["events"][0]["cycle"] == [composed]
+
+
 def western_share(stats, tick):
     row = stats["tick"].tolist().index(tick)
     population = stats["population"][row, :, 0]
