@@ -257,7 +257,7 @@ static bool matches(const cJSON *config, const char *text)
     sk_error ignored;
     sk_json_parse(text, &other, &ignored);
     cJSON_DeleteItemFromObjectCaseSensitive(other, "ticks");
-    bool same = cJSON_Compare(config, other, true);
+    bool same = sk_json_equal(config, other);
     cJSON_Delete(other);
     return same;
 }
