@@ -4,6 +4,7 @@ project(skerry VERSION 0.1.0 LANGUAGES C)
 option(SKERRY_TESTS "Build the tests" OFF)
 option(SKERRY_WERROR "Treat warnings as errors" OFF)
 option(SKERRY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SKERRY_MPI "Build on MPI and parallel HDF5; otherwise for one process, on serial HDF5" ON)
 option(SKERRY_MODEL_ONLY "Build only the layers that need neither MPI nor HDF5" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -55,28 +56,42 @@ endif()
 configure_file(src/base/build_info.h.in generated/build_info.h @ONLY)
 
 file(GLOB model_sources CONFIGURE_DEPENDS
-     src/base/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c)
+     src/base/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c
+     src/sim/*.c)
 add_library(skerry_model STATIC ${model_sources} ${kind_sources})
 target_include_directories(skerry_model PUBLIC include src "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(skerry_model SYSTEM PUBLIC "${CJSON_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m)
 
 if(NOT SKERRY_MODEL_ONLY)
-  find_package(MPI REQUIRED COMPONENTS C)
   find_package(Threads REQUIRED)
-  set(HDF5_PREFER_PARALLEL ON)
+  set(HDF5_PREFER_PARALLEL ${SKERRY_MPI})
   find_package(HDF5 REQUIRED COMPONENTS C HL)
-  if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
+  if(SKERRY_MPI AND NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
     message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is not parallel. Install one built with "
                         "MPI (libhdf5-openmpi-dev), or name it with -DHDF5_ROOT, in a new build folder.")
+  elseif(NOT SKERRY_MPI AND (HDF5_IS_PARALLEL OR HDF5_PROVIDES_PARALLEL))
+    message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} needs MPI. Install a serial one "
+                        "(libhdf5-dev), or name it with -DHDF5_ROOT, in a new build folder.")
   endif()
 
-  file(GLOB library_sources CONFIGURE_DEPENDS src/parallel/*.c src/store/*.c src/run/*.c)
+  # A file whose name ends in _mpi.c has one in _serial.c to stand in for it.
+  file(GLOB library_sources CONFIGURE_DEPENDS
+       src/parallel/*.c src/store/*.c src/run/*.c src/study/*.c src/cli/process/*.c)
+  if(SKERRY_MPI)
+    list(FILTER library_sources EXCLUDE REGEX "_serial[.]c$")
+  else()
+    list(FILTER library_sources EXCLUDE REGEX "_mpi[.]c$")
+  endif()
   add_library(skerry_library STATIC ${library_sources})
   set_target_properties(skerry_library PROPERTIES OUTPUT_NAME skerry)
   target_include_directories(skerry_library SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
   target_link_libraries(skerry_library PUBLIC skerry_model ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES}
-                                              MPI::MPI_C Threads::Threads)
+                                              Threads::Threads)
+  if(SKERRY_MPI)
+    find_package(MPI REQUIRED COMPONENTS C)
+    target_link_libraries(skerry_library PUBLIC MPI::MPI_C)
+  endif()
 
   file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
   add_library(skerry_cli OBJECT ${cli_sources})

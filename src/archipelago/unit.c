@@ -5,7 +5,6 @@
 
 #include "archipelago/events.h"
 #include "archipelago/founders.h"
-#include "base/clock.h"
 #include "world/counts.h"
 #include "world/visit.h"
 
@@ -46,7 +45,7 @@ void sk_unit_add_row(sk_unit *unit)
     }
 }
 
-static void restart_counts(sk_unit *unit)
+void sk_unit_restart_counts(sk_unit *unit)
 {
     for (uint32_t s = 0; s < unit->plan->model.species_count; s++) {
         sk_population_restart_counts(&unit->island.populations[s]);
@@ -54,39 +53,22 @@ static void restart_counts(sk_unit *unit)
     memset(unit->harbour.flow, 0, flow_count(unit) * sizeof *unit->harbour.flow);
 }
 
-void sk_unit_end_tick(sk_unit *unit)
+void sk_unit_note_survivors(sk_unit *unit)
 {
     sk_island *island = &unit->island;
-    if (sk_harbour_is_due(&unit->harbour, island->tick)) {
-        double start = sk_clock();
-        sk_harbour_land(&unit->harbour, unit->plan, island);
-        unit->seconds_migrating += sk_clock() - start;
-    }
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         if (island->populations[s].living.count > 0) {
             island->populations[s].last_alive = island->tick;
         }
     }
-    if (unit->plan->sample_every > 0 && island->tick % unit->plan->sample_every == 0) {
-        double start = sk_clock();
-        sk_unit_add_row(unit);
-        restart_counts(unit);
-        unit->seconds_sampling += sk_clock() - start;
-    }
 }
 
-void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out)
+void sk_unit_live(sk_unit *unit)
 {
-    sk_island *island = &unit->island;
-    if (++island->tick >= unit->next_event) {
+    if (++unit->island.tick >= unit->next_event) {
         sk_events_apply(unit);
     }
-    sk_island_live(island);
-    if (island->tick % unit->plan->migration.interval == 0) {
-        double start = sk_clock();
-        sk_harbour_depart(&unit->harbour, unit->plan, island, out);
-        unit->seconds_migrating += sk_clock() - start;
-    }
+    sk_island_live(&unit->island);
 }
 
 void sk_unit_found(sk_unit *unit)
@@ -96,7 +78,6 @@ void sk_unit_found(sk_unit *unit)
     sk_island_found(island, plan->sites[island->index].map);
     sk_founders_place(plan, island);
     sk_events_apply(unit);
-    sk_unit_end_tick(unit);
 }
 
 /* Those at sea count as introduced and as emigrants, so that both ledgers start from nothing. */
@@ -104,7 +85,7 @@ void sk_unit_branch(sk_unit *unit)
 {
     sk_island *island = &unit->island;
     sk_island_key_streams(island, island->model->seed);
-    restart_counts(unit);
+    sk_unit_restart_counts(unit);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population *population = &island->populations[s];
         population->tallies.introduced = population->living.count + population->at_sea;

@@ -1,7 +1,5 @@
-/* The unit of state: an island with its harbour, taken through the steps of a tick.
- *
- * A tick is sk_unit_begin_tick, then sk_unit_end_tick. Between the two, everyone who lands at that
- * tick must have been handed to the harbour. */
+/* The unit of state: an island with its harbour and conditions. sim/sim.c takes it through ticks.
+ */
 #ifndef SK_ARCHIPELAGO_UNIT_H
 #define SK_ARCHIPELAGO_UNIT_H
 
@@ -16,8 +14,6 @@ typedef struct {
     int64_t next_event;       /* the tick at which one next falls here */
     sk_species **own_species; /* for each species, its copy if an event has changed it; or NULL */
     sk_buffer rows;           /* doubles: the samples that are yet to be stored */
-    /* Time that went on other things than living, for whoever keeps the books to take. */
-    double seconds_migrating, seconds_sampling;
     double cost; /* seconds a tick of late, for placing it; 0 if that has not been measured */
 } sk_unit;
 
@@ -25,24 +21,25 @@ typedef struct {
 void sk_unit_init(sk_unit *unit, const sk_plan *plan, uint32_t index);
 void sk_unit_free(sk_unit *unit);
 
-/* Brings it to the end of tick 0. */
+/* Gives it its terrain, founders and the events of tick 0. */
 void sk_unit_found(sk_unit *unit);
 
 /* Makes a unit that was read from another run's checkpoint the start of this run: it gets new
- * streams, and its creatures count as introduced. sk_unit_end_tick must follow. */
+ * streams, and its creatures count as introduced. */
 void sk_unit_branch(sk_unit *unit);
 
 /* Gives the island a habitat, or SK_NO_HABITAT, as a cycle would: with what events have changed. */
 void sk_unit_set_habitat(sk_unit *unit, int32_t habitat);
 
-/* Events, climate, plants, creatures, and any departure, whose migrants are added to `out`. */
-void sk_unit_begin_tick(sk_unit *unit, sk_buffer *out);
+/* The next tick's events, climate, plants and creatures. */
+void sk_unit_live(sk_unit *unit);
 
-/* Landings, and any sample. */
-void sk_unit_end_tick(sk_unit *unit);
+/* Records which species are alive at the end of this tick. */
+void sk_unit_note_survivors(sk_unit *unit);
 
 /* Adds a row of statistics for this moment, and leaves the counts running. */
 void sk_unit_add_row(sk_unit *unit);
+void sk_unit_restart_counts(sk_unit *unit);
 
 /* The state, which the digest covers; then the counts since the previous sample, which depend on
  * output settings and so are left out of it. */

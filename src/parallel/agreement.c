@@ -5,8 +5,7 @@
 #include <math.h>
 
 #include "base/maths.h"
-
-enum { WORDS = sizeof(sk_ballot) / sizeof(double) };
+#include "parallel/transport.h"
 
 static int parent_of(const sk_team *team)
 {
@@ -42,10 +41,10 @@ static void ask_parent(sk_agreement *agreement)
     }
     agreement->outcome = agreement->ballot;
     if (!sk_team_leads(team)) {
-        MPI_Irecv(&agreement->outcome, WORDS, MPI_DOUBLE, parent_of(team), SK_TAG_BALLOT,
-                  team->comm, &agreement->requests[agreement->pending++]);
-        MPI_Isend(&agreement->ballot, WORDS, MPI_DOUBLE, parent_of(team), SK_TAG_BALLOT, team->comm,
-                  &agreement->requests[agreement->pending++]);
+        agreement->requests[agreement->pending++] = sk_transport_receive(
+            team, parent_of(team), SK_TAG_BALLOT, &agreement->outcome, sizeof(sk_ballot));
+        agreement->requests[agreement->pending++] = sk_transport_send(
+            team, parent_of(team), SK_TAG_BALLOT, &agreement->ballot, sizeof(sk_ballot));
     }
 }
 
@@ -53,22 +52,16 @@ static void tell_children(sk_agreement *agreement)
 {
     const sk_team *team = agreement->team;
     for (int i = 0; i < count_children(team); i++) {
-        MPI_Isend(&agreement->outcome, WORDS, MPI_DOUBLE, child_of(team, i), SK_TAG_BALLOT,
-                  team->comm, &agreement->requests[agreement->pending++]);
+        agreement->requests[agreement->pending++] = sk_transport_send(
+            team, child_of(team, i), SK_TAG_BALLOT, &agreement->outcome, sizeof(sk_ballot));
     }
 }
 
 static void advance(sk_agreement *agreement, bool waits)
 {
     while (agreement->stage != SK_SETTLED) {
-        for (int done = 1; agreement->pending > 0; agreement->pending--) {
-            MPI_Request *request = &agreement->requests[agreement->pending - 1];
-            if (waits) {
-                MPI_Wait(request, MPI_STATUS_IGNORE);
-            } else {
-                MPI_Test(request, &done, MPI_STATUS_IGNORE);
-            }
-            if (!done) {
+        for (; agreement->pending > 0; agreement->pending--) {
+            if (!sk_transport_done(agreement->requests[agreement->pending - 1], waits)) {
                 return;
             }
         }
@@ -88,8 +81,8 @@ void sk_agreement_post(sk_agreement *agreement, const sk_ballot *ballot)
     agreement->open = true;
     agreement->stage = SK_HEARING;
     for (int i = 0; i < count_children(team); i++) {
-        MPI_Irecv(&agreement->children[i], WORDS, MPI_DOUBLE, child_of(team, i), SK_TAG_BALLOT,
-                  team->comm, &agreement->requests[agreement->pending++]);
+        agreement->requests[agreement->pending++] = sk_transport_receive(
+            team, child_of(team, i), SK_TAG_BALLOT, &agreement->children[i], sizeof(sk_ballot));
     }
     advance(agreement, false);
 }

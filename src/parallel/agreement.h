@@ -34,7 +34,7 @@ typedef struct {
     const sk_team *team;
     sk_ballot ballot, children[SK_BRANCHES], outcome;
     enum { SK_SETTLED, SK_TELLING, SK_ASKING, SK_HEARING } stage; /* it counts down */
-    MPI_Request requests[SK_BRANCHES];
+    sk_handle requests[SK_BRANCHES];
     int pending;
     bool open;
 } sk_agreement;

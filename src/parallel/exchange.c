@@ -1,13 +1,12 @@
 /* A message is tickets and packed creatures, zeros up to a multiple of 8 bytes, then a trailer. */
 #include "parallel/exchange.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/hash.h"
 #include "base/maths.h"
-#include "world/visit.h"
+#include "parallel/transport.h"
 
 /* The trailer's words. The checksum covers everything before it. */
 enum { VERSION, DEPARTURE, SIZE, CHECKSUM, TRAILER_WORDS };
@@ -26,16 +25,16 @@ static sk_peer *list_peers(const bool *wanted, const sk_team *team, size_t *coun
     return peers;
 }
 
-void sk_exchange_init(sk_exchange *exchange, const sk_share *share, int64_t tick)
+void sk_exchange_init(sk_exchange *exchange, sk_share *share, int64_t tick)
 {
-    const sk_routes *routes = &share->plan->routes;
-    *exchange = (sk_exchange){share, .sent = tick - tick % share->plan->migration.interval};
+    const sk_routes *routes = &share->sim.plan->routes;
+    *exchange = (sk_exchange){share, .sent = tick - tick % share->sim.plan->migration.interval};
     bool *to = sk_alloc((size_t)share->team->size, sizeof *to);
     bool *from = sk_alloc((size_t)share->team->size, sizeof *from);
     /* In a complete topology, any one island reaches all the ranks that the others do. */
-    uint32_t count = routes->complete ? share->count > 0 : share->count;
+    uint32_t count = routes->complete ? share->sim.count > 0 : share->sim.count;
     for (uint32_t u = 0; u < count; u++) {
-        uint32_t island = share->units[u].island.index;
+        uint32_t island = share->sim.units[u].island.index;
         for (uint32_t i = 0; i < sk_routes_out_count(routes, island); i++) {
             to[share->owners[sk_routes_out(routes, island, i).to]] = true;
         }
@@ -50,13 +49,11 @@ void sk_exchange_init(sk_exchange *exchange, const sk_share *share, int64_t tick
     free(from);
 }
 
-void sk_exchange_nudge(sk_exchange *exchange)
+static void finish_sends(sk_exchange *exchange, bool waits)
 {
     size_t kept = 0;
     for (size_t i = 0; i < exchange->request_count; i++) {
-        int done = 0;
-        MPI_Test(&exchange->requests[i], &done, MPI_STATUS_IGNORE);
-        if (done) {
+        if (sk_transport_done(exchange->requests[i], waits)) {
             free(exchange->parcels[i]);
         } else {
             exchange->requests[kept] = exchange->requests[i];
@@ -66,12 +63,14 @@ void sk_exchange_nudge(sk_exchange *exchange)
     exchange->request_count = kept;
 }
 
+void sk_exchange_nudge(sk_exchange *exchange)
+{
+    finish_sends(exchange, false);
+}
+
 void sk_exchange_free(sk_exchange *exchange)
 {
-    if (exchange->request_count > 0) {
-        MPI_Waitall((int)exchange->request_count, exchange->requests, MPI_STATUSES_IGNORE);
-        sk_exchange_nudge(exchange);
-    }
+    finish_sends(exchange, true);
     for (size_t i = 0; i < exchange->target_count; i++) {
         sk_buffer_free(&exchange->targets[i].mail);
     }
@@ -88,41 +87,15 @@ static int by_rank(const void *rank, const void *peer)
     return *(const int *)rank - ((const sk_peer *)peer)->rank;
 }
 
-/* Gives each migrant to its harbour if that is here, or else to the mail of the rank that has it.
- */
-static void sort_migrants(sk_exchange *exchange, const char *data, size_t size, bool may_forward)
+void sk_exchange_load(sk_exchange *exchange, const sk_ticket *ticket, const char *parcel,
+                      size_t size)
 {
-    const sk_share *share = exchange->share;
-    sk_error error;
-    sk_codec codec;
-    sk_codec_unpack(&codec, data, size, &error);
-    while (codec.at != codec.end) {
-        const char *start = codec.at;
-        sk_ticket ticket;
-        sk_ticket_visit(&ticket, &share->plan->model, &codec);
-        sk_unit *unit = sk_share_unit(share, ticket.to);
-        sk_peer *peer = unit || !may_forward
-                            ? NULL
-                            : bsearch(&share->owners[ticket.to], exchange->targets,
-                                      exchange->target_count, sizeof(sk_peer), by_rank);
-        if (codec.failed || ticket.size > (size_t)(codec.end - codec.at) || (!unit && !peer)) {
-            sk_fatal("a migrant's ticket is damaged");
-        }
-        if (unit) {
-            sk_harbour_expect(&unit->harbour, &ticket, codec.at);
-        } else {
-            sk_buffer_add(&peer->mail, start, SK_TICKET_SIZE + ticket.size);
-        }
-        codec.at += ticket.size;
+    sk_peer *peer = bsearch(&exchange->share->owners[ticket->to], exchange->targets,
+                            exchange->target_count, sizeof(sk_peer), by_rank);
+    if (!peer) {
+        sk_fatal("a migrant is bound for island %u, to which there is no route", ticket->to);
     }
-}
-
-void sk_exchange_load(sk_exchange *exchange, sk_buffer *migrants)
-{
-    if (migrants->size > 0) {
-        sort_migrants(exchange, migrants->data, migrants->size, true);
-    }
-    migrants->size = 0;
+    sk_buffer_add(&peer->mail, parcel, size);
 }
 
 static void post(sk_exchange *exchange, sk_peer *target)
@@ -133,17 +106,14 @@ static void post(sk_exchange *exchange, sk_peer *target)
     sk_buffer_add(mail, trailer, CHECKSUM * sizeof *trailer);
     trailer[CHECKSUM] = sk_hash(mail->data, mail->size, 0);
     sk_buffer_add(mail, &trailer[CHECKSUM], sizeof *trailer);
-    if (mail->size / 8 > INT_MAX) {
-        sk_fatal("more than 17 GB of migrants are bound for one rank; use more ranks");
-    }
     size_t i = exchange->request_count++;
     exchange->requests =
-        sk_reserve(exchange->requests, &exchange->request_capacity, i + 1, sizeof(MPI_Request));
+        sk_reserve(exchange->requests, &exchange->request_capacity, i + 1, sizeof(sk_handle));
     exchange->parcels =
         sk_reserve(exchange->parcels, &exchange->parcel_capacity, i + 1, sizeof(char *));
     exchange->parcels[i] = mail->data;
-    MPI_Isend(mail->data, (int)(mail->size / 8), MPI_UINT64_T, target->rank, SK_TAG_MIGRANTS,
-              exchange->share->team->comm, &exchange->requests[i]);
+    exchange->requests[i] = sk_transport_send(exchange->share->team, target->rank, SK_TAG_MIGRANTS,
+                                              mail->data, mail->size);
     *mail = (sk_buffer){0};
 }
 
@@ -156,16 +126,14 @@ void sk_exchange_send(sk_exchange *exchange, int64_t tick)
 }
 
 /* Messages between two ranks keep their order, so this one is from the next departure. */
-static void open_message(sk_exchange *exchange, sk_peer *source, MPI_Status *found)
+static void open_message(sk_exchange *exchange, sk_peer *source, size_t size)
 {
-    int words = 0;
-    MPI_Get_count(found, MPI_UINT64_T, &words);
     exchange->inbox.size = 0;
-    size_t size = (size_t)words * 8;
     char *data = sk_buffer_extend(&exchange->inbox, size);
-    MPI_Recv(data, words, MPI_UINT64_T, source->rank, SK_TAG_MIGRANTS, exchange->share->team->comm,
-             MPI_STATUS_IGNORE);
-    source->heard += exchange->share->plan->migration.interval;
+    sk_transport_done(
+        sk_transport_receive(exchange->share->team, source->rank, SK_TAG_MIGRANTS, data, size),
+        true);
+    source->heard += exchange->share->sim.plan->migration.interval;
     uint64_t trailer[TRAILER_WORDS] = {0};
     if (size >= sizeof trailer) {
         memcpy(trailer, data + size - sizeof trailer, sizeof trailer);
@@ -175,25 +143,19 @@ static void open_message(sk_exchange *exchange, sk_peer *source, MPI_Status *fou
         sk_fatal("the migrants that rank %d sent at tick %lld were damaged on the way",
                  source->rank, (long long)source->heard);
     }
-    sort_migrants(exchange, data, trailer[SIZE], false);
+    sk_sim_deliver(&exchange->share->sim, data, trailer[SIZE], NULL);
 }
 
 void sk_exchange_receive(sk_exchange *exchange, int64_t tick)
 {
-    MPI_Comm comm = exchange->share->team->comm;
-    int64_t interval = exchange->share->plan->migration.interval;
+    int64_t interval = exchange->share->sim.plan->migration.interval;
     for (size_t i = 0; i < exchange->source_count; i++) {
         sk_peer *source = &exchange->sources[i];
-        for (int come = 1; come && source->heard < exchange->sent;) {
-            MPI_Status found;
-            if (source->heard + interval <= tick) {
-                MPI_Probe(source->rank, SK_TAG_MIGRANTS, comm, &found);
-            } else {
-                MPI_Iprobe(source->rank, SK_TAG_MIGRANTS, comm, &come, &found);
-            }
-            if (come) {
-                open_message(exchange, source, &found);
-            }
+        size_t size = 0;
+        while (source->heard < exchange->sent &&
+               sk_transport_probe(exchange->share->team, source->rank, SK_TAG_MIGRANTS,
+                                  source->heard + interval <= tick, &size)) {
+            open_message(exchange, source, size);
         }
     }
     sk_exchange_nudge(exchange);
@@ -201,7 +163,7 @@ void sk_exchange_receive(sk_exchange *exchange, int64_t tick)
 
 int64_t sk_exchange_next_landing(const sk_exchange *exchange)
 {
-    const sk_migration *migration = &exchange->share->plan->migration;
+    const sk_migration *migration = &exchange->share->sim.plan->migration;
     int64_t landing = INT64_MAX;
     for (size_t i = 0; i < exchange->source_count; i++) {
         landing = sk_min(landing,

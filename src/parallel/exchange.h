@@ -13,24 +13,25 @@ typedef struct {
 } sk_peer;
 
 typedef struct {
-    const sk_share *share;
+    sk_share *share;
     sk_peer *targets, *sources; /* by rank */
     size_t target_count, source_count;
     int64_t sent; /* the latest departure */
-    MPI_Request *requests;
+    sk_handle *requests;
     char **parcels; /* what each request is sending */
     size_t request_count, request_capacity, parcel_capacity;
     sk_buffer inbox;
 } sk_exchange;
 
 /* `tick` is where the run stands: every departure up to it is in the harbours already. */
-void sk_exchange_init(sk_exchange *exchange, const sk_share *share, int64_t tick);
+void sk_exchange_init(sk_exchange *exchange, sk_share *share, int64_t tick);
 
 /* Waits for its sends to finish. */
 void sk_exchange_free(sk_exchange *exchange);
 
-/* Takes what sk_harbour_depart wrote, and empties `migrants`. */
-void sk_exchange_load(sk_exchange *exchange, sk_buffer *migrants);
+/* Takes a migrant to another rank's island, as sk_driver's `forward` gives it. */
+void sk_exchange_load(sk_exchange *exchange, const sk_ticket *ticket, const char *parcel,
+                      size_t size);
 
 /* Sends all that was loaded for the departure at `tick`. */
 void sk_exchange_send(sk_exchange *exchange, int64_t tick);

@@ -20,7 +20,7 @@ static double count_founders(const sk_plan *plan, uint32_t island)
 
 static void place_by_guess(sk_share *share, const uint64_t *populations)
 {
-    const sk_plan *plan = share->plan;
+    const sk_plan *plan = share->sim.plan;
     uint32_t islands = plan->model.island_count;
     double *costs = sk_alloc(islands, sizeof *costs);
     for (uint32_t i = 0; i < islands; i++) {
@@ -35,58 +35,39 @@ void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team, co
                    const uint64_t *populations)
 {
     uint32_t islands = plan->model.island_count;
-    *share = (sk_share){plan, team, sk_alloc(islands, sizeof(int))};
+    *share = (sk_share){{plan}, team, sk_alloc(islands, sizeof(int))};
     share->measured = costs && sk_costs_are_sound(costs, islands);
     if (share->measured) {
         sk_place_islands(costs, islands, team->size, share->owners);
     } else {
         place_by_guess(share, populations);
     }
-    size_t count = 0;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < islands; i++) {
         count += share->owners[i] == team->rank;
     }
-    share->units = sk_alloc(count, sizeof *share->units);
+    sk_sim_init(&share->sim, plan, count);
     for (uint32_t i = 0; i < islands; i++) {
         if (share->owners[i] == team->rank) {
-            sk_unit *unit = &share->units[share->count++];
-            sk_unit_init(unit, plan, i);
-            unit->cost = costs && share->measured ? costs[i] : 0;
+            sk_sim_add(&share->sim, i)->cost = costs && share->measured ? costs[i] : 0;
         }
     }
 }
 
 void sk_share_free(sk_share *share)
 {
-    for (uint32_t i = 0; i < share->count; i++) {
-        sk_unit_free(&share->units[i]);
-    }
-    free(share->units);
+    sk_sim_free(&share->sim);
     free(share->owners);
     *share = (sk_share){0};
 }
 
 double *sk_share_costs(const sk_share *share)
 {
-    uint32_t islands = share->plan->model.island_count;
+    uint32_t islands = share->sim.plan->model.island_count;
     double *costs = sk_alloc(islands, sizeof *costs);
-    for (uint32_t u = 0; u < share->count; u++) {
-        costs[share->units[u].island.index] = share->units[u].cost;
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        costs[share->sim.units[u].island.index] = share->sim.units[u].cost;
     }
-    bool leads = sk_team_leads(share->team);
-    MPI_Reduce(leads ? MPI_IN_PLACE : costs, leads ? costs : NULL, (int)islands, MPI_DOUBLE,
-               MPI_SUM, 0, share->team->comm);
+    SK_TEAM_REDUCE(share->team, costs, islands, SK_SUM);
     return costs;
-}
-
-static int by_island(const void *island, const void *unit)
-{
-    uint32_t wanted = *(const uint32_t *)island;
-    uint32_t index = ((const sk_unit *)unit)->island.index;
-    return (wanted > index) - (wanted < index);
-}
-
-sk_unit *sk_share_unit(const sk_share *share, uint32_t island)
-{
-    return bsearch(&island, share->units, share->count, sizeof *share->units, by_island);
 }

@@ -2,15 +2,13 @@
 #ifndef SK_PARALLEL_SHARE_H
 #define SK_PARALLEL_SHARE_H
 
-#include "archipelago/unit.h"
 #include "parallel/team.h"
+#include "sim/sim.h"
 
 typedef struct {
-    const sk_plan *plan;
+    sk_sim sim; /* this rank's islands */
     const sk_team *team;
-    int *owners;    /* each island's rank */
-    sk_unit *units; /* this rank's, in island order */
-    uint32_t count;
+    int *owners;   /* each island's rank */
     bool measured; /* whether they were placed by measured cost */
 } sk_share;
 
@@ -21,10 +19,7 @@ void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team, co
                    const uint64_t *populations);
 void sk_share_free(sk_share *share);
 
-/* Collective. Returns every island's cost, which only rank 0 may rely on. */
+/* Collective. Returns every island's cost. */
 double *sk_share_costs(const sk_share *share);
-
-/* The unit of one of this rank's islands; NULL for any other. */
-sk_unit *sk_share_unit(const sk_share *share, uint32_t island);
 
 #endif

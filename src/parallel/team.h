@@ -1,34 +1,54 @@
-/* The ranks that work on one run, and how they come to one verdict. */
+/* The ranks that work on one run, and how they come to one verdict. A team of one calls no MPI, so
+ * it works in a process that has not started MPI, or that was built without it. */
 #ifndef SK_PARALLEL_TEAM_H
 #define SK_PARALLEL_TEAM_H
 
-#include <mpi.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/memory.h"
 
+/* Holds an MPI_Comm or an MPI_Request, whether the library makes them numbers or pointers. */
 typedef struct {
-    MPI_Comm comm;
+    uintptr_t bits;
+} sk_handle;
+
+typedef struct {
     int rank, size;
+    sk_handle comm; /* if there is more than one rank */
 } sk_team;
 
-/* What a message between two ranks of a team carries. */
-enum { SK_TAG_MIGRANTS = 1, SK_TAG_BALLOT, SK_TAG_ROWS };
+#define SK_TEAM_OF_ONE ((sk_team){.size = 1})
 
-/* Starts MPI unless the caller has, and refuses a launch that split the job into separate worlds.
- */
-sk_status sk_mpi_start(sk_error *error);
+/* All that follows is collective. */
 
-/* Ends MPI, if sk_mpi_start started it. */
-void sk_mpi_stop(void);
-
-/* A team of the ranks of `comm`, with a communicator of its own. Collective, as is all below. */
-sk_team sk_team_of(MPI_Comm comm);
-
-/* Ranks that give the same group become one team; a negative group gets one of size 0. */
+/* Ranks that give the same group become one team; a negative group gets one of size 0. With
+ * SK_SAME_NODE, those that share memory do. */
+enum { SK_SAME_NODE = INT32_MAX };
 sk_team sk_team_split(const sk_team *team, int group);
 
 void sk_team_free(sk_team *team);
+
+/* Returns once every rank has come here. */
+void sk_team_wait(const sk_team *team);
+
+typedef enum { SK_SUM, SK_MINIMUM, SK_MAXIMUM, SK_BITWISE_OR } sk_reduction;
+typedef enum { SK_OF_BYTES, SK_OF_INTS, SK_OF_WORDS, SK_OF_DOUBLES } sk_reduced;
+
+/* Combines the ranks' arrays, and gives each the result. 64-bit integers count as unsigned, and a
+ * bool as a byte. */
+#define SK_TEAM_REDUCE(team, values, count, reduction)                                             \
+    sk_team_reduce(team, values, count,                                                            \
+                   _Generic(*(values), bool                                                        \
+                            : SK_OF_BYTES, uint8_t                                                 \
+                            : SK_OF_BYTES, int                                                     \
+                            : SK_OF_INTS, int64_t                                                  \
+                            : SK_OF_WORDS, uint64_t                                                \
+                            : SK_OF_WORDS, double                                                  \
+                            : SK_OF_DOUBLES),                                                      \
+                   reduction)
+void sk_team_reduce(const sk_team *team, void *values, size_t count, sk_reduced type,
+                    sk_reduction reduction);
 
 /* If any rank's status is not SK_OK, all get the status and error of the first such rank. */
 sk_status sk_team_agree(const sk_team *team, sk_status status, sk_error *error);

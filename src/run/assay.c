@@ -9,6 +9,7 @@
 #include "run/survey.h"
 #include "run/trial.h"
 #include "store/sweep_folder.h"
+#include "study/study.h"
 #include "world/energy.h"
 #include "world/terrain.h"
 
@@ -117,8 +118,8 @@ static sk_status find_homes(batch *part, const sk_team *team, sk_error *error)
         part->homes[i] = status == SK_OK ? home_of(&unit) : (home){0};
         sk_unit_free(&unit);
     }
-    MPI_Allreduce(MPI_IN_PLACE, part->homes, (int)(count * (sizeof(home) / sizeof(int64_t))),
-                  MPI_INT64_T, MPI_BOR, team->comm);
+    SK_TEAM_REDUCE(team, (int64_t *)part->homes, count * (sizeof(home) / sizeof(int64_t)),
+                   SK_BITWISE_OR);
     return sk_team_agree(team, status, error);
 }
 
@@ -272,16 +273,15 @@ static sk_status run_trials(const assay *self, batch *part, sk_error *error)
             sk_unit_set_habitat(&host, at.garden.habitat);
         }
         if (status == SK_OK) {
-            sk_trial trial = {&self->options, &source.island.populations[at.species], &host.island,
+            sk_trial trial = {&self->options, &source.island.populations[at.species], &host,
                               at.repeat, at.garden.own_terrain};
             status = sk_trial_run(&trial, &part->outcomes[t], error);
         }
     }
     sk_unit_free(&source);
     sk_unit_free(&host);
-    MPI_Allreduce(MPI_IN_PLACE, part->outcomes,
-                  (int)(part->trial_count * (sizeof(sk_outcome) / sizeof(int64_t))), MPI_INT64_T,
-                  MPI_SUM, team->comm);
+    SK_TEAM_REDUCE(team, (int64_t *)part->outcomes,
+                   part->trial_count * (sizeof(sk_outcome) / sizeof(int64_t)), SK_SUM);
     return sk_team_agree(team, status, error);
 }
 
@@ -345,7 +345,7 @@ static sk_status refuse_sweep(const char *run, sk_error *error)
 static sk_status check_runs(const assay *self, sk_error *error)
 {
     sk_journal silent = {0};
-    const sk_team alone = {MPI_COMM_SELF, 0, 1};
+    const sk_team alone = SK_TEAM_OF_ONE;
     sk_status status = SK_OK;
     for (size_t i = (size_t)self->team.rank; i < self->options.run_count && status == SK_OK;
          i += (size_t)self->team.size) {
@@ -376,9 +376,10 @@ static sk_status check(const assay *self, sk_error *error)
     return check_runs(self, error);
 }
 
-sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
+sk_status sk_assay_on(const sk_team *team, const sk_assay_options *options, FILE *out,
+                      sk_error *error)
 {
-    assay self = {*options, sk_team_of(MPI_COMM_WORLD)};
+    assay self = {*options, *team};
     bool leads = sk_team_leads(&self.team);
     self.journal.listener = leads ? options->listener : (sk_listener){0};
     self.options.duration = options->duration ? options->duration : USUAL_DURATION;
@@ -396,7 +397,5 @@ sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
     }
     sk_buffer_free(&self.table);
     sk_journal_close(&self.journal);
-    sk_team_free(&self.team);
-    sk_stop_clear();
     return status;
 }

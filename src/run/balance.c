@@ -18,8 +18,8 @@ static const double LEAST_GAIN = 0.04;
 static void describe(sk_running *run)
 {
     const sk_share *share = &run->share;
-    int held[] = {-(int)share->count, (int)share->count};
-    MPI_Allreduce(MPI_IN_PLACE, held, 2, MPI_INT, MPI_MAX, run->team->comm);
+    int held[] = {-(int)share->sim.count, (int)share->sim.count};
+    SK_TEAM_REDUCE(run->team, held, 2, SK_MAXIMUM);
     sk_journal_say(&run->journal, SK_NOTE, "placed by measured cost: %d to %d islands a rank",
                    -held[0], held[1]);
 }
@@ -104,7 +104,7 @@ static void reload(sk_running *run)
     sk_checkpoint_close(&checkpoint);
     free(path);
     if (run->config.output.lineage) {
-        sk_lineage_begin(&run->share);
+        sk_sim_log_descent(&run->share.sim);
     }
 }
 

@@ -1,6 +1,5 @@
-/* The loop. A rank takes one island through a whole stretch of ticks before it starts on the next,
- * which keeps the island in cache. A stretch ends wherever ranks may have to deal with each other.
- */
+/* Driving a rank's islands to the end of the run. A stretch of ticks ends wherever ranks may have
+ * to deal with each other. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +19,6 @@ typedef struct {
     sk_balance balance;
     sk_records records;
     sk_exchange exchange;
-    sk_buffer migrants;
-    double nudge_at; /* in the pacer's steps */
 } loop;
 
 static bool falls_on(int64_t tick, int64_t period)
@@ -43,71 +40,47 @@ static int64_t end_of_stretch(const loop *self)
 
 /* Ballots and large messages move only inside MPI calls, and other ranks may be waiting for them.
  */
-static void nudge_when_due(loop *self)
+static void nudge(void *context)
 {
-    enum { STEPS_A_NUDGE = 8192 }; /* about a millisecond */
-    if (self->pacer.steps >= self->nudge_at) {
-        self->nudge_at = self->pacer.steps + STEPS_A_NUDGE;
-        sk_agreement_nudge(&self->pacer.agreement);
-        sk_exchange_nudge(&self->exchange);
-    }
+    loop *self = context;
+    sk_agreement_nudge(&self->pacer.agreement);
+    sk_exchange_nudge(&self->exchange);
 }
 
-/* Takes every island to the middle of the tick `end`. */
-static void live_until(loop *self, int64_t end)
+static void weigh(void *context, sk_unit *unit)
 {
-    const sk_share *share = &self->run->share;
-    sk_balance_begin(&self->balance, end);
-    for (uint32_t u = 0; u < share->count; u++) {
-        sk_unit *unit = &share->units[u];
-        for (int64_t tick = self->run->tick + 1; tick <= end; tick++) {
-            self->pacer.steps += (double)sk_island_population(&unit->island);
-            sk_unit_begin_tick(unit, &self->migrants);
-            if (tick < end) {
-                sk_unit_end_tick(unit);
-            }
-            nudge_when_due(self);
-        }
-        double start = self->migrants.size > 0 ? sk_clock() : 0;
-        sk_exchange_load(&self->exchange, &self->migrants);
-        unit->seconds_migrating += start > 0 ? sk_clock() - start : 0;
-        sk_balance_weigh(&self->balance, unit);
-    }
+    sk_balance_weigh(&((loop *)context)->balance, unit);
 }
 
-/* The units time their own migration and sampling, which were booked with the rest of their work.
- */
-static void book_islands(sk_running *run)
+static void forward(void *context, const sk_ticket *ticket, const char *parcel, size_t size)
 {
-    sk_timing_book(&run->timing, SK_PHASE_ISLANDS);
-    for (uint32_t u = 0; u < run->share.count; u++) {
-        sk_unit *unit = &run->share.units[u];
-        run->timing.seconds[SK_PHASE_ISLANDS] -= unit->seconds_migrating + unit->seconds_sampling;
-        run->timing.seconds[SK_PHASE_MIGRATION] += unit->seconds_migrating;
-        run->timing.seconds[SK_PHASE_STATISTICS] += unit->seconds_sampling;
-        unit->seconds_migrating = unit->seconds_sampling = 0;
+    sk_exchange_load(&((loop *)context)->exchange, ticket, parcel, size);
+}
+
+static void exchange(void *context, int64_t tick)
+{
+    loop *self = context;
+    sk_running *run = self->run;
+    const sk_migration *migration = &run->config.plan.migration;
+    if (falls_on(tick, migration->interval)) {
+        sk_exchange_send(&self->exchange, tick);
+        sk_timing_book(&run->timing, SK_PHASE_MIGRATION);
     }
+    sk_exchange_receive(&self->exchange, tick - migration->travel_time);
+    sk_agreement_nudge(&self->pacer.agreement);
+    sk_timing_book(&run->timing, SK_PHASE_WAITING);
 }
 
 static void run_stretch(loop *self)
 {
     sk_running *run = self->run;
-    const sk_migration *migration = &run->config.plan.migration;
+    sk_sim *sim = &run->share.sim;
     int64_t end = end_of_stretch(self);
-    live_until(self, end);
-    sk_timing_book(&run->timing, SK_PHASE_ISLANDS);
-    if (falls_on(end, migration->interval)) {
-        sk_exchange_send(&self->exchange, end);
-        sk_timing_book(&run->timing, SK_PHASE_MIGRATION);
-    }
-    sk_exchange_receive(&self->exchange, end - migration->travel_time);
-    sk_agreement_nudge(&self->pacer.agreement);
-    sk_timing_book(&run->timing, SK_PHASE_WAITING);
-    for (uint32_t u = 0; u < run->share.count; u++) {
-        sk_unit_end_tick(&run->share.units[u]);
-    }
+    double steps = sim->steps;
+    sk_balance_begin(&self->balance, end);
+    sk_sim_step(sim, end, &(sk_driver){self, &run->timing, nudge, weigh, forward, exchange});
+    self->pacer.steps += sim->steps - steps;
     run->tick = end;
-    book_islands(run);
 }
 
 /* Statistics and lineage go first, so that no checkpoint is ever ahead of them. */
@@ -116,14 +89,14 @@ static void store(loop *self, bool checkpoint)
     sk_running *run = self->run;
     if (checkpoint) {
         sk_exchange_receive(&self->exchange, run->tick);
-        MPI_Barrier(run->team->comm);
+        sk_team_wait(run->team);
     }
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
     sk_running_guard(run);
     double start = sk_clock();
     bool closes = run->tick == run->config.plan.ticks && sk_stats_closes(&run->config);
-    for (uint32_t u = 0; closes && u < run->share.count; u++) {
-        sk_unit_add_row(&run->share.units[u]);
+    for (uint32_t u = 0; closes && u < run->share.sim.count; u++) {
+        sk_unit_add_row(&run->share.sim.units[u]);
     }
     double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick), closes);
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
@@ -235,7 +208,6 @@ sk_status sk_running_advance(sk_running *run, int64_t rows_done, const sk_series
     double seconds = sk_clock() - self.pacer.started;
     store(&self, true);
     sk_exchange_free(&self.exchange);
-    sk_buffer_free(&self.migrants);
     sk_stats_close(&run->stats);
     sk_timing_report(&run->timing, run->team, &run->journal);
     sk_journal_say(&run->journal, SK_NOTE,

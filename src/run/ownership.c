@@ -51,7 +51,7 @@ void sk_running_open_stats(sk_running *run, int64_t rows_done, const sk_series_s
         sk_running_guard(run);
         stat(run->folder.stats, &run->stats_file);
     }
-    MPI_Barrier(run->team->comm);
+    sk_team_wait(run->team);
     sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done, sums);
 }
 

@@ -85,13 +85,13 @@ typedef struct {
 static holdings take_stock(const sk_share *share)
 {
     holdings held = {.lineage_bytes = sk_lineage_held(share)};
-    for (uint32_t u = 0; u < share->count; u++) {
-        const sk_unit *unit = &share->units[u];
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        const sk_unit *unit = &share->sim.units[u];
         held.row_bytes += (double)unit->rows.size;
         held.bytes_a_row +=
-            (double)(sk_plan_row_width(share->plan, unit->island.index) * sizeof(double));
+            (double)(sk_plan_row_width(share->sim.plan, unit->island.index) * sizeof(double));
         held.state_bytes += sk_grid_memory(unit->island.grid.cell_count);
-        for (uint32_t s = 0; s < share->plan->model.species_count; s++) {
+        for (uint32_t s = 0; s < share->sim.plan->model.species_count; s++) {
             const sk_population *population = &unit->island.populations[s];
             held.population += population->living.count;
             held.at_sea += (double)population->at_sea;
@@ -104,7 +104,7 @@ static holdings take_stock(const sk_share *share)
 
 static double seconds_a_sync(const sk_pacer *pacer, const holdings *held)
 {
-    uint32_t islands = pacer->run->share.count;
+    uint32_t islands = pacer->run->share.sim.count;
     bool takes_turns = islands > 1 && held->state_bytes < islands * CACHE_BYTES;
     return fmax(SYNC_SECONDS, takes_turns ? held->state_bytes / STATE_BYTES_A_SECOND : 0);
 }

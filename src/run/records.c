@@ -11,7 +11,7 @@ void sk_records_init(sk_records *records, sk_running *run)
     bool has_founders = !*run->saved.digest;
     *records = (sk_records){run, has_founders ? 0 : run->tick + 1};
     if (run->config.output.lineage) {
-        sk_lineage_begin(&run->share);
+        sk_sim_log_descent(&run->share.sim);
     }
     char *path = sk_folder_snapshot(&run->folder, run->tick);
     bool taken = sk_team_leads(run->team) && sk_file_exists(path);
@@ -43,7 +43,7 @@ void sk_records_commit(sk_records *records, bool checkpoint)
         return;
     }
     bool due = checkpoint || sk_lineage_held(&run->share) >= SK_LINEAGE_BYTES_HELD;
-    MPI_Allreduce(MPI_IN_PLACE, &due, 1, MPI_C_BOOL, MPI_LOR, run->team->comm);
+    SK_TEAM_REDUCE(run->team, &due, 1, SK_MAXIMUM);
     if (due) {
         char *path = sk_folder_segment(&run->folder, records->unlogged, run->tick);
         char *partial = sk_running_begin_file(run, path);

@@ -110,7 +110,7 @@ static sk_status take_up_newest(resumption *self, sk_error *error)
         self->unreadable = checkpoint.file.unreadable;
         sk_checkpoint_close(&checkpoint);
         free(path);
-        MPI_Allreduce(MPI_IN_PLACE, &self->unreadable, 1, MPI_INT, MPI_MAX, run->team->comm);
+        SK_TEAM_REDUCE(run->team, &self->unreadable, 1, SK_MAXIMUM);
         if (self->unreadable) {
             sk_error_append(error, "; mend that, or remove the file to go back to an earlier one");
             break;
@@ -269,7 +269,7 @@ static sk_status resume(resumption *self, int32_t ticks, sk_error *error)
     }
     tell_what_changes(self, planned);
     if (at_branch_start(run)) {
-        sk_running_open_branch(run);
+        sk_sim_open_branch(&run->share.sim);
     }
     return sk_running_advance(run, self->audit.rows, self->audit.sums, error);
 }

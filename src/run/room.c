@@ -37,12 +37,10 @@ sk_status sk_room_in_memory(const sk_footprint *footprint, int runs, const sk_te
 {
     sk_limit node = sk_limit_of_node("");
     sk_limit process = sk_limit_of_process();
-    MPI_Comm neighbours = MPI_COMM_NULL;
-    int ranks = 1;
-    MPI_Comm_split_type(team->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbours);
-    MPI_Comm_size(neighbours, &ranks);
-    MPI_Allreduce(MPI_IN_PLACE, &node.used, 1, MPI_DOUBLE, MPI_SUM, neighbours);
-    MPI_Comm_free(&neighbours);
+    sk_team neighbours = sk_team_split(team, SK_SAME_NODE);
+    int ranks = neighbours.size;
+    SK_TEAM_REDUCE(&neighbours, &node.used, 1, SK_SUM);
+    sk_team_free(&neighbours);
     double islands = footprint->island_count;
     double on_node = node.used + share_of(footprint->memory, islands, runs, ranks, team);
     double on_rank = process.used + share_of(footprint->address_space, islands, runs, 1, team);

@@ -4,7 +4,6 @@
 
 #include "base/clock.h"
 #include "run/room.h"
-#include "store/lineage.h"
 
 void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *listener,
                      double max_wall)
@@ -27,7 +26,7 @@ void sk_running_free(sk_running *run)
     sk_buffer_free(&run->packed_config);
     sk_config_free(&run->config);
     /* So that whoever called can start on the folder again at once. */
-    MPI_Barrier(run->team->comm);
+    sk_team_wait(run->team);
 }
 
 sk_status sk_running_adopt(sk_running *run, const sk_buffer *packed, int32_t ticks, sk_error *error)
@@ -72,19 +71,10 @@ void sk_running_found(sk_running *run)
 {
     sk_share_init(&run->share, &run->config.plan, run->team, NULL, NULL);
     if (run->config.output.lineage) {
-        sk_lineage_begin(&run->share);
+        sk_sim_log_descent(&run->share.sim);
     }
-    for (uint32_t u = 0; u < run->share.count; u++) {
-        sk_unit_found(&run->share.units[u]);
-    }
+    sk_sim_found(&run->share.sim);
     run->tick = 0;
-}
-
-void sk_running_open_branch(sk_running *run)
-{
-    for (uint32_t u = 0; u < run->share.count; u++) {
-        sk_unit_end_tick(&run->share.units[u]);
-    }
 }
 
 void sk_running_save(sk_running *run)

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "run/journal.h"
-#include "run/timing.h"
+#include "run/timing_table.h"
 #include "store/checkpoint.h"
 #include "store/folder.h"
 #include "store/lock.h"
@@ -59,9 +59,6 @@ sk_status sk_running_check_memory(const sk_running *run, const sk_checkpoint *fr
 
 /* Places the islands and brings them to tick 0. */
 void sk_running_found(sk_running *run);
-
-/* Takes the sample, if one is due, at the tick that a branch starts from. */
-void sk_running_open_branch(sk_running *run);
 
 /* Writes a checkpoint at run->tick, and only then drops an old one. */
 void sk_running_save(sk_running *run);

@@ -100,9 +100,7 @@ static sk_status load_branch(sk_running *run, const sk_run_options *options, sk_
         return error->status;
     }
     run->tick = summary->tick;
-    for (uint32_t u = 0; u < run->share.count; u++) {
-        sk_unit_branch(&run->share.units[u]);
-    }
+    sk_sim_branch(&run->share.sim);
     return SK_OK;
 }
 
@@ -174,7 +172,7 @@ static sk_status start(sk_running *run, const sk_run_options *options, sk_error 
     }
     sk_quit_allow(run->folder.root);
     if (options->from) {
-        sk_running_open_branch(run);
+        sk_sim_open_branch(&run->share.sim);
     } else {
         sk_running_found(run);
     }

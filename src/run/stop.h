@@ -14,10 +14,6 @@ void sk_stop_clear(void);
  * its own ranks, which a signal might kill while they start. It binds no other job. */
 bool sk_stop_requested_by_job(void);
 
-/* The time on sk_clock by which work must have ended: `max_wall` seconds from now (unless that is
- * 0) or the end of the Slurm job, whichever is first. 0 if there is neither. */
-double sk_stop_deadline(double max_wall);
-
 const char *sk_stop_describe(sk_stop_reason reason);
 
 /* Set-up can be long and looks at no flag, but files are sound at every instant. So a program may

@@ -255,7 +255,7 @@ static void look_at_end(const sk_folder *folder, const sk_config *config, bool a
     standing->finished = sk_checkpoint_open(&checkpoint, path, &ignored) == SK_OK;
     if (standing->finished && audits) {
         sk_audit audit;
-        const sk_team alone = {MPI_COMM_SELF, 0, 1};
+        const sk_team alone = SK_TEAM_OF_ONE;
         standing->finished =
             sk_audit_take(&audit, folder, config, &checkpoint, &alone, &ignored) == SK_OK &&
             audit.complete;

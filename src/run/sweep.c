@@ -15,6 +15,7 @@
 #include "run/stop.h"
 #include "run/survey.h"
 #include "store/sweep_folder.h"
+#include "study/study.h"
 
 /* With fewer seconds left, a crew starts no task but its first, which ensures some progress. */
 static const double SHORTEST_START = 2;
@@ -110,8 +111,7 @@ static sk_status resolve(sweep *self, sk_error *error)
 
 static void pool_states(sweep *self)
 {
-    MPI_Allreduce(MPI_IN_PLACE, self->states, (int)self->design.task_count, MPI_UINT8_T, MPI_MAX,
-                  self->world.comm);
+    SK_TEAM_REDUCE(&self->world, self->states, self->design.task_count, SK_MAXIMUM);
 }
 
 static uint32_t count_in(const sweep *self, int state)
@@ -163,10 +163,8 @@ static sk_status check_tasks(sweep *self, sk_error *error)
         }
     }
     pool_states(self);
-    MPI_Allreduce(MPI_IN_PLACE, self->doubted, (int)self->design.task_count, MPI_C_BOOL, MPI_LOR,
-                  world->comm);
-    MPI_Allreduce(MPI_IN_PLACE, self->hashes, (int)self->design.task_count, MPI_UINT64_T, MPI_BOR,
-                  world->comm);
+    SK_TEAM_REDUCE(world, self->doubted, self->design.task_count, SK_MAXIMUM);
+    SK_TEAM_REDUCE(world, self->hashes, self->design.task_count, SK_BITWISE_OR);
     return sk_team_agree(world, status, error);
 }
 
@@ -175,7 +173,7 @@ static sk_status check_room(sweep *self, sk_error *error)
 {
     const sk_team *world = &self->world;
     uint32_t waiting = count_in(self, UNFINISHED);
-    MPI_Allreduce(MPI_IN_PLACE, &self->needs, 2, MPI_DOUBLE, MPI_SUM, world->comm);
+    SK_TEAM_REDUCE(world, (double *)&self->needs, 2, SK_SUM);
     int at_once = (int)sk_min(world->size, waiting);
     sk_footprint usual = {.memory.total = self->needs.memory / fmax(1, waiting)};
     sk_status status = at_once > 1 ? sk_room_in_memory(&usual, at_once, world, error) : SK_OK;
@@ -196,7 +194,7 @@ static sk_status open_folder(sweep *self, sk_error *error)
     if (status == SK_OK && sk_team_leads(&self->world)) {
         status = sk_sweep_folder_index(&self->folder, &self->design, &self->resolved, error);
     }
-    MPI_Allreduce(MPI_IN_PLACE, &self->folder.can_lock, 1, MPI_C_BOOL, MPI_LAND, self->world.comm);
+    SK_TEAM_REDUCE(&self->world, &self->folder.can_lock, 1, SK_MINIMUM);
     return sk_team_agree(&self->world, status, error);
 }
 
@@ -204,10 +202,9 @@ static sk_status prepare(sweep *self, sk_error *error)
 {
     const sk_team *world = &self->world;
     bool leads = sk_team_leads(world);
-    double deadline = leads ? sk_stop_deadline(self->options->max_wall) : 0;
-    double left = deadline > 0 ? fmax(0, deadline - sk_clock()) : -1;
+    double left = self->options->max_wall;
     sk_team_share(world, &left, sizeof left);
-    self->deadline = left >= 0 ? sk_clock() + left : 0;
+    self->deadline = left > 0 ? sk_clock() + left : 0;
     if (sk_team_agree(world, read_design(self, error), error) != SK_OK ||
         sk_team_agree(world, leads ? resolve(self, error) : SK_OK, error) != SK_OK ||
         check_tasks(self, error) != SK_OK || check_room(self, error) != SK_OK) {
@@ -359,7 +356,7 @@ static bool should_stop(sweep *self)
     self->stopped |=
         sk_stop_requested() || sk_stop_requested_by_job() || finds_stop_file(self) ||
         (self->has_worked && self->deadline > 0 && sk_clock() + SHORTEST_START >= self->deadline);
-    MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, self->crew.comm);
+    SK_TEAM_REDUCE(&self->crew, &self->stopped, 1, SK_MAXIMUM);
     return self->stopped;
 }
 
@@ -417,7 +414,7 @@ static sk_status conclude(sweep *self, sk_error *error)
 {
     const sk_team *world = &self->world;
     pool_states(self);
-    MPI_Allreduce(MPI_IN_PLACE, &self->stopped, 1, MPI_C_BOOL, MPI_LOR, world->comm);
+    SK_TEAM_REDUCE(world, &self->stopped, 1, SK_MAXIMUM);
     uint32_t count = count_asked_for(self);
     if (sk_team_agree(world, self->failure.status, &self->failure) != SK_OK) {
         *error = self->failure;
@@ -455,9 +452,9 @@ static sk_status run_sweep(sweep *self, sk_error *error)
     return conclude(self, error);
 }
 
-sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
+sk_status sk_sweep_on(const sk_team *team, const sk_sweep_options *options, sk_error *error)
 {
-    sweep self = {options, sk_team_of(MPI_COMM_WORLD), .journal = {options->listener}};
+    sweep self = {options, *team, .journal = {options->listener}};
     sk_sweep_folder_init(&self.folder, options->out ? options->out : "");
     sk_status status = run_sweep(&self, error);
     sk_journal_close(&self.journal);
@@ -469,8 +466,6 @@ sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
     sk_sweep_folder_free(&self.folder);
     sk_survey_free(&self.survey);
     sk_design_free(&self.design);
-    sk_team_free(&self.world);
-    sk_stop_clear();
     return status;
 }
 

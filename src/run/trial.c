@@ -15,7 +15,8 @@
 typedef struct {
     const sk_trial *trial;
     uint64_t seed;
-    sk_island island;
+    sk_sim sim;
+    sk_island *island;
     sk_population *tried;
     sk_arena arena;
 } garden;
@@ -27,7 +28,7 @@ const char *sk_habitat_name(const sk_model *model, int32_t habitat)
 
 static sk_status adopt_species(garden *self, uint32_t index, bool learns, sk_error *error)
 {
-    const sk_species *original = self->trial->host->populations[index].species;
+    const sk_species *original = self->trial->host->island.populations[index].species;
     sk_species *species = sk_arena_keep(&self->arena, sk_copy(original, sizeof *original));
     size_t size = species->kind->settings_size;
     species->settings = sk_arena_keep(&self->arena, sk_alloc_aligned(1, size + 1));
@@ -35,15 +36,15 @@ static sk_status adopt_species(garden *self, uint32_t index, bool learns, sk_err
         memcpy(species->settings, original->settings, size);
     }
     species->learning.enabled &= learns;
-    self->island.populations[index].species = species;
-    return sk_species_configure(species, self->island.model, error);
+    self->island->populations[index].species = species;
+    return sk_species_configure(species, self->island->model, error);
 }
 
 /* The host's ground is taken as it lies, since a branch has its parent's whatever its config says.
  */
 static void lay_ground(garden *self)
 {
-    const sk_grid *grid = &self->trial->host->grid;
+    const sk_grid *grid = &self->trial->host->island.grid;
     size_t width = (size_t)grid->width;
     sk_map map = {grid->width, grid->height,
                   sk_arena_alloc(&self->arena, width, (size_t)grid->height)};
@@ -53,20 +54,24 @@ static void lay_ground(garden *self)
                 grid->content[y * (size_t)grid->stride + x] & (SK_WATER | SK_ROCK);
         }
     }
-    sk_island_found(&self->island, self->trial->own_terrain ? NULL : &map);
+    sk_island_found(self->island, self->trial->own_terrain ? NULL : &map);
 }
 
 /* The run's own seed is part of the key, so that replicate runs do not share their luck here. */
 static sk_status lay_out(garden *self, sk_error *error)
 {
     const sk_trial *trial = self->trial;
-    const sk_island *host = trial->host;
+    const sk_island *host = &trial->host->island;
     const uint64_t key[] = {trial->options->seed, host->model->seed, trial->repeat};
     self->seed = sk_hash(key, sizeof key, 0);
-    sk_island *island = &self->island;
-    sk_island_init(island, host->model, host->index, host->habitat);
+    sk_sim_init(&self->sim, trial->host->plan, 1);
+    sk_unit *unit = sk_sim_add(&self->sim, host->index);
+    unit->next_event = SK_NO_MORE;
+    self->sim.closed = true;
+    sk_island *island = self->island = &unit->island;
+    island->habitat = host->habitat;
     island->world = host->world;
-    island->tick = host->tick;
+    island->tick = self->sim.tick = host->tick;
     island->barren = true;
     sk_island_key_streams(island, self->seed);
     self->tried = &island->populations[trial->source->species->index];
@@ -134,7 +139,7 @@ static void transplant(sk_population *to, const sk_population *from, uint32_t or
 static void stock(garden *self, const sk_population *from, uint32_t count)
 {
     const sk_assay_options *options = self->trial->options;
-    sk_population *to = &self->island.populations[from->species->index];
+    sk_population *to = &self->island->populations[from->species->index];
     bool tried = to == self->tried;
     uint32_t *slots = sk_arena_alloc(&self->arena, from->living.count, sizeof *slots);
     uint32_t choices = 0;
@@ -148,10 +153,10 @@ static void stock(garden *self, const sk_population *from, uint32_t count)
         sk_random_keyed(self->seed, from->island->index, to->species->index, "assay");
     sk_random_shuffle(&random, slots, choices);
     uint32_t room = 0;
-    uint32_t *cells = sk_island_free_cells(&self->island, &room);
+    uint32_t *cells = sk_island_free_cells(self->island, &room);
     for (uint32_t i = 0; i < count && choices > 0 && room > 0; i++) {
         uint32_t cell =
-            sk_island_draw_cell(cells, &room, &self->island.streams[SK_STREAM_FOUNDING]);
+            sk_island_draw_cell(cells, &room, &self->island->streams[SK_STREAM_FOUNDING]);
         transplant(to, from, slots[i % choices], cell,
                    tried && options->learned != SK_LEARNED_KEEP);
     }
@@ -159,18 +164,18 @@ static void stock(garden *self, const sk_population *from, uint32_t count)
 
 static uint32_t usual_count(const garden *self, const sk_species *species)
 {
-    return (uint32_t)sk_max(1, (int64_t)(species->founder_density * self->island.grid.land_count));
+    return (uint32_t)sk_max(1, (int64_t)(species->founder_density * self->island->grid.land_count));
 }
 
 static void populate(garden *self)
 {
     const sk_trial *trial = self->trial;
     const sk_species *species = self->tried->species;
-    const sk_island *island = &self->island;
+    const sk_island *island = self->island;
     uint32_t sample = (uint32_t)trial->options->sample;
     stock(self, trial->source, sample > 0 ? sample : usual_count(self, species));
     for (uint32_t s = 0; s < island->model->species_count; s++) {
-        const sk_population *prey = &trial->host->populations[s];
+        const sk_population *prey = &trial->host->island.populations[s];
         if (s != species->index && sk_eats_species(species, s) &&
             sk_species_can(prey->species, SK_CAN_STAND)) {
             stock(self, prey, usual_count(self, prey->species));
@@ -215,8 +220,7 @@ static sk_status live(garden *self, sk_outcome *outcome, sk_error *error)
         if (sk_stop_requested()) {
             return sk_fail(error, SK_FAILED, "the assay was stopped by a signal");
         }
-        self->island.tick++;
-        sk_island_live(&self->island);
+        sk_sim_step(&self->sim, self->sim.tick + 1, NULL);
         outcome->energy_gained += take_surplus(tried);
     }
     score(tried, outcome);
@@ -231,7 +235,7 @@ sk_status sk_trial_run(const sk_trial *trial, sk_outcome *outcome, sk_error *err
         populate(&self);
         status = live(&self, outcome, error);
     }
-    sk_island_free(&self.island);
+    sk_sim_free(&self.sim);
     sk_arena_free(&self.arena);
     return status;
 }

@@ -2,13 +2,13 @@
 #ifndef SK_RUN_TRIAL_H
 #define SK_RUN_TRIAL_H
 
+#include "sim/sim.h"
 #include "skerry/skerry.h"
-#include "world/island.h"
 
 typedef struct {
     const sk_assay_options *options; /* with the defaults filled in */
     const sk_population *source;
-    const sk_island *host; /* gives the habitat, the species' settings, the date and any prey */
+    const sk_unit *host; /* gives the habitat, the species' settings, the date and any prey */
     uint32_t repeat;
     bool own_terrain; /* the habitat's, in place of the host's */
 } sk_trial;

@@ -186,9 +186,10 @@ sk_status sk_checkpoint_load(sk_checkpoint *checkpoint, sk_share *share, const s
     sk_share_init(share, plan, team, whole ? checkpoint->costs : NULL, populations);
     free(populations);
     sk_status status = SK_OK;
-    for (uint32_t u = 0; u < share->count && status == SK_OK; u++) {
-        status = sk_checkpoint_read(checkpoint, &share->units[u], error);
+    for (uint32_t u = 0; u < share->sim.count && status == SK_OK; u++) {
+        status = sk_checkpoint_read(checkpoint, &share->sim.units[u], error);
     }
+    share->sim.tick = checkpoint->summary.tick;
     status = sk_team_agree(team, status, error);
     if (status != SK_OK) {
         sk_share_free(share);

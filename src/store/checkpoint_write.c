@@ -25,7 +25,7 @@ sk_checkpoint_summary sk_checkpoint_summarise(int64_t tick, const uint64_t *inde
     uint64_t digest = 0;
     for (const uint64_t *row = index; row < index + (size_t)island_count * SK_INDEX_WORDS;
          row += SK_INDEX_WORDS) {
-        digest = sk_hash(&row[SK_INDEX_DIGEST], sizeof *row, digest);
+        digest = sk_digest_add(digest, row[SK_INDEX_DIGEST]);
         summary.population += (int64_t)row[SK_INDEX_POPULATION];
         summary.bytes += (double)row[SK_INDEX_SIZE];
     }
@@ -89,16 +89,16 @@ static void write_unit(writer *out, sk_unit *unit, uint64_t offset, uint64_t *ro
 /* Returns where each island starts, and then the total. */
 static uint64_t *lay_out(const sk_share *share)
 {
-    uint32_t count = share->plan->model.island_count;
+    uint32_t count = share->sim.plan->model.island_count;
     uint64_t *offsets = sk_alloc((size_t)count + 1, sizeof *offsets);
-    for (uint32_t u = 0; u < share->count; u++) {
+    for (uint32_t u = 0; u < share->sim.count; u++) {
         sk_codec codec;
         sk_codec_measure(&codec);
-        sk_unit_visit(&share->units[u], &codec);
-        sk_unit_visit_tallies(&share->units[u], &codec);
-        offsets[share->units[u].island.index + 1] = codec.size;
+        sk_unit_visit(&share->sim.units[u], &codec);
+        sk_unit_visit_tallies(&share->sim.units[u], &codec);
+        offsets[share->sim.units[u].island.index + 1] = codec.size;
     }
-    MPI_Allreduce(MPI_IN_PLACE, offsets, (int)count + 1, MPI_UINT64_T, MPI_SUM, share->team->comm);
+    SK_TEAM_REDUCE(share->team, offsets, count + 1, SK_SUM);
     for (uint32_t i = 0; i < count; i++) {
         offsets[i + 1] += offsets[i];
     }
@@ -143,9 +143,9 @@ static void write_islands(writer *out, const sk_share *share, const uint64_t *of
 {
     out->islands = sk_h5_dataset(&out->file, "islands");
     out->hasher = sk_hasher_new();
-    for (uint32_t u = 0; u < share->count; u++) {
-        size_t island = share->units[u].island.index;
-        write_unit(out, &share->units[u], offsets[island], index + island * SK_INDEX_WORDS);
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        size_t island = share->sim.units[u].island.index;
+        write_unit(out, &share->sim.units[u], offsets[island], index + island * SK_INDEX_WORDS);
     }
     drain(out);
     sk_h5_done(&out->file, out->islands);
@@ -158,19 +158,18 @@ sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *shar
                                           int64_t tick)
 {
     const sk_team *team = share->team;
-    uint32_t count = share->plan->model.island_count;
+    uint32_t count = share->sim.plan->model.island_count;
     uint64_t *offsets = lay_out(share);
     double *costs = sk_share_costs(share);
     if (sk_team_leads(team)) {
         create(path, config, sums, tick, count, offsets[count], costs);
     }
     free(costs);
-    MPI_Barrier(team->comm);
+    sk_team_wait(team);
     writer out = {sk_h5_open_to_write(path, team)};
     uint64_t *index = sk_alloc(count, SK_INDEX_WORDS * sizeof *index);
     write_islands(&out, share, offsets, index);
-    MPI_Allreduce(MPI_IN_PLACE, index, (int)count * SK_INDEX_WORDS, MPI_UINT64_T, MPI_SUM,
-                  team->comm);
+    SK_TEAM_REDUCE(team, index, count * SK_INDEX_WORDS, SK_SUM);
     uint64_t checksum = sk_checkpoint_checksum(tick, index, count, config, sums);
     write_words(&out.file, "index", (sk_box){2, {count, SK_INDEX_WORDS}}, index,
                 sk_team_leads(team));

@@ -37,13 +37,13 @@ void sk_h5_set_names(sk_h5 *file, const sk_plan *plan)
 
 uint64_t *sk_columns_lay_out(const sk_share *share, uint64_t (*count)(const sk_island *island))
 {
-    uint32_t islands = share->plan->model.island_count;
+    uint32_t islands = share->sim.plan->model.island_count;
     uint64_t *starts = sk_alloc((size_t)islands + 1, sizeof *starts);
-    for (uint32_t u = 0; u < share->count; u++) {
-        const sk_island *island = &share->units[u].island;
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        const sk_island *island = &share->sim.units[u].island;
         starts[island->index + 1] = count(island);
     }
-    MPI_Allreduce(MPI_IN_PLACE, starts, (int)islands + 1, MPI_UINT64_T, MPI_SUM, share->team->comm);
+    SK_TEAM_REDUCE(share->team, starts, islands + 1, SK_SUM);
     for (uint32_t i = 0; i < islands; i++) {
         starts[i + 1] += starts[i];
     }
@@ -86,15 +86,15 @@ static void write_column(sk_h5 *file, const sk_column *column, const sk_share *s
 {
     hid_t dataset = sk_h5_dataset(file, column->name);
     sk_buffer window = {0};
-    for (uint32_t u = 0, first = 0; u < share->count; u++) {
-        const sk_island *island = &share->units[u].island;
+    for (uint32_t u = 0, first = 0; u < share->sim.count; u++) {
+        const sk_island *island = &share->sim.units[u].island;
         uint32_t end = island->index + 1;
         size_t size = sk_box_size(box_of(column, island->index, end)) * sk_h5_size(column->type);
         column->fill(column, island, sk_buffer_extend(&window, size));
-        if (u + 1 == share->count || share->units[u + 1].island.index != end ||
+        if (u + 1 == share->sim.count || share->sim.units[u + 1].island.index != end ||
             window.size >= WINDOW) {
             sk_h5_write(file, dataset, column->type,
-                        box_of(column, share->units[first].island.index, end), window.data);
+                        box_of(column, share->sim.units[first].island.index, end), window.data);
             window.size = 0;
             first = u + 1;
         }
@@ -106,9 +106,9 @@ static void write_column(sk_h5 *file, const sk_column *column, const sk_share *s
 void sk_columns_write(const char *path, const sk_columns *table, const sk_share *share)
 {
     if (sk_team_leads(share->team)) {
-        create(path, table, share->plan);
+        create(path, table, share->sim.plan);
     }
-    MPI_Barrier(share->team->comm);
+    sk_team_wait(share->team);
     sk_h5 file = sk_h5_open_to_write(path, share->team);
     for (size_t c = 0; c < table->count; c++) {
         write_column(&file, &table->columns[c], share);

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "build_info.h"
+#include "parallel/transport.h"
 #include "store/write_watch.h"
 #include "world/model.h"
 
@@ -102,10 +103,7 @@ static hid_t prepare(sk_h5 *file, const char *path, sk_error *error)
 
 static void record_provenance(sk_h5 *file, const char *format)
 {
-    char mpi[MPI_MAX_LIBRARY_VERSION_STRING] = "";
-    int length = 0;
-    MPI_Get_library_version(mpi, &length);
-    mpi[strcspn(mpi, ",\n")] = '\0';
+    char *mpi = sk_transport_describe();
     sk_h5_set_text(file, file->id, "format", format);
     sk_h5_set_integer(file, file->id, "format_version", SK_FORMAT_VERSION);
     sk_h5_set_integer(file, file->id, "model_version", SK_MODEL_VERSION);
@@ -114,6 +112,7 @@ static void record_provenance(sk_h5 *file, const char *format)
     sk_h5_set_text(file, file->id, "compiler", SK_COMPILER);
     sk_h5_set_text(file, file->id, "mpi_library", mpi);
     sk_h5_set_text(file, file->id, "hdf5_library", H5_VERS_INFO);
+    free(mpi);
 }
 
 sk_h5 sk_h5_create(const char *path, const char *format)
@@ -156,9 +155,8 @@ sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team)
 {
     sk_h5 file;
     hid_t access = prepare(&file, path, NULL);
-    if (team) {
-        sk_h5_check(&file, H5Pset_fapl_mpio(access, team->comm, MPI_INFO_NULL), "open");
-        file.shared = sk_mpi_path_prepare(path, team);
+    if (team && team->size > 1) {
+        sk_h5_check(&file, sk_shared_file_prepare(&file.shared, path, access, team), "open");
         path = file.shared.name;
     }
     file.id = sk_h5_check(&file, H5Fopen(path, H5F_ACC_RDWR, access), "open");
@@ -215,7 +213,7 @@ void sk_h5_close(sk_h5 *file)
         sk_h5_check(file, H5Fclose(file->id), file->error ? "read" : "write");
         sk_watch_writes(NULL);
     }
-    sk_mpi_path_free(&file->shared);
+    sk_shared_file_free(&file->shared);
     free(file->path);
     file->id = 0;
     file->path = NULL;
@@ -231,7 +229,7 @@ void sk_h5_finish(sk_h5 *file, const sk_team *team)
         end_if_gone(path);
         sk_fatal("%s", error.message);
     }
-    MPI_Barrier(team->comm);
+    sk_team_wait(team);
     free(path);
 }
 

@@ -10,7 +10,7 @@
 
 #include "base/codec.h"
 #include "parallel/team.h"
-#include "store/mpi_path.h"
+#include "store/shared_file.h"
 
 /* Of every HDF5 file that Skerry writes. Readers must go on taking the older ones. */
 enum { SK_FORMAT_VERSION = 2 };
@@ -22,9 +22,9 @@ typedef struct {
     char *path;
     int64_t version; /* of the format, in a file that is being read */
     bool failed;
-    bool unreadable;    /* the fault was the file system's, so the file itself may be sound */
-    sk_error *error;    /* NULL when writing */
-    sk_mpi_path shared; /* if a team opened it */
+    bool unreadable;       /* the fault was the file system's, so the file itself may be sound */
+    sk_error *error;       /* NULL when writing */
+    sk_shared_file shared; /* if a team opened it */
 } sk_h5;
 
 /* A dataset's extent, or a box within it. A rank of 0 is a single value. */

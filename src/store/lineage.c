@@ -5,18 +5,11 @@
 
 #include "store/columns.h"
 
-void sk_lineage_begin(const sk_share *share)
-{
-    for (uint32_t u = 0; u < share->count; u++) {
-        share->units[u].island.logs_descent = true;
-    }
-}
-
 double sk_lineage_held(const sk_share *share)
 {
     double bytes = 0;
-    for (uint32_t u = 0; u < share->count; u++) {
-        bytes += (double)share->units[u].island.descents.size;
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        bytes += (double)share->sim.units[u].island.descents.size;
     }
     return bytes;
 }
@@ -68,8 +61,8 @@ void sk_lineage_write(const char *path, const sk_share *share, int64_t first_tic
     const sk_attribute attributes[] = {{"first_tick", first_tick}, {"last_tick", last_tick}, {0}};
     sk_columns_write(path, &(sk_columns){SK_LINEAGE_FORMAT, attributes, columns, SK_COUNT(columns)},
                      share);
-    for (uint32_t u = 0; u < share->count; u++) {
-        sk_buffer_free(&share->units[u].island.descents);
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        sk_buffer_free(&share->sim.units[u].island.descents);
     }
     free(starts);
 }

@@ -8,9 +8,6 @@
 
 enum { SK_LINEAGE_ROW_BYTES = 34 }; /* on disk */
 
-/* Has this rank's islands keep their births from now on. */
-void sk_lineage_begin(const sk_share *share);
-
 /* The bytes of memory that this rank's unwritten rows take. */
 double sk_lineage_held(const sk_share *share);
 

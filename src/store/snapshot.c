@@ -165,7 +165,7 @@ static sk_columns list_columns(const sk_share *share, const char *const *traits,
     const uint64_t *islands = sk_arena_keep(arena, sk_columns_lay_out(share, count_one));
     const uint64_t *cells = sk_arena_keep(arena, sk_columns_lay_out(share, count_cells));
     const sk_column rest[] = {
-        {"ancestry", SK_F32, creatures, fill_ancestry, .width = share->plan->model.label_count},
+        {"ancestry", SK_F32, creatures, fill_ancestry, .width = share->sim.plan->model.label_count},
         {"width", SK_I32, islands, fill_side, WIDTH},
         {"height", SK_I32, islands, fill_side, HEIGHT},
         {"terrain", SK_U8, cells, fill_cells, TERRAIN},
@@ -187,7 +187,7 @@ void sk_snapshot_write(const char *path, const sk_share *share, int64_t tick)
 {
     sk_arena arena = {0};
     size_t trait_count = 0;
-    const char **traits = list_traits(&share->plan->model, &trait_count, &arena);
+    const char **traits = list_traits(&share->sim.plan->model, &trait_count, &arena);
     sk_buffer names = {0};
     sk_names_write(&names, traits, sizeof *traits, trait_count);
     sk_columns table = list_columns(share, traits, trait_count, &arena);

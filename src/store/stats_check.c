@@ -134,8 +134,7 @@ sk_status sk_stats_sum(const char *path, const sk_config *config, int64_t rows, 
         }
         status = close_file(&file, SK_OK);
     }
-    MPI_Allreduce(MPI_IN_PLACE, sums, (int)(count * sizeof *sums / sizeof(uint64_t)), MPI_UINT64_T,
-                  MPI_SUM, team->comm);
+    SK_TEAM_REDUCE(team, (uint64_t *)sums, count * sizeof *sums / sizeof(uint64_t), SK_SUM);
     return sk_team_agree(team, status, error);
 }
 

@@ -1,11 +1,11 @@
 /* Committing rows. They are gathered to a few writers that each own a range of islands, because
  * scattered writes cost many times more than contiguous ones. */
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "parallel/transport.h"
 #include "store/stats.h"
 
 /* So that a writer's messages and memory do not grow with the ranks. */
@@ -13,7 +13,7 @@ enum { MOST_RANKS_A_WRITER = 32 };
 
 static uint32_t first_island(const sk_stats *stats, int writer)
 {
-    uint64_t islands = stats->share->plan->model.island_count;
+    uint64_t islands = stats->share->sim.plan->model.island_count;
     return (uint32_t)(islands * (uint64_t)writer / (uint64_t)stats->writer_count);
 }
 
@@ -25,7 +25,7 @@ static int rank_of(const sk_stats *stats, int writer)
 
 static void open_series(sk_stats *stats)
 {
-    const sk_plan *plan = stats->share->plan;
+    const sk_plan *plan = stats->share->sim.plan;
     stats->series = sk_alloc(sk_series_count(plan), sizeof *stats->series);
     for (size_t v = 0; v < sk_series_count(plan); v++) {
         const char *name = sk_series_at(plan, v).name;
@@ -41,7 +41,7 @@ static void open_series(sk_stats *stats)
 void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done,
                    const sk_series_sums *sums)
 {
-    const sk_plan *plan = share->plan;
+    const sk_plan *plan = share->sim.plan;
     *stats = (sk_stats){share, .writer = -1, .rows_done = rows_done};
     stats->sums = sk_alloc(sk_series_count(plan), sizeof *stats->sums);
     for (size_t v = 0; sums && sk_team_leads(share->team) && v < sk_series_count(plan); v++) {
@@ -63,7 +63,7 @@ void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int
 
 void sk_stats_close(sk_stats *stats)
 {
-    for (size_t v = 0; stats->series && v < sk_series_count(stats->share->plan); v++) {
+    for (size_t v = 0; stats->series && v < sk_series_count(stats->share->sim.plan); v++) {
         sk_h5_done(&stats->file, stats->series[v].dataset);
     }
     sk_h5_done(&stats->file, stats->done);
@@ -79,11 +79,10 @@ void sk_stats_gather_sums(const sk_stats *stats, sk_buffer *out)
     if (!stats->share) {
         return;
     }
-    const sk_plan *plan = stats->share->plan;
+    const sk_plan *plan = stats->share->sim.plan;
     size_t size = sk_series_count(plan) * sizeof *stats->sums;
     sk_series_sums *sums = sk_copy(stats->sums, size);
-    MPI_Allreduce(MPI_IN_PLACE, sums, (int)(size / sizeof(uint64_t)), MPI_UINT64_T, MPI_SUM,
-                  stats->share->team->comm);
+    SK_TEAM_REDUCE(stats->share->team, (uint64_t *)sums, size / sizeof(uint64_t), SK_SUM);
     for (size_t v = 0; v < sk_series_count(plan); v++) {
         sk_series series = sk_series_at(plan, v);
         if (series.name) {
@@ -105,47 +104,37 @@ typedef struct {
 
 /* One commit's messages, to and from this rank. */
 typedef struct {
-    MPI_Request *requests;
+    sk_handle *requests;
     size_t count, capacity;
     sk_buffer sent;
 } post;
 
-static MPI_Request *add_request(post *mail)
+static void add_request(post *mail, sk_handle request)
 {
-    mail->requests =
-        sk_reserve(mail->requests, &mail->capacity, mail->count + 1, sizeof(MPI_Request));
-    return &mail->requests[mail->count++];
-}
-
-static int as_count(size_t doubles)
-{
-    if (doubles > INT_MAX) {
-        sk_fatal("one commit of statistics is over 17 GB; omit some variables");
-    }
-    return (int)doubles;
+    mail->requests = sk_reserve(mail->requests, &mail->capacity, mail->count + 1, sizeof request);
+    mail->requests[mail->count++] = request;
 }
 
 /* Each other writer gets one message, of this rank's islands in its range, if there are any. */
 static void send_rows(const sk_stats *stats, const batch *mine, post *mail)
 {
     const sk_share *share = stats->share;
-    for (uint32_t u = 0; u < share->count; u++) {
-        const sk_unit *unit = &share->units[u];
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        const sk_unit *unit = &share->sim.units[u];
         if (unit->island.index < mine->first || unit->island.index >= mine->end) {
             sk_buffer_add(&mail->sent, unit->rows.data, unit->rows.size);
         }
     }
     size_t offset = 0;
-    for (uint32_t u = 0, writer = 0; u < share->count; writer++) {
+    for (uint32_t u = 0, writer = 0; u < share->sim.count; writer++) {
         size_t size = 0;
         uint32_t end = first_island(stats, (int)writer + 1);
-        for (; u < share->count && share->units[u].island.index < end; u++) {
-            size += share->units[u].rows.size;
+        for (; u < share->sim.count && share->sim.units[u].island.index < end; u++) {
+            size += share->sim.units[u].rows.size;
         }
         if (size > 0 && (int)writer != stats->writer) {
-            MPI_Isend(mail->sent.data + offset, as_count(size / sizeof(double)), MPI_DOUBLE,
-                      rank_of(stats, (int)writer), SK_TAG_ROWS, share->team->comm,
-                      add_request(mail));
+            add_request(mail, sk_transport_send(share->team, rank_of(stats, (int)writer),
+                                                SK_TAG_ROWS, mail->sent.data + offset, size));
             offset += size;
         }
     }
@@ -167,10 +156,10 @@ static void expect_rows(const sk_stats *stats, batch *mine, post *mail)
     size_t count = 0, total = 0;
     for (uint32_t i = mine->first; i < mine->end; i++) {
         if (share->owners[i] == share->team->rank) {
-            mine->islands[i - mine->first] = (const double *)sk_share_unit(share, i)->rows.data;
+            mine->islands[i - mine->first] = (const double *)sk_sim_unit(&share->sim, i)->rows.data;
         } else {
             foreign[count++] = (uint64_t)share->owners[i] << 32 | i;
-            total += mine->rows * sk_plan_row_width(share->plan, i);
+            total += mine->rows * sk_plan_row_width(share->sim.plan, i);
         }
     }
     qsort(foreign, count, sizeof *foreign, by_value);
@@ -181,10 +170,10 @@ static void expect_rows(const sk_stats *stats, batch *mine, post *mail)
         for (; i < count && foreign[i] >> 32 == rank; i++) {
             uint32_t island = (uint32_t)foreign[i];
             mine->islands[island - mine->first] = next;
-            next += mine->rows * sk_plan_row_width(share->plan, island);
+            next += mine->rows * sk_plan_row_width(share->sim.plan, island);
         }
-        MPI_Irecv(start, as_count((size_t)(next - start)), MPI_DOUBLE, (int)rank, SK_TAG_ROWS,
-                  share->team->comm, add_request(mail));
+        add_request(mail, sk_transport_receive(share->team, (int)rank, SK_TAG_ROWS, start,
+                                               (size_t)(next - start) * sizeof *next));
     }
     free(foreign);
 }
@@ -196,8 +185,8 @@ static double gather(const sk_stats *stats, batch *mine)
     expect_rows(stats, mine, &mail);
     send_rows(stats, mine, &mail);
     double start = sk_clock();
-    if (mail.count > 0) {
-        MPI_Waitall((int)mail.count, mail.requests, MPI_STATUSES_IGNORE);
+    for (size_t i = 0; i < mail.count; i++) {
+        sk_transport_done(mail.requests[i], true);
     }
     free(mail.requests);
     sk_buffer_free(&mail.sent);
@@ -222,7 +211,7 @@ static void *put_values(void *to, sk_number type, const double *values, size_t c
 /* An island's row holds the variables of the census, and then its flows. */
 static void write_series(sk_stats *stats, const batch *mine, size_t index)
 {
-    const sk_plan *plan = stats->share->plan;
+    const sk_plan *plan = stats->share->sim.plan;
     const sk_variable *variable =
         index < plan->census.count ? &plan->census.variables[index] : NULL;
     sk_series series = sk_series_at(plan, index);
@@ -256,13 +245,13 @@ static void write_series(sk_stats *stats, const batch *mine, size_t index)
 
 static void write_batch(sk_stats *stats, const batch *mine, int64_t rows)
 {
-    for (size_t v = 0; v < sk_series_count(stats->share->plan); v++) {
+    for (size_t v = 0; v < sk_series_count(stats->share->sim.plan); v++) {
         if (stats->series[v].dataset > 0) {
             write_series(stats, mine, v);
         }
     }
     sk_h5_flush(&stats->file);
-    MPI_Barrier(stats->writers.comm); /* a writer that failed never gets here */
+    sk_team_wait(&stats->writers); /* a writer that failed never gets here */
     if (stats->writer == 0) {
         sk_h5_write(&stats->file, stats->done, SK_I64, (sk_box){0}, &rows);
     }
@@ -285,8 +274,8 @@ double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes)
         write_batch(stats, &mine, rows);
     }
     stats->rows_done = rows;
-    for (uint32_t u = 0; u < stats->share->count; u++) {
-        stats->share->units[u].rows.size = 0;
+    for (uint32_t u = 0; u < stats->share->sim.count; u++) {
+        stats->share->sim.units[u].rows.size = 0;
     }
     free(mine.received);
     free(mine.islands);

@@ -8,4 +8,7 @@
 /* Makes this thread's failed MPI-IO writes fatal, as faults of `path`. NULL ends the watch. */
 void sk_watch_writes(const char *path);
 
+/* For the hook on MPI's writes, which belongs to the process (see cli/process/launch_mpi.c). */
+const char *sk_watched_file(void);
+
 #endif

@@ -30,8 +30,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build" / "simulated"
 STAND_INS = sorted((ROOT / "tests" / "benchmarks" / "simulated").glob("*.c"))
 REAL = {
-    "parallel": "agreement exchange placement share team",
-    "run": "balance journal loop ownership pacer records run stop timing",
+    "parallel": "agreement exchange placement share team transport_mpi",
+    "run": "balance journal loop ownership pacer records run stop timing_table",
     "store": "checkpoint_write claim folder lineage lock stats_commit stats_layout",
 }
 

@@ -3,8 +3,8 @@
 #ifndef SK_TESTS_FUZZ_H
 #define SK_TESTS_FUZZ_H
 
-#include "archipelago/unit.h"
 #include "config/config.h"
+#include "sim/sim.h"
 
 /* An input's first byte is its `variant`, which picks where the rest is read. */
 typedef struct {
@@ -65,17 +65,11 @@ fuzz_species fuzz_species_at(size_t variant);
 
 /* use.c */
 
-typedef struct {
-    const sk_plan *plan;
-    sk_unit *units;
-    uint32_t count; /* it may hold only the first islands; migrants to the others vanish */
-} fuzz_world;
-
-fuzz_world fuzz_world_found(const sk_plan *plan, uint32_t count);
-void fuzz_world_free(fuzz_world *world);
+/* It holds only the first `count` islands; migrants to the others vanish. */
+sk_sim fuzz_world_found(const sk_plan *plan, uint32_t count);
 
 /* Verifies each island after each tick, and at the end takes its census and prints a creature. */
-void fuzz_world_run(fuzz_world *world, int ticks);
+void fuzz_world_run(sk_sim *world, int ticks);
 
 /* An island as a checkpoint holds it. Unpacking needs a new unit, and says whether it is sound. */
 sk_buffer fuzz_unit_pack(sk_unit *unit);

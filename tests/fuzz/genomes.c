@@ -63,12 +63,12 @@ static void sow_genomes(void)
                    "# a hunter\r\nto0 ene LFN WSI MOV\r\nRSI SWP REP IMM LDI VIR\r\n");
     for (size_t i = 0; i < fuzz_species_count(); i++) {
         fuzz_species owner = fuzz_species_at(i);
-        fuzz_world world = fuzz_world_found(&owner.example->config.plan, 1);
+        sk_sim world = fuzz_world_found(&owner.example->config.plan, 1);
         sk_population *population = &world.units->island.populations[owner.species];
         if (population->living.count > 0) {
             seed_from_creature(i * GENOME_VARIANTS, population);
         }
-        fuzz_world_free(&world);
+        sk_sim_free(&world);
     }
 }
 

@@ -35,13 +35,13 @@ static bool land(sk_population *population, const sk_buffer *bytes)
 static bool accepts_creature(size_t variant, const sk_buffer *bytes)
 {
     fuzz_species owner = fuzz_species_at(variant);
-    fuzz_world world = fuzz_world_found(&owner.example->config.plan, 1);
+    sk_sim world = fuzz_world_found(&owner.example->config.plan, 1);
     bool accepted = land(&world.units->island.populations[owner.species], bytes);
     if (accepted) {
         fuzz_unit_round_trip(world.units);
         fuzz_world_run(&world, TICKS);
     }
-    fuzz_world_free(&world);
+    sk_sim_free(&world);
     return accepted;
 }
 
@@ -49,7 +49,7 @@ static void sow_creatures(void)
 {
     for (size_t i = 0; i < fuzz_species_count(); i++) {
         fuzz_species owner = fuzz_species_at(i);
-        fuzz_world world = fuzz_world_found(&owner.example->config.plan, 1);
+        sk_sim world = fuzz_world_found(&owner.example->config.plan, 1);
         sk_population *population = &world.units->island.populations[owner.species];
         for (size_t age = 0; age < SK_COUNT(AGES); age++) {
             fuzz_world_run(&world, AGES[age] - (int)world.units->island.tick);
@@ -62,7 +62,7 @@ static void sow_creatures(void)
                 sk_buffer_free(&packed);
             }
         }
-        fuzz_world_free(&world);
+        sk_sim_free(&world);
     }
 }
 
@@ -85,7 +85,7 @@ static bool accepts_checkpoint(size_t variant, const sk_buffer *bytes)
         return accepts_stored_config(bytes);
     }
     const sk_plan *plan = &fuzz_example_at(variant)->config.plan;
-    fuzz_world world = {plan, sk_alloc(1, sizeof *world.units), 1};
+    sk_sim world = {plan, sk_alloc(1, sizeof *world.units), 1};
     sk_error error;
     sk_unit_init(world.units, plan, 0);
     bool accepted = fuzz_unit_unpack(world.units, bytes, &error);
@@ -93,7 +93,7 @@ static bool accepts_checkpoint(size_t variant, const sk_buffer *bytes)
         fuzz_unit_round_trip(world.units);
         fuzz_world_run(&world, TICKS);
     }
-    fuzz_world_free(&world);
+    sk_sim_free(&world);
     return accepted;
 }
 
@@ -121,14 +121,14 @@ static void sow_checkpoints(void)
 {
     for (size_t i = 0; i < fuzz_example_count(); i++) {
         const sk_plan *plan = &fuzz_example_at(i)->config.plan;
-        fuzz_world world = fuzz_world_found(plan, (uint32_t)sk_min(plan->model.island_count, 2));
+        sk_sim world = fuzz_world_found(plan, (uint32_t)sk_min(plan->model.island_count, 2));
         for (size_t age = 0; age < SK_COUNT(AGES); age++) {
             fuzz_world_run(&world, AGES[age] - (int)world.units->island.tick);
             sk_buffer packed = fuzz_unit_pack(world.units);
             fuzz_seed(i, packed.data, packed.size);
             sk_buffer_free(&packed);
         }
-        fuzz_world_free(&world);
+        sk_sim_free(&world);
     }
     seed_stored_config();
 }

@@ -14,54 +14,28 @@ enum {
     TICKS = 6
 };
 
-fuzz_world fuzz_world_found(const sk_plan *plan, uint32_t count)
+sk_sim fuzz_world_found(const sk_plan *plan, uint32_t count)
 {
-    fuzz_world world = {plan, sk_alloc(count, sizeof *world.units), count};
+    sk_sim world;
+    sk_sim_init(&world, plan, count);
     for (uint32_t i = 0; i < count; i++) {
-        sk_unit_init(&world.units[i], plan, i);
-        sk_unit_found(&world.units[i]);
+        sk_sim_add(&world, i);
     }
+    sk_sim_found(&world);
     return world;
 }
 
-void fuzz_world_free(fuzz_world *world)
+static void drop_migrant(void *context, const sk_ticket *ticket, const char *parcel, size_t size)
 {
-    for (uint32_t i = 0; i < world->count; i++) {
-        sk_unit_free(&world->units[i]);
-    }
-    free(world->units);
+    (void)context, (void)ticket, (void)parcel, (void)size;
 }
 
-static void hand_over(fuzz_world *world, const sk_buffer *migrants)
+static void tick(sk_sim *world)
 {
-    sk_error error;
-    sk_codec codec;
-    sk_codec_unpack(&codec, migrants->data, migrants->size, &error);
-    while (codec.at != codec.end) {
-        sk_ticket ticket;
-        sk_ticket_visit(&ticket, &world->plan->model, &codec);
-        if (codec.failed) {
-            fuzz_fail("a ticket does not unpack", error.message);
-        }
-        if (ticket.to < world->count) {
-            sk_harbour_expect(&world->units[ticket.to].harbour, &ticket, codec.at);
-        }
-        codec.at += ticket.size;
-    }
-}
-
-static void tick(fuzz_world *world)
-{
-    sk_buffer migrants = {0};
-    sk_buffer_extend(&migrants, 0);
-    for (uint32_t i = 0; i < world->count; i++) {
-        sk_unit_begin_tick(&world->units[i], &migrants);
-    }
-    hand_over(world, &migrants);
-    sk_buffer_free(&migrants);
+    world->tick = world->units->island.tick; /* which may just have been read */
+    sk_sim_step(world, world->tick + 1, &(sk_driver){.forward = drop_migrant});
     for (uint32_t i = 0; i < world->count; i++) {
         sk_error error;
-        sk_unit_end_tick(&world->units[i]);
         if (sk_island_verify(&world->units[i].island, &error) != SK_OK) {
             fuzz_fail("an island is unsound", error.message);
         }
@@ -93,7 +67,7 @@ static void observe(sk_unit *unit)
     }
 }
 
-void fuzz_world_run(fuzz_world *world, int ticks)
+void fuzz_world_run(sk_sim *world, int ticks)
 {
     for (int i = 0; i < ticks && world->units->island.tick < SK_MOST_TICKS; i++) {
         tick(world);
@@ -179,10 +153,10 @@ static void run_if_small(const sk_plan *plan)
 {
     uint32_t islands = (uint32_t)sk_min(plan->model.island_count, MOST_ISLANDS);
     if (is_small(plan, islands)) {
-        fuzz_world world = fuzz_world_found(plan, islands);
+        sk_sim world = fuzz_world_found(plan, islands);
         fuzz_world_run(&world, TICKS);
         fuzz_unit_round_trip(world.units);
-        fuzz_world_free(&world);
+        sk_sim_free(&world);
     }
 }
 

@@ -17,9 +17,11 @@ LAYERS = (
     "src/kinds",
     "src/archipelago",
     "src/config",
+    "src/sim",
     "src/parallel",
     "src/store",
     "src/run",
+    "src/study",
     "src/cli",
 )
 # A library's headers, and the lowest layer that may use them.

@@ -8,63 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "archipelago/unit.h"
 #include "base/file.h"
-#include "base/hash.h"
 #include "config/config.h"
-
-static void hand_over(const sk_plan *plan, sk_unit *units, sk_buffer *migrants)
-{
-    sk_error error;
-    sk_codec codec;
-    sk_codec_unpack(&codec, migrants->data, migrants->size, &error);
-    while (codec.at != codec.end) {
-        sk_ticket ticket;
-        sk_ticket_visit(&ticket, &plan->model, &codec);
-        if (codec.failed) {
-            sk_fatal("%s", error.message);
-        }
-        sk_harbour_expect(&units[ticket.to].harbour, &ticket, codec.at);
-        codec.at += ticket.size;
-    }
-    migrants->size = 0;
-}
-
-static void run(const sk_plan *plan, sk_unit *units)
-{
-    uint32_t count = plan->model.island_count;
-    sk_buffer migrants = {0};
-    sk_buffer_extend(&migrants, 0);
-    for (uint32_t i = 0; i < count; i++) {
-        sk_unit_init(&units[i], plan, i);
-        sk_unit_found(&units[i]);
-    }
-    for (int32_t tick = 0; tick < plan->ticks; tick++) {
-        for (uint32_t i = 0; i < count; i++) {
-            sk_unit_begin_tick(&units[i], &migrants);
-        }
-        hand_over(plan, units, &migrants);
-        for (uint32_t i = 0; i < count; i++) {
-            sk_unit_end_tick(&units[i]);
-        }
-    }
-    sk_buffer_free(&migrants);
-}
-
-static uint64_t digest_of(const sk_plan *plan, sk_unit *units)
-{
-    uint64_t digest = 0;
-    for (uint32_t i = 0; i < plan->model.island_count; i++) {
-        sk_buffer packed = {0};
-        sk_codec codec;
-        sk_codec_pack(&codec, &packed);
-        sk_unit_visit(&units[i], &codec);
-        uint64_t own = sk_hash(packed.data, packed.size, 0);
-        digest = sk_hash(&own, sizeof own, digest);
-        sk_buffer_free(&packed);
-    }
-    return digest;
-}
+#include "sim/sim.h"
 
 static void describe(const sk_plan *plan, uint64_t digest)
 {
@@ -94,19 +40,22 @@ int main(int argc, char **argv)
     if (sk_config_load(&config, &source, &error) != SK_OK) {
         sk_fatal("%s", error.message);
     }
-    sk_unit *units = sk_alloc(config.plan.model.island_count, sizeof *units);
-    run(&config.plan, units);
-    describe(&config.plan, digest_of(&config.plan, units));
+    sk_sim sim;
+    sk_sim_init_whole(&sim, &config.plan);
+    sk_sim_found(&sim);
+    while (sim.tick < config.plan.ticks) {
+        sk_sim_step(&sim, config.plan.ticks, NULL);
+    }
+    describe(&config.plan, sk_sim_digest(&sim));
     sk_buffer rows = {0};
-    for (uint32_t i = 0; i < config.plan.model.island_count; i++) {
-        sk_buffer_add(&rows, units[i].rows.data, units[i].rows.size);
-        sk_unit_free(&units[i]);
+    for (uint32_t i = 0; i < sim.count; i++) {
+        sk_buffer_add(&rows, sim.units[i].rows.data, sim.units[i].rows.size);
     }
     if (sk_file_write(argv[2], rows.data, rows.size, &error) != SK_OK) {
         sk_fatal("%s", error.message);
     }
     sk_buffer_free(&rows);
-    free(units);
+    sk_sim_free(&sim);
     sk_config_free(&config);
     return EXIT_SUCCESS;
 }

@@ -27,6 +27,9 @@ static SK_PRINTF(3, 0) sk_status
 static void start_unit(fixture *world)
 {
     sk_unit_init(&world->unit, &world->config.plan, 0);
+    world->sim.plan = &world->config.plan;
+    world->sim.units = &world->unit;
+    world->sim.count = 1;
     world->island = &world->unit.island;
     world->population = world->island->populations;
 }
@@ -43,7 +46,7 @@ fixture *fixture_open(const char *format, ...)
         sk_fatal("%s", error.message);
     }
     start_unit(world);
-    sk_unit_found(&world->unit);
+    sk_sim_found(&world->sim);
     return world;
 }
 
@@ -52,6 +55,7 @@ void fixture_close(fixture *world)
     sk_unit_free(&world->unit);
     sk_config_free(&world->config);
     sk_buffer_free(&world->migrants);
+    sk_buffer_free(&world->sim.migrants);
     free(world);
 }
 
@@ -67,11 +71,23 @@ const char *fixture_refusal(const char *format, ...)
     return status == SK_BAD_INPUT ? error.message : "";
 }
 
+static void keep_migrant(void *context, const sk_ticket *ticket, const char *parcel, size_t size)
+{
+    (void)ticket;
+    sk_buffer_add(context, parcel, size);
+}
+
+void fixture_step(fixture *world)
+{
+    world->sim.tick = world->island->tick; /* which a test may have set */
+    sk_sim_step(&world->sim, world->sim.tick + 1,
+                &(sk_driver){&world->migrants, .forward = keep_migrant});
+}
+
 void fixture_tick(fixture *world, int ticks)
 {
     for (int i = 0; i < ticks; i++) {
-        sk_unit_begin_tick(&world->unit, &world->migrants);
-        sk_unit_end_tick(&world->unit);
+        fixture_step(world);
         sk_error error;
         if (sk_island_verify(world->island, &error) != SK_OK) {
             sk_fatal("at tick %lld: %s", (long long)world->island->tick, error.message);

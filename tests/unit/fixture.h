@@ -2,13 +2,14 @@
 #ifndef SK_TESTS_FIXTURE_H
 #define SK_TESTS_FIXTURE_H
 
-#include "archipelago/unit.h"
 #include "config/config.h"
+#include "sim/sim.h"
 #include "unit.h"
 
 typedef struct {
     sk_config config;
     sk_unit unit;
+    sk_sim sim; /* of that one */
     sk_island *island;
     sk_population *population; /* the first species', by name */
     sk_buffer migrants;        /* all who have left */
@@ -21,6 +22,9 @@ void fixture_close(fixture *world);
 /* The message with which such a config is refused; "" if it is not. It lasts until the next call.
  */
 const char *fixture_refusal(const char *format, ...) SK_PRINTF(1, 2);
+
+/* Runs one tick, and checks nothing. */
+void fixture_step(fixture *world);
 
 /* Runs whole ticks, and checks the island's invariants after each. */
 void fixture_tick(fixture *world, int ticks);

@@ -9,7 +9,8 @@
 #include <time.h>
 
 #include "base/file.h"
-#include "parallel/exchange.h"
+#include "parallel/transport_mpi.h"
+#include "run/balance.h"
 #include "run/pacer.h"
 #include "simulation.h"
 
@@ -77,10 +78,10 @@ WRAP(void, sk_agreement_nudge, (sk_agreement * agreement))
     __real_sk_agreement_nudge(agreement);
 }
 
-WRAP(void, sk_exchange_load, (sk_exchange * exchange, sk_buffer *migrants))
+WRAP(void, sk_balance_weigh, (sk_balance * balance, sk_unit *unit))
 {
     catch_up();
-    __real_sk_exchange_load(exchange, migrants);
+    __real_sk_balance_weigh(balance, unit);
 }
 
 WRAP(sk_status, sk_file_publish, (const char *from, const char *to, sk_error *error))
@@ -116,7 +117,9 @@ int main(int argc, char **argv)
         sk_fatal("simulated.py starts this program");
     }
     used = (meters){0};
-    sk_team team = sk_team_of(MPI_COMM_WORLD);
+    MPI_Comm world = MPI_COMM_NULL;
+    MPI_Comm_dup(MPI_COMM_WORLD, &world);
+    sk_team team = sk_team_adopt(world);
     given.columns = strtoul(argv[4], NULL, 10);
     given.rows = given.trace.size / sizeof(double) / given.columns;
     given.seconds_a_step = strtod(argv[5], NULL);

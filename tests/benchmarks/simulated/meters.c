@@ -55,9 +55,6 @@ COUNT(messages, MPI_Isend,
 COUNT(messages, MPI_Irecv,
       (void *data, int n, MPI_Datatype type, int from, int tag, MPI_Comm comm, MPI_Request *r),
       (data, n, type, from, tag, comm, r))
-COUNT(messages, MPI_Recv,
-      (void *data, int n, MPI_Datatype type, int from, int tag, MPI_Comm comm, MPI_Status *s),
-      (data, n, type, from, tag, comm, s))
 COUNT(collectives, MPI_Barrier, (MPI_Comm comm), (comm))
 COUNT(collectives, MPI_Bcast, (void *data, int n, MPI_Datatype type, int root, MPI_Comm comm),
       (data, n, type, root, comm))

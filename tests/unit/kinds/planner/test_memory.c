@@ -23,8 +23,7 @@ COUNT(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 static void step(fixture *world, int ticks)
 {
     for (int i = 0; i < ticks; i++) {
-        sk_unit_begin_tick(&world->unit, &world->migrants);
-        sk_unit_end_tick(&world->unit);
+        fixture_step(world);
     }
 }
 

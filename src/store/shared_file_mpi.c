@@ -1,4 +1,4 @@
-#include "store/mpi_path.h"
+#include "store/shared_file.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "parallel/transport_mpi.h"
 
 /* MPI-IO makes further names from a file's, by adding endings. */
 enum { LONGEST_PLAIN_PATH = 180 };
@@ -20,14 +21,14 @@ static void remove_semaphore(const char *path)
     free(name);
 }
 
-sk_mpi_path sk_mpi_path_prepare(const char *path, const sk_team *team)
+static sk_shared_file reach(const char *path, const sk_team *team)
 {
     if (sk_team_leads(team)) {
         remove_semaphore(path);
     }
     errno = 0; /* which would be taken for the cause of a failure to open */
     if (strlen(path) <= LONGEST_PLAIN_PATH && !strchr(path, ':')) {
-        return (sk_mpi_path){sk_copy_text(path)};
+        return (sk_shared_file){sk_copy_text(path)};
     }
     char *place = sk_file_folder(path);
     DIR *folder = opendir(place);
@@ -35,15 +36,22 @@ sk_mpi_path sk_mpi_path_prepare(const char *path, const sk_team *team)
         sk_fatal("cannot open %s: %s", path, strerror(errno));
     }
     free(place);
-    return (sk_mpi_path){sk_format("/proc/self/fd/%d/%s", dirfd(folder), sk_file_name(path)),
-                         folder};
+    return (sk_shared_file){sk_format("/proc/self/fd/%d/%s", dirfd(folder), sk_file_name(path)),
+                            folder};
 }
 
-void sk_mpi_path_free(sk_mpi_path *path)
+herr_t sk_shared_file_prepare(sk_shared_file *file, const char *path, hid_t access,
+                              const sk_team *team)
 {
-    if (path->folder) {
-        closedir(path->folder);
+    *file = reach(path, team);
+    return H5Pset_fapl_mpio(access, sk_team_comm(team), MPI_INFO_NULL);
+}
+
+void sk_shared_file_free(sk_shared_file *file)
+{
+    if (file->folder) {
+        closedir(file->folder);
     }
-    free(path->name);
-    *path = (sk_mpi_path){0};
+    free(file->name);
+    *file = (sk_shared_file){0};
 }

@@ -1,27 +1,18 @@
-#include "run/timing.h"
+#include "run/timing_table.h"
 
-#include "base/clock.h"
-
-void sk_timing_start(sk_timing *timing)
-{
-    *timing = (sk_timing){.mark = sk_clock()};
-}
-
-void sk_timing_book(sk_timing *timing, sk_phase phase)
-{
-    double now = sk_clock();
-    timing->seconds[phase] += now - timing->mark;
-    timing->mark = now;
-}
+#include <string.h>
 
 void sk_timing_report(const sk_timing *timing, const sk_team *team, sk_journal *journal)
 {
     static const char *const names[SK_PHASES] = {"setup",      "islands", "migration",  "waiting",
                                                  "statistics", "records", "checkpoints"};
     double least[SK_PHASES], sum[SK_PHASES], most[SK_PHASES];
-    MPI_Allreduce(timing->seconds, least, SK_PHASES, MPI_DOUBLE, MPI_MIN, team->comm);
-    MPI_Allreduce(timing->seconds, sum, SK_PHASES, MPI_DOUBLE, MPI_SUM, team->comm);
-    MPI_Allreduce(timing->seconds, most, SK_PHASES, MPI_DOUBLE, MPI_MAX, team->comm);
+    memcpy(least, timing->seconds, sizeof least);
+    memcpy(sum, timing->seconds, sizeof sum);
+    memcpy(most, timing->seconds, sizeof most);
+    SK_TEAM_REDUCE(team, least, SK_PHASES, SK_MINIMUM);
+    SK_TEAM_REDUCE(team, sum, SK_PHASES, SK_SUM);
+    SK_TEAM_REDUCE(team, most, SK_PHASES, SK_MAXIMUM);
     double total = 0;
     for (int phase = 0; phase < SK_PHASES; phase++) {
         total += sum[phase];

@@ -1,0 +1,50 @@
+/* The public calls that put their work on all the ranks of the job, within its time limit. */
+#include "cli/process/launch.h"
+#include "cli/process/time_limit.h"
+#include "run/repeat.h"
+#include "run/run.h"
+#include "run/stop.h"
+#include "study/study.h"
+
+static double time_allowed(const sk_team *team, double max_wall)
+{
+    return sk_team_leads(team) ? sk_time_allowed(max_wall) : 0;
+}
+
+static sk_status leave(sk_team *team, sk_status status)
+{
+    sk_team_free(team);
+    sk_stop_clear();
+    return status;
+}
+
+sk_status sk_run(const sk_run_options *options, sk_error *error)
+{
+    sk_team team = sk_launch_world();
+    sk_run_options limited = *options;
+    limited.max_wall = time_allowed(&team, options->max_wall);
+    return leave(&team, options->resume ? sk_run_or_resume_on(&team, &limited, error)
+                                        : sk_run_on(&team, &limited, NULL, error));
+}
+
+sk_status sk_resume(const sk_resume_options *options, sk_error *error)
+{
+    sk_team team = sk_launch_world();
+    sk_resume_options limited = *options;
+    limited.max_wall = time_allowed(&team, options->max_wall);
+    return leave(&team, sk_resume_on(&team, &limited, error));
+}
+
+sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
+{
+    sk_team team = sk_launch_world();
+    sk_sweep_options limited = *options;
+    limited.max_wall = time_allowed(&team, options->max_wall);
+    return leave(&team, sk_sweep_on(&team, &limited, error));
+}
+
+sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
+{
+    sk_team team = sk_launch_world();
+    return leave(&team, sk_assay_on(&team, options, out, error));
+}

@@ -1,0 +1,215 @@
+#include "sim/sim.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/maths.h"
+
+enum { STEPS_A_NUDGE = 8192 };
+
+static const sk_driver NO_DRIVER = {0};
+
+void sk_sim_init(sk_sim *sim, const sk_plan *plan, uint32_t count)
+{
+    *sim = (sk_sim){plan, sk_alloc(count, sizeof *sim->units)};
+}
+
+sk_unit *sk_sim_add(sk_sim *sim, uint32_t island)
+{
+    sk_unit *unit = &sim->units[sim->count];
+    sk_unit_init(unit, sim->plan, island);
+    sim->count++;
+    return unit;
+}
+
+void sk_sim_init_whole(sk_sim *sim, const sk_plan *plan)
+{
+    sk_sim_init(sim, plan, plan->model.island_count);
+    for (uint32_t i = 0; i < plan->model.island_count; i++) {
+        sk_sim_add(sim, i);
+    }
+}
+
+void sk_sim_free(sk_sim *sim)
+{
+    for (uint32_t u = 0; u < sim->count; u++) {
+        sk_unit_free(&sim->units[u]);
+    }
+    free(sim->units);
+    sk_buffer_free(&sim->migrants);
+    *sim = (sk_sim){0};
+}
+
+static int by_island(const void *island, const void *unit)
+{
+    uint32_t wanted = *(const uint32_t *)island;
+    uint32_t index = ((const sk_unit *)unit)->island.index;
+    return (wanted > index) - (wanted < index);
+}
+
+sk_unit *sk_sim_unit(const sk_sim *sim, uint32_t island)
+{
+    if (sim->count == sim->plan->model.island_count) {
+        return &sim->units[island];
+    }
+    return bsearch(&island, sim->units, sim->count, sizeof *sim->units, by_island);
+}
+
+void sk_sim_log_descent(const sk_sim *sim)
+{
+    for (uint32_t u = 0; u < sim->count; u++) {
+        sim->units[u].island.logs_descent = true;
+    }
+}
+
+/* The clock is read only around landings, departures and samples, which few ticks have. */
+static void end_tick(const sk_sim *sim, sk_unit *unit, sk_timing *timing)
+{
+    sk_island *island = &unit->island;
+    if (sk_harbour_is_due(&unit->harbour, island->tick)) {
+        sk_timing_book(timing, SK_PHASE_ISLANDS);
+        sk_harbour_land(&unit->harbour, sim->plan, island);
+        sk_timing_book(timing, SK_PHASE_MIGRATION);
+    }
+    sk_unit_note_survivors(unit);
+    if (!sim->closed && sim->plan->sample_every > 0 &&
+        island->tick % sim->plan->sample_every == 0) {
+        sk_timing_book(timing, SK_PHASE_ISLANDS);
+        sk_unit_add_row(unit);
+        sk_unit_restart_counts(unit);
+        sk_timing_book(timing, SK_PHASE_STATISTICS);
+    }
+}
+
+void sk_sim_found(sk_sim *sim)
+{
+    for (uint32_t u = 0; u < sim->count; u++) {
+        sk_unit_found(&sim->units[u]);
+        end_tick(sim, &sim->units[u], NULL);
+    }
+    sim->tick = 0;
+}
+
+void sk_sim_branch(sk_sim *sim)
+{
+    for (uint32_t u = 0; u < sim->count; u++) {
+        sk_unit_branch(&sim->units[u]);
+    }
+}
+
+void sk_sim_open_branch(sk_sim *sim)
+{
+    for (uint32_t u = 0; u < sim->count; u++) {
+        end_tick(sim, &sim->units[u], NULL);
+    }
+}
+
+void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driver *driver)
+{
+    sk_error error;
+    sk_codec codec;
+    sk_codec_unpack(&codec, size > 0 ? parcels : "", size, &error);
+    while (codec.at != codec.end) {
+        const char *start = codec.at;
+        sk_ticket ticket;
+        sk_ticket_visit(&ticket, &sim->plan->model, &codec);
+        sk_unit *unit = sk_sim_unit(sim, ticket.to);
+        bool can_go = unit || (driver && driver->forward);
+        if (codec.failed || ticket.size > (size_t)(codec.end - codec.at) || !can_go) {
+            sk_fatal("a migrant's ticket is damaged");
+        }
+        if (unit) {
+            sk_harbour_expect(&unit->harbour, &ticket, codec.at);
+        } else {
+            driver->forward(driver->context, &ticket, start, SK_TICKET_SIZE + ticket.size);
+        }
+        codec.at += ticket.size;
+    }
+}
+
+static void depart(sk_sim *sim, sk_unit *unit, const sk_driver *driver)
+{
+    sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
+    sim->migrants.size = 0;
+    sk_harbour_depart(&unit->harbour, sim->plan, &unit->island, &sim->migrants);
+    sk_sim_deliver(sim, sim->migrants.data, sim->migrants.size, driver);
+    sk_timing_book(driver->timing, SK_PHASE_MIGRATION);
+}
+
+/* One island goes through the whole stretch before the next starts, which keeps it in cache. */
+void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver)
+{
+    driver = driver ? driver : &NO_DRIVER;
+    int64_t departure =
+        sim->closed ? INT64_MAX : sk_next_multiple(sim->tick, sim->plan->migration.interval);
+    int64_t end = sk_min(until, departure);
+    double nudge_at = sim->steps + STEPS_A_NUDGE;
+    for (uint32_t u = 0; u < sim->count; u++) {
+        sk_unit *unit = &sim->units[u];
+        for (int64_t tick = sim->tick + 1; tick <= end; tick++) {
+            sim->steps += (double)sk_island_population(&unit->island);
+            sk_unit_live(unit);
+            if (tick < end) {
+                end_tick(sim, unit, driver->timing);
+            } else if (tick == departure) {
+                depart(sim, unit, driver);
+            }
+            if (driver->nudge && sim->steps >= nudge_at) {
+                nudge_at = sim->steps + STEPS_A_NUDGE;
+                driver->nudge(driver->context);
+            }
+        }
+        if (driver->island_done) {
+            driver->island_done(driver->context, unit);
+        }
+    }
+    sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
+    if (driver->exchange) {
+        driver->exchange(driver->context, end);
+    }
+    for (uint32_t u = 0; u < sim->count; u++) {
+        end_tick(sim, &sim->units[u], driver->timing);
+    }
+    sim->tick = end;
+    sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
+}
+
+int64_t sk_sim_population(const sk_sim *sim)
+{
+    int64_t population = 0;
+    for (uint32_t u = 0; u < sim->count; u++) {
+        population += sk_island_population(&sim->units[u].island);
+    }
+    return population;
+}
+
+uint64_t sk_digest_add(uint64_t digest, uint64_t island_digest)
+{
+    return sk_hash(&island_digest, sizeof island_digest, digest);
+}
+
+static void hash_window(sk_codec *codec)
+{
+    sk_hasher_add(codec->context, codec->out->data, codec->out->size);
+    codec->out->size = 0;
+}
+
+uint64_t sk_sim_digest(const sk_sim *sim)
+{
+    uint64_t digest = 0;
+    sk_hasher *hasher = sk_hasher_new();
+    sk_buffer window = {0};
+    for (uint32_t u = 0; u < sim->count; u++) {
+        sk_codec codec;
+        sk_codec_pack(&codec, &window);
+        codec.turn = hash_window;
+        codec.context = hasher;
+        sk_hasher_reset(hasher);
+        sk_unit_visit(&sim->units[u], &codec);
+        hash_window(&codec);
+        digest = sk_digest_add(digest, sk_hasher_value(hasher));
+    }
+    sk_buffer_free(&window);
+    free(hasher);
+    return digest;
+}
