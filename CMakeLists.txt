@@ -56,8 +56,8 @@ endif()
 configure_file(src/base/build_info.h.in generated/build_info.h @ONLY)
 
 file(GLOB model_sources CONFIGURE_DEPENDS
-     src/base/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c
-     src/sim/*.c)
+     src/base/*.c src/formats/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c
+     src/sim/*.c src/study/design*.c)
 add_library(skerry_model STATIC ${model_sources} ${kind_sources})
 target_include_directories(skerry_model PUBLIC include src "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(skerry_model SYSTEM PUBLIC "${CJSON_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
@@ -78,6 +78,7 @@ if(NOT SKERRY_MODEL_ONLY)
   # A file whose name ends in _mpi.c has one in _serial.c to stand in for it.
   file(GLOB library_sources CONFIGURE_DEPENDS
        src/parallel/*.c src/store/*.c src/run/*.c src/study/*.c src/cli/process/*.c)
+  list(REMOVE_ITEM library_sources ${model_sources})
   if(SKERRY_MPI)
     list(FILTER library_sources EXCLUDE REGEX "_serial[.]c$")
   else()

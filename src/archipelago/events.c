@@ -28,52 +28,52 @@ static void relabel(const sk_population *population, sk_creature creature, const
     sk_ancestry_restart(population, creature, event->label);
 }
 
-static void refresh_species(sk_unit *unit, uint32_t s)
+static void refresh_species(sk_deme *deme, uint32_t s)
 {
-    const sk_model *model = &unit->plan->model;
-    if (!unit->own_species) {
-        unit->own_species = sk_alloc(model->species_count, sizeof(void *));
+    const sk_model *model = &deme->plan->model;
+    if (!deme->own_species) {
+        deme->own_species = sk_alloc(model->species_count, sizeof(void *));
     }
-    if (!unit->own_species[s]) {
-        unit->own_species[s] = sk_species_room(&model->species[s]);
+    if (!deme->own_species[s]) {
+        deme->own_species[s] = sk_species_room(&model->species[s]);
     }
     sk_error error;
-    if (sk_conditions_species(&unit->conditions, s, unit->own_species[s], &error) != SK_OK) {
-        sk_fatal("events: at tick %lld on %s: %s", (long long)unit->island.tick,
-                 unit->plan->sites[unit->island.index].name, error.message);
+    if (sk_conditions_species(&deme->conditions, s, deme->own_species[s], &error) != SK_OK) {
+        sk_fatal("events: at tick %lld on %s: %s", (long long)deme->island.tick,
+                 deme->plan->sites[deme->island.index].name, error.message);
     }
-    unit->island.populations[s].species = unit->own_species[s];
-    each_creature(&unit->island.populations[s], NULL, settle);
+    deme->island.populations[s].species = deme->own_species[s];
+    each_creature(&deme->island.populations[s], NULL, settle);
 }
 
 /* Hands the island and its harbour whatever has changed in the conditions. */
-static void refresh(sk_unit *unit)
+static void refresh(sk_deme *deme)
 {
-    sk_conditions *conditions = &unit->conditions;
-    sk_island *island = &unit->island;
+    sk_conditions *conditions = &deme->conditions;
+    sk_island *island = &deme->island;
     if (conditions->changed.world) {
         island->habitat = conditions->habitat;
         sk_conditions_world(conditions, island->habitat, &island->world);
         island->weather = sk_weather_at(&island->world.climate, island->tick);
     }
     if (conditions->changed.routes) {
-        sk_harbour_weigh(&unit->harbour, unit->plan, island->index, conditions->weights);
+        sk_harbour_weigh(&deme->harbour, deme->plan, island->index, conditions->weights);
     }
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         if (conditions->changed.migration) {
-            unit->harbour.migration[s] = sk_conditions_migration(conditions, s);
+            deme->harbour.migration[s] = sk_conditions_migration(conditions, s);
         }
         if (conditions->changed.species >> s & 1) {
-            refresh_species(unit, s);
+            refresh_species(deme, s);
         }
     }
     conditions->changed = (sk_changed){0};
 }
 
-void sk_unit_set_habitat(sk_unit *unit, int32_t habitat)
+void sk_deme_set_habitat(sk_deme *deme, int32_t habitat)
 {
-    sk_conditions_move(&unit->conditions, habitat);
-    refresh(unit);
+    sk_conditions_move(&deme->conditions, habitat);
+    refresh(deme);
 }
 
 /* Kills that share of them, as nearly as whole creatures allow, with every choice as likely. */
@@ -90,12 +90,12 @@ static void cull(sk_population *population, double share, sk_random *random)
     sk_population_compact(population);
 }
 
-static void act_on_creatures(sk_unit *unit, const sk_event *event, sk_free_land *land)
+static void act_on_creatures(sk_deme *deme, const sk_event *event, sk_free_land *land)
 {
-    sk_island *island = &unit->island;
+    sk_island *island = &deme->island;
     sk_random *random = &island->streams[SK_STREAM_EVENTS];
     if (event->deed == SK_DO_INTRODUCE) {
-        refresh(unit);
+        refresh(deme);
         sk_group_place(&event->group, island, land, random);
         return;
     }
@@ -112,31 +112,31 @@ static void act_on_creatures(sk_unit *unit, const sk_event *event, sk_free_land 
     }
 }
 
-static void finish(sk_unit *unit)
+static void finish(sk_deme *deme)
 {
-    refresh(unit);
-    unit->next_event = sk_event_queue_next(&unit->conditions.queue);
+    refresh(deme);
+    deme->next_event = sk_event_queue_next(&deme->conditions.queue);
 }
 
-void sk_events_apply(sk_unit *unit)
+void sk_events_apply(sk_deme *deme)
 {
-    sk_conditions *conditions = &unit->conditions;
-    int64_t tick = conditions->tick = unit->island.tick;
+    sk_conditions *conditions = &deme->conditions;
+    int64_t tick = conditions->tick = deme->island.tick;
     sk_free_land land = {0};
     for (const sk_event *event; (event = sk_event_queue_take(&conditions->queue, tick));) {
         if (event->deed < SK_DO_LABEL) {
             sk_conditions_apply(conditions, event, tick);
         } else {
-            act_on_creatures(unit, event, &land);
+            act_on_creatures(deme, event, &land);
         }
     }
     sk_free_land_reset(&land);
-    finish(unit);
+    finish(deme);
 }
 
-void sk_events_restore(sk_unit *unit, int64_t tick)
+void sk_events_restore(sk_deme *deme, int64_t tick)
 {
-    unit->island.tick = tick;
-    sk_conditions_skip_to(&unit->conditions, tick);
-    finish(unit);
+    deme->island.tick = tick;
+    sk_conditions_skip_to(&deme->conditions, tick);
+    finish(deme);
 }

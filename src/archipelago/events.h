@@ -1,13 +1,13 @@
-/* Applying events to a unit. */
+/* Applying events to a deme. */
 #ifndef SK_ARCHIPELAGO_EVENTS_H
 #define SK_ARCHIPELAGO_EVENTS_H
 
-#include "archipelago/unit.h"
+#include "archipelago/deme.h"
 
-/* Applies those that fall at the island's tick, in file order, and sets unit->next_event. */
-void sk_events_apply(sk_unit *unit);
+/* Applies those that fall at the island's tick, in file order, and sets deme->next_event. */
+void sk_events_apply(sk_deme *deme);
 
-/* Gives a unit that is about to be read the conditions that it has at the end of `tick`. */
-void sk_events_restore(sk_unit *unit, int64_t tick);
+/* Gives a deme that is about to be read the conditions that it has at the end of `tick`. */
+void sk_events_restore(sk_deme *deme, int64_t tick);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SK_ARCHIPELAGO_MIGRATION_H
 #define SK_ARCHIPELAGO_MIGRATION_H
 
-#include "base/field.h"
+#include "formats/field.h"
 
 typedef enum {
     SK_RING,

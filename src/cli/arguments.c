@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "formats/text.h"
 
 enum { MOST_OPTIONS = 32 };
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "formats/text.h"
 
 enum { USUAL_COLUMNS = 80, LONGEST_BAR = 30, SHORTEST_BAR = 5 };
 

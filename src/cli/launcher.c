@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "skerry/skerry.h"
 
 static bool variable_is(const char *name, const char *value)

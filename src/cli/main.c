@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/launcher.h"
 #include "cli/signals.h"
+#include "formats/file.h"
 #include "run/stop.h"
 
 static const sk_command *const COMMANDS[] = {

@@ -1,9 +1,9 @@
 /* The commands that run a config, or try one. */
 #include <string.h>
 
-#include "base/field.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "formats/field.h"
 
 #define SET_OPTION                                                                                 \
     {                                                                                              \

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/shell.h"
+#include "formats/shell.h"
 #include "run/stop.h"
 #include "skerry/skerry.h"
 

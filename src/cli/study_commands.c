@@ -1,10 +1,10 @@
 /* The commands that work on many runs. */
 #include <stdlib.h>
 
-#include "base/field.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "config/seed.h"
+#include "formats/field.h"
 
 static sk_status count_tasks(const sk_sweep_options *options, sk_error *error)
 {

@@ -3,16 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/sweep.h"
-
 static sk_status same_value(const cJSON *was, const cJSON *is, const char *path, sk_error *error)
 {
     if (strcmp(path, "ticks") == 0 || strcmp(path, "checkpoint") == 0) {
         return SK_OK;
     }
     if (!was || !is || !cJSON_IsObject(was) || !cJSON_IsObject(is)) {
-        char *before = was ? sk_level_text(was) : sk_copy_text("not set");
-        char *now = is ? sk_level_text(is) : sk_copy_text("not set");
+        char *before = was ? sk_json_canonical(was) : sk_copy_text("not set");
+        char *now = is ? sk_json_canonical(is) : sk_copy_text("not set");
         sk_status status = strcmp(before, now) == 0
                                ? SK_OK
                                : sk_fail(error, SK_BAD_INPUT, "%s was %.200s and is now %.200s",

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "config/reader.h"
 #include "config/seed.h"
 #include "config/versions.h"
+#include "formats/file.h"
 
 static const char BUILT_IN[] = "{\"species\": {\"grazer\": {\"kind\": \"blocks\"}}}";
 

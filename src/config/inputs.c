@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 
 /* Takes over what `file` points to. */
 static sk_input *add(sk_inputs *inputs, sk_input file)

@@ -3,8 +3,8 @@
 #ifndef SK_CONFIG_INPUTS_H
 #define SK_CONFIG_INPUTS_H
 
-#include "base/codec.h"
 #include "base/text_index.h"
+#include "formats/codec.h"
 
 #define SK_INPUTS_FOLDER "inputs"
 

@@ -2,8 +2,8 @@
 #ifndef SK_CONFIG_ISLAND_COLUMNS_H
 #define SK_CONFIG_ISLAND_COLUMNS_H
 
-#include "base/csv.h"
 #include "config/reader.h"
+#include "formats/csv.h"
 
 /* Parses the table, and sets columns[i] to that of sk_site_fields[i], or to -1. */
 sk_status sk_find_island_columns(sk_reader *reader, const char *file, const char *text, sk_csv *csv,

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "config/reader.h"
+#include "formats/text.h"
 
 static int by_likeness(const void *a, const void *b)
 {

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "config/island_columns.h"
+#include "formats/file.h"
 
 /* A map is named relative to the table, but the list's names are relative to the config. */
 static cJSON *file_cell(const cJSON *table, const char *cell)

@@ -2,8 +2,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "config/reader.h"
+#include "formats/text.h"
 
 const sk_field sk_output_fields[] = {
     {SK_FIELD(sk_output, every, SK_INT), "100", "Time between rows of statistics; 0 for none.", 0,

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "formats/file.h"
+#include "formats/text.h"
 
 enum { LONGEST_NAME = 60 };
 

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "config/island_names.h"
 #include "config/rates.h"
 #include "config/reach.h"
+#include "formats/file.h"
 
 /* What other programs call a route's ends. They count only where no island has such a name. */
 static const char *const OTHER_ENDS[][2] = {

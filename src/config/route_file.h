@@ -3,9 +3,9 @@
 #ifndef SK_CONFIG_ROUTE_FILE_H
 #define SK_CONFIG_ROUTE_FILE_H
 
-#include "base/csv.h"
 #include "base/text_index.h"
 #include "config/reader.h"
+#include "formats/csv.h"
 
 typedef struct {
     sk_reader *reader;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "config/island_names.h"
 #include "config/route_file.h"
+#include "formats/text.h"
 
 typedef enum { COLUMNS, ROWS } side;
 

@@ -1,8 +1,8 @@
 /* Reads a route file that has a row for each route. */
 #include <string.h>
 
-#include "base/text.h"
 #include "config/route_file.h"
+#include "formats/text.h"
 
 enum { NO_COLUMN = -1, UNKNOWN_VALUES = -1 };
 

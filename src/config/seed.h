@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/json.h"
+#include "formats/json.h"
 
 /* Takes a whole number, or text of digits. */
 sk_status sk_seed_parse(const cJSON *node, const char *path, uint64_t *seed, sk_error *error);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "config/reader.h"
+#include "formats/text.h"
 
 /* A member of an object; or an item of a list, by its "name" or its number. */
 static cJSON *step(const cJSON *node, const char *key)

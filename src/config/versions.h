@@ -2,7 +2,7 @@
 #ifndef SK_CONFIG_VERSIONS_H
 #define SK_CONFIG_VERSIONS_H
 
-#include "base/json.h"
+#include "formats/json.h"
 
 /* Adds the defaults of the config's version, wherever it does not give a value itself. */
 void sk_version_fill_defaults(cJSON *config);

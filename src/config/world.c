@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "config/reader.h"
+#include "formats/text.h"
 
 enum { MOST_HABITATS = 100000 };
 

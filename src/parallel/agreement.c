@@ -25,8 +25,8 @@ static int count_children(const sk_team *team)
 
 static void merge(sk_ballot *ballot, const sk_ballot *other)
 {
-    for (int i = 0; i < SK_WISHES; i++) {
-        ballot->wishes[i] = fmax(ballot->wishes[i], other->wishes[i]);
+    for (int i = 0; i < SK_REQUESTS; i++) {
+        ballot->requests[i] = fmax(ballot->requests[i], other->requests[i]);
     }
     for (int i = 0; i < SK_NEWS; i++) {
         ballot->news[i] += other->news[i];

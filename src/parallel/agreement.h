@@ -1,7 +1,7 @@
 /* How clocks and signals come to act on all ranks at one tick.
  *
  * Storing is collective, and would deadlock against a rank that is waiting for migrants. So at
- * sync ticks that all ranks know, each posts its wishes, and one sync later all act on the sum of
+ * sync ticks that all ranks know, each posts its requests, and one sync later all act on the sum of
  * them. No rank waits for another unless that one is a whole sync behind. */
 #ifndef SK_PARALLEL_AGREEMENT_H
 #define SK_PARALLEL_AGREEMENT_H
@@ -12,18 +12,18 @@
 
 /* The greatest of each is agreed on. */
 typedef enum {
-    SK_WISH_COMMIT,
-    SK_WISH_CHECKPOINT,
-    SK_WISH_STOP,      /* the reason, or 0 */
-    SK_WISH_SYNC_RATE, /* syncs a tick: the slowest rank needs the most */
-    SK_WISHES
-} sk_wish;
+    SK_REQUEST_COMMIT,
+    SK_REQUEST_CHECKPOINT,
+    SK_REQUEST_STOP,      /* the reason, or 0 */
+    SK_REQUEST_SYNC_RATE, /* syncs a tick: the slowest rank needs the most */
+    SK_REQUESTS
+} sk_request;
 
 /* These are added up, for progress. */
 typedef enum { SK_NEWS_POPULATION, SK_NEWS_AT_SEA, SK_NEWS_STEPS, SK_NEWS } sk_news;
 
 typedef struct {
-    double wishes[SK_WISHES];
+    double requests[SK_REQUESTS];
     double news[SK_NEWS];
 } sk_ballot;
 

@@ -66,7 +66,7 @@ double *sk_share_costs(const sk_share *share)
     uint32_t islands = share->sim.plan->model.island_count;
     double *costs = sk_alloc(islands, sizeof *costs);
     for (uint32_t u = 0; u < share->sim.count; u++) {
-        costs[share->sim.units[u].island.index] = share->sim.units[u].cost;
+        costs[share->sim.demes[u].island.index] = share->sim.demes[u].cost;
     }
     SK_TEAM_REDUCE(share->team, costs, islands, SK_SUM);
     return costs;

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/maths.h"
-#include "base/shell.h"
+#include "formats/file.h"
+#include "formats/shell.h"
 
 void sk_advise_branch(sk_error *error, const sk_folder *folder, int64_t tick, int64_t end)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "store/lineage.h"
 
 static sk_status check_segment(const sk_folder *folder, sk_span span, sk_error *error)

@@ -48,12 +48,12 @@ void sk_balance_begin(sk_balance *balance, int64_t end)
     }
 }
 
-void sk_balance_weigh(sk_balance *balance, sk_unit *unit)
+void sk_balance_weigh(sk_balance *balance, sk_deme *deme)
 {
     if (balance->weight > 0) {
         double now = sk_work_clock();
         double cost = (now - balance->mark) / balance->ticks;
-        unit->cost = unit->cost > 0 ? unit->cost + balance->weight * (cost - unit->cost) : cost;
+        deme->cost = deme->cost > 0 ? deme->cost + balance->weight * (cost - deme->cost) : cost;
         balance->mark = now;
     }
 }
@@ -89,7 +89,7 @@ static proposal propose(const sk_balance *balance, const double *costs)
     return move;
 }
 
-/* The old units go first, so that memory does not rise. If reading fails, a resume recovers. */
+/* The old demes go first, so that memory does not rise. If reading fails, a resume recovers. */
 static void reload(sk_running *run)
 {
     char *path = sk_folder_checkpoint(&run->folder, run->tick);

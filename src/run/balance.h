@@ -15,12 +15,12 @@ typedef struct {
 
 void sk_balance_init(sk_balance *balance, sk_running *run);
 
-/* Before a stretch that ends at `end`; then after each unit has been through it. */
+/* Before a stretch that ends at `end`; then after each deme has been through it. */
 void sk_balance_begin(sk_balance *balance, int64_t end);
-void sk_balance_weigh(sk_balance *balance, sk_unit *unit);
+void sk_balance_weigh(sk_balance *balance, sk_deme *deme);
 
 /* Collective, just after a checkpoint. If it pays, places the islands anew and reads them from
- * that checkpoint, as a resume would. Returns whether it did: every unit is then a new one. */
+ * that checkpoint, as a resume would. Returns whether it did: every deme is then a new one. */
 bool sk_balance_review(sk_balance *balance);
 
 #endif

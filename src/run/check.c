@@ -1,7 +1,7 @@
 /* A dry run: the resolved config, and what the run would need. Also the schema. */
-#include "base/file.h"
-#include "base/text.h"
 #include "config/schema.h"
+#include "formats/file.h"
+#include "formats/text.h"
 #include "run/footprint.h"
 #include "run/journal.h"
 #include "store/lineage.h"

@@ -1,5 +1,5 @@
 /* Printing a stored run's creatures, one island in memory at a time. */
-#include "base/file.h"
+#include "formats/file.h"
 #include "run/source.h"
 #include "world/visit.h"
 
@@ -26,14 +26,14 @@ static void print_population(listing *list, sk_population *population)
 
 static sk_status print_island(listing *list, sk_source *source, uint32_t island, sk_error *error)
 {
-    sk_unit unit;
-    sk_status status = sk_source_read(source, island, &unit, error);
+    sk_deme deme;
+    sk_status status = sk_source_read(source, island, &deme, error);
     for (uint32_t s = 0; status == SK_OK && s < source->config.plan.model.species_count; s++) {
         if (list->species < 0 || (uint32_t)list->species == s) {
-            print_population(list, &unit.island.populations[s]);
+            print_population(list, &deme.island.populations[s]);
         }
     }
-    sk_unit_free(&unit);
+    sk_deme_free(&deme);
     if (status == SK_OK && fflush(list->out) + ferror(list->out) != 0) {
         return sk_file_fail(error, SK_FAILED, "write", "the list of creatures");
     }

@@ -47,7 +47,7 @@ static void add_island(sk_spread *spread, double bytes)
 static double bare_island(const sk_plan *plan, uint32_t island)
 {
     size_t row = plan->sample_every > 0 ? sk_plan_row_width(plan, island) : 0;
-    return (double)(sizeof(sk_unit) + plan->model.species_count * sizeof(sk_population) +
+    return (double)(sizeof(sk_deme) + plan->model.species_count * sizeof(sk_population) +
                     row * sizeof(double));
 }
 
@@ -99,12 +99,12 @@ typedef struct {
     double island, cell, creature[SK_MOST_SPECIES];
 } packed_sizes;
 
-static double packed_size(sk_unit *unit)
+static double packed_size(sk_deme *deme)
 {
     sk_codec codec;
     sk_codec_measure(&codec);
-    sk_unit_visit(unit, &codec);
-    sk_unit_visit_tallies(unit, &codec);
+    sk_deme_visit(deme, &codec);
+    sk_deme_visit_tallies(deme, &codec);
     return (double)codec.size;
 }
 
@@ -120,25 +120,25 @@ static packed_sizes weigh_islet(const sk_plan *plan)
     enum { SIDE = 8 };
     _Static_assert(SIDE * SIDE >= SK_MOST_SPECIES, "one of each species must fit");
     uint8_t ground[SIDE * SIDE] = {0};
-    sk_unit unit;
-    sk_unit_init(&unit, plan, 0);
-    sk_island *island = &unit.island;
+    sk_deme deme;
+    sk_deme_init(&deme, plan, 0);
+    sk_island *island = &deme.island;
     sk_island_found(island, &(sk_map){SIDE, SIDE, ground});
     sk_codec codec;
     sk_codec_measure(&codec);
     sk_grid_visit(&island->grid, &codec, plan->model.plant_count, plan->model.species_count);
     sk_plants_visit(island, &codec);
-    double size = packed_size(&unit);
+    double size = packed_size(&deme);
     packed_sizes sizes = {size - (double)codec.size,
                           floor((double)codec.size / island->grid.cell_count)};
     for (uint32_t s = 0; s < plan->model.species_count; s++) {
         sk_found(&island->populations[s], island->grid.land[s],
                  first_genome(&plan->model.species[s]), &island->streams[SK_STREAM_FOUNDING]);
         sk_population_restart_counts(&island->populations[s]);
-        sizes.creature[s] = packed_size(&unit) - size;
+        sizes.creature[s] = packed_size(&deme) - size;
         size += sizes.creature[s];
     }
-    sk_unit_free(&unit);
+    sk_deme_free(&deme);
     return sizes;
 }
 

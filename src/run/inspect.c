@@ -1,7 +1,7 @@
 /* Saying how a stored run stands. */
 #include <string.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "run/source.h"
 #include "store/folder.h"
 #include "store/lock.h"

@@ -4,18 +4,18 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/maths.h"
-#include "base/shell.h"
-#include "base/text.h"
+#include "formats/file.h"
+#include "formats/shell.h"
+#include "formats/text.h"
 #include "parallel/exchange.h"
 #include "run/balance.h"
-#include "run/pacer.h"
 #include "run/records.h"
+#include "run/sync_schedule.h"
 
 typedef struct {
     sk_running *run;
-    sk_pacer pacer;
+    sk_sync_schedule schedule;
     sk_balance balance;
     sk_records records;
     sk_exchange exchange;
@@ -31,7 +31,7 @@ static int64_t end_of_stretch(const loop *self)
     const sk_config *config = &self->run->config;
     const int64_t periods[] = {config->plan.migration.interval, config->checkpoint.every_ticks,
                                config->checkpoint.archive, config->output.snapshots};
-    int64_t end = sk_min(config->plan.ticks, self->pacer.next_sync);
+    int64_t end = sk_min(config->plan.ticks, self->schedule.next_sync);
     for (size_t i = 0; i < SK_COUNT(periods); i++) {
         end = periods[i] > 0 ? sk_min(end, sk_next_multiple(self->run->tick, periods[i])) : end;
     }
@@ -43,13 +43,13 @@ static int64_t end_of_stretch(const loop *self)
 static void nudge(void *context)
 {
     loop *self = context;
-    sk_agreement_nudge(&self->pacer.agreement);
+    sk_agreement_nudge(&self->schedule.agreement);
     sk_exchange_nudge(&self->exchange);
 }
 
-static void weigh(void *context, sk_unit *unit)
+static void weigh(void *context, sk_deme *deme)
 {
-    sk_balance_weigh(&((loop *)context)->balance, unit);
+    sk_balance_weigh(&((loop *)context)->balance, deme);
 }
 
 static void forward(void *context, const sk_ticket *ticket, const char *parcel, size_t size)
@@ -67,7 +67,7 @@ static void exchange(void *context, int64_t tick)
         sk_timing_book(&run->timing, SK_PHASE_MIGRATION);
     }
     sk_exchange_receive(&self->exchange, tick - migration->travel_time);
-    sk_agreement_nudge(&self->pacer.agreement);
+    sk_agreement_nudge(&self->schedule.agreement);
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
 }
 
@@ -79,7 +79,7 @@ static void run_stretch(loop *self)
     double steps = sim->steps;
     sk_balance_begin(&self->balance, end);
     sk_sim_step(sim, end, &(sk_driver){self, &run->timing, nudge, weigh, forward, exchange});
-    self->pacer.steps += sim->steps - steps;
+    self->schedule.steps += sim->steps - steps;
     run->tick = end;
 }
 
@@ -96,19 +96,19 @@ static void store(loop *self, bool checkpoint)
     double start = sk_clock();
     bool closes = run->tick == run->config.plan.ticks && sk_stats_closes(&run->config);
     for (uint32_t u = 0; closes && u < run->share.sim.count; u++) {
-        sk_unit_add_row(&run->share.sim.units[u]);
+        sk_deme_add_row(&run->share.sim.demes[u]);
     }
     double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick), closes);
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
-    self->pacer.last_commit = sk_clock() - start - waited;
+    self->schedule.last_commit = sk_clock() - start - waited;
     run->timing.seconds[SK_PHASE_STATISTICS] -= waited;
     run->timing.seconds[SK_PHASE_WAITING] += waited;
     sk_records_commit(&self->records, checkpoint);
-    self->pacer.committed = sk_clock();
+    self->schedule.committed = sk_clock();
     if (checkpoint) {
         sk_running_save(run);
         sk_timing_book(&run->timing, SK_PHASE_CHECKPOINTS);
-        self->pacer.saved = sk_clock();
+        self->schedule.saved = sk_clock();
     }
 }
 
@@ -134,8 +134,8 @@ static sk_stop_reason run_stretches(loop *self)
         if (run->tick == run->config.plan.ticks) {
             break;
         }
-        bool syncs = run->tick == self->pacer.next_sync;
-        sk_orders orders = syncs ? sk_pacer_agree(&self->pacer) : (sk_orders){0};
+        bool syncs = run->tick == self->schedule.next_sync;
+        sk_orders orders = syncs ? sk_sync_schedule_agree(&self->schedule) : (sk_orders){0};
         sk_timing_book(&run->timing, SK_PHASE_WAITING);
         if (orders.stop != SK_GO_ON) {
             return orders.stop;
@@ -149,7 +149,7 @@ static sk_stop_reason run_stretches(loop *self)
             rebalance(self);
         }
         if (syncs) {
-            sk_pacer_propose(&self->pacer);
+            sk_sync_schedule_propose(&self->schedule);
         }
     }
     return SK_GO_ON;
@@ -199,13 +199,13 @@ sk_status sk_running_advance(sk_running *run, int64_t rows_done, const sk_series
     sk_timing_book(&run->timing, SK_PHASE_SETUP);
     sk_records_init(&self.records, run);
     sk_balance_init(&self.balance, run);
-    sk_pacer_init(&self.pacer, run);
+    sk_sync_schedule_init(&self.schedule, run);
     if (!*run->saved.digest && run->config.plan.ticks > 0 && run->config.checkpoint.archive > 0) {
         store(&self, true);
     }
     sk_stop_reason reason = run_stretches(&self);
-    double steps = sk_pacer_finish(&self.pacer);
-    double seconds = sk_clock() - self.pacer.started;
+    double steps = sk_sync_schedule_finish(&self.schedule);
+    double seconds = sk_clock() - self.schedule.started;
     store(&self, true);
     sk_exchange_free(&self.exchange);
     sk_stats_close(&run->stats);

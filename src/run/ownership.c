@@ -3,8 +3,8 @@
  * goes while the ranks are opening it, so the claim's thread checks too. */
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "formats/file.h"
+#include "formats/text.h"
 #include "run/run.h"
 
 sk_status sk_running_lock(sk_running *run, sk_error *error)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "store/lineage.h"
 #include "store/snapshot.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/shell.h"
 #include "config/compare.h"
+#include "formats/shell.h"
 #include "run/run.h"
 #include "run/source.h"
 

@@ -2,10 +2,10 @@
  * is refused before anything in the folder changes. */
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "run/advice.h"
 #include "run/audit.h"
-#include "run/room.h"
+#include "run/resource_check.h"
 #include "run/run.h"
 
 typedef struct {
@@ -209,7 +209,7 @@ static sk_status check_disk(const resumption *self, sk_error *error)
     sk_disk_need need = sk_disk_need_of(&run->config, *run->saved.digest ? &run->saved : NULL);
     need.statistics = self->audit.stats.fits ? 0 : need.statistics;
     need.checkpoints = checkpoint->archive > 0 ? need.checkpoints : 1;
-    return sk_room_on_disk(&need, run->folder.root, 0, error);
+    return sk_check_disk(&need, run->folder.root, 0, error);
 }
 
 /* The order matters: `rows_done` is lowered before newer checkpoints are set aside, and those go

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "run/room.h"
+#include "run/resource_check.h"
 
 void sk_running_init(sk_running *run, const sk_team *team, const sk_listener *listener,
                      double max_wall)
@@ -64,7 +64,7 @@ sk_status sk_running_configure(sk_running *run, const sk_config_source *source, 
 sk_status sk_running_check_memory(const sk_running *run, const sk_checkpoint *from, sk_error *error)
 {
     sk_footprint footprint = sk_footprint_of(&run->config.plan, from);
-    return sk_room_in_memory(&footprint, 1, run->team, error);
+    return sk_check_memory(&footprint, 1, run->team, error);
 }
 
 void sk_running_found(sk_running *run)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "store/folder.h"
 
 sk_status sk_source_open_file(sk_source *source, const char *path, sk_error *error)
@@ -106,10 +106,10 @@ void sk_source_close(sk_source *source)
     source->path = NULL;
 }
 
-sk_status sk_source_read(sk_source *source, uint32_t island, sk_unit *unit, sk_error *error)
+sk_status sk_source_read(sk_source *source, uint32_t island, sk_deme *deme, sk_error *error)
 {
-    sk_unit_init(unit, &source->config.plan, island);
-    return sk_checkpoint_read(&source->checkpoint, unit, error);
+    sk_deme_init(deme, &source->config.plan, island);
+    return sk_checkpoint_read(&source->checkpoint, deme, error);
 }
 
 sk_status sk_source_find_species(const sk_source *source, const char *name, int32_t *index,

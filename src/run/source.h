@@ -29,8 +29,8 @@ sk_status sk_source_open_file(sk_source *source, const char *path, sk_error *err
 
 void sk_source_close(sk_source *source);
 
-/* Makes a unit and reads an island into it. Free the unit whatever the outcome. */
-sk_status sk_source_read(sk_source *source, uint32_t island, sk_unit *unit, sk_error *error);
+/* Makes a deme and reads an island into it. Free the deme whatever the outcome. */
+sk_status sk_source_read(sk_source *source, uint32_t island, sk_deme *deme, sk_error *error);
 
 /* The species that --species names. */
 sk_status sk_source_find_species(const sk_source *source, const char *name, int32_t *index,

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/machine.h"
-#include "run/room.h"
+#include "formats/file.h"
+#include "run/machine.h"
+#include "run/resource_check.h"
 #include "run/run.h"
 #include "run/source.h"
 #include "run/stop.h"
@@ -24,12 +24,12 @@ static sk_status check_disk(sk_running *run, const sk_run_options *options,
     const char *folder = options->out ? options->out : "runs";
     double freed = options->out && options->force ? sk_disk_used(folder) : 0;
     sk_disk_need need = sk_disk_need_of(&run->config, from);
-    if (sk_room_on_disk(&need, folder, freed, error) != SK_OK) {
+    if (sk_check_disk(&need, folder, freed, error) != SK_OK) {
         return error->status;
     }
     need.checkpoints = checkpoint->keep + 1;
     sk_error warning;
-    if (checkpoint->every_seconds > 0 && sk_room_on_disk(&need, folder, freed, &warning) != SK_OK) {
+    if (checkpoint->every_seconds > 0 && sk_check_disk(&need, folder, freed, &warning) != SK_OK) {
         sk_journal_say(&run->journal, SK_WARNING, "if the run is long, %s; see checkpoint.keep",
                        warning.message);
     }

@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/file.h"
-#include "base/shell.h"
+#include "formats/file.h"
+#include "formats/shell.h"
 #include "skerry/skerry.h"
 
 static volatile sig_atomic_t requested;

@@ -11,15 +11,15 @@ static const sk_driver NO_DRIVER = {0};
 
 void sk_sim_init(sk_sim *sim, const sk_plan *plan, uint32_t count)
 {
-    *sim = (sk_sim){plan, sk_alloc(count, sizeof *sim->units)};
+    *sim = (sk_sim){plan, sk_alloc(count, sizeof *sim->demes)};
 }
 
-sk_unit *sk_sim_add(sk_sim *sim, uint32_t island)
+sk_deme *sk_sim_add(sk_sim *sim, uint32_t island)
 {
-    sk_unit *unit = &sim->units[sim->count];
-    sk_unit_init(unit, sim->plan, island);
+    sk_deme *deme = &sim->demes[sim->count];
+    sk_deme_init(deme, sim->plan, island);
     sim->count++;
-    return unit;
+    return deme;
 }
 
 void sk_sim_init_whole(sk_sim *sim, const sk_plan *plan)
@@ -33,50 +33,50 @@ void sk_sim_init_whole(sk_sim *sim, const sk_plan *plan)
 void sk_sim_free(sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
-        sk_unit_free(&sim->units[u]);
+        sk_deme_free(&sim->demes[u]);
     }
-    free(sim->units);
+    free(sim->demes);
     sk_buffer_free(&sim->migrants);
     *sim = (sk_sim){0};
 }
 
-static int by_island(const void *island, const void *unit)
+static int by_island(const void *island, const void *deme)
 {
     uint32_t wanted = *(const uint32_t *)island;
-    uint32_t index = ((const sk_unit *)unit)->island.index;
+    uint32_t index = ((const sk_deme *)deme)->island.index;
     return (wanted > index) - (wanted < index);
 }
 
-sk_unit *sk_sim_unit(const sk_sim *sim, uint32_t island)
+sk_deme *sk_sim_deme(const sk_sim *sim, uint32_t island)
 {
     if (sim->count == sim->plan->model.island_count) {
-        return &sim->units[island];
+        return &sim->demes[island];
     }
-    return bsearch(&island, sim->units, sim->count, sizeof *sim->units, by_island);
+    return bsearch(&island, sim->demes, sim->count, sizeof *sim->demes, by_island);
 }
 
 void sk_sim_log_descent(const sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
-        sim->units[u].island.logs_descent = true;
+        sim->demes[u].island.logs_descent = true;
     }
 }
 
 /* The clock is read only around landings, departures and samples, which few ticks have. */
-static void end_tick(const sk_sim *sim, sk_unit *unit, sk_timing *timing)
+static void end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing)
 {
-    sk_island *island = &unit->island;
-    if (sk_harbour_is_due(&unit->harbour, island->tick)) {
+    sk_island *island = &deme->island;
+    if (sk_harbour_is_due(&deme->harbour, island->tick)) {
         sk_timing_book(timing, SK_PHASE_ISLANDS);
-        sk_harbour_land(&unit->harbour, sim->plan, island);
+        sk_harbour_land(&deme->harbour, sim->plan, island);
         sk_timing_book(timing, SK_PHASE_MIGRATION);
     }
-    sk_unit_note_survivors(unit);
+    sk_deme_note_survivors(deme);
     if (!sim->closed && sim->plan->sample_every > 0 &&
         island->tick % sim->plan->sample_every == 0) {
         sk_timing_book(timing, SK_PHASE_ISLANDS);
-        sk_unit_add_row(unit);
-        sk_unit_restart_counts(unit);
+        sk_deme_add_row(deme);
+        sk_deme_restart_counts(deme);
         sk_timing_book(timing, SK_PHASE_STATISTICS);
     }
 }
@@ -84,8 +84,8 @@ static void end_tick(const sk_sim *sim, sk_unit *unit, sk_timing *timing)
 void sk_sim_found(sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
-        sk_unit_found(&sim->units[u]);
-        end_tick(sim, &sim->units[u], NULL);
+        sk_deme_found(&sim->demes[u]);
+        end_tick(sim, &sim->demes[u], NULL);
     }
     sim->tick = 0;
 }
@@ -93,14 +93,14 @@ void sk_sim_found(sk_sim *sim)
 void sk_sim_branch(sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
-        sk_unit_branch(&sim->units[u]);
+        sk_deme_branch(&sim->demes[u]);
     }
 }
 
 void sk_sim_open_branch(sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
-        end_tick(sim, &sim->units[u], NULL);
+        end_tick(sim, &sim->demes[u], NULL);
     }
 }
 
@@ -113,13 +113,13 @@ void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driv
         const char *start = codec.at;
         sk_ticket ticket;
         sk_ticket_visit(&ticket, &sim->plan->model, &codec);
-        sk_unit *unit = sk_sim_unit(sim, ticket.to);
-        bool can_go = unit || (driver && driver->forward);
+        sk_deme *deme = sk_sim_deme(sim, ticket.to);
+        bool can_go = deme || (driver && driver->forward);
         if (codec.failed || ticket.size > (size_t)(codec.end - codec.at) || !can_go) {
             sk_fatal("a migrant's ticket is damaged");
         }
-        if (unit) {
-            sk_harbour_expect(&unit->harbour, &ticket, codec.at);
+        if (deme) {
+            sk_harbour_expect(&deme->harbour, &ticket, codec.at);
         } else {
             driver->forward(driver->context, &ticket, start, SK_TICKET_SIZE + ticket.size);
         }
@@ -127,11 +127,11 @@ void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driv
     }
 }
 
-static void depart(sk_sim *sim, sk_unit *unit, const sk_driver *driver)
+static void depart(sk_sim *sim, sk_deme *deme, const sk_driver *driver)
 {
     sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
     sim->migrants.size = 0;
-    sk_harbour_depart(&unit->harbour, sim->plan, &unit->island, &sim->migrants);
+    sk_harbour_depart(&deme->harbour, sim->plan, &deme->island, &sim->migrants);
     sk_sim_deliver(sim, sim->migrants.data, sim->migrants.size, driver);
     sk_timing_book(driver->timing, SK_PHASE_MIGRATION);
 }
@@ -145,14 +145,14 @@ void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver)
     int64_t end = sk_min(until, departure);
     double nudge_at = sim->steps + STEPS_A_NUDGE;
     for (uint32_t u = 0; u < sim->count; u++) {
-        sk_unit *unit = &sim->units[u];
+        sk_deme *deme = &sim->demes[u];
         for (int64_t tick = sim->tick + 1; tick <= end; tick++) {
-            sim->steps += (double)sk_island_population(&unit->island);
-            sk_unit_live(unit);
+            sim->steps += (double)sk_island_population(&deme->island);
+            sk_deme_live(deme);
             if (tick < end) {
-                end_tick(sim, unit, driver->timing);
+                end_tick(sim, deme, driver->timing);
             } else if (tick == departure) {
-                depart(sim, unit, driver);
+                depart(sim, deme, driver);
             }
             if (driver->nudge && sim->steps >= nudge_at) {
                 nudge_at = sim->steps + STEPS_A_NUDGE;
@@ -160,7 +160,7 @@ void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver)
             }
         }
         if (driver->island_done) {
-            driver->island_done(driver->context, unit);
+            driver->island_done(driver->context, deme);
         }
     }
     sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
@@ -168,7 +168,7 @@ void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver)
         driver->exchange(driver->context, end);
     }
     for (uint32_t u = 0; u < sim->count; u++) {
-        end_tick(sim, &sim->units[u], driver->timing);
+        end_tick(sim, &sim->demes[u], driver->timing);
     }
     sim->tick = end;
     sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
@@ -178,7 +178,7 @@ int64_t sk_sim_population(const sk_sim *sim)
 {
     int64_t population = 0;
     for (uint32_t u = 0; u < sim->count; u++) {
-        population += sk_island_population(&sim->units[u].island);
+        population += sk_island_population(&sim->demes[u].island);
     }
     return population;
 }
@@ -205,7 +205,7 @@ uint64_t sk_sim_digest(const sk_sim *sim)
         codec.turn = hash_window;
         codec.context = hasher;
         sk_hasher_reset(hasher);
-        sk_unit_visit(&sim->units[u], &codec);
+        sk_deme_visit(&sim->demes[u], &codec);
         hash_window(&codec);
         digest = sk_digest_add(digest, sk_hasher_value(hasher));
     }

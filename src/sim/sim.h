@@ -3,12 +3,12 @@
 #ifndef SK_SIM_SIM_H
 #define SK_SIM_SIM_H
 
-#include "archipelago/unit.h"
+#include "archipelago/deme.h"
 #include "sim/timing.h"
 
 typedef struct {
     const sk_plan *plan;
-    sk_unit *units; /* in island order; all of the plan's, or only some */
+    sk_deme *demes; /* in island order; all of the plan's, or only some */
     uint32_t count;
     int64_t tick;
     double steps;       /* creature-steps since it was made */
@@ -23,7 +23,7 @@ typedef struct {
     /* About once a millisecond. */
     void (*nudge)(void *context);
     /* An island has been taken through the stretch, but for the last tick's landings. */
-    void (*island_done)(void *context, sk_unit *unit);
+    void (*island_done)(void *context, sk_deme *deme);
     /* Takes a migrant to an island that is not here, as its ticket and then its packed form. */
     void (*forward)(void *context, const sk_ticket *ticket, const char *parcel, size_t size);
     /* All islands have lived `tick`. Everyone who lands at it must now be delivered. */
@@ -32,7 +32,7 @@ typedef struct {
 
 /* Makes room for `count` islands. Each is then added, in order, ready to be founded or read. */
 void sk_sim_init(sk_sim *sim, const sk_plan *plan, uint32_t count);
-sk_unit *sk_sim_add(sk_sim *sim, uint32_t island);
+sk_deme *sk_sim_add(sk_sim *sim, uint32_t island);
 
 /* Both at once, for all of the plan's islands. */
 void sk_sim_init_whole(sk_sim *sim, const sk_plan *plan);
@@ -40,8 +40,8 @@ void sk_sim_init_whole(sk_sim *sim, const sk_plan *plan);
 /* Safe on {0}. */
 void sk_sim_free(sk_sim *sim);
 
-/* The unit of an island; NULL if it is not here. */
-sk_unit *sk_sim_unit(const sk_sim *sim, uint32_t island);
+/* The deme of an island; NULL if it is not here. */
+sk_deme *sk_sim_deme(const sk_sim *sim, uint32_t island);
 
 /* Has the islands keep their births from now on, in island->descents. */
 void sk_sim_log_descent(const sk_sim *sim);
@@ -50,7 +50,7 @@ void sk_sim_log_descent(const sk_sim *sim);
 void sk_sim_found(sk_sim *sim);
 
 /* Makes islands that were read from another run's checkpoint the start of this run (see
- * sk_unit_branch); and then takes the row, if one is due, of the tick that they start from. */
+ * sk_deme_branch); and then takes the row, if one is due, of the tick that they start from. */
 void sk_sim_branch(sk_sim *sim);
 void sk_sim_open_branch(sk_sim *sim);
 

@@ -34,7 +34,7 @@ typedef struct {
     double bytes;
 } sk_checkpoint_summary;
 
-/* Collective. Writes the file and syncs it. Every unit must be at the end of
+/* Collective. Writes the file and syncs it. Every deme must be at the end of
  * `tick`, with all who have left for it in its harbour. */
 sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *share,
                                           const sk_buffer *config, const sk_buffer *sums,
@@ -61,8 +61,8 @@ void sk_checkpoint_close(sk_checkpoint *checkpoint);
 /* Checks one island's checksum, without unpacking it. */
 sk_status sk_checkpoint_verify(sk_checkpoint *checkpoint, uint32_t island, sk_error *error);
 
-/* Verifies and reads the island of a unit that is fresh from sk_unit_init. */
-sk_status sk_checkpoint_read(sk_checkpoint *checkpoint, sk_unit *unit, sk_error *error);
+/* Verifies and reads the island of a deme that is fresh from sk_deme_init. */
+sk_status sk_checkpoint_read(sk_checkpoint *checkpoint, sk_deme *deme, sk_error *error);
 
 /* Collective. Places the islands and reads them all. On failure the share is empty. */
 sk_status sk_checkpoint_load(sk_checkpoint *checkpoint, sk_share *share, const sk_plan *plan,

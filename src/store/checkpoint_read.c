@@ -152,24 +152,24 @@ sk_status sk_checkpoint_verify(sk_checkpoint *checkpoint, uint32_t island, sk_er
 }
 
 /* Verifying comes first, so that no damaged length is ever believed. */
-sk_status sk_checkpoint_read(sk_checkpoint *checkpoint, sk_unit *unit, sk_error *error)
+sk_status sk_checkpoint_read(sk_checkpoint *checkpoint, sk_deme *deme, sk_error *error)
 {
-    if (sk_checkpoint_verify(checkpoint, unit->island.index, error) != SK_OK) {
+    if (sk_checkpoint_verify(checkpoint, deme->island.index, error) != SK_OK) {
         return error->status;
     }
-    stream in = open_stream(checkpoint, unit->island.index);
+    stream in = open_stream(checkpoint, deme->island.index);
     sk_error fault;
     sk_codec codec;
     sk_codec_unpack(&codec, "", 0, &fault);
     codec.turn = turn;
     codec.context = &in;
-    sk_unit_visit(unit, &codec);
-    sk_unit_visit_tallies(unit, &codec);
-    if (codec.at != codec.end || in.left > 0 || unit->island.tick != checkpoint->summary.tick) {
+    sk_deme_visit(deme, &codec);
+    sk_deme_visit_tallies(deme, &codec);
+    if (codec.at != codec.end || in.left > 0 || deme->island.tick != checkpoint->summary.tick) {
         sk_codec_fail(&codec, NULL, "an island is not the size or age that the index says");
     }
     sk_buffer_free(&in.window);
-    if (codec.failed || sk_island_verify(&unit->island, &fault) != SK_OK) {
+    if (codec.failed || sk_island_verify(&deme->island, &fault) != SK_OK) {
         return damaged(checkpoint, fault.message, error);
     }
     return SK_OK;
@@ -187,7 +187,7 @@ sk_status sk_checkpoint_load(sk_checkpoint *checkpoint, sk_share *share, const s
     free(populations);
     sk_status status = SK_OK;
     for (uint32_t u = 0; u < share->sim.count && status == SK_OK; u++) {
-        status = sk_checkpoint_read(checkpoint, &share->sim.units[u], error);
+        status = sk_checkpoint_read(checkpoint, &share->sim.demes[u], error);
     }
     share->sim.tick = checkpoint->summary.tick;
     status = sk_team_agree(team, status, error);

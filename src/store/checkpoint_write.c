@@ -66,7 +66,7 @@ static void turn(sk_codec *codec)
     drain(codec->context);
 }
 
-static void write_unit(writer *out, sk_unit *unit, uint64_t offset, uint64_t *row)
+static void write_deme(writer *out, sk_deme *deme, uint64_t offset, uint64_t *row)
 {
     if (out->offset + out->window.size != offset) {
         drain(out);
@@ -77,13 +77,13 @@ static void write_unit(writer *out, sk_unit *unit, uint64_t offset, uint64_t *ro
     sk_codec_pack(&codec, &out->window);
     codec.turn = turn;
     codec.context = out;
-    sk_unit_visit(unit, &codec);
+    sk_deme_visit(deme, &codec);
     row[SK_INDEX_DIGEST] = hash_so_far(out);
-    sk_unit_visit_tallies(unit, &codec);
+    sk_deme_visit_tallies(deme, &codec);
     row[SK_INDEX_CHECKSUM] = hash_so_far(out);
     row[SK_INDEX_OFFSET] = offset;
     row[SK_INDEX_SIZE] = codec.size;
-    row[SK_INDEX_POPULATION] = (uint64_t)sk_island_population(&unit->island);
+    row[SK_INDEX_POPULATION] = (uint64_t)sk_island_population(&deme->island);
 }
 
 /* Returns where each island starts, and then the total. */
@@ -94,9 +94,9 @@ static uint64_t *lay_out(const sk_share *share)
     for (uint32_t u = 0; u < share->sim.count; u++) {
         sk_codec codec;
         sk_codec_measure(&codec);
-        sk_unit_visit(&share->sim.units[u], &codec);
-        sk_unit_visit_tallies(&share->sim.units[u], &codec);
-        offsets[share->sim.units[u].island.index + 1] = codec.size;
+        sk_deme_visit(&share->sim.demes[u], &codec);
+        sk_deme_visit_tallies(&share->sim.demes[u], &codec);
+        offsets[share->sim.demes[u].island.index + 1] = codec.size;
     }
     SK_TEAM_REDUCE(share->team, offsets, count + 1, SK_SUM);
     for (uint32_t i = 0; i < count; i++) {
@@ -144,8 +144,8 @@ static void write_islands(writer *out, const sk_share *share, const uint64_t *of
     out->islands = sk_h5_dataset(&out->file, "islands");
     out->hasher = sk_hasher_new();
     for (uint32_t u = 0; u < share->sim.count; u++) {
-        size_t island = share->sim.units[u].island.index;
-        write_unit(out, &share->sim.units[u], offsets[island], index + island * SK_INDEX_WORDS);
+        size_t island = share->sim.demes[u].island.index;
+        write_deme(out, &share->sim.demes[u], offsets[island], index + island * SK_INDEX_WORDS);
     }
     drain(out);
     sk_h5_done(&out->file, out->islands);

@@ -15,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 
 enum { LONGEST_TEXT = 200, SECONDS_OF_GRACE = 5 };
 

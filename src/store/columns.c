@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 
 /* Neighbouring islands share a write up to this size, so small ones cost little. */
 enum { WINDOW = 1 << 20 };
@@ -40,7 +40,7 @@ uint64_t *sk_columns_lay_out(const sk_share *share, uint64_t (*count)(const sk_i
     uint32_t islands = share->sim.plan->model.island_count;
     uint64_t *starts = sk_alloc((size_t)islands + 1, sizeof *starts);
     for (uint32_t u = 0; u < share->sim.count; u++) {
-        const sk_island *island = &share->sim.units[u].island;
+        const sk_island *island = &share->sim.demes[u].island;
         starts[island->index + 1] = count(island);
     }
     SK_TEAM_REDUCE(share->team, starts, islands + 1, SK_SUM);
@@ -87,14 +87,14 @@ static void write_column(sk_h5 *file, const sk_column *column, const sk_share *s
     hid_t dataset = sk_h5_dataset(file, column->name);
     sk_buffer window = {0};
     for (uint32_t u = 0, first = 0; u < share->sim.count; u++) {
-        const sk_island *island = &share->sim.units[u].island;
+        const sk_island *island = &share->sim.demes[u].island;
         uint32_t end = island->index + 1;
         size_t size = sk_box_size(box_of(column, island->index, end)) * sk_h5_size(column->type);
         column->fill(column, island, sk_buffer_extend(&window, size));
-        if (u + 1 == share->sim.count || share->sim.units[u + 1].island.index != end ||
+        if (u + 1 == share->sim.count || share->sim.demes[u + 1].island.index != end ||
             window.size >= WINDOW) {
             sk_h5_write(file, dataset, column->type,
-                        box_of(column, share->sim.units[first].island.index, end), window.data);
+                        box_of(column, share->sim.demes[first].island.index, end), window.data);
             window.size = 0;
             first = u + 1;
         }

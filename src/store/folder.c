@@ -10,9 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/shell.h"
-#include "base/text.h"
+#include "formats/file.h"
+#include "formats/shell.h"
+#include "formats/text.h"
 #include "store/lock.h"
 
 #define DIGITS "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]"

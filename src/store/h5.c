@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/text.h"
 #include "build_info.h"
+#include "formats/file.h"
+#include "formats/text.h"
 #include "parallel/transport.h"
 #include "store/write_watch.h"
 #include "world/model.h"

@@ -8,7 +8,7 @@
 
 #include <hdf5.h>
 
-#include "base/codec.h"
+#include "formats/codec.h"
 #include "parallel/team.h"
 #include "store/shared_file.h"
 

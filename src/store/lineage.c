@@ -9,7 +9,7 @@ double sk_lineage_held(const sk_share *share)
 {
     double bytes = 0;
     for (uint32_t u = 0; u < share->sim.count; u++) {
-        bytes += (double)share->sim.units[u].island.descents.size;
+        bytes += (double)share->sim.demes[u].island.descents.size;
     }
     return bytes;
 }
@@ -62,7 +62,7 @@ void sk_lineage_write(const char *path, const sk_share *share, int64_t first_tic
     sk_columns_write(path, &(sk_columns){SK_LINEAGE_FORMAT, attributes, columns, SK_COUNT(columns)},
                      share);
     for (uint32_t u = 0; u < share->sim.count; u++) {
-        sk_buffer_free(&share->sim.units[u].island.descents);
+        sk_buffer_free(&share->sim.demes[u].island.descents);
     }
     free(starts);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 
 #define CLAIM ".claim"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "parallel/transport_mpi.h"
 
 /* MPI-IO makes further names from a file's, by adding endings. */

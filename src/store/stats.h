@@ -39,7 +39,7 @@ void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int
                    const sk_series_sums *sums);
 void sk_stats_close(sk_stats *stats);
 
-/* Stores the rows that the units hold, and empties them. The run then has `rows` at multiples of
+/* Stores the rows that the demes hold, and empties them. The run then has `rows` at multiples of
  * output.every, and a closing row if it `closes`. Returns the seconds that it waited for other
  * ranks. */
 double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/maths.h"
+#include "formats/file.h"
 
 static sk_status close_file(sk_h5 *file, sk_status status)
 {

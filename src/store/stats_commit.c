@@ -120,17 +120,17 @@ static void send_rows(const sk_stats *stats, const batch *mine, post *mail)
 {
     const sk_share *share = stats->share;
     for (uint32_t u = 0; u < share->sim.count; u++) {
-        const sk_unit *unit = &share->sim.units[u];
-        if (unit->island.index < mine->first || unit->island.index >= mine->end) {
-            sk_buffer_add(&mail->sent, unit->rows.data, unit->rows.size);
+        const sk_deme *deme = &share->sim.demes[u];
+        if (deme->island.index < mine->first || deme->island.index >= mine->end) {
+            sk_buffer_add(&mail->sent, deme->rows.data, deme->rows.size);
         }
     }
     size_t offset = 0;
     for (uint32_t u = 0, writer = 0; u < share->sim.count; writer++) {
         size_t size = 0;
         uint32_t end = first_island(stats, (int)writer + 1);
-        for (; u < share->sim.count && share->sim.units[u].island.index < end; u++) {
-            size += share->sim.units[u].rows.size;
+        for (; u < share->sim.count && share->sim.demes[u].island.index < end; u++) {
+            size += share->sim.demes[u].rows.size;
         }
         if (size > 0 && (int)writer != stats->writer) {
             add_request(mail, sk_transport_send(share->team, rank_of(stats, (int)writer),
@@ -156,7 +156,7 @@ static void expect_rows(const sk_stats *stats, batch *mine, post *mail)
     size_t count = 0, total = 0;
     for (uint32_t i = mine->first; i < mine->end; i++) {
         if (share->owners[i] == share->team->rank) {
-            mine->islands[i - mine->first] = (const double *)sk_sim_unit(&share->sim, i)->rows.data;
+            mine->islands[i - mine->first] = (const double *)sk_sim_deme(&share->sim, i)->rows.data;
         } else {
             foreign[count++] = (uint64_t)share->owners[i] << 32 | i;
             total += mine->rows * sk_plan_row_width(share->sim.plan, i);
@@ -275,7 +275,7 @@ double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes)
     }
     stats->rows_done = rows;
     for (uint32_t u = 0; u < stats->share->sim.count; u++) {
-        stats->share->sim.units[u].rows.size = 0;
+        stats->share->sim.demes[u].rows.size = 0;
     }
     free(mine.received);
     free(mine.islands);

@@ -2,8 +2,8 @@
 #include <hdf5_hl.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/maths.h"
+#include "formats/file.h"
 #include "store/columns.h"
 #include "store/stats.h"
 

@@ -2,7 +2,7 @@
 #ifndef SK_WORLD_CLIMATE_H
 #define SK_WORLD_CLIMATE_H
 
-#include "base/field.h"
+#include "formats/field.h"
 
 typedef struct {
     double temperature;

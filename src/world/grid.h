@@ -5,7 +5,7 @@
 #ifndef SK_WORLD_GRID_H
 #define SK_WORLD_GRID_H
 
-#include "base/codec.h"
+#include "formats/codec.h"
 
 /* The bits of a cell's `content`. */
 enum {

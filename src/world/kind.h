@@ -8,7 +8,7 @@
 #ifndef SK_WORLD_KIND_H
 #define SK_WORLD_KIND_H
 
-#include "base/codec.h"
+#include "formats/codec.h"
 #include "world/pool.h"
 #include "world/traits.h"
 

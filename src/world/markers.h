@@ -3,8 +3,8 @@
 #ifndef SK_WORLD_MARKERS_H
 #define SK_WORLD_MARKERS_H
 
-#include "base/field.h"
 #include "base/random.h"
+#include "formats/field.h"
 
 typedef struct {
     int32_t count;

@@ -2,8 +2,8 @@
 #ifndef SK_WORLD_PLANTS_H
 #define SK_WORLD_PLANTS_H
 
-#include "base/codec.h"
-#include "base/field.h"
+#include "formats/codec.h"
+#include "formats/field.h"
 
 enum { SK_MOST_PLANTS = 16, SK_MOST_ENERGY = 1000000000 };
 

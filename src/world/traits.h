@@ -2,8 +2,8 @@
 #ifndef SK_WORLD_TRAITS_H
 #define SK_WORLD_TRAITS_H
 
-#include "base/field.h"
 #include "base/random.h"
+#include "formats/field.h"
 
 /* A kind's own traits follow the body's, from SK_BODY_TRAITS on. */
 enum { SK_SPEED, SK_SIGHT, SK_LIFESPAN, SK_DISPERSAL, SK_BODY_TRAITS, SK_MOST_TRAITS = 24 };

@@ -31,7 +31,7 @@ BUILD = ROOT / "build" / "simulated"
 STAND_INS = sorted((ROOT / "tests" / "benchmarks" / "simulated").glob("*.c"))
 REAL = {
     "parallel": "agreement exchange placement share team transport_mpi",
-    "run": "balance journal loop ownership pacer records run stop timing_table",
+    "run": "balance journal loop ownership records run stop sync_schedule timing_table",
     "store": "checkpoint_write claim folder lineage lock stats_commit stats_layout",
 }
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/sweep.h"
 #include "fuzz.h"
+#include "study/design.h"
 
 #define DRIFTERS                                                                                   \
     "\"species\": {\"a\": {\"kind\": \"wright_fisher\", \"wright_fisher\": {\"size\": 3}}}"

@@ -2,7 +2,7 @@
  * scenarios, so that a new kind joins by itself. */
 #include <string.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "fuzz.h"
 
 enum { MOST_EXAMPLES = 64 };

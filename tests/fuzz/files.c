@@ -2,7 +2,7 @@
  * no real file is opened. */
 #include <string.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "fuzz.h"
 
 __typeof__(sk_file_read) read_mounted __asm__("__wrap_sk_file_read");

@@ -71,12 +71,12 @@ sk_sim fuzz_world_found(const sk_plan *plan, uint32_t count);
 /* Verifies each island after each tick, and at the end takes its census and prints a creature. */
 void fuzz_world_run(sk_sim *world, int ticks);
 
-/* An island as a checkpoint holds it. Unpacking needs a new unit, and says whether it is sound. */
-sk_buffer fuzz_unit_pack(sk_unit *unit);
-bool fuzz_unit_unpack(sk_unit *unit, const sk_buffer *bytes, sk_error *error);
+/* An island as a checkpoint holds it. Unpacking needs a new deme, and says whether it is sound. */
+sk_buffer fuzz_deme_pack(sk_deme *deme);
+bool fuzz_deme_unpack(sk_deme *deme, const sk_buffer *bytes, sk_error *error);
 
 /* What is packed must unpack, and pack to the same bytes again. */
-void fuzz_unit_round_trip(sk_unit *unit);
+void fuzz_deme_round_trip(sk_deme *deme);
 
 /* Loads config.json, with a PATH=VALUE unless that is NULL. If it is accepted, it must run if it
  * is small. `stores` also takes it through its stored form, for inputs that become part of that. */

@@ -64,7 +64,7 @@ static void sow_genomes(void)
     for (size_t i = 0; i < fuzz_species_count(); i++) {
         fuzz_species owner = fuzz_species_at(i);
         sk_sim world = fuzz_world_found(&owner.example->config.plan, 1);
-        sk_population *population = &world.units->island.populations[owner.species];
+        sk_population *population = &world.demes->island.populations[owner.species];
         if (population->living.count > 0) {
             seed_from_creature(i * GENOME_VARIANTS, population);
         }

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "formats/file.h"
 #include "fuzz.h"
 
 static const char *folder;

@@ -36,9 +36,9 @@ static bool accepts_creature(size_t variant, const sk_buffer *bytes)
 {
     fuzz_species owner = fuzz_species_at(variant);
     sk_sim world = fuzz_world_found(&owner.example->config.plan, 1);
-    bool accepted = land(&world.units->island.populations[owner.species], bytes);
+    bool accepted = land(&world.demes->island.populations[owner.species], bytes);
     if (accepted) {
-        fuzz_unit_round_trip(world.units);
+        fuzz_deme_round_trip(world.demes);
         fuzz_world_run(&world, TICKS);
     }
     sk_sim_free(&world);
@@ -50,9 +50,9 @@ static void sow_creatures(void)
     for (size_t i = 0; i < fuzz_species_count(); i++) {
         fuzz_species owner = fuzz_species_at(i);
         sk_sim world = fuzz_world_found(&owner.example->config.plan, 1);
-        sk_population *population = &world.units->island.populations[owner.species];
+        sk_population *population = &world.demes->island.populations[owner.species];
         for (size_t age = 0; age < SK_COUNT(AGES); age++) {
-            fuzz_world_run(&world, AGES[age] - (int)world.units->island.tick);
+            fuzz_world_run(&world, AGES[age] - (int)world.demes->island.tick);
             if (population->living.count > 0) {
                 sk_buffer packed = {0};
                 sk_codec codec;
@@ -85,12 +85,12 @@ static bool accepts_checkpoint(size_t variant, const sk_buffer *bytes)
         return accepts_stored_config(bytes);
     }
     const sk_plan *plan = &fuzz_example_at(variant)->config.plan;
-    sk_sim world = {plan, sk_alloc(1, sizeof *world.units), 1};
+    sk_sim world = {plan, sk_alloc(1, sizeof *world.demes), 1};
     sk_error error;
-    sk_unit_init(world.units, plan, 0);
-    bool accepted = fuzz_unit_unpack(world.units, bytes, &error);
+    sk_deme_init(world.demes, plan, 0);
+    bool accepted = fuzz_deme_unpack(world.demes, bytes, &error);
     if (accepted) {
-        fuzz_unit_round_trip(world.units);
+        fuzz_deme_round_trip(world.demes);
         fuzz_world_run(&world, TICKS);
     }
     sk_sim_free(&world);
@@ -123,8 +123,8 @@ static void sow_checkpoints(void)
         const sk_plan *plan = &fuzz_example_at(i)->config.plan;
         sk_sim world = fuzz_world_found(plan, (uint32_t)sk_min(plan->model.island_count, 2));
         for (size_t age = 0; age < SK_COUNT(AGES); age++) {
-            fuzz_world_run(&world, AGES[age] - (int)world.units->island.tick);
-            sk_buffer packed = fuzz_unit_pack(world.units);
+            fuzz_world_run(&world, AGES[age] - (int)world.demes->island.tick);
+            sk_buffer packed = fuzz_deme_pack(world.demes);
             fuzz_seed(i, packed.data, packed.size);
             sk_buffer_free(&packed);
         }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "fuzz.h"
 
 const fuzz_target *const fuzz_targets[] = {&fuzz_config,     &fuzz_csv, &fuzz_map,

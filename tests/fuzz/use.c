@@ -32,24 +32,24 @@ static void drop_migrant(void *context, const sk_ticket *ticket, const char *par
 
 static void tick(sk_sim *world)
 {
-    world->tick = world->units->island.tick; /* which may just have been read */
+    world->tick = world->demes->island.tick; /* which may just have been read */
     sk_sim_step(world, world->tick + 1, &(sk_driver){.forward = drop_migrant});
     for (uint32_t i = 0; i < world->count; i++) {
         sk_error error;
-        if (sk_island_verify(&world->units[i].island, &error) != SK_OK) {
+        if (sk_island_verify(&world->demes[i].island, &error) != SK_OK) {
             fuzz_fail("an island is unsound", error.message);
         }
     }
 }
 
-static void observe(sk_unit *unit)
+static void observe(sk_deme *deme)
 {
-    const sk_plan *plan = unit->plan;
+    const sk_plan *plan = deme->plan;
     double *row = sk_alloc(plan->census.width, sizeof *row);
-    sk_census_take(&plan->census, &unit->island, row);
+    sk_census_take(&plan->census, &deme->island, row);
     free(row);
     for (uint32_t s = 0; s < plan->model.species_count; s++) {
-        sk_population *population = &unit->island.populations[s];
+        sk_population *population = &deme->island.populations[s];
         /* Large minds take longer to print than to run, so they are printed less often. */
         size_t rarity = 1 + population->species->mind_size / 256;
         if (population->living.count > 0 &&
@@ -69,29 +69,29 @@ static void observe(sk_unit *unit)
 
 void fuzz_world_run(sk_sim *world, int ticks)
 {
-    for (int i = 0; i < ticks && world->units->island.tick < SK_MOST_TICKS; i++) {
+    for (int i = 0; i < ticks && world->demes->island.tick < SK_MOST_TICKS; i++) {
         tick(world);
     }
-    observe(world->units);
+    observe(world->demes);
 }
 
-sk_buffer fuzz_unit_pack(sk_unit *unit)
+sk_buffer fuzz_deme_pack(sk_deme *deme)
 {
     sk_buffer packed = {0};
     sk_codec codec;
     sk_codec_pack(&codec, &packed);
-    sk_unit_visit(unit, &codec);
-    sk_unit_visit_tallies(unit, &codec);
+    sk_deme_visit(deme, &codec);
+    sk_deme_visit_tallies(deme, &codec);
     return packed;
 }
 
-bool fuzz_unit_unpack(sk_unit *unit, const sk_buffer *bytes, sk_error *error)
+bool fuzz_deme_unpack(sk_deme *deme, const sk_buffer *bytes, sk_error *error)
 {
     sk_codec codec;
     sk_codec_unpack(&codec, bytes->data, bytes->size, error);
-    sk_unit_visit(unit, &codec);
-    sk_unit_visit_tallies(unit, &codec);
-    return !codec.failed && sk_island_verify(&unit->island, error) == SK_OK;
+    sk_deme_visit(deme, &codec);
+    sk_deme_visit_tallies(deme, &codec);
+    return !codec.failed && sk_island_verify(&deme->island, error) == SK_OK;
 }
 
 /* Frees both. */
@@ -104,17 +104,17 @@ static void require_same(sk_buffer first, sk_buffer second, const char *what)
     sk_buffer_free(&second);
 }
 
-void fuzz_unit_round_trip(sk_unit *unit)
+void fuzz_deme_round_trip(sk_deme *deme)
 {
-    sk_buffer packed = fuzz_unit_pack(unit);
-    sk_unit again;
+    sk_buffer packed = fuzz_deme_pack(deme);
+    sk_deme again;
     sk_error error;
-    sk_unit_init(&again, unit->plan, unit->island.index);
-    if (!fuzz_unit_unpack(&again, &packed, &error)) {
+    sk_deme_init(&again, deme->plan, deme->island.index);
+    if (!fuzz_deme_unpack(&again, &packed, &error)) {
         fuzz_fail("an island does not unpack", error.message);
     }
-    require_same(packed, fuzz_unit_pack(&again), "an island");
-    sk_unit_free(&again);
+    require_same(packed, fuzz_deme_pack(&again), "an island");
+    sk_deme_free(&again);
 }
 
 static bool events_are_small(const sk_timetable *timetable)
@@ -155,7 +155,7 @@ static void run_if_small(const sk_plan *plan)
     if (is_small(plan, islands)) {
         sk_sim world = fuzz_world_found(plan, islands);
         fuzz_world_run(&world, TICKS);
-        fuzz_unit_round_trip(world.units);
+        fuzz_deme_round_trip(world.demes);
         sk_sim_free(&world);
     }
 }

@@ -13,6 +13,7 @@ from pathlib import Path
 LAYERS = (
     "include/skerry",
     "src/base",
+    "src/formats",
     "src/world",
     "src/kinds",
     "src/archipelago",

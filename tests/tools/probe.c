@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "config/config.h"
+#include "formats/file.h"
 #include "sim/sim.h"
 
 static void describe(const sk_plan *plan, uint64_t digest)
@@ -49,7 +49,7 @@ int main(int argc, char **argv)
     describe(&config.plan, sk_sim_digest(&sim));
     sk_buffer rows = {0};
     for (uint32_t i = 0; i < sim.count; i++) {
-        sk_buffer_add(&rows, sim.units[i].rows.data, sim.units[i].rows.size);
+        sk_buffer_add(&rows, sim.demes[i].rows.data, sim.demes[i].rows.size);
     }
     if (sk_file_write(argv[2], rows.data, rows.size, &error) != SK_OK) {
         sk_fatal("%s", error.message);

@@ -24,13 +24,13 @@ static SK_PRINTF(3, 0) sk_status
     return status;
 }
 
-static void start_unit(fixture *world)
+static void start_deme(fixture *world)
 {
-    sk_unit_init(&world->unit, &world->config.plan, 0);
+    sk_deme_init(&world->deme, &world->config.plan, 0);
     world->sim.plan = &world->config.plan;
-    world->sim.units = &world->unit;
+    world->sim.demes = &world->deme;
     world->sim.count = 1;
-    world->island = &world->unit.island;
+    world->island = &world->deme.island;
     world->population = world->island->populations;
 }
 
@@ -45,14 +45,14 @@ fixture *fixture_open(const char *format, ...)
     if (status != SK_OK) {
         sk_fatal("%s", error.message);
     }
-    start_unit(world);
+    start_deme(world);
     sk_sim_found(&world->sim);
     return world;
 }
 
 void fixture_close(fixture *world)
 {
-    sk_unit_free(&world->unit);
+    sk_deme_free(&world->deme);
     sk_config_free(&world->config);
     sk_buffer_free(&world->migrants);
     sk_buffer_free(&world->sim.migrants);
@@ -109,7 +109,7 @@ uint64_t fixture_digest(fixture *world)
     sk_buffer packed = {0};
     sk_codec codec;
     sk_codec_pack(&codec, &packed);
-    sk_unit_visit(&world->unit, &codec);
+    sk_deme_visit(&world->deme, &codec);
     uint64_t digest = sk_hash(packed.data, packed.size, 0);
     sk_buffer_free(&packed);
     return digest;
@@ -121,13 +121,13 @@ void fixture_reload(fixture *world)
     sk_codec codec;
     sk_error error;
     sk_codec_pack(&codec, &packed);
-    sk_unit_visit(&world->unit, &codec);
-    sk_unit_visit_tallies(&world->unit, &codec);
-    sk_unit_free(&world->unit);
-    start_unit(world);
+    sk_deme_visit(&world->deme, &codec);
+    sk_deme_visit_tallies(&world->deme, &codec);
+    sk_deme_free(&world->deme);
+    start_deme(world);
     sk_codec_unpack(&codec, packed.data, packed.size, &error);
-    sk_unit_visit(&world->unit, &codec);
-    sk_unit_visit_tallies(&world->unit, &codec);
+    sk_deme_visit(&world->deme, &codec);
+    sk_deme_visit_tallies(&world->deme, &codec);
     if (codec.failed || codec.at != codec.end) {
         sk_fatal("the island does not unpack: %s", codec.failed ? error.message : "bytes are left");
     }

@@ -8,7 +8,7 @@
 
 typedef struct {
     sk_config config;
-    sk_unit unit;
+    sk_deme deme;
     sk_sim sim; /* of that one */
     sk_island *island;
     sk_population *population; /* the first species', by name */

@@ -2,8 +2,8 @@
 #ifndef SK_KINDS_BIOCHEM_GENOME_H
 #define SK_KINDS_BIOCHEM_GENOME_H
 
-#include "base/codec.h"
 #include "base/random.h"
+#include "formats/codec.h"
 #include "kinds/biochem/names.h"
 
 enum { SK_BIO_MOST_GENES = 512, SK_BIO_PAYLOAD = 13, SK_BIO_LARGEST_PROPORTION = 16 };

@@ -2,7 +2,7 @@
 #ifndef SK_KINDS_BIOCHEM_NOTATION_H
 #define SK_KINDS_BIOCHEM_NOTATION_H
 
-#include "base/codec.h"
+#include "formats/codec.h"
 
 /* Reads a name from one of the tables of names.h (which may be NULL), or a number below `limit`. */
 sk_status sk_bio_parse_named(const cJSON *node, const char *const *names, unsigned limit,

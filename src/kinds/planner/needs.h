@@ -2,7 +2,7 @@
 #ifndef SK_KINDS_PLANNER_NEEDS_H
 #define SK_KINDS_PLANNER_NEEDS_H
 
-#include "base/field.h"
+#include "formats/field.h"
 
 typedef enum {
     SK_NEED_PROGRAMMATIC,

@@ -1,7 +1,7 @@
 /* A mind in words, for whoever reads `skerry creatures`. */
 #include <stdio.h>
 
-#include "base/text.h"
+#include "formats/text.h"
 #include "kinds/planner/planner.h"
 
 enum { LONGEST_LINE = 128 };

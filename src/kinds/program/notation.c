@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/maths.h"
-#include "base/text.h"
+#include "formats/text.h"
 #include "kinds/program/program.h"
 
 #define MNEMONIC(name) #name,

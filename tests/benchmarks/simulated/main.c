@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "parallel/transport_mpi.h"
 #include "run/balance.h"
-#include "run/pacer.h"
+#include "run/sync_schedule.h"
 #include "simulation.h"
 
 enum { TICKS_A_ROW = 10 };
@@ -78,10 +78,10 @@ WRAP(void, sk_agreement_nudge, (sk_agreement * agreement))
     __real_sk_agreement_nudge(agreement);
 }
 
-WRAP(void, sk_balance_weigh, (sk_balance * balance, sk_unit *unit))
+WRAP(void, sk_balance_weigh, (sk_balance * balance, sk_deme *deme))
 {
     catch_up();
-    __real_sk_balance_weigh(balance, unit);
+    __real_sk_balance_weigh(balance, deme);
 }
 
 WRAP(sk_status, sk_file_publish, (const char *from, const char *to, sk_error *error))
@@ -90,11 +90,11 @@ WRAP(sk_status, sk_file_publish, (const char *from, const char *to, sk_error *er
     return SK_OK;
 }
 
-WRAP(double, sk_pacer_finish, (sk_pacer * pacer))
+WRAP(double, sk_sync_schedule_finish, (sk_sync_schedule * schedule))
 {
     seen.stopped = MPI_Wtime();
     seen.at_stop = used;
-    return __real_sk_pacer_finish(pacer);
+    return __real_sk_sync_schedule_finish(schedule);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 

@@ -1,4 +1,4 @@
-/* Skerry's real loop, pacer, exchange and gathering of rows, to be run under SimGrid's SMPI by
+/* Skerry's real loop, schedule, exchange and gathering of rows, to be run under SimGrid's SMPI by
  * simulated.py. Each rank has its own copy of every global.
  *
  * Two things are stood in for: the disk, and the living of a tick, which instead takes the time

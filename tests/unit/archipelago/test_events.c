@@ -138,8 +138,8 @@ TEST(skipping_to_any_tick_gives_what_running_there_gives)
 TEST(the_last_possible_tick_is_reached_without_replaying_the_others)
 {
     fixture *world = open_with("{'at': 1, 'every': 1, 'cycle': ['north', 'south']}");
-    sk_conditions_skip_to(&world->unit.conditions, SK_MOST_TICKS);
-    CU_ASSERT_EQUAL(world->unit.conditions.habitat, 1);
+    sk_conditions_skip_to(&world->deme.conditions, SK_MOST_TICKS);
+    CU_ASSERT_EQUAL(world->deme.conditions.habitat, 1);
     fixture_close(world);
 }
 
@@ -238,10 +238,10 @@ TEST(a_label_restarts_the_ancestry_of_the_born_and_the_unborn)
     fixture_close(world);
 }
 
-TEST(a_unit_can_be_given_another_habitat_as_events_have_left_it)
+TEST(a_deme_can_be_given_another_habitat_as_events_have_left_it)
 {
     fixture *world = open_with("{'at': 0, 'set': {'habitats.south.plants.berry.energy': -9}}");
-    sk_unit_set_habitat(&world->unit, 1);
+    sk_deme_set_habitat(&world->deme, 1);
     CU_ASSERT_EQUAL(berry(world), -9);
     fixture_close(world);
 }

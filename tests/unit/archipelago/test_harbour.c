@@ -94,7 +94,7 @@ static void send_back(fixture *world, bool reversed)
         uint32_t i = reversed ? list.count - 1 - n : n;
         list.tickets[i].from = 1;
         list.tickets[i].to = 0;
-        sk_harbour_expect(&world->unit.harbour, &list.tickets[i], list.packed[i]);
+        sk_harbour_expect(&world->deme.harbour, &list.tickets[i], list.packed[i]);
     }
 }
 
@@ -116,7 +116,7 @@ static uint64_t crowd_back(bool reversed, bool reloaded)
     fixture_tick(world, 1);
     CU_ASSERT_EQUAL(world->population->tallies.immigrants, 5);
     CU_ASSERT_EQUAL(world->population->tallies.turned_away, 4);
-    CU_ASSERT_EQUAL(world->unit.harbour.flow[0], 5);
+    CU_ASSERT_EQUAL(world->deme.harbour.flow[0], 5);
     uint64_t digest = fixture_digest(world);
     fixture_close(world);
     return digest;
@@ -139,16 +139,16 @@ static const char *verdict_on_traveller(size_t offset, int32_t word)
                      " 'migration': {'probability': 1, 'interval': 1, 'travel_time': 2}}");
     fixture_tick(world, 1);
     send_back(world, false);
-    memcpy(world->unit.harbour.cargo.data + offset, &word, sizeof word);
+    memcpy(world->deme.harbour.cargo.data + offset, &word, sizeof word);
     sk_buffer packed = {0};
     sk_codec codec;
     sk_codec_pack(&codec, &packed);
-    sk_unit_visit(&world->unit, &codec);
-    sk_unit again;
-    sk_unit_init(&again, &world->config.plan, 0);
+    sk_deme_visit(&world->deme, &codec);
+    sk_deme again;
+    sk_deme_init(&again, &world->config.plan, 0);
     sk_codec_unpack(&codec, packed.data, packed.size, &error);
-    sk_unit_visit(&again, &codec);
-    sk_unit_free(&again);
+    sk_deme_visit(&again, &codec);
+    sk_deme_free(&again);
     sk_buffer_free(&packed);
     fixture_close(world);
     return codec.failed ? error.message : "";

@@ -1,5 +1,5 @@
-#include "base/json.h"
 #include "config/schema.h"
+#include "formats/json.h"
 #include "kinds/registry.h"
 #include "unit.h"
 

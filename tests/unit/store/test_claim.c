@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "formats/file.h"
 #include "unit.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/json.h"
 #include "fixture.h"
+#include "formats/json.h"
 #include "unit.h"
 
 /* A small island on which some are pregnant. */

@@ -1,0 +1,112 @@
+#include "archipelago/deme.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "archipelago/events.h"
+#include "archipelago/founders.h"
+#include "world/counts.h"
+#include "world/visit.h"
+
+void sk_deme_init(sk_deme *deme, const sk_plan *plan, uint32_t index)
+{
+    *deme = (sk_deme){.plan = plan};
+    sk_island_init(&deme->island, &plan->model, index, plan->sites[index].habitat);
+    sk_harbour_init(&deme->harbour, plan, index);
+    sk_conditions_init(&deme->conditions, plan, index);
+}
+
+void sk_deme_free(sk_deme *deme)
+{
+    sk_island_free(&deme->island);
+    sk_harbour_free(&deme->harbour);
+    sk_conditions_free(&deme->conditions);
+    for (uint32_t s = 0; deme->own_species && s < deme->plan->model.species_count; s++) {
+        free(deme->own_species[s]);
+    }
+    free(deme->own_species);
+    deme->own_species = NULL;
+    sk_buffer_free(&deme->rows);
+}
+
+static size_t flow_count(const sk_deme *deme)
+{
+    return sk_plan_flows(deme->plan, deme->island.index, deme->island.index + 1);
+}
+
+void sk_deme_add_row(sk_deme *deme)
+{
+    const sk_census *census = &deme->plan->census;
+    size_t flows = flow_count(deme);
+    double *row = (double *)sk_buffer_extend(&deme->rows, (census->width + flows) * sizeof(double));
+    sk_census_take(census, &deme->island, row);
+    for (size_t i = 0; i < flows; i++) {
+        row[census->width + i] = (double)deme->harbour.flow[i];
+    }
+}
+
+void sk_deme_restart_counts(sk_deme *deme)
+{
+    for (uint32_t s = 0; s < deme->plan->model.species_count; s++) {
+        sk_population_restart_counts(&deme->island.populations[s]);
+    }
+    memset(deme->harbour.flow, 0, flow_count(deme) * sizeof *deme->harbour.flow);
+}
+
+void sk_deme_note_survivors(sk_deme *deme)
+{
+    sk_island *island = &deme->island;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        if (island->populations[s].living.count > 0) {
+            island->populations[s].last_alive = island->tick;
+        }
+    }
+}
+
+void sk_deme_live(sk_deme *deme)
+{
+    if (++deme->island.tick >= deme->next_event) {
+        sk_events_apply(deme);
+    }
+    sk_island_live(&deme->island);
+}
+
+void sk_deme_found(sk_deme *deme)
+{
+    const sk_plan *plan = deme->plan;
+    sk_island *island = &deme->island;
+    sk_island_found(island, plan->sites[island->index].map);
+    sk_founders_place(plan, island);
+    sk_events_apply(deme);
+}
+
+/* Those at sea count as introduced and as emigrants, so that both ledgers start from nothing. */
+void sk_deme_branch(sk_deme *deme)
+{
+    sk_island *island = &deme->island;
+    sk_island_key_streams(island, island->model->seed);
+    sk_deme_restart_counts(deme);
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        sk_population *population = &island->populations[s];
+        population->tallies.introduced = population->living.count + population->at_sea;
+        population->tallies.emigrants = population->at_sea;
+    }
+}
+
+/* The tick comes first, since creatures are read under the conditions of that tick. */
+void sk_deme_visit(sk_deme *deme, sk_codec *codec)
+{
+    int64_t tick = deme->island.tick;
+    SK_VISIT(codec, "tick", &tick, 0, SK_MOST_TICKS);
+    if (sk_codec_reads(codec)) {
+        sk_events_restore(deme, tick);
+    }
+    sk_island_visit(&deme->island, codec);
+    sk_harbour_visit(&deme->harbour, &deme->island, codec);
+}
+
+void sk_deme_visit_tallies(sk_deme *deme, sk_codec *codec)
+{
+    sk_island_visit_tallies(&deme->island, codec);
+    sk_visit_counts(codec, "flow", deme->harbour.flow, flow_count(deme));
+}

@@ -1,0 +1,90 @@
+/* Field tables. One row describes a parameter, and drives parsing, --set, events, the resolved
+ * config, the schema and the reference page. A table ends with a row whose name is NULL. */
+#ifndef SK_FORMATS_FIELD_H
+#define SK_FORMATS_FIELD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "formats/json.h"
+
+typedef enum {
+    SK_INT,    /* int32_t */
+    SK_REAL,   /* double */
+    SK_FLAG,   /* bool */
+    SK_CHOICE, /* int32_t: an index into `choices` */
+    SK_TEXT,   /* const char *, owned by the config */
+    SK_GROUP,  /* a struct, described by `fields` */
+    SK_JSON    /* cJSON *, owned by the config, for a form that its user checks */
+} sk_field_type;
+
+enum {
+    SK_LIVE = 1, /* an event may change it during a run */
+    /* It sets the form of stored state, so a branch cannot change it; or, if it is an object, the
+     * names in it. */
+    SK_SHAPE = 2,
+    /* Only the making of terrain or of founders uses it, so a branch that makes none records its
+     * parent's value. */
+    SK_FOUNDING = 4
+};
+
+typedef struct sk_field sk_field;
+struct sk_field {
+    const char *name;
+    sk_field_type type;
+    size_t offset;
+    const char *preset; /* the default, as JSON; NULL leaves the member as it was */
+    const char *help;
+    double low, high;
+    const char *unit;
+    unsigned flags;
+    unsigned needs; /* abilities without which the key is refused (see sk_field_reader) */
+    const char *const *choices; /* ends with NULL */
+    const sk_field *fields;     /* a group's table; for SK_JSON, that of its entries, if any */
+};
+
+/* Starts a row whose key is the member's own name. */
+#define SK_FIELD(owner, member, field_type)                                                        \
+    .name = #member, .type = (field_type), .offset = offsetof(owner, member)
+
+enum { SK_MOST_TICKS = 2000000000 };
+
+/* Where a value sits in a config, for messages: "species.grazer.mutation". */
+typedef struct {
+    char text[256];
+} sk_path;
+
+sk_path sk_path_join(const char *path, const char *key);
+sk_path sk_path_index(const char *path, int index);
+
+/* The line given to values that came from the command line. */
+enum { SK_LINE_OF_SETTING = -1 };
+
+typedef struct {
+    sk_error *error;
+    unsigned abilities;
+    const char *holder; /* who lacks the other abilities, for the message */
+    /* When set, missing keys get no defaults. It mirrors the target, and the bytes of each member
+     * that is given are set to 1. */
+    unsigned char *given;
+} sk_field_reader;
+
+/* Reads an object into the struct at `target`, and refuses unknown keys. It also resolves the
+ * object: defaults are added, and keys put in the table's order. */
+sk_status sk_fields_read(const sk_field *fields, cJSON *object, void *target, const char *path,
+                         sk_field_reader reader);
+
+/* Checks one value (of any type but SK_GROUP), and stores it at `member`. */
+sk_status sk_field_parse(const sk_field *field, const cJSON *node, void *member, const char *path,
+                         sk_error *error);
+
+size_t sk_field_size(const sk_field *field);
+
+/* The row for one key, or NULL. */
+const sk_field *sk_fields_find(const sk_field *fields, const char *key);
+
+/* Sets *index to the place of `node`'s text among `names`, or fails with a suggestion. */
+sk_status sk_field_pick(const cJSON *node, const char *const *names, size_t count, int32_t *index,
+                        const char *path, sk_error *error);
+
+#endif
