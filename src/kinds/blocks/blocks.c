@@ -134,10 +134,10 @@ static void report(const sk_population *population, double *values)
     double distance = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         sk_circuit *circuit = sk_mind_at(population, slot);
-        for (size_t i = 0; i < sk_circuit_listener_count(circuit); i++) {
-            sk_listener listener = sk_circuit_listener(blocks, circuit, i);
+        for (size_t i = 0; i < sk_circuit_receiver_count(circuit); i++) {
+            sk_receiver receiver = sk_circuit_receiver(blocks, circuit, i);
             *(i < circuit->neuron_count ? &neurons : &actions) +=
-                listener.four->duties[listener.lane] > 0;
+                receiver.four->duties[receiver.lane] > 0;
         }
         sensors += circuit->working_sensors;
         distance += sk_circuit_acquired(blocks, circuit);

@@ -6,7 +6,7 @@
 #include "base/maths.h"
 #include "kinds/blocks/batch.h"
 
-_Static_assert(SK_BLOCKS_MOST / SK_QUAD * (sizeof(sk_sensors) + sizeof(sk_listeners)) <
+_Static_assert(SK_BLOCKS_MOST / SK_QUAD * (sizeof(sk_sensors) + sizeof(sk_receivers)) <
                    UINT16_MAX - 2 * sizeof(sk_neurons),
                "offsets within a circuit have 16 bits");
 
@@ -26,7 +26,7 @@ size_t sk_circuit_plan(sk_blocks *blocks)
     }
     /* Mouths take the most, and a lone neuron among them adds a four of its own. */
     return sizeof(sk_circuit) + sizeof(sk_neurons) +
-           sk_fours(blocks->count) * (sizeof(sk_sensors) + sizeof(sk_listeners));
+           sk_fours(blocks->count) * (sizeof(sk_sensors) + sizeof(sk_receivers));
 }
 
 /* Spare lanes sit on the 0 before the first column, where laying a 0 does no harm. */
@@ -38,13 +38,13 @@ static void set_places(const sk_blocks *blocks, uint16_t places[SK_QUAD], const 
     }
 }
 
-static void wire_listeners(const sk_blocks *blocks, const sk_blocks_mind *mind,
-                           sk_listeners *listeners, const uint16_t *members, size_t count)
+static void wire_receivers(const sk_blocks *blocks, const sk_blocks_mind *mind,
+                           sk_receivers *receivers, const uint16_t *members, size_t count)
 {
-    set_places(blocks, listeners->places, members, count);
+    set_places(blocks, receivers->places, members, count);
     for (size_t lane = 0; lane < SK_QUAD && lane < count; lane++) {
-        memcpy(listeners->live[lane], mind->innate + sk_weight_at(members[lane], 0),
-               sizeof listeners->live[lane]);
+        memcpy(receivers->live[lane], mind->innate + sk_weight_at(members[lane], 0),
+               sizeof receivers->live[lane]);
     }
 }
 
@@ -70,11 +70,11 @@ void sk_circuit_wire(const sk_blocks *blocks, void *memory)
         set_places(blocks, parts.sensors[i / SK_QUAD].places, sensors + i, sensor_count - i);
     }
     for (size_t i = 0; i < neuron_count; i += SK_QUAD) {
-        wire_listeners(blocks, &mind, &parts.neurons[i / SK_QUAD].listeners, neurons + i,
+        wire_receivers(blocks, &mind, &parts.neurons[i / SK_QUAD].receivers, neurons + i,
                        neuron_count - i);
     }
     for (size_t i = 0; i < action_count; i += SK_QUAD) {
-        wire_listeners(blocks, &mind, &parts.actions[i / SK_QUAD], actions + i, action_count - i);
+        wire_receivers(blocks, &mind, &parts.actions[i / SK_QUAD], actions + i, action_count - i);
     }
 }
 
@@ -124,15 +124,15 @@ double sk_blocks_settle(const sk_species *species, sk_creature creature)
     circuit->healing = broken > 0 ? SK_HEALING : 0;
     circuit->curious = present & (1U << SK_BLOCK_COLOUR | 1U << SK_BLOCK_ACTIVITY);
     settle_sensors(blocks, &mind, circuit);
-    for (size_t i = 0; i < sk_circuit_listener_count(circuit); i++) {
-        sk_listener listener = sk_circuit_listener(blocks, circuit, i);
-        int action = (int)sk_max(0, mind.types[listener.block] - SK_BLOCK_EAT);
-        listener.four->duties[listener.lane] = mind.broken[listener.block] ? 0 : 1 << action;
-        listener.four->luck_at[listener.lane] = (uint8_t)(SK_LUCK_BITS * action);
+    for (size_t i = 0; i < sk_circuit_receiver_count(circuit); i++) {
+        sk_receiver receiver = sk_circuit_receiver(blocks, circuit, i);
+        int action = (int)sk_max(0, mind.types[receiver.block] - SK_BLOCK_EAT);
+        receiver.four->duties[receiver.lane] = mind.broken[receiver.block] ? 0 : 1 << action;
+        receiver.four->luck_at[receiver.lane] = (uint8_t)(SK_LUCK_BITS * action);
     }
     sk_circuit_parts parts = sk_circuit_open(circuit);
     for (sk_neurons *four = parts.neurons; four < parts.neurons_end; four++) {
-        four->signals = sk_quad_where(four->listeners.duties > 0, four->signals);
+        four->signals = sk_quad_where(four->receivers.duties > 0, four->signals);
     }
     return working * blocks->block_cost;
 }
@@ -152,8 +152,8 @@ static void carry_levels(const sk_blocks *blocks, sk_circuit *circuit, sk_blocks
         carry((float *)&four->signals + i % SK_QUAD, &levels->signals[block], 1, unfolds);
         carry((float *)&four->sent + i % SK_QUAD, &levels->sent[block], 1, unfolds);
     }
-    for (size_t i = 0; i < sk_circuit_listener_count(circuit); i++) {
-        sk_listener at = sk_circuit_listener(blocks, circuit, i);
+    for (size_t i = 0; i < sk_circuit_receiver_count(circuit); i++) {
+        sk_receiver at = sk_circuit_receiver(blocks, circuit, i);
         carry(at.four->live[at.lane], &levels->live[sk_weight_at(at.block, 0)], SK_BLOCK_SOURCES,
               unfolds);
         carry((float *)&at.four->received + at.lane, &levels->received[at.block], 1, unfolds);

@@ -31,10 +31,10 @@ typedef struct {
     sk_quad_bits duties; /* 0 if broken; otherwise an action's SK_FIRED bit, or 1 */
     uint16_t places[SK_QUAD];
     uint8_t luck_at[SK_QUAD]; /* which bits of its creature's luck an action takes */
-} sk_listeners;
+} sk_receivers;
 
 typedef struct {
-    sk_listeners listeners;
+    sk_receivers receivers;
     sk_quad signals;
     sk_quad sent;
 } sk_neurons;
@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     sk_sensors *sensors, *sensors_end;
     sk_neurons *neurons, *neurons_end;
-    sk_listeners *actions, *actions_end;
+    sk_receivers *actions, *actions_end;
 } sk_circuit_parts;
 
 SK_ALWAYS_INLINE size_t sk_fours(size_t count)
@@ -64,7 +64,7 @@ SK_ALWAYS_INLINE size_t sk_fours(size_t count)
 SK_ALWAYS_INLINE sk_circuit_parts sk_circuit_open(sk_circuit *circuit)
 {
     char *start = (char *)circuit;
-    sk_listeners *actions = (sk_listeners *)(start + circuit->actions_at);
+    sk_receivers *actions = (sk_receivers *)(start + circuit->actions_at);
     return (sk_circuit_parts){circuit->sensors,
                               (sk_sensors *)(start + circuit->neurons_at),
                               (sk_neurons *)(start + circuit->neurons_at),
@@ -75,25 +75,25 @@ SK_ALWAYS_INLINE sk_circuit_parts sk_circuit_open(sk_circuit *circuit)
 
 /* One of the blocks that have live weights: the neurons, then the actions. */
 typedef struct {
-    sk_listeners *four;
+    sk_receivers *four;
     size_t lane;
     uint32_t block;
-} sk_listener;
+} sk_receiver;
 
-static inline size_t sk_circuit_listener_count(const sk_circuit *circuit)
+static inline size_t sk_circuit_receiver_count(const sk_circuit *circuit)
 {
     return (size_t)circuit->neuron_count + circuit->action_count;
 }
 
-static inline sk_listener sk_circuit_listener(const sk_blocks *blocks, sk_circuit *circuit,
+static inline sk_receiver sk_circuit_receiver(const sk_blocks *blocks, sk_circuit *circuit,
                                               size_t i)
 {
     sk_circuit_parts parts = sk_circuit_open(circuit);
     bool neuron = i < circuit->neuron_count;
     i -= neuron ? 0 : circuit->neuron_count;
-    sk_listeners *four =
-        neuron ? &parts.neurons[i / SK_QUAD].listeners : &parts.actions[i / SK_QUAD];
-    return (sk_listener){four, i % SK_QUAD, blocks->block_at[four->places[i % SK_QUAD]]};
+    sk_receivers *four =
+        neuron ? &parts.neurons[i / SK_QUAD].receivers : &parts.actions[i / SK_QUAD];
+    return (sk_receiver){four, i % SK_QUAD, blocks->block_at[four->places[i % SK_QUAD]]};
 }
 
 /* sk_blocks_limit, for values that cannot be out of range, and for any. */
@@ -124,8 +124,8 @@ SK_ALWAYS_INLINE void sk_sheet_lay(float *sheet, const uint16_t places[SK_QUAD],
 
 /* The inputs of four blocks. Each adds its rows of sources from the west, then those sums from the
  * north. */
-SK_ALWAYS_INLINE sk_quad sk_circuit_listen(const sk_listeners *listeners, const float *sheet,
-                                           size_t column)
+SK_ALWAYS_INLINE sk_quad sk_circuit_receive(const sk_receivers *receivers, const float *sheet,
+                                            size_t column)
 {
     const float *west = sheet - column - 1, *middle = sheet - 1, *east = sheet + column - 1;
     SK_OPAQUE(west);
@@ -133,16 +133,16 @@ SK_ALWAYS_INLINE sk_quad sk_circuit_listen(const sk_listeners *listeners, const 
     sk_quad rows[SK_QUAD];
 #pragma GCC unroll 4
     for (int lane = 0; lane < SK_QUAD; lane++) {
-        const float *weights = (const float *)listeners + lane * SK_BLOCK_SOURCES;
-        size_t place = listeners->places[lane];
+        const float *weights = (const float *)receivers + lane * SK_BLOCK_SOURCES;
+        size_t place = receivers->places[lane];
         rows[lane] = SK_QUAD_AT(weights) * SK_QUAD_AT(west + place) +
                      SK_QUAD_AT(weights + 3) * SK_QUAD_AT(middle + place) +
                      SK_QUAD_AT(weights + 6) * SK_QUAD_AT(east + place);
     }
-    return sk_quad_where(listeners->duties > 0, sk_circuit_limit(sk_quad_sum_threes(rows)));
+    return sk_quad_where(receivers->duties > 0, sk_circuit_limit(sk_quad_sum_threes(rows)));
 }
 
-/* What a circuit holds, spread out over the whole grid. Blocks that do not listen have their innate
+/* What a circuit holds, spread out over the whole grid. Blocks with no inputs have their innate
  * weights, and what a block does not have is 0. */
 typedef struct {
     float live[SK_BLOCKS_MOST * SK_BLOCK_SOURCES];

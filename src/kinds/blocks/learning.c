@@ -4,7 +4,7 @@
 
 #include "kinds/blocks/circuit.h"
 
-static void reinforce_four(sk_listeners *four, const float *sheet, size_t column, float gain)
+static void reinforce_four(sk_receivers *four, const float *sheet, size_t column, float gain)
 {
     const sk_quad_bits first_three = {-1, -1, -1, 0};
     for (int lane = 0; lane < SK_QUAD; lane++) {
@@ -30,12 +30,12 @@ void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, flo
         sk_sheet_lay(sheet, four->places, &four->sent);
     }
     for (sk_neurons *four = parts.neurons; four < parts.neurons_end; four++) {
-        sk_sheet_lay(sheet, four->listeners.places, &four->sent);
+        sk_sheet_lay(sheet, four->receivers.places, &four->sent);
     }
     for (sk_neurons *four = parts.neurons; four < parts.neurons_end; four++) {
-        reinforce_four(&four->listeners, sheet, blocks->column, gain);
+        reinforce_four(&four->receivers, sheet, blocks->column, gain);
     }
-    for (sk_listeners *four = parts.actions; four < parts.actions_end; four++) {
+    for (sk_receivers *four = parts.actions; four < parts.actions_end; four++) {
         reinforce_four(four, sheet, blocks->column, gain);
     }
 }
@@ -43,8 +43,8 @@ void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, flo
 void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind)
 {
     const float *genome = sk_blocks_open(blocks, mind).innate;
-    for (size_t i = 0, count = sk_circuit_listener_count(mind); i < count; i++) {
-        const float *innate = genome + sk_weight_at(sk_circuit_listener(blocks, mind, i).block, 0);
+    for (size_t i = 0, count = sk_circuit_receiver_count(mind); i < count; i++) {
+        const float *innate = genome + sk_weight_at(sk_circuit_receiver(blocks, mind, i).block, 0);
         __builtin_prefetch(innate);
         __builtin_prefetch(innate + SK_BLOCK_SOURCES - 1);
     }
@@ -53,10 +53,10 @@ void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind)
 void sk_circuit_relax(const sk_blocks *blocks, void *mind, float share)
 {
     const float *genome = sk_blocks_open(blocks, mind).innate;
-    for (size_t i = 0, count = sk_circuit_listener_count(mind); i < count; i++) {
-        sk_listener listener = sk_circuit_listener(blocks, mind, i);
-        const float *innate = genome + sk_weight_at(listener.block, 0);
-        float *live = listener.four->live[listener.lane];
+    for (size_t i = 0, count = sk_circuit_receiver_count(mind); i < count; i++) {
+        sk_receiver receiver = sk_circuit_receiver(blocks, mind, i);
+        const float *innate = genome + sk_weight_at(receiver.block, 0);
+        float *live = receiver.four->live[receiver.lane];
         sk_quad moved[3];
         static const size_t starts[3] = {0, SK_QUAD, SK_BLOCK_SOURCES - SK_QUAD};
         for (size_t k = 0; k < 3; k++) {
@@ -74,9 +74,9 @@ void sk_blocks_forget(const sk_species *species, sk_creature creature, sk_random
     (void)random;
     const sk_blocks *blocks = species->settings;
     const float *genome = sk_blocks_open(blocks, creature.mind).innate;
-    for (size_t i = 0; i < sk_circuit_listener_count(creature.mind); i++) {
-        sk_listener listener = sk_circuit_listener(blocks, creature.mind, i);
-        memcpy(listener.four->live[listener.lane], genome + sk_weight_at(listener.block, 0),
+    for (size_t i = 0; i < sk_circuit_receiver_count(creature.mind); i++) {
+        sk_receiver receiver = sk_circuit_receiver(blocks, creature.mind, i);
+        memcpy(receiver.four->live[receiver.lane], genome + sk_weight_at(receiver.block, 0),
                SK_BLOCK_SOURCES * sizeof(float));
     }
 }
@@ -86,10 +86,10 @@ double sk_circuit_acquired(const sk_blocks *blocks, void *mind)
     const float *genome = sk_blocks_open(blocks, mind).innate;
     sk_quad lanes = {0};
     float last = 0;
-    for (size_t i = 0, count = sk_circuit_listener_count(mind); i < count; i++) {
-        sk_listener listener = sk_circuit_listener(blocks, mind, i);
-        const float *innate = genome + sk_weight_at(listener.block, 0);
-        const float *live = listener.four->live[listener.lane];
+    for (size_t i = 0, count = sk_circuit_receiver_count(mind); i < count; i++) {
+        sk_receiver receiver = sk_circuit_receiver(blocks, mind, i);
+        const float *innate = genome + sk_weight_at(receiver.block, 0);
+        const float *live = receiver.four->live[receiver.lane];
         lanes += sk_quad_size(SK_QUAD_AT(live) - SK_QUAD_AT(innate)) +
                  sk_quad_size(SK_QUAD_AT(live + SK_QUAD) - SK_QUAD_AT(innate + SK_QUAD));
         last += fabsf(live[SK_BLOCK_SOURCES - 1] - innate[SK_BLOCK_SOURCES - 1]);

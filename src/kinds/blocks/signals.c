@@ -4,7 +4,7 @@
 
 /* Four neurons or actions, and whose they are. */
 typedef struct {
-    sk_listeners *four;
+    sk_receivers *four;
     uint32_t sheet_at;
     uint32_t creature;
 } task;
@@ -15,10 +15,10 @@ enum { MOST_TASKS = SK_BATCH * SK_BLOCKS_MOST / SK_QUAD + 2 };
 SK_ALWAYS_INLINE task *list(task *end, task first, size_t count, size_t size)
 {
     char *fours = (char *)first.four;
-    end[0] = (task){(sk_listeners *)fours, first.sheet_at, first.creature};
-    end[1] = (task){(sk_listeners *)(fours + size), first.sheet_at, first.creature};
+    end[0] = (task){(sk_receivers *)fours, first.sheet_at, first.creature};
+    end[1] = (task){(sk_receivers *)(fours + size), first.sheet_at, first.creature};
     for (size_t i = 2; __builtin_expect(i < count, 0); i++) {
-        end[i] = (task){(sk_listeners *)(fours + i * size), first.sheet_at, first.creature};
+        end[i] = (task){(sk_receivers *)(fours + i * size), first.sheet_at, first.creature};
     }
     return end + count;
 }
@@ -44,7 +44,7 @@ __attribute__((noinline)) static void shade(sk_blocks_intent *intent, sk_quad_bi
 }
 
 /* An action block fires with a chance equal to its input. A turn fires either way, by its sign. */
-SK_ALWAYS_INLINE void decide(const sk_listeners *four, sk_quad inputs, uint64_t luck,
+SK_ALWAYS_INLINE void decide(const sk_receivers *four, sk_quad inputs, uint64_t luck,
                              sk_blocks_intent *intent)
 {
     const uint8_t *at = four->luck_at;
@@ -72,29 +72,29 @@ SK_ALWAYS_INLINE void signal(sk_batch *batch)
     for (uint32_t i = 0; i < batch->count; i++) {
         sk_circuit *circuit = sk_batch_circuit(batch, i);
         sk_circuit_parts parts = sk_circuit_open(circuit);
-        task first = {&parts.neurons->listeners, i * batch->blocks->sheet_size, i};
+        task first = {&parts.neurons->receivers, i * batch->blocks->sheet_size, i};
         neurons_end = list(neurons_end, first, sk_fours(circuit->neuron_count), sizeof(sk_neurons));
         first.four = parts.actions;
         actions_end =
-            list(actions_end, first, sk_fours(circuit->action_count), sizeof(sk_listeners));
+            list(actions_end, first, sk_fours(circuit->action_count), sizeof(sk_receivers));
     }
     lay_neurons(neurons, neurons_end, sheets);
     for (int32_t pass = 1; pass < batch->blocks->passes; pass++) {
         for (const task *at = neurons; at < neurons_end; at++) {
             ((sk_neurons *)at->four)->signals =
-                sk_circuit_listen(at->four, sheets + at->sheet_at, column);
+                sk_circuit_receive(at->four, sheets + at->sheet_at, column);
         }
         lay_neurons(neurons, neurons_end, sheets);
     }
     /* The last pass, which is the only one that matters to actions. */
     for (const task *at = neurons; at < neurons_end; at++) {
         sk_neurons *four = (sk_neurons *)at->four;
-        four->signals = sk_circuit_listen(at->four, sheets + at->sheet_at, column);
+        four->signals = sk_circuit_receive(at->four, sheets + at->sheet_at, column);
         four->sent = sk_circuit_fade(four->sent, four->signals, keep);
-        four->listeners.received = sk_circuit_fade(four->listeners.received, four->signals, keep);
+        four->receivers.received = sk_circuit_fade(four->receivers.received, four->signals, keep);
     }
     for (const task *at = actions; at < actions_end; at++) {
-        sk_quad inputs = sk_circuit_listen(at->four, sheets + at->sheet_at, column);
+        sk_quad inputs = sk_circuit_receive(at->four, sheets + at->sheet_at, column);
         at->four->received = sk_circuit_fade(at->four->received, inputs, keep);
         decide(at->four, inputs, batch->action_luck[at->creature], &batch->intents[at->creature]);
     }
