@@ -16,7 +16,7 @@ static size_t bytes_for(size_t count, size_t size)
     return bytes ? bytes : 1;
 }
 
-static void *granted(void *memory, size_t bytes)
+void *sk_allocated(void *memory, size_t bytes)
 {
     if (!memory) {
         sk_fatal("out of memory: cannot allocate %zu bytes", bytes);
@@ -27,13 +27,13 @@ static void *granted(void *memory, size_t bytes)
 void *sk_alloc(size_t count, size_t size)
 {
     size_t bytes = bytes_for(count, size);
-    return granted(calloc(1, bytes), bytes);
+    return sk_allocated(calloc(1, bytes), bytes);
 }
 
 void *sk_alloc_aligned(size_t count, size_t size)
 {
     size_t bytes = sk_round_up(bytes_for(count, size), SK_CACHE_LINE);
-    return granted(aligned_alloc(SK_CACHE_LINE, bytes), bytes);
+    return sk_allocated(aligned_alloc(SK_CACHE_LINE, bytes), bytes);
 }
 
 void sk_advise_dense(void *memory, size_t size)
@@ -48,7 +48,7 @@ void sk_advise_dense(void *memory, size_t size)
 void *sk_resize(void *memory, size_t count, size_t size)
 {
     size_t bytes = bytes_for(count, size);
-    return granted(realloc(memory, bytes), bytes);
+    return sk_allocated(realloc(memory, bytes), bytes);
 }
 
 void *sk_reserve(void *memory, size_t *capacity, size_t needed, size_t size)

@@ -9,6 +9,9 @@
 
 enum { SK_CACHE_LINE = 64 };
 
+/* Checks what another allocator gave for a request of `bytes`, and returns it. */
+void *sk_allocated(void *memory, size_t bytes) __attribute__((returns_nonnull));
+
 /* Zeroed. */
 void *sk_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 

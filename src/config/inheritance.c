@@ -47,7 +47,7 @@ void sk_inherit(sk_inheritance *self, cJSON *object, const char *path, const cha
                         sk_path_join(path, key).text, self->reason);
     }
     if (theirs) {
-        sk_json_set_line(sk_json_put(object, key, cJSON_Duplicate(theirs, true)), LINE_OF_PARENT);
+        sk_json_set_line(sk_json_put(object, key, sk_json_copy(theirs)), LINE_OF_PARENT);
     } else {
         cJSON_DeleteItemFromObjectCaseSensitive(object, key);
     }
@@ -59,7 +59,7 @@ static void gather_files(const sk_inheritance *self, cJSON *node, sk_inputs *fil
     const sk_config *owner = sk_json_line(node) == LINE_OF_PARENT ? self->parent : self->config;
     const sk_input *file = file_named(owner, node);
     if (file) {
-        cJSON_SetValuestring(node, sk_inputs_adopt(files, file)->name);
+        sk_json_set_text(node, sk_inputs_adopt(files, file)->name);
     }
     for (cJSON *child = node->child; child; child = child->next) {
         gather_files(self, child, files);

@@ -134,7 +134,7 @@ sk_status sk_read_island(sk_reader *reader, cJSON *node, const char *path, uint3
         return sk_read_blame(reader, node, path);
     }
     if (named) {
-        cJSON_SetValuestring(node, plan->sites[*island].name);
+        sk_json_set_text(node, plan->sites[*island].name);
     }
     return SK_OK;
 }

@@ -40,7 +40,7 @@ sk_status sk_read_labels(sk_reader *reader)
 {
     sk_config *config = reader->config;
     const sk_config *parent = reader->source->parent;
-    cJSON *given = cJSON_Duplicate(config->labels, true);
+    cJSON *given = sk_json_copy(config->labels);
     while (config->labels->child) {
         cJSON_DeleteItemFromArray(config->labels, 0);
     }

@@ -93,7 +93,7 @@ sk_status sk_read_input(sk_reader *reader, cJSON *node, const char *path, sk_inp
         return sk_read_blame(reader, node, path);
     }
     char *absolute = reader->source->in_place ? realpath(file, NULL) : NULL;
-    cJSON_SetValuestring(node, absolute ? absolute : (*input)->name);
+    sk_json_set_text(node, absolute ? absolute : (*input)->name);
     free(absolute);
     return SK_OK;
 }

@@ -108,7 +108,7 @@ sk_status sk_read_habitat_name(sk_reader *reader, cJSON *node, const char *path,
         *habitat = find_lookalike(model, node->valuestring);
     }
     if (*habitat != SK_NO_HABITAT) {
-        cJSON_SetValuestring(node, model->habitats[*habitat].name);
+        sk_json_set_text(node, model->habitats[*habitat].name);
         return SK_OK;
     }
     const char **names = sk_alloc(model->habitat_count, sizeof *names);

@@ -1,123 +1,41 @@
-/* Trees of JSON values: parsing, making and looking up. A node's line is kept in its `valueint`. */
+/* Trees of JSON values: making, changing and looking up. */
 #include "formats/json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "formats/json_scan.h"
-#include "formats/text_utf8.h"
+/* Every node is one of these. To cJSON it is a plain node, which cJSON_Delete releases whole. */
+typedef struct {
+    cJSON value;
+    int line;
+} located_node;
 
-enum { LONGEST_QUOTED = 60 };
-
+/* From cJSON's allocator, whichever the process has given it, because cJSON does the freeing. */
 static void *allocate(size_t size)
 {
-    return sk_resize(NULL, size, 1);
+    return sk_allocated(cJSON_malloc(size), size);
 }
 
-static void use_our_allocator(void)
+static char *copy_text(const char *text)
 {
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = free});
+    size_t size = strlen(text) + 1;
+    return memcpy(allocate(size), text, size);
 }
 
-/* Returns the first mark that it did not use. */
-static const sk_json_mark *apply_marks(cJSON *node, const sk_json_mark *mark)
+static cJSON *make(int type)
 {
-    node->valueint = mark->line;
-    node->valuedouble = mark->number;
-    mark++;
-    for (cJSON *child = node->child; child; child = child->next) {
-        mark = apply_marks(child, mark);
-    }
-    return mark;
-}
-
-static int by_key_then_line(const void *a, const void *b)
-{
-    const cJSON *first = *(const cJSON *const *)a;
-    const cJSON *second = *(const cJSON *const *)b;
-    int order = strcmp(first->string, second->string);
-    return order != 0 ? order : sk_json_line(first) - sk_json_line(second);
-}
-
-static sk_status check_own_keys(const cJSON *object, sk_error *error)
-{
-    const cJSON **members = sk_alloc((size_t)cJSON_GetArraySize(object), sizeof(cJSON *));
-    size_t count = 0;
-    for (const cJSON *member = object->child; member; member = member->next) {
-        members[count++] = member;
-    }
-    qsort(members, count, sizeof(cJSON *), by_key_then_line);
-    sk_status status = SK_OK;
-    for (size_t i = 1; i < count && status == SK_OK; i++) {
-        const char *key = members[i]->string;
-        if (strcmp(key, members[i - 1]->string) == 0) {
-            status = sk_json_fail(
-                error, members[i], "the key \"%.*s\" is repeated; it is first on line %d",
-                sk_utf8_fit(key, LONGEST_QUOTED), key, sk_json_line(members[i - 1]));
-        }
-    }
-    free(members);
-    return status;
-}
-
-static sk_status check_keys(const cJSON *node, sk_error *error)
-{
-    sk_status status = cJSON_IsObject(node) ? check_own_keys(node, error) : SK_OK;
-    for (const cJSON *child = node->child; child && status == SK_OK; child = child->next) {
-        status = check_keys(child, error);
-    }
-    return status;
-}
-
-static sk_status build(const sk_json_scan *scan, cJSON **root, sk_error *error)
-{
-    cJSON *tree = cJSON_ParseWithOpts(scan->plain.data, NULL, true);
-    if (!tree) {
-        return sk_fail(error, SK_FAILED, "cJSON refused text that is valid JSON");
-    }
-    apply_marks(tree, scan->marks);
-    if (check_keys(tree, error) != SK_OK) {
-        cJSON_Delete(tree);
-        return error->status;
-    }
-    *root = tree;
-    return SK_OK;
-}
-
-sk_status sk_json_parse(const char *text, cJSON **root, sk_error *error)
-{
-    use_our_allocator();
-    *root = NULL;
-    sk_json_scan scan;
-    sk_status status = sk_json_scan_init(&scan, text, error);
-    if (status == SK_OK) {
-        status = build(&scan, root, error);
-    }
-    sk_json_scan_free(&scan);
-    return status;
-}
-
-sk_status sk_json_parse_next(sk_json_cursor *cursor, cJSON **value, sk_error *error)
-{
-    use_our_allocator();
-    *value = NULL;
-    sk_json_scan scan;
-    sk_status status = sk_json_scan_next(&scan, cursor, error);
-    if (status == SK_OK && scan.mark_count > 0) {
-        status = build(&scan, value, error);
-    }
-    sk_json_scan_free(&scan);
-    return status;
+    located_node *node = allocate(sizeof *node);
+    *node = (located_node){.value.type = type};
+    return &node->value;
 }
 
 int sk_json_line(const cJSON *node)
 {
-    return node ? node->valueint : 0;
+    return node ? ((const located_node *)node)->line : 0;
 }
 
 void sk_json_set_line(cJSON *node, int line)
 {
-    node->valueint = line;
+    ((located_node *)node)->line = line;
     for (cJSON *child = node->child; child; child = child->next) {
         sk_json_set_line(child, line);
     }
@@ -125,34 +43,67 @@ void sk_json_set_line(cJSON *node, int line)
 
 cJSON *sk_json_object(void)
 {
-    use_our_allocator();
-    return cJSON_CreateObject();
+    return make(cJSON_Object);
 }
 
 cJSON *sk_json_array(void)
 {
-    use_our_allocator();
-    return cJSON_CreateArray();
+    return make(cJSON_Array);
 }
 
 cJSON *sk_json_number(double value)
 {
-    use_our_allocator();
-    cJSON *node = cJSON_CreateNumber(0); /* leaves `valueint`, and so the line, at 0 */
+    cJSON *node = make(cJSON_Number);
     node->valuedouble = value;
     return node;
 }
 
 cJSON *sk_json_text(const char *text)
 {
-    use_our_allocator();
-    return cJSON_CreateString(text);
+    cJSON *node = make(cJSON_String);
+    node->valuestring = copy_text(text);
+    return node;
 }
 
 cJSON *sk_json_bool(bool value)
 {
-    use_our_allocator();
-    return cJSON_CreateBool(value);
+    return make(value ? cJSON_True : cJSON_False);
+}
+
+cJSON *sk_json_null(void)
+{
+    return make(cJSON_NULL);
+}
+
+cJSON *sk_json_copy(const cJSON *node)
+{
+    if (!node) {
+        return NULL;
+    }
+    cJSON *copy = make(node->type);
+    sk_json_set_line(copy, sk_json_line(node));
+    copy->valuedouble = node->valuedouble;
+    copy->valuestring = node->valuestring ? copy_text(node->valuestring) : NULL;
+    copy->string = node->string ? copy_text(node->string) : NULL;
+    for (const cJSON *child = node->child; child; child = child->next) {
+        cJSON_AddItemToArray(copy, sk_json_copy(child));
+    }
+    return copy;
+}
+
+/* `text` may be the very text that it replaces. */
+static void replace_text(char **place, const char *text)
+{
+    char *copy = copy_text(text);
+    cJSON_free(*place);
+    *place = copy;
+}
+
+void sk_json_set_text(cJSON *node, const char *text)
+{
+    if (strcmp(node->valuestring, text) != 0) {
+        replace_text(&node->valuestring, text);
+    }
 }
 
 cJSON *sk_json_get(const cJSON *object, const char *key)
@@ -181,20 +132,20 @@ bool sk_json_equal(const cJSON *a, const cJSON *b)
     return !ours && !theirs;
 }
 
+cJSON *sk_json_append(cJSON *object, const char *key, cJSON *value)
+{
+    replace_text(&value->string, key);
+    cJSON_AddItemToArray(object, value);
+    return value;
+}
+
 cJSON *sk_json_put(cJSON *object, const char *key, cJSON *value)
 {
     cJSON *before = sk_json_get(object, key);
     if (!before) {
-        cJSON_AddItemToObject(object, key, value);
-        return value;
+        return sk_json_append(object, key, value);
     }
-    /* `key` may belong to either value, and cJSON's own replacing frees it before copying it. */
-    char *copy = sk_copy_text(key);
-    if (!(value->type & cJSON_StringIsConst)) {
-        free(value->string);
-    }
-    value->type &= ~cJSON_StringIsConst;
-    value->string = copy;
+    replace_text(&value->string, key);
     cJSON_ReplaceItemViaPointer(object, before, value);
     return value;
 }

@@ -14,7 +14,10 @@ typedef struct {
     const char *at;
     int line;
     int depth;
-    sk_json_scan *out;
+    cJSON *root;
+    cJSON *parent;  /* the innermost open list or object */
+    int value_line; /* where the present value, or its key, starts */
+    sk_buffer key, text;
     sk_error *error;
 } scanner;
 
@@ -25,10 +28,18 @@ typedef struct {
 
 static bool scan_value(scanner *scan, int line);
 
-static void keep(scanner *scan, size_t length)
+/* Puts a value in the tree at once, so that the root owns all that a failed scan has made. */
+static cJSON *add(scanner *scan, cJSON *value)
 {
-    sk_buffer_add(&scan->out->plain, scan->at, length);
-    scan->at += length;
+    sk_json_set_line(value, scan->value_line);
+    if (cJSON_IsObject(scan->parent)) {
+        sk_json_append(scan->parent, scan->key.data, value);
+    } else if (scan->parent) {
+        cJSON_AddItemToArray(scan->parent, value);
+    } else {
+        scan->root = value;
+    }
+    return value;
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -131,11 +142,15 @@ static bool read_unicode_escape(const char *at, uint32_t *unit)
     return strspn(digits, "0123456789abcdefABCDEF") == 4;
 }
 
-static bool scan_escape(scanner *scan)
+static bool scan_escape(scanner *scan, sk_buffer *text)
 {
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
     uint32_t unit = 0;
-    if (scan->at[1] != '\0' && strchr("\"\\/bfnrt", scan->at[1])) {
-        keep(scan, 2);
+    const char *letter = scan->at[1] != '\0' ? strchr(letters, scan->at[1]) : NULL;
+    if (letter) {
+        sk_buffer_add(text, &meanings[letter - letters], 1);
+        scan->at += 2;
         return true;
     }
     if (!read_unicode_escape(scan->at, &unit)) {
@@ -144,18 +159,20 @@ static bool scan_escape(scanner *scan)
     if (unit == 0) {
         return fail(scan, "text cannot hold the zero character (\\u0000)");
     }
-    keep(scan, UNICODE_ESCAPE_LENGTH);
+    scan->at += UNICODE_ESCAPE_LENGTH;
     uint32_t second = 0;
     if (sk_utf16_is_high(unit) && read_unicode_escape(scan->at, &second) &&
         sk_utf16_is_low(second)) {
-        keep(scan, UNICODE_ESCAPE_LENGTH);
+        unit = 0x10000 + ((unit & 0x3FF) << 10 | (second & 0x3FF));
+        scan->at += UNICODE_ESCAPE_LENGTH;
     } else if (sk_utf16_is_high(unit) || sk_utf16_is_low(unit)) {
         return fail(scan, "\\u%04x is only half of a character", (unsigned)unit);
     }
+    sk_utf8_add(text, unit);
     return true;
 }
 
-static bool scan_character(scanner *scan)
+static bool scan_character(scanner *scan, sk_buffer *text)
 {
     uint32_t code = 0;
     size_t length = sk_utf8_read(scan->at, SIZE_MAX, &code);
@@ -169,19 +186,22 @@ static bool scan_character(scanner *scan)
         return fail(scan, "text holds a tab or control character; write it as \\u%04x",
                     (unsigned)code);
     }
-    keep(scan, length);
+    sk_buffer_add(text, scan->at, length);
+    scan->at += length;
     return true;
 }
 
-static bool scan_text(scanner *scan)
+static bool scan_text(scanner *scan, sk_buffer *text)
 {
-    keep(scan, 1);
+    text->size = 0;
+    sk_buffer_extend(text, 0);
+    scan->at++;
     while (*scan->at != '"') {
-        if (!(*scan->at == '\\' ? scan_escape(scan) : scan_character(scan))) {
+        if (!(*scan->at == '\\' ? scan_escape(scan, text) : scan_character(scan, text))) {
             return false;
         }
     }
-    keep(scan, 1);
+    scan->at++;
     return true;
 }
 
@@ -222,15 +242,15 @@ static bool is_long_whole_number(const char *word)
 
 static bool scan_number(scanner *scan, const char *word)
 {
-    sk_json_scan *out = scan->out;
+    double number = 0;
     const char *fault = number_fault(word);
     if (fault) {
         return fail(scan, "%.*s is not a JSON number; %s", LONGEST_QUOTED, word, fault);
     }
     if (is_long_whole_number(word)) {
-        sk_buffer_print(&out->plain, "\"%s\"", word);
-    } else if (sk_text_to_number(word, &out->marks[out->mark_count - 1].number)) {
-        sk_buffer_add(&out->plain, "0", 1);
+        add(scan, sk_json_text(word));
+    } else if (sk_text_to_number(word, &number)) {
+        add(scan, sk_json_number(number));
     } else {
         return fail(scan, "the number %.*s is too large or too small to hold", LONGEST_QUOTED,
                     word);
@@ -257,7 +277,7 @@ static bool scan_word(scanner *scan, const char *word)
         return scan_number(scan, word);
     }
     if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0 || strcmp(word, "null") == 0) {
-        sk_buffer_add(&scan->out->plain, word, strlen(word));
+        add(scan, *word == 'n' ? sk_json_null() : sk_json_bool(*word == 't'));
         return true;
     }
     if (is_among(word, constants)) {
@@ -289,7 +309,8 @@ static bool scan_key(scanner *scan)
     if (length > 0) {
         return fail(scan, "the key %.*s needs double quotes", quoted_length(length), scan->at);
     }
-    return *scan->at == '"' ? scan_text(scan) : fail_expecting(scan, "a key in double quotes");
+    return *scan->at == '"' ? scan_text(scan, &scan->key)
+                            : fail_expecting(scan, "a key in double quotes");
 }
 
 static bool scan_member(scanner *scan)
@@ -301,7 +322,7 @@ static bool scan_member(scanner *scan)
     if (*scan->at != ':') {
         return fail_expecting(scan, "a colon after the key");
     }
-    keep(scan, 1);
+    scan->at++;
     return skip_blanks(scan) && scan_value(scan, line);
 }
 
@@ -322,7 +343,7 @@ static bool scan_gap(scanner *scan, char closer)
         return fail_expecting(scan, closer == '}' ? "a comma or }" : "a comma or ]");
     }
     int comma_line = scan->line;
-    keep(scan, 1);
+    scan->at++;
     if (!skip_blanks(scan)) {
         return false;
     }
@@ -330,14 +351,16 @@ static bool scan_gap(scanner *scan, char closer)
            fail_at(scan, comma_line, "remove the trailing comma before %c", closer);
 }
 
-static bool scan_items(scanner *scan, char closer)
+static bool scan_items(scanner *scan, cJSON *holder, char closer)
 {
+    cJSON *outer = scan->parent;
+    scan->parent = add(scan, holder);
     int first_line = scan->line;
     char opener = *scan->at;
     if (++scan->depth > SK_JSON_DEEPEST) {
         return fail(scan, "lists and objects are nested more than %d deep", SK_JSON_DEEPEST);
     }
-    keep(scan, 1);
+    scan->at++;
     bool valid = skip_blanks(scan);
     while (valid && *scan->at != closer) {
         if (*scan->at == '\0') {
@@ -347,51 +370,48 @@ static bool scan_items(scanner *scan, char closer)
                 scan_gap(scan, closer);
     }
     if (valid) {
-        keep(scan, 1);
+        scan->at++;
     }
     scan->depth--;
+    scan->parent = outer;
     return valid;
 }
 
 static bool scan_value(scanner *scan, int line)
 {
-    sk_json_scan *out = scan->out;
-    out->marks =
-        sk_reserve(out->marks, &out->mark_capacity, out->mark_count + 1, sizeof *out->marks);
-    out->marks[out->mark_count++] = (sk_json_mark){.line = line};
+    scan->value_line = line;
     switch (*scan->at) {
     case '{':
-        return scan_items(scan, '}');
+        return scan_items(scan, sk_json_object(), '}');
     case '[':
-        return scan_items(scan, ']');
+        return scan_items(scan, sk_json_array(), ']');
     case '"':
-        return scan_text(scan);
+        return scan_text(scan, &scan->text) && add(scan, sk_json_text(scan->text.data));
     default:
         return scan_unquoted(scan);
     }
 }
 
-sk_status sk_json_scan_init(sk_json_scan *scan, const char *text, sk_error *error)
+static sk_status finish(scanner *scan, bool valid, cJSON **root)
 {
-    *scan = (sk_json_scan){0};
-    scanner state = {.at = text, .line = 1, .out = scan, .error = error};
-    bool valid = skip_blanks(&state) && scan_value(&state, state.line) && skip_blanks(&state) &&
-                 (*state.at == '\0' || fail_expecting(&state, "nothing more after the value"));
+    sk_buffer_free(&scan->key);
+    sk_buffer_free(&scan->text);
+    *root = scan->root;
     return valid ? SK_OK : SK_BAD_INPUT;
 }
 
-sk_status sk_json_scan_next(sk_json_scan *scan, sk_json_cursor *cursor, sk_error *error)
+sk_status sk_json_scan(const char *text, cJSON **root, sk_error *error)
 {
-    *scan = (sk_json_scan){0};
-    scanner state = {.at = cursor->at, .line = cursor->line, .out = scan, .error = error};
-    bool valid = skip_blanks(&state) && (*state.at == '\0' || scan_value(&state, state.line));
-    *cursor = (sk_json_cursor){state.at, state.line};
-    return valid ? SK_OK : SK_BAD_INPUT;
+    scanner scan = {.at = text, .line = 1, .error = error};
+    bool valid = skip_blanks(&scan) && scan_value(&scan, scan.line) && skip_blanks(&scan) &&
+                 (*scan.at == '\0' || fail_expecting(&scan, "nothing more after the value"));
+    return finish(&scan, valid, root);
 }
 
-void sk_json_scan_free(sk_json_scan *scan)
+sk_status sk_json_scan_next(sk_json_cursor *cursor, cJSON **root, sk_error *error)
 {
-    sk_buffer_free(&scan->plain);
-    free(scan->marks);
-    *scan = (sk_json_scan){0};
+    scanner scan = {.at = cursor->at, .line = cursor->line, .error = error};
+    bool valid = skip_blanks(&scan) && (*scan.at == '\0' || scan_value(&scan, scan.line));
+    *cursor = (sk_json_cursor){scan.at, scan.line};
+    return finish(&scan, valid, root);
 }

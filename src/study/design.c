@@ -190,7 +190,7 @@ static void put_path(cJSON *object, const char *key, const char *path)
 
 void sk_design_print(const sk_design *design, uint64_t fingerprint, sk_buffer *out)
 {
-    cJSON *copy = cJSON_Duplicate(design->resolved, true);
+    cJSON *copy = sk_json_copy(design->resolved);
     char *hex = sk_format("%016" PRIx64, fingerprint);
     put_path(copy, "base", design->base);
     if (design->from) {

@@ -37,7 +37,7 @@ static cJSON *odd_value(sk_random *random)
         sk_fatal("%s", error.message);
     }
     uint32_t drawn = sk_random_below(random, (uint32_t)cJSON_GetArraySize(values));
-    return cJSON_Duplicate(cJSON_GetArrayItem(values, (int)drawn), true);
+    return sk_json_copy(cJSON_GetArrayItem(values, (int)drawn));
 }
 
 /* Drops a value, or puts an odd one or a copy of another in its place or beside it. */
@@ -52,7 +52,7 @@ static void change_tree(cJSON *root, sk_random *random)
         cJSON_Delete(cJSON_DetachItemViaPointer(here.owner, here.node));
         return;
     }
-    cJSON *value = way <= 2 ? cJSON_Duplicate(there.node, true) : odd_value(random);
+    cJSON *value = way <= 2 ? sk_json_copy(there.node) : odd_value(random);
     if (cJSON_IsObject(here.owner)) {
         char key[64] = "";
         strncat(key, way == 1 && there.node->string ? there.node->string : here.node->string,

@@ -88,6 +88,7 @@ static bool write_fails(int descriptor)
     }
 
 WRAP_ALLOCATOR(calloc, (size_t count, size_t size), (count, size))
+WRAP_ALLOCATOR(cJSON_malloc, (size_t size), (size))
 WRAP_ALLOCATOR(realloc, (void *memory, size_t size), (memory, size))
 WRAP_ALLOCATOR(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 

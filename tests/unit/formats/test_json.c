@@ -1,6 +1,7 @@
 #include "formats/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "unit.h"
@@ -43,7 +44,7 @@ TEST(comments_are_skipped_except_inside_text)
 TEST(values_and_their_copies_know_their_lines)
 {
     cJSON *root = parsed("/*\n*/{\"a\":\n 700,\n\"b\": [true,\n{\"c\": null}]}");
-    cJSON *copy = cJSON_Duplicate(sk_json_get(root, "b"), true);
+    cJSON *copy = sk_json_copy(sk_json_get(root, "b"));
     CU_ASSERT_EQUAL(sk_json_line(root), 2);
     CU_ASSERT_EQUAL(sk_json_line(sk_json_get(root, "a")), 2);
     CU_ASSERT_EQUAL(sk_json_line(copy->child), 4);
@@ -54,6 +55,53 @@ TEST(values_and_their_copies_know_their_lines)
     CU_ASSERT_EQUAL(error.line, 9);
     cJSON_Delete(copy);
     cJSON_Delete(root);
+}
+
+TEST(escapes_give_their_characters_in_keys_and_in_text)
+{
+    cJSON *root = parsed("{\"\\u00e9\\/\": \"\\\"\\\\\\b\\f\\n\\r\\t\\u0041\\u20AC\\ud83d\\udc26\","
+                         " \"\": \"\"}");
+    CU_ASSERT_STRING_EQUAL(root->child->string, "é/");
+    CU_ASSERT_STRING_EQUAL(root->child->valuestring, "\"\\\b\f\n\r\tA€\U0001F426");
+    CU_ASSERT_STRING_EQUAL(sk_json_get(root, "")->valuestring, "");
+    cJSON_Delete(root);
+}
+
+TEST(a_copy_shares_nothing_with_its_original)
+{
+    cJSON *root = parsed("{\"a\": [\"b\", 0.1, true, false, null], \"c\": {}}");
+    cJSON *copy = sk_json_copy(root);
+    cJSON *text = root->child->child;
+    sk_json_set_text(text, "longer");
+    sk_json_set_text(text, text->valuestring + 1);
+    CU_ASSERT(writes_as(root, false, "{\"a\":[\"onger\",0.1,true,false,null],\"c\":{}}"));
+    CU_ASSERT(writes_as(copy, false, "{\"a\":[\"b\",0.1,true,false,null],\"c\":{}}"));
+}
+
+static int blocks_held;
+
+static void *counted_malloc(size_t size)
+{
+    blocks_held++;
+    return malloc(size);
+}
+
+static void counted_free(void *memory)
+{
+    blocks_held -= memory != NULL;
+    free(memory);
+}
+
+TEST(an_allocator_that_the_program_gave_cjson_is_kept_and_gets_all_back)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){counted_malloc, counted_free});
+    cJSON *root = parsed("{\"a\": \"b\"}");
+    sk_json_set_text(sk_json_put(root, "a", sk_json_copy(root->child)), "c");
+    CU_ASSERT_EQUAL(blocks_held, 4);
+    cJSON_Delete(root);
+    check_refused("{\"a\": [\"b\", {\"c\": ", 1, "the text ends");
+    CU_ASSERT_EQUAL(blocks_held, 0);
+    cJSON_InitHooks(NULL);
 }
 
 TEST(values_made_in_code_have_no_line)
