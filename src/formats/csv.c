@@ -84,7 +84,6 @@ static sk_status parse(sk_csv *csv, const char *text, char separator, const char
         sk_csv_free(csv);
         return error->status;
     }
-    sk_csv_marks *marks = sk_arena_alloc(&csv->arena, 1, sizeof *marks);
     sk_csv_scan scan;
     if (start_scan(&scan, text, csv->separator, key_column)) {
         csv->header = keep_row(csv, &scan);
@@ -94,7 +93,7 @@ static sk_status parse(sk_csv *csv, const char *text, char separator, const char
         csv->rows[i] = keep_row(csv, &scan);
     }
     sk_csv_scan_free(&scan);
-    *marks = sk_csv_find_marks(csv);
+    csv->marks = sk_csv_find_marks(csv);
     return SK_OK;
 }
 

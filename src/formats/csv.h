@@ -11,12 +11,19 @@ typedef struct {
     int line;
 } sk_csv_row;
 
+/* The marks that some cell of a table can only be using as a decimal mark. */
+typedef struct {
+    bool point;
+    bool comma;
+} sk_csv_marks;
+
 typedef struct {
     sk_csv_row header; /* cells is NULL when the table has none */
     sk_csv_row *rows;
     size_t row_count;
     size_t column_count;
     char separator;
+    sk_csv_marks marks;
     sk_arena arena;
 } sk_csv;
 

@@ -78,7 +78,7 @@ static bool is_ambiguous(const sk_csv *csv, const char *number)
     if (!may_be_thousands(number)) {
         return false;
     }
-    const sk_csv_marks *marks = csv->arena.blocks[0];
+    const sk_csv_marks *marks = &csv->marks;
     bool has_comma = strchr(number, ',') != NULL;
     if (marks->point || marks->comma) {
         return has_comma ? marks->point : marks->comma;

@@ -4,13 +4,6 @@
 
 #include "formats/csv.h"
 
-/* The marks that some cell of the table can only be using as a decimal mark. A parsed table keeps
- * them in the first block of its arena. */
-typedef struct {
-    bool point;
-    bool comma;
-} sk_csv_marks;
-
 sk_csv_marks sk_csv_find_marks(const sk_csv *csv);
 
 #endif
