@@ -11,7 +11,7 @@
 
 sk_couple *sk_generation_couples(sk_population *population, uint32_t count)
 {
-    return (sk_couple *)sk_island_spare(population->island, 2 * (size_t)count);
+    return sk_island_scratch(population->island, count, sizeof(sk_couple));
 }
 
 /* Whether a child is no more than its parents' markers, traits and ancestry. */

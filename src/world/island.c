@@ -26,7 +26,7 @@ void sk_island_free(sk_island *island)
         sk_population_free(&island->populations[s]);
     }
     free(island->populations);
-    free(island->order);
+    free(island->scratch);
     sk_buffer_free(&island->view);
     sk_buffer_free(&island->descents);
     sk_plants_free(&island->plants);
@@ -64,23 +64,25 @@ int64_t sk_island_population(const sk_island *island)
     return total;
 }
 
-uint32_t *sk_island_spare(sk_island *island, size_t count)
+void *sk_island_scratch(sk_island *island, size_t count, size_t size)
 {
-    return island->order =
-               sk_reserve(island->order, &island->order_capacity, count, sizeof(sk_ref));
+    /* One more, so that even an empty list has an address. */
+    size_t needed = (count + 1) * size;
+    island->scratch = sk_reserve(island->scratch, &island->scratch_size, needed, 1);
+    return island->scratch;
 }
 
 uint32_t *sk_island_free_cells(sk_island *island, uint32_t *count)
 {
     const sk_grid *grid = &island->grid;
-    sk_island_spare(island, grid->land_count + 1);
+    uint32_t *cells = sk_island_scratch(island, grid->land_count, sizeof *cells);
     uint32_t found = 0;
     for (uint32_t i = 0; i < grid->land_count; i++) {
-        island->order[found] = grid->land[i];
+        cells[found] = grid->land[i];
         found += sk_cell_is_free(grid, grid->land[i]);
     }
     *count = found;
-    return island->order;
+    return cells;
 }
 
 uint32_t sk_island_draw_cell(uint32_t *cells, uint32_t *count, sk_random *random)
@@ -95,9 +97,9 @@ uint32_t sk_island_draw_cell(uint32_t *cells, uint32_t *count, sk_random *random
 }
 
 /* Shuffles everyone who acts, and hands each run of one species to its kind. */
-static void act(sk_island *island)
+static void act(sk_island *island, size_t creatures)
 {
-    sk_ref *order = sk_island_spare(island, (size_t)sk_island_population(island) + 1);
+    sk_ref *order = sk_island_scratch(island, creatures, sizeof *order);
     uint32_t count = 0;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         const sk_population *population = &island->populations[s];
@@ -148,16 +150,17 @@ static uint32_t wear(sk_population *population, sk_ref *parents)
 }
 
 /* Young compete for free cells, so their parents too go in a drawn order. */
-static void wear_and_breed(sk_island *island)
+static void wear_and_breed(sk_island *island, size_t creatures)
 {
+    sk_ref *parents = sk_island_scratch(island, creatures, sizeof *parents);
     uint32_t count = 0;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
-        count += wear(&island->populations[s], island->order + count);
+        count += wear(&island->populations[s], parents + count);
     }
-    sk_random_shuffle(&island->streams[SK_STREAM_CREATURES], island->order, count);
+    sk_random_shuffle(&island->streams[SK_STREAM_CREATURES], parents, count);
     for (uint32_t i = 0; i < count; i++) {
-        sk_population *population = sk_ref_population(island, island->order[i]);
-        uint32_t slot = sk_ref_slot(island->order[i]);
+        sk_population *population = sk_ref_population(island, parents[i]);
+        uint32_t slot = sk_ref_slot(parents[i]);
         if (sk_body_at(population, slot)->flags & SK_PREGNANT) {
             sk_deliver_litter(population, slot, population->species->breeding.share);
         } else {
@@ -181,8 +184,9 @@ void sk_island_live(sk_island *island)
             population->species->kind->think(population);
         }
     }
-    act(island);
-    wear_and_breed(island);
+    size_t creatures = (size_t)sk_island_population(island); /* those born later do not act */
+    act(island, creatures);
+    wear_and_breed(island, creatures);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population_compact(&island->populations[s]);
     }

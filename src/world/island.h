@@ -44,8 +44,8 @@ struct sk_island {
     sk_population *populations; /* for each species */
     sk_random streams[SK_STREAMS];
     int64_t serial; /* how many ids it has given out */
-    sk_ref *order;
-    size_t order_capacity;
+    void *scratch;  /* reached only through sk_island_scratch */
+    size_t scratch_size;
     sk_buffer view; /* room for sk_island_view */
     bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
     bool logs_descent;
@@ -65,11 +65,13 @@ void sk_island_key_streams(sk_island *island, uint64_t seed);
 /* Runs climate, plants and creatures for island->tick, which the caller has just advanced. */
 void sk_island_live(sk_island *island);
 
-/* Working room for `count` numbers, until the next call or the next stage of the tick. */
-uint32_t *sk_island_spare(sk_island *island, size_t count);
+/* Scratch memory for `count` items of `size` bytes, valid until the next call. The stages of a tick
+ * take turns with one block, so that a creature costs only what the largest of them needs. A kind
+ * may take it in `think`, but not in `act`, whose slots are in it. */
+void *sk_island_scratch(sk_island *island, size_t count, size_t size);
 
-/* Returns the free land cells, in order, for sk_island_draw_cell. They last until the island next
- * lives. */
+/* Returns the free land cells, in order, for sk_island_draw_cell. They are in the island's
+ * scratch memory. */
 uint32_t *sk_island_free_cells(sk_island *island, uint32_t *count);
 
 /* Takes one at random from such a list; SK_NO_CELL when none is left. */
