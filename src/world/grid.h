@@ -6,20 +6,19 @@
 #define SK_WORLD_GRID_H
 
 #include "formats/codec.h"
+#include "formats/map.h"
 
 /* The bits of a cell's `content`. */
 enum {
     SK_PLANT = 0x1f, /* the plant's type plus one, or 0 */
-    SK_WATER = 0x20,
-    SK_ROCK = 0x40,
+    SK_WATER = SK_MAP_WATER,
+    SK_ROCK = SK_MAP_ROCK,
     SK_CREATURE = 0x80,
     SK_BLOCKED = SK_WATER | SK_ROCK | SK_CREATURE
 };
 
 /* Directions run clockwise from north, which is toward y = 0. */
 enum { SK_NORTH = 0, SK_EAST = 2, SK_SOUTH = 4, SK_WEST = 6, SK_DIRECTIONS = 8 };
-
-enum { SK_LONGEST_SIDE = 8192 };
 
 #define SK_NO_CELL UINT32_MAX
 
