@@ -1,11 +1,13 @@
 /* From a file's bytes to UTF-8 with \n line ends. */
 #include "formats/text.h"
 
+#include <iconv.h>
 #include <string.h>
 
 #include "formats/text_utf8.h"
 
 enum { DOS_END_OF_FILE = 0x1A };
+enum { MOST_GROWTH = 3 }; /* the euro sign is one byte in Windows-1252, and three in UTF-8 */
 
 typedef enum { UTF_8, UTF_16_LITTLE, UTF_16_BIG, WINDOWS_1252 } encoding;
 
@@ -17,8 +19,10 @@ typedef struct {
 
 static void skip(source *from, size_t length)
 {
-    from->bytes += length;
-    from->size -= length;
+    if (length > 0) { /* an empty file's bytes may be NULL */
+        from->bytes += length;
+        from->size -= length;
+    }
 }
 
 static bool take_mark(source *from, const char *mark, encoding form)
@@ -32,19 +36,6 @@ static bool take_mark(source *from, const char *mark, encoding form)
     return true;
 }
 
-static bool is_utf8(source from)
-{
-    while (from.size > 0) {
-        uint32_t code = 0;
-        size_t length = sk_utf8_read(from.bytes, from.size, &code);
-        if (length == 0) {
-            return false;
-        }
-        skip(&from, length);
-    }
-    return true;
-}
-
 /* Our inputs are mostly ASCII, so in UTF-16 most pairs of bytes have a zero on the same side. */
 static encoding guess_encoding(source from)
 {
@@ -55,49 +46,32 @@ static encoding guess_encoding(source from)
     if (zeros[0] > from.size / 4 || zeros[1] > from.size / 4) {
         return zeros[0] > zeros[1] ? UTF_16_BIG : UTF_16_LITTLE;
     }
-    return is_utf8(from) ? UTF_8 : WINDOWS_1252;
+    return sk_utf8_valid_length(from.bytes, from.size) == from.size ? UTF_8 : WINDOWS_1252;
 }
 
-static uint32_t utf16_unit(const source *from, size_t index)
+/* Adds the bytes as UTF-8, up to the first that are not valid, and leaves those in `from`. */
+static sk_status convert(source *from, sk_buffer *text, sk_error *error)
 {
-    const unsigned char *pair = (const unsigned char *)from->bytes + 2 * index;
-    return (uint32_t)(from->form == UTF_16_BIG ? pair[0] << 8 | pair[1] : pair[1] << 8 | pair[0]);
-}
-
-static size_t read_utf16(const source *from, uint32_t *code)
-{
-    if (from->size < 2) {
-        return 0;
-    }
-    *code = utf16_unit(from, 0);
-    if (!sk_utf16_is_high(*code)) {
-        return sk_utf16_is_low(*code) ? 0 : 2;
-    }
-    if (from->size < 4 || !sk_utf16_is_low(utf16_unit(from, 1))) {
-        return 0;
-    }
-    *code = 0x10000 + ((*code & 0x3FF) << 10 | (utf16_unit(from, 1) & 0x3FF));
-    return 4;
-}
-
-static size_t read_windows_1252(const source *from, uint32_t *code)
-{
-    /* Bytes 0x80 to 0x9F, where it differs from Unicode; 0 where it has no character. */
-    static const uint16_t differing[32] = {
-        0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0,      0x017D, 0,      0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0,      0x017E, 0x0178};
-    uint32_t byte = (unsigned char)from->bytes[0];
-    *code = byte >= 0x80 && byte < 0xA0 ? differing[byte - 0x80] : byte;
-    return *code != 0 || byte == 0;
-}
-
-static size_t read_character(const source *from, uint32_t *code)
-{
+    static const char *const names[] = {
+        [UTF_16_LITTLE] = "UTF-16LE", [UTF_16_BIG] = "UTF-16BE", [WINDOWS_1252] = "CP1252"};
     if (from->form == UTF_8) {
-        return sk_utf8_read(from->bytes, from->size, code);
+        size_t length = sk_utf8_valid_length(from->bytes, from->size);
+        sk_buffer_add(text, from->bytes, length);
+        skip(from, length);
+        return SK_OK;
     }
-    return from->form == WINDOWS_1252 ? read_windows_1252(from, code) : read_utf16(from, code);
+    iconv_t converter = iconv_open("UTF-8", names[from->form]);
+    if ((intptr_t)converter == -1) {
+        return sk_fail(error, SK_FAILED,
+                       "this system's iconv cannot read %s; save the file in UTF-8",
+                       names[from->form]);
+    }
+    size_t room = from->size * MOST_GROWTH;
+    char *out = sk_buffer_extend(text, room);
+    iconv(converter, (char **)&from->bytes, &from->size, &out, &room);
+    iconv_close(converter);
+    text->size -= room;
+    return SK_OK;
 }
 
 static sk_status refuse(sk_error *error, int line, const char *cause)
@@ -107,25 +81,28 @@ static sk_status refuse(sk_error *error, int line, const char *cause)
     return SK_BAD_INPUT;
 }
 
-static sk_status convert(source from, sk_buffer *text, sk_error *error)
+/* From `start` on, turns each line end into \n and refuses control characters. `whole` says whether
+ * all of the file could be converted. */
+static sk_status tidy(sk_buffer *text, size_t start, bool whole, sk_error *error)
 {
+    size_t end = text->size;
+    end -= whole && end > start && text->data[end - 1] == DOS_END_OF_FILE;
+    text->size = start;
     int line = 1;
-    for (uint32_t code = 0, previous = 0; from.size > 0; previous = code) {
-        size_t length = read_character(&from, &code);
-        if (length == 0) {
-            return refuse(error, line, "found binary data, or text in an unknown encoding");
-        }
-        skip(&from, length);
-        if ((code == '\n' && previous == '\r') || (code == DOS_END_OF_FILE && from.size == 0)) {
-            continue;
-        }
-        if (code < '\t' || (code > '\r' && code < ' ')) {
+    unsigned char previous = 0;
+    for (size_t i = start; i < end; i++) {
+        unsigned char byte = (unsigned char)text->data[i];
+        if (byte < '\t' || (byte > '\r' && byte < ' ')) {
             return refuse(error, line, "found binary data where text was expected");
         }
-        line += code == '\n' || code == '\r';
-        sk_utf8_add(text, code == '\r' ? '\n' : code);
+        if (byte != '\n' || previous != '\r') {
+            line += byte == '\n' || byte == '\r';
+            text->data[text->size++] = (char)(byte == '\r' ? '\n' : byte);
+        }
+        previous = byte;
     }
-    return SK_OK;
+    text->data[text->size] = '\0';
+    return whole ? SK_OK : refuse(error, line, "found binary data, or text in an unknown encoding");
 }
 
 /* What a file is, if it is a kind that people take for plain text; or NULL. */
@@ -148,5 +125,10 @@ sk_status sk_text_decode(const char *bytes, size_t size, sk_buffer *text, bool *
     *assumed = from.form == WINDOWS_1252;
     sk_buffer_extend(text, 0);
     const char *document = kind_of_document(from);
-    return document ? refuse(error, 1, document) : convert(from, text, error);
+    if (document) {
+        return refuse(error, 1, document);
+    }
+    size_t start = text->size;
+    sk_status status = convert(&from, text, error);
+    return status == SK_OK ? tidy(text, start, from.size == 0, error) : status;
 }

@@ -30,6 +30,15 @@ size_t sk_utf8_read(const char *bytes, size_t size, uint32_t *code)
     return *code >= least_of_length[length] && *code <= 0x10FFFF && !surrogate ? length : 0;
 }
 
+size_t sk_utf8_valid_length(const char *bytes, size_t size)
+{
+    size_t valid = 0;
+    for (size_t length = 1; valid < size && length > 0; valid += length) {
+        length = sk_utf8_read(bytes + valid, size - valid, &(uint32_t){0});
+    }
+    return valid;
+}
+
 void sk_utf8_add(sk_buffer *out, uint32_t code)
 {
     static const uint32_t lead_of_length[] = {0, 0, 0xC0, 0xE0, 0xF0};

@@ -1,4 +1,4 @@
-/* Single characters of UTF-8, for the readers and writers in base. */
+/* Single characters of UTF-8, for the readers and writers of formats. */
 #ifndef SK_FORMATS_TEXT_UTF8_H
 #define SK_FORMATS_TEXT_UTF8_H
 
@@ -10,6 +10,9 @@
 /* Reads one character from at most `size` bytes, and never past a zero byte. Returns its length,
  * or 0 if it is not valid. */
 size_t sk_utf8_read(const char *bytes, size_t size, uint32_t *code);
+
+/* How many of the bytes come before the first that is not valid. */
+size_t sk_utf8_valid_length(const char *bytes, size_t size);
 
 void sk_utf8_add(sk_buffer *out, uint32_t code);
 

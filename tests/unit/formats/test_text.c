@@ -59,6 +59,7 @@ TEST(what_is_not_utf8_is_taken_as_windows_1252)
 {
     CU_ASSERT(decodes(BYTES("Espa\xF1ola \x80\x9F"), "Española €Ÿ", true));
     CU_ASSERT(decodes(BYTES("\xC0\xAF"), "À¯", true));
+    CU_ASSERT(decodes(BYTES("\x80\x80\x80"), "€€€", true));
     CU_ASSERT(decodes(BYTES("x\xC3"), "xÃ", true));
 }
 
