@@ -7,6 +7,7 @@
 
 #include "formats/file.h"
 #include "formats/text.h"
+#include "formats/text_utf8.h"
 
 enum { LONGEST_NAME = 60 };
 
@@ -92,8 +93,15 @@ sk_status sk_read_input(sk_reader *reader, cJSON *node, const char *path, sk_inp
     if (sk_inputs_open(&reader->config->inputs, file, input, reader->error) != SK_OK) {
         return sk_read_blame(reader, node, path);
     }
+    const char *name = (*input)->name;
+    if (name[sk_utf8_valid_length(name, strlen(name))] != '\0') {
+        return sk_json_fail(reader->error, node,
+                            "%s: %s names a file whose name is not UTF-8, so a run's config.json "
+                            "could not hold it; rename the file",
+                            path, sk_json_describe(node).text);
+    }
     char *absolute = reader->source->in_place ? realpath(file, NULL) : NULL;
-    sk_json_set_text(node, absolute ? absolute : (*input)->name);
+    sk_json_set_text(node, absolute ? absolute : name);
     free(absolute);
     return SK_OK;
 }

@@ -1,6 +1,7 @@
 """Ordinary slips on the command line and in keys are understood, or answered with the way out."""
 
 import json
+import os
 
 import pytest
 from harness import skerry
@@ -42,3 +43,12 @@ def test_a_setting_takes_numbers_as_typed_and_paths_as_messages_write_them(folde
     resolved = json.loads(skerry("check", "config.json", *options, cwd=folder).stdout)
     assert resolved["events"][0]["kill"] == 0.25
     assert resolved["world"]["climate"]["temperature"] == 5
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_a_file_whose_name_is_not_utf8_is_refused_for_that(command, folder):
+    name = os.fsdecode(b"c\xf4te.map")
+    (folder / name).write_text("...\n")
+    result = skerry(command, "config.json", "--set", f"world.map={name}", status=2, cwd=folder)
+    assert "world.map: " in result.stderr
+    assert "name is not UTF-8" in result.stderr
