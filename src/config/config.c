@@ -81,7 +81,6 @@ static sk_status locate(sk_reader *reader, const char *file)
         error->line =
             sk_setting_line(reader->config->resolved, error->message, strcspn(error->message, ":"));
     }
-    sk_suggest_place(error);
     const char *settings = reader->source->settings_file;
     if (error->line == SK_LINE_OF_SETTING) {
         file = settings ? settings : "command line";

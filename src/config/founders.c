@@ -155,7 +155,8 @@ sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const 
 {
     const sk_species *owner = &reader->config->plan.model.species[species];
     group_settings given = {.count = -1, .density = -1};
-    sk_field_reader fields = {reader->error, owner->kind->abilities, "an unplaced species"};
+    sk_field_reader fields = {reader->error, owner->kind->abilities, "an unplaced species",
+                              .advise = sk_suggest_place};
     if (sk_fields_read(sk_group_fields, node, &given, path, fields) != SK_OK ||
         read_size(reader, node, owner, &given, path) != SK_OK) {
         return reader->error->status;

@@ -1,5 +1,4 @@
 /* Telling where a key belongs, when it is spelt right but put in the wrong place. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "config/reader.h"
@@ -23,15 +22,13 @@ static void look_in(search *self, const sk_field *fields, const char *path)
     }
 }
 
-void sk_suggest_place(sk_error *error)
+void sk_suggest_place(const char *path, const char *key, sk_error *error)
 {
-    const char *end = strstr(error->message, ": unknown key");
-    if (!end || strncmp(error->message, "events", strlen("events")) == 0) {
-        return;
+    if (strncmp(path, "events", strlen("events")) == 0) {
+        return; /* whoever writes an event does not mean a lasting setting */
     }
-    char *path = sk_format("%.*s", (int)(end - error->message), error->message);
-    const char *dot = strrchr(path, '.');
-    search self = {dot ? dot + 1 : path};
+    const char *dot = strrchr(key, '.');
+    search self = {dot ? dot + 1 : key};
     look_in(&self, sk_config_fields, "");
     look_in(&self, sk_species_fields, "species.NAME");
     look_in(&self, sk_group_fields, "species.NAME.founders");
@@ -42,5 +39,4 @@ void sk_suggest_place(sk_error *error)
         sk_error_append(error, " (it may belong at %s)", self.places.data);
     }
     sk_buffer_free(&self.places);
-    free(path);
 }

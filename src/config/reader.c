@@ -14,7 +14,8 @@ enum { LONGEST_NAME = 60 };
 sk_status sk_read_fields(sk_reader *reader, const sk_field *fields, cJSON *object, void *target,
                          const char *path)
 {
-    return sk_fields_read(fields, object, target, path, (sk_field_reader){reader->error});
+    sk_field_reader how = {reader->error, .advise = sk_suggest_place};
+    return sk_fields_read(fields, object, target, path, how);
 }
 
 static int by_key(const void *a, const void *b)

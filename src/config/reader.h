@@ -58,8 +58,8 @@ void sk_setting_default(cJSON *object, const char *path, const char *value);
 /* The line of the deepest value along a path that has one. */
 int sk_setting_line(cJSON *root, const char *path, size_t length);
 
-/* misplaced.c: if the error is of an unknown key, adds where the config has a key of that name. */
-void sk_suggest_place(sk_error *error);
+/* misplaced.c: adds to the error for an unknown key where the config has a key of that name. */
+void sk_suggest_place(const char *path, const char *key, sk_error *error);
 
 /* The parts, in the order in which they are read. */
 sk_status sk_read_world(sk_reader *reader);

@@ -10,7 +10,7 @@ enum { MOST_BODY_FIELDS = 32 };
 static sk_field_reader reader_for(sk_reader *reader, const sk_kind *kind)
 {
     char *holder = sk_arena_keep(&reader->config->arena, sk_format("the %s kind", kind->name));
-    return (sk_field_reader){reader->error, kind->abilities, holder};
+    return (sk_field_reader){reader->error, kind->abilities, holder, .advise = sk_suggest_place};
 }
 
 static sk_status read_kind(sk_reader *reader, cJSON *node, sk_species *species, const char *path)

@@ -156,7 +156,7 @@ static sk_status read_plants(sk_reader *reader, sk_world *world, unsigned char *
     for (uint32_t type = 0; type < model->plant_count; type++) {
         const char *name = model->plant_names[type];
         cJSON *node = sk_json_get(world->plants, name);
-        sk_field_reader fields = {reader->error};
+        sk_field_reader fields = {reader->error, .advise = sk_suggest_place};
         if (node && given) {
             unsigned char *own =
                 given + offsetof(sk_world, plant_types) + type * sizeof(sk_plant_type);
@@ -197,7 +197,7 @@ static sk_status start_habitat(sk_reader *reader, cJSON *node, sk_habitat *habit
 {
     sk_path path = sk_path_join("habitats", node->string);
     habitat->name = node->string;
-    sk_field_reader fields = {reader->error, .given = habitat->given};
+    sk_field_reader fields = {reader->error, .given = habitat->given, .advise = sk_suggest_place};
     if (sk_fields_read(sk_world_fields, node, &habitat->values, path.text, fields) != SK_OK) {
         return reader->error->status;
     }

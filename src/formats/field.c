@@ -133,6 +133,9 @@ static sk_status check_keys(const sk_field *fields, const cJSON *object, const c
         if (!field) {
             sk_status status = sk_json_fail(reader->error, member, "%s: unknown key", here.text);
             sk_error_suggest(reader->error, member->string, names, count);
+            if (reader->advise) {
+                reader->advise(path, member->string, reader->error);
+            }
             return status;
         }
         if (!honoured(field, reader)) {

@@ -67,6 +67,8 @@ typedef struct {
     /* When set, missing keys get no defaults. It mirrors the target, and the bytes of each member
      * that is given are set to 1. */
     unsigned char *given;
+    /* If not NULL, may add advice to the error for an unknown `key` of the object at `path`. */
+    void (*advise)(const char *path, const char *key, sk_error *error);
 } sk_field_reader;
 
 /* Reads an object into the struct at `target`, and refuses unknown keys. It also resolves the
