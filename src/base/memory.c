@@ -2,10 +2,11 @@
 
 #include <stdarg.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "base/c_locale.h"
 
 static size_t bytes_for(size_t count, size_t size)
 {
@@ -94,9 +95,9 @@ static SK_PRINTF(2, 0) void print_list(sk_buffer *buffer, const char *format, va
 {
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = sk_vsnprintf(NULL, 0, format, arguments);
     size_t size = length > 0 ? (size_t)length : 0;
-    vsnprintf(sk_buffer_extend(buffer, size), size + 1, format, again);
+    sk_vsnprintf(sk_buffer_extend(buffer, size), size + 1, format, again);
     va_end(again);
 }
 

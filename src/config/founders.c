@@ -1,9 +1,9 @@
 /* Reads each species' `founders`, and the genomes that they name. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "archipelago/founders.h"
+#include "base/c_locale.h"
 #include "config/reader.h"
 #include "world/visit.h"
 
@@ -65,7 +65,7 @@ static sk_status read_own_notation(sk_reader *reader, const sk_species *species,
 static bool holds_json(const sk_input *input)
 {
     const char *ending = strrchr(input->path, '.');
-    return (ending && strcasecmp(ending, ".json") == 0) ||
+    return (ending && sk_strcasecmp(ending, ".json") == 0) ||
            input->bytes.data[strspn(input->bytes.data, "\xEF\xBB\xBF \t\r\n")] == '{';
 }
 

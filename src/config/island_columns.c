@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 /* In order of preference. */
 static const char *const NAMES[] = {"island",     "island name", "island_name", "island.name",
                                     "islandname", "site",        "site name",   "site_name",
@@ -47,8 +49,8 @@ static bool heads_axis(const char *heading, const axis *wanted)
     for (const char *const *name = wanted->names; *name; name++) {
         size_t length = strlen(*name);
         for (const char *const *unit = wanted->units; *unit; unit++) {
-            if (strncasecmp(letters, *name, length) == 0 &&
-                strcasecmp(letters + length, *unit) == 0) {
+            if (sk_strncasecmp(letters, *name, length) == 0 &&
+                sk_strcasecmp(letters + length, *unit) == 0) {
                 return true;
             }
         }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "config/island_columns.h"
 #include "formats/file.h"
 
@@ -60,7 +61,7 @@ static sk_status refuse_total(const sk_csv *csv, const cJSON *list, sk_error *er
     const cJSON *last = cJSON_GetArrayItem(list, (int)csv->row_count - 1);
     const char *name = cJSON_GetStringValue(sk_json_get(last, "name"));
     for (size_t i = 0; name && i < SK_COUNT(words); i++) {
-        if (strcasecmp(name, words[i]) == 0) {
+        if (sk_strcasecmp(name, words[i]) == 0) {
             sk_error_set(error, SK_BAD_INPUT,
                          "the row \"%s\" looks like a total; remove it, or rename the island",
                          name);

@@ -1,7 +1,7 @@
 /* Finishes reading `output` and `checkpoint`. */
-#include <fnmatch.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
 #include "config/reader.h"
 #include "formats/text.h"
 
@@ -34,14 +34,14 @@ static sk_status omit(sk_reader *reader, const cJSON *pattern)
 {
     sk_plan *plan = &reader->config->plan;
     const char *text = cJSON_IsString(pattern) ? pattern->valuestring : "";
-    bool matched = fnmatch(text, "flow", 0) == 0;
+    bool matched = sk_fnmatch(text, "flow", 0) == 0;
     plan->counts_flow &= !matched;
     const char **names = sk_alloc(plan->census.count, sizeof *names);
     names[SK_VAR_POPULATION] = "flow";
     for (size_t v = SK_VAR_POPULATION + 1; v < plan->census.count; v++) {
         sk_variable *variable = &plan->census.variables[v];
         names[v] = variable->name;
-        if (fnmatch(text, variable->name, 0) == 0) {
+        if (sk_fnmatch(text, variable->name, 0) == 0) {
             variable->omitted = matched = true;
         }
     }

@@ -1,10 +1,10 @@
 #include "config/reader.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "formats/file.h"
 #include "formats/text.h"
 #include "formats/text_utf8.h"
@@ -125,7 +125,7 @@ void sk_read_note(sk_reader *reader, const char *format, ...)
     char note[2048];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note, sizeof note, format, arguments);
+    sk_vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
     sk_buffer_print(&reader->config->notes, "%s\n", note);
 }

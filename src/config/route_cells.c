@@ -1,7 +1,7 @@
 /* Reads single cells of a route file. */
 #include <math.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "config/route_file.h"
 
 sk_status sk_route_read_island(sk_route_file *file, const sk_csv_row *row, int column,
@@ -29,7 +29,7 @@ static bool read_no_distance(const char *cell, double *value)
     } words[] = {{"", NAN},  {"NA", NAN},       {"NaN", NAN},          {"N/A", NAN},
                  {"-", NAN}, {"Inf", INFINITY}, {"Infinity", INFINITY}};
     for (size_t i = 0; i < SK_COUNT(words); i++) {
-        if (strcasecmp(cell, words[i].word) == 0) {
+        if (sk_strcasecmp(cell, words[i].word) == 0) {
             *value = words[i].value;
             return true;
         }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "config/island_names.h"
 #include "config/route_file.h"
 #include "formats/text.h"
@@ -105,7 +106,7 @@ static long ordinal_of(const char *cell)
     }
     for (size_t i = 0; i < SK_COUNT(forms); i++) {
         size_t start = strlen(forms[i][0]);
-        if (strncasecmp(cell, forms[i][0], start) == 0) {
+        if (sk_strncasecmp(cell, forms[i][0], start) == 0) {
             size_t digits = strspn(cell + start, "0123456789");
             if (digits > 0 && strcmp(cell + start + digits, forms[i][1]) == 0) {
                 return strtol(cell + start, NULL, 10);

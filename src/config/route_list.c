@@ -1,6 +1,7 @@
 /* Reads a route file that has a row for each route. */
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "config/route_file.h"
 #include "formats/text.h"
 
@@ -18,7 +19,8 @@ static int32_t values_headed(const char *heading)
                  {"length", SK_DISTANCES},   {"km", SK_DISTANCES}};
     size_t length = strcspn(heading, " _.([");
     for (size_t i = 0; i < SK_COUNT(words); i++) {
-        if (strlen(words[i].word) == length && strncasecmp(heading, words[i].word, length) == 0) {
+        if (strlen(words[i].word) == length &&
+            sk_strncasecmp(heading, words[i].word, length) == 0) {
             return (int32_t)words[i].values;
         }
     }

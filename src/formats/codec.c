@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "formats/codec_json.h"
 #include "formats/text.h"
 
@@ -71,7 +71,7 @@ void sk_codec_fail(sk_codec *codec, const char *name, const char *format, ...)
     sk_error_set(codec->error, codec->mode == SK_UNPACK ? SK_FAILED : SK_BAD_INPUT, "%s", "");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(codec->error->message, sizeof codec->error->message, format, arguments);
+    sk_vsnprintf(codec->error->message, sizeof codec->error->message, format, arguments);
     va_end(arguments);
     name_the_field(codec, name);
 }

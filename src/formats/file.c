@@ -9,11 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/c_locale.h"
 #include "formats/text.h"
 
 sk_status sk_file_fail(sk_error *error, sk_status status, const char *action, const char *path)
 {
-    return sk_fail(error, status, "cannot %s %s: %s", action, path, strerror(errno));
+    return sk_fail(error, status, "cannot %s %s: %s", action, path, sk_strerror(errno));
 }
 
 static sk_status read_all(int file, const char *path, sk_buffer *bytes, sk_error *error)

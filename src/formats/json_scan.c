@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/c_locale.h"
 #include "formats/json.h"
 #include "formats/text.h"
 #include "formats/text_utf8.h"
@@ -260,7 +260,7 @@ static bool scan_number(scanner *scan, const char *word)
 
 static bool is_among(const char *word, const char *const *words)
 {
-    while (*words && strcasecmp(word, *words) != 0) {
+    while (*words && sk_strcasecmp(word, *words) != 0) {
         words++;
     }
     return *words != NULL;

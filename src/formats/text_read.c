@@ -1,10 +1,10 @@
 /* Numbers and durations from text. */
 #include "formats/text.h"
 
-#include <locale.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/c_locale.h"
 
 static size_t count_digits(const char *text)
 {
@@ -36,20 +36,6 @@ static bool is_exponent(const char *text)
     return *digits != '\0' && digits[count_digits(digits)] == '\0';
 }
 
-/* A program that links the library may have chosen a locale with decimal commas. */
-static double read_with_point(const char *text)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        sk_fatal("out of memory: cannot make the C locale");
-    }
-    locale_t before = uselocale(plain);
-    double value = strtod(text, NULL);
-    uselocale(before);
-    freelocale(plain);
-    return value;
-}
-
 bool sk_text_to_number(const char *text, double *value)
 {
     const char *digits = after_sign(text);
@@ -57,7 +43,7 @@ bool sk_text_to_number(const char *text, double *value)
     if (length == 0 || (digits[length] != '\0' && !is_exponent(digits + length))) {
         return false;
     }
-    double number = read_with_point(text);
+    double number = sk_strtod(text, NULL);
     bool vanished = number == 0 && strspn(digits, "0.") < length;
     if (!isfinite(number) || vanished) {
         return false;
@@ -77,7 +63,7 @@ static bool read_units(const char *text, double *seconds)
     for (size_t i = 0; i < SK_COUNT(units); i++) {
         size_t length = decimal_length(at);
         if (length > 0 && at[length] == units[i].letter) {
-            *seconds += read_with_point(at) * units[i].seconds;
+            *seconds += sk_strtod(at, NULL) * units[i].seconds;
             at += length + 1;
         }
     }
@@ -91,7 +77,7 @@ static double take_field(const char **at, char end)
     if (length == 0 || (*at)[length] != end) {
         return NAN;
     }
-    double value = read_with_point(*at);
+    double value = sk_strtod(*at, NULL);
     *at += length + (end != '\0');
     return value;
 }

@@ -31,3 +31,14 @@ def test_cjson_makes_no_values_and_its_globals_are_left_alone():
     )
     calls = {(file, name) for file, name, _ in symbols(MODEL, LIBRARY) if name.startswith("cJSON")}
     assert {(file, name) for file, name in calls if not harmless.match(name)} == set()
+
+
+def test_the_model_reaches_what_depends_on_the_locale_through_one_file():
+    """base/c_locale.h has what to use instead."""
+    by_locale = re.compile(
+        r"(__)?(strn?casecmp|strcasestr|strcoll|fnmatch|strto[df]|atof|\w*scanf|vsnprintf|strerror"
+        r"|ctype_to\w+|to(low|upp)er|setlocale)(_chk)?"
+    )
+    callers = {file for file, name, _ in symbols(MODEL) if by_locale.fullmatch(name)}
+    # The other two handle only whole numbers, or digits with no point.
+    assert callers - {"error.c"} == {"c_locale.c", "text_shortest.c", "text_units.c"}

@@ -4,6 +4,7 @@
  * files under FOLDER as a full disk would; or `kill`, which dies just before that change. When the
  * fault happens, "fault injected" goes to stderr. The kind `slow` breaks nothing, but makes the
  * islands on that rank seem N + 1 times as dear as the others, so that they keep moving.
+ * Nor does `locale`, which takes up the locale of the environment, as a Python program may.
  *
  * The order is taken from SKERRY_FAULT. Without that, the program serves: each line of standard
  * input is an order, a file for the output, and arguments, between tabs; each answer is an exit
@@ -14,6 +15,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +42,9 @@ static void take_order(const char *order)
         countdown = 0;
     }
     snprintf(folder, sizeof folder, "%s", rest + (*rest == ' '));
+    if (strcmp(kind, "locale") == 0 && setlocale(LC_ALL, "")) {
+        fprintf(stderr, "a half is %.1f\n", 0.5);
+    }
 }
 
 static bool strikes(const char *where)
