@@ -66,7 +66,7 @@ def _measures(sweep: Sweep) -> Iterator[tuple[str, xr.DataArray]]:
     species = sweep.stats["species"].values.tolist()
     measures: dict[str, Callable[[xr.Dataset], xr.DataArray]] = {
         "population": _population,
-        "poison's share of meals": ecology.poison_share,
+        "poison's share of meals (immigrants included)": ecology.poison_share,
         "Fst": genetics.fst,
     }
     for name in species:
