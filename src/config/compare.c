@@ -3,10 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/reader.h"
+
+static sk_status same_value(const cJSON *was, const cJSON *is, const char *path, sk_error *error);
+
+/* Item by item, since the start of a long list would not show where it differs. */
+static sk_status same_items(const cJSON *was, const cJSON *is, const char *path, sk_error *error)
+{
+    int index = 0;
+    for (was = was->child, is = is->child; was || is; was = was->next, is = is->next) {
+        if (same_value(was, is, sk_path_index(path, index++).text, error) != SK_OK || !was || !is) {
+            return error->status;
+        }
+    }
+    return SK_OK;
+}
+
 static sk_status same_value(const cJSON *was, const cJSON *is, const char *path, sk_error *error)
 {
     if (strcmp(path, "ticks") == 0 || strcmp(path, "checkpoint") == 0) {
         return SK_OK;
+    }
+    if (was && is && cJSON_IsArray(was) && cJSON_IsArray(is)) {
+        return same_items(was, is, path, error);
     }
     if (!was || !is || !cJSON_IsObject(was) || !cJSON_IsObject(is)) {
         char *before = was ? sk_json_canonical(was) : sk_copy_text("not set");
@@ -51,9 +70,28 @@ static sk_status same_inputs(const sk_inputs *was, const sk_inputs *is, sk_error
     return SK_OK;
 }
 
+static cJSON *without_positions(const cJSON *config)
+{
+    cJSON *copy = cJSON_Duplicate(config, true);
+    cJSON *table = sk_json_get(sk_json_get(copy, "islands"), "table");
+    for (cJSON *row = table->child; row; row = row->next) {
+        for (const sk_field *field = sk_site_fields; field->name; field++) {
+            if (field->type == SK_REAL) {
+                cJSON_DeleteItemFromObjectCaseSensitive(row, field->name);
+            }
+        }
+    }
+    return copy;
+}
+
+/* A run that has no positions needs none. The first release passed over columns such as Latitude,
+ * so the same table can have gained them. */
 static sk_status same_config(const sk_config *was, const sk_config *is, sk_error *error)
 {
-    sk_status status = same_value(was->resolved, is->resolved, "", error);
+    bool gains = was->plan.positions == SK_UNPOSITIONED && is->plan.positions != SK_UNPOSITIONED;
+    cJSON *bare = gains ? without_positions(is->resolved) : NULL;
+    sk_status status = same_value(was->resolved, bare ? bare : is->resolved, "", error);
+    cJSON_Delete(bare);
     return status == SK_OK ? same_inputs(&was->inputs, &is->inputs, error) : status;
 }
 

@@ -55,10 +55,7 @@ static sk_status check_same(const sk_config *stored, const sk_config *wanted,
     }
     if (status != SK_OK) {
         sk_error_prefix(error, "%s holds another experiment: ", options->out);
-        sk_error_append(error,
-                        "; undo the change, choose another --out, or go on with it as it is: "
-                        "skerry resume %s",
-                        sk_shell_path(options->out).text);
+        sk_error_append(error, "; undo the change or choose another --out");
     }
     return status;
 }
@@ -71,8 +68,12 @@ static sk_status compare_with_stored(const sk_folder *folder, const sk_run_optio
     sk_config wanted = {0};
     sk_config_source source = {folder->config, .default_islands = 1};
     sk_status status = sk_config_load(&stored, &source, error);
-    status = status == SK_OK ? load_wanted(&wanted, &stored, options, &journal, error) : status;
-    status = status == SK_OK ? check_same(&stored, &wanted, options, error) : status;
+    if (status == SK_OK && (load_wanted(&wanted, &stored, options, &journal, error) != SK_OK ||
+                            check_same(&stored, &wanted, options, error) != SK_OK)) {
+        sk_error_append(error, "; or go on with the run as it is: skerry resume %s",
+                        sk_shell_path(options->out).text);
+        status = error->status;
+    }
     if (status == SK_OK && !cJSON_Compare(sk_json_get(stored.resolved, "checkpoint"),
                                           sk_json_get(wanted.resolved, "checkpoint"), true)) {
         sk_journal_say(&journal, SK_WARNING,

@@ -73,3 +73,25 @@ def test_a_branch_goes_on_only_from_its_own_parent(place):
     assert "parent was" in refusal(place)
     assert "ticks 20 to 30" in repeat(place, "--from", "parent1", "--ticks", 30).stdout
     assert "ticks 30 to 40" in repeat(place, "--ticks", 40, config="a run/config.json").stdout
+
+
+def test_a_config_that_cannot_be_read_leaves_a_way_on(place):
+    repeat(place)
+    (place / "isle.map").unlink()
+    skerry(*shlex.split(refusal(place).split(": skerry ")[1]), cwd=place)
+
+
+def test_a_table_may_gain_positions_but_not_change(place):
+    """The first release stored no positions for these headings, as if they were not there."""
+    table, option = place / "isles.csv", ("--set", "islands.table=isles.csv")
+    table.write_text("name\nAsh\nBay\n")
+    repeat(place, *option)
+    table.write_text("name,Latitude,Longitude\nAsh,1,2\nBay,3,4\n")
+    repeat(place, *option, "--ticks", 30)
+    placed = simulate(place / "config.json", place / "placed", *option, "--ticks", 30, cwd=place)
+    assert placed.config["islands"]["table"][1] == {"name": "Bay", "lon": 4, "lat": 3}
+    assert_same_run(Run(place / "a run"), placed)
+    table.write_text("name,Latitude,Longitude\nAsh,1,2\nCove,3,4\n")
+    assert 'table[1].name was "Bay" and is now "Cove"' in refusal(place, *option, "--ticks", 30)
+    table.write_text("name,Latitude,Longitude\nAsh,1,2\nBay,3,4\nCove,5,6\n")
+    assert "table[2] was not set" in refusal(place, *option, "--ticks", 30)
