@@ -95,16 +95,16 @@ sk_status sk_record_inheritance(sk_reader *reader)
     sk_config_pack(self.config, &as_asked);
     sk_inherit_plants(&self);
     sk_inherit_founders(&self);
-    sk_status status = sk_inherit_terrain(&self);
-    if (status != SK_OK || self.replaced == 0) {
+    sk_inherit_terrain(&self);
+    if (self.replaced == 0) {
         sk_buffer_free(&as_asked);
-        return status;
+        return SK_OK;
     }
     if (self.replaced > MOST_WARNINGS) {
         sk_read_warning(reader, "the branch records its parent's values for %zu more settings",
                         self.replaced - MOST_WARNINGS);
     }
-    status = read_again(&self);
+    sk_status status = read_again(&self);
     self.config->as_asked = as_asked;
     return status;
 }

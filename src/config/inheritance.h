@@ -23,7 +23,7 @@ void sk_inherit(sk_inheritance *self, cJSON *object, const char *path, const cha
                 const cJSON *theirs);
 
 /* inherited_terrain.c */
-sk_status sk_inherit_terrain(sk_inheritance *shared);
+void sk_inherit_terrain(sk_inheritance *shared);
 
 /* inherited_life.c */
 void sk_inherit_plants(sk_inheritance *self);

@@ -117,20 +117,36 @@ static void choose_models(const mapping *self)
     family_of(self, SK_NO_HABITAT)->maps_differ = true;
 }
 
-static sk_status check_fit(const mapping *self, uint32_t island, sk_error *error)
+/* A setting in which an island's terrain differs from what its habitat will record; or NULL. */
+static const char *misfit(const mapping *self, uint32_t island)
 {
     uint32_t model = family_of(self, self->ours->sites[island].habitat)->model;
     sk_world own = world_of(self->theirs, island);
     sk_world shared = world_of(self->theirs, model);
     const sk_field *field = own.drawn ? NULL : sk_terrain_difference(&own, &shared);
-    if (!field && own.edges == shared.edges) {
-        return SK_OK;
+    return field ? field->name : (own.edges != shared.edges ? "edges" : NULL);
+}
+
+/* One habitat can describe only one terrain, though each island keeps its own. */
+static void warn_of_misfits(const mapping *self)
+{
+    const sk_site *sites = self->ours->sites;
+    uint32_t count = 0;
+    uint32_t first = 0;
+    for (uint32_t island = self->ours->model.island_count; island-- > 0;) {
+        if (misfit(self, island)) {
+            first = island;
+            count++;
+        }
     }
-    return sk_fail(error, SK_BAD_INPUT,
-                   "habitats: %s and %s differ in \"%s\" in the parent run, and a branch keeps its "
-                   "parent's terrain, so they need habitats of their own here too",
-                   self->ours->sites[model].name, self->ours->sites[island].name,
-                   field ? field->name : "edges");
+    if (count > 0) {
+        const char *model = sites[family_of(self, sites[first].habitat)->model].name;
+        sk_read_warning(self->shared->reader,
+                        "every island keeps its terrain, but the config misstates that of %u: %s "
+                        "differs from %s in \"%s\", and is recorded like it, since they share "
+                        "their settings or a cycle; habitats of their own would record both",
+                        count, sites[first].name, model, misfit(self, first));
+    }
 }
 
 /* The parent's settings that made one terrain, and the branch's that will lie under a habitat. */
@@ -251,22 +267,16 @@ static mapping map_habitats(sk_inheritance *shared)
     return self;
 }
 
-sk_status sk_inherit_terrain(sk_inheritance *shared)
+void sk_inherit_terrain(sk_inheritance *shared)
 {
     if (!any_differs(&shared->config->plan, &shared->parent->plan)) {
-        return SK_OK;
+        return;
     }
     shared->reason = "a branch keeps its parent's terrain";
     mapping self = map_habitats(shared);
-    sk_status status = SK_OK;
-    for (uint32_t island = 0; island < self.ours->model.island_count && status == SK_OK; island++) {
-        status = check_fit(&self, island, shared->reader->error);
-    }
-    if (status == SK_OK) {
-        inherit_world_and_habitats(&self);
-        inherit_own_maps(&self);
-    }
+    warn_of_misfits(&self);
+    inherit_world_and_habitats(&self);
+    inherit_own_maps(&self);
     free(self.families);
     free(self.old_habitats);
-    return status;
 }

@@ -133,10 +133,20 @@ def test_habitats_take_the_terrain_of_the_islands_that_they_are_given(tmp_path):
         "small": {"width": 8, "climate": {"temperature": 5}},
         "wide": {},
     }
-    one = tmp_path / "one.json"
-    one.write_text(json.dumps(with_habitats(["wide"], {"wide": {"width": 8}})))
-    refusal = skerry("run", one, *options, "--out", tmp_path / "one", status=2).stderr
-    assert 'island_0 and island_1 differ in "width" in the parent run' in refusal
+
+
+@pytest.mark.parametrize("events", [[], [{"at": 3, "cycle": ["second"]}]])
+@pytest.mark.parametrize("unlike", [{"width": 8}, {"edges": "sea"}, {"terrain": {"water": 0.5}}])
+def test_unlike_islands_that_come_to_share_a_habitat_keep_their_terrain(unlike, events, tmp_path):
+    own = with_habitats(["first", "second"], {"first": {}, "second": unlike})
+    options = ("--from", simulate(own, tmp_path / "parent").folder)
+    dealt = ["first", "second"] if events else ["first"]
+    config = with_habitats(dealt, {name: {} for name in dealt}, events=events)
+    run = simulate(config, tmp_path / "run", *options, "--ticks", 4).resume("--ticks", 6)
+    assert f'island_1 differs from island_0 in "{next(iter(unlike))}"' in log_of(run)
+    apart = simulate(own, tmp_path / "apart", *options, "--ticks", 6)
+    for name in ("land", "population", "plants", "flow"):
+        assert run.stats[name].tolist() == apart.stats[name].tolist()
 
 
 @pytest.mark.parametrize("events", [[], [{"at": 3, "cycle": ["second"]}]])
