@@ -259,6 +259,7 @@ static sk_status doubt_bare_matrix(sk_route_file *file, const sk_route_matrix *g
         "the first row and column %s the headings of a matrix for %u islands, but there are %u",
         plain ? "are" : "may be", islands - 1, islands);
     if (plain && !file->stored) {
+        sk_error_append(file->error, "; mend the file, or the number of islands");
         return status;
     }
     sk_read_warning(file->reader, "%s: %s, so they are read as routes", file->name,

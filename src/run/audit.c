@@ -51,6 +51,38 @@ static bool is_branch_start(const sk_config *config, int64_t tick)
     return config->parent.digest && tick == config->parent.tick;
 }
 
+static sk_status examine_stats(const sk_folder *folder, const sk_config *config,
+                               const sk_checkpoint *checkpoint, sk_stats_state *state,
+                               sk_error *error)
+{
+    int64_t tick = checkpoint->summary.tick;
+    int64_t rows = sk_stats_rows(config, tick);
+    if (sk_stats_examine(folder->stats, config, checkpoint->config.data, state, error) != SK_OK) {
+        return error->status;
+    }
+    if (state->rows_done < rows) {
+        return sk_fail(error, SK_FAILED,
+                       "%s is older than the checkpoint at tick %lld: it has %lld of its %lld rows",
+                       folder->stats, (long long)tick, (long long)state->rows_done,
+                       (long long)rows);
+    }
+    return SK_OK;
+}
+
+static bool needs_stats(const sk_config *config, int64_t tick)
+{
+    return !is_branch_start(config, tick) && config->output.every > 0;
+}
+
+sk_status sk_audit_briefly(const sk_folder *folder, const sk_config *config,
+                           const sk_checkpoint *checkpoint, sk_error *error)
+{
+    sk_stats_state state;
+    return needs_stats(config, checkpoint->summary.tick)
+               ? examine_stats(folder, config, checkpoint, &state, error)
+               : SK_OK;
+}
+
 /* All that needs only one rank. */
 static sk_status look_over(sk_audit *audit, const sk_folder *folder, const sk_config *config,
                            const sk_checkpoint *checkpoint, sk_error *error)
@@ -59,18 +91,11 @@ static sk_status look_over(sk_audit *audit, const sk_folder *folder, const sk_co
     if (config->output.lineage && check_lineage(folder, config, tick, error) != SK_OK) {
         return error->status;
     }
-    if (is_branch_start(config, tick) || config->output.every == 0) {
+    if (!needs_stats(config, tick)) {
         return sk_audit_start(folder, config, error);
     }
-    if (sk_stats_examine(folder->stats, config, checkpoint->config.data, &audit->stats, error) !=
-        SK_OK) {
+    if (examine_stats(folder, config, checkpoint, &audit->stats, error) != SK_OK) {
         return error->status;
-    }
-    if (audit->stats.rows_done < audit->rows) {
-        return sk_fail(error, SK_FAILED,
-                       "%s is older than the checkpoint at tick %lld: it has %lld of its %lld rows",
-                       folder->stats, (long long)tick, (long long)audit->stats.rows_done,
-                       (long long)audit->rows);
     }
     /* A file that fits is kept whole, with the ticks of the rows to come. */
     int64_t kept = audit->stats.fits ? sk_stats_all_rows(config) : audit->rows;

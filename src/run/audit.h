@@ -20,6 +20,10 @@ sk_status sk_audit_take(sk_audit *audit, const sk_folder *folder, const sk_confi
                         const sk_checkpoint *checkpoint, const sk_team *team, sk_error *error);
 void sk_audit_free(sk_audit *audit);
 
+/* From one rank, and without reading any rows: fails if stats.h5 is gone, foreign or too old. */
+sk_status sk_audit_briefly(const sk_folder *folder, const sk_config *config,
+                           const sk_checkpoint *checkpoint, sk_error *error);
+
 /* From one rank, for a run that is to start over: fails if stats.h5 is sound, but another run's. */
 sk_status sk_audit_start(const sk_folder *folder, const sk_config *config, sk_error *error);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "formats/file.h"
+#include "run/audit.h"
 #include "run/source.h"
 #include "store/folder.h"
 #include "store/lock.h"
@@ -34,6 +35,17 @@ static sk_status judge(const char *run, bool locked, sk_inspection *inspection, 
     return SK_OK;
 }
 
+static void warn_of_lost_stats(const char *run, const sk_source *source, sk_journal *journal)
+{
+    sk_folder folder;
+    sk_folder_init(&folder, run);
+    sk_error loss;
+    if (sk_audit_briefly(&folder, &source->config, &source->checkpoint, &loss) != SK_OK) {
+        sk_journal_say(journal, SK_WARNING, "%s", loss.message);
+    }
+    sk_folder_free(&folder);
+}
+
 sk_status sk_inspect(const char *run, const sk_listener *listener, sk_inspection *inspection,
                      sk_error *error)
 {
@@ -47,6 +59,9 @@ sk_status sk_inspect(const char *run, const sk_listener *listener, sk_inspection
                                   .last_tick = source.config.plan.ticks,
                                   .population = summary->population};
     memcpy(inspection->digest, summary->digest, sizeof inspection->digest);
+    if (status == SK_OK && source.path && !locked && sk_directory_exists(run)) {
+        warn_of_lost_stats(run, &source, &journal);
+    }
     sk_source_close(&source);
     sk_journal_close(&journal);
     return status == SK_OK ? judge(run, locked, inspection, error) : status;

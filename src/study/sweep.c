@@ -94,6 +94,18 @@ static sk_status read_design(sweep *self, sk_error *error)
     return sk_sweep_check_init(&self->check, &self->design, error);
 }
 
+/* A base that once passed may be refused by a later release, or its files may have gone. */
+static sk_status refuse_conditions(const sweep *self, sk_error *error)
+{
+    if (sk_file_exists(self->folder.runs) && sk_file_exists(self->folder.sweep)) {
+        sk_error_append(error,
+                        ". The runs that %s lists still open, and `skerry resume` finishes any as "
+                        "it began; if the remedy changes the experiment, choose another --out",
+                        self->folder.runs);
+    }
+    return error->status;
+}
+
 static sk_status resolve(sweep *self, sk_error *error)
 {
     if (self->design.from && is_same_folder(self->design.from, self->folder.root)) {
@@ -103,7 +115,7 @@ static sk_status resolve(sweep *self, sk_error *error)
     }
     uint64_t fingerprint = 0;
     if (sk_sweep_check_conditions(&self->design, &fingerprint, error) != SK_OK) {
-        return error->status;
+        return refuse_conditions(self, error);
     }
     sk_design_print(&self->design, fingerprint, &self->resolved);
     return sk_sweep_folder_check(&self->folder, error);
@@ -263,14 +275,19 @@ static sk_status launch(sweep *self, const char *folder, sk_standing standing, s
 {
     const sk_task *task = self->task;
     sk_listener listener = {relay_message, relay_progress, self};
+    sk_error loss = {0};
     if (standing.started) {
         sk_resume_options options = {folder, standing.ticks, time_left(self), listener};
-        sk_error loss;
         sk_status status = sk_resume_unless_lost(&self->crew, &options, &loss, error);
         if (loss.status == SK_OK) {
             return status;
         }
-        status = sk_team_leads(&self->crew) ? set_aside(self, folder, &loss, error) : SK_OK;
+    } else if (standing.lost_config) {
+        sk_error_set(&loss, SK_FAILED, "%s has lost its config.json", folder);
+    }
+    if (loss.status != SK_OK) {
+        sk_status status =
+            sk_team_leads(&self->crew) ? set_aside(self, folder, &loss, error) : SK_OK;
         if (sk_team_agree(&self->crew, status, error) != SK_OK) {
             return error->status;
         }

@@ -272,6 +272,7 @@ static sk_status examine(const char *root, const sk_config *config, bool audits,
     sk_folder folder;
     sk_folder_init(&folder, root);
     *standing = (sk_standing){sk_file_exists(folder.config), .ticks = config->plan.ticks};
+    standing->lost_config = !standing->started && sk_file_exists(folder.stats);
     sk_status status = SK_OK;
     if (standing->started) {
         sk_config stored;

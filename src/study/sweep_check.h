@@ -23,11 +23,12 @@ sk_status sk_sweep_check_conditions(const sk_design *design, uint64_t *fingerpri
 /* A task as it stands. */
 typedef struct {
     bool started, finished;
-    bool doubted;  /* it has its last checkpoint, but failed the audit */
-    int32_t ticks; /* to end at */
-    uint64_t hash; /* of its config and the files that it names */
-    double memory; /* bytes */
-    double disk;   /* bytes that it will leave, if it has not started */
+    bool lost_config; /* it has statistics, but nothing says what they are of */
+    bool doubted;     /* it has its last checkpoint, but failed the audit */
+    int32_t ticks;    /* to end at */
+    uint64_t hash;    /* of its config and the files that it names */
+    double memory;    /* bytes */
+    double disk;      /* bytes that it will leave, if it has not started */
 } sk_standing;
 
 /* Fails if the task's config is bad, or if `folder` holds a run of some other config. Only a later

@@ -221,3 +221,22 @@ def test_a_sweep_runs_a_task_again_if_its_records_are_lost(loss, tmp_path):
     assert [contents(run.folder) for run in others] == untouched
     assert all((harmed.folder.with_name("replicate-0.set-aside") / path).exists() for path in left)
     assert "0 of 3 tasks to run" in study.sweep().stdout
+
+
+def test_a_sweep_runs_a_task_again_if_its_config_is_gone(tmp_path):
+    study = Study(tmp_path).write({"replicates": 2})
+    study.sweep()
+    lost = study.runs()[1].folder
+    (lost / "config.json").unlink()
+    assert "has lost its config.json; it runs again" in study.sweep(ranks=2).stderr
+    assert_same_run(Run(lost), Run(lost.with_name(f"{lost.name}.set-aside")))
+
+
+def test_inspect_warns_of_lost_statistics(copy):
+    assert skerry("inspect", copy.folder).stderr == ""
+    replace_statistics(copy.folder, "--seed", 2)
+    assert "stats.h5 is from another run" in skerry("inspect", copy.folder).stderr
+    (copy.folder / "stats.h5").unlink()
+    result = skerry("inspect", copy.folder, "--json")
+    assert "stats.h5: No such file" in result.stderr
+    assert json.loads(result.stdout)["status"] == "finished"

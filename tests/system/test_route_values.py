@@ -253,3 +253,14 @@ def test_a_run_that_took_headings_for_routes_goes_on_as_it_began(tmp_path):
     assert "so they are read as routes" in warnings(old / "config.json")
     again = simulate(old / "config.json", tmp_path / "again", "--ticks", 7)
     assert_same_run(again.resume("--ticks", TICKS), whole)
+
+
+def test_a_sweep_whose_routes_are_refused_says_how_its_runs_go_on(tmp_path):
+    base = write(tmp_path, "0,1,2,3\n1,0,2,1\n2,1,0,1\n3,4,1,0\n", islands=4)
+    (tmp_path / "sweep.json").write_text(json.dumps({"base": base.name}))
+    command = ("sweep", tmp_path / "sweep.json", "--out", tmp_path / "out")
+    skerry(*command)
+    (tmp_path / "routes.csv").write_text(",1,2,3\n1,0,2,1\n2,1,0,1\n3,4,1,0\n")
+    refusal = skerry(*command, status=2).stderr
+    assert "mend the file, or the number of islands" in refusal
+    assert "`skerry resume` finishes any as it began" in refusal
