@@ -53,7 +53,17 @@ endif()
 if(EXISTS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS .git/logs/HEAD)
 endif()
+if(SKERRY_MPI)
+  set(SKERRY_HAS_MPI 1)
+else()
+  set(SKERRY_HAS_MPI 0)
+endif()
 configure_file(src/base/build_info.h.in generated/build_info.h @ONLY)
+
+# By this link a program that is not installed finds its checkout, wherever it was built.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/configs" RESULT ignored SYMBOLIC)
+endif()
 
 file(GLOB model_sources CONFIGURE_DEPENDS
      src/base/*.c src/formats/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c

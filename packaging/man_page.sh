@@ -7,7 +7,7 @@ skerry=$1
 
 # Turns one command's --help into a subsection.
 command_section() {
-    "$skerry" "$1" --help | sed -E '
+    "$skerry" help "$1" | sed -E '
         s/\\/\\e/g
         s/-/\\-/g
         s/^[.'\'']/\\\&&/
@@ -49,6 +49,10 @@ cat <<'PAGE'
 .B SKERRY_SIMD
 scalar, avx2, avx512 or neon, in place of the kernel that suits the CPU.
 The results are the same.
+.TP
+.B SKERRY_PYTHON
+The Python that has Skerry's package, for report and export, in place of the
+python3 on the PATH.
 .SH FILES
 .TP
 .I PREFIX/share/skerry

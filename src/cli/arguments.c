@@ -76,9 +76,10 @@ static sk_status refuse_extra(const sk_command *command, const char *word, sk_er
 sk_status sk_arguments_parse(sk_arguments *arguments, const sk_command *command, int count,
                              char **words, sk_error *error)
 {
-    *arguments = (sk_arguments){.operands = sk_alloc((size_t)count, sizeof(char *)),
+    *arguments = (sk_arguments){.command = command,
+                                .operands = sk_alloc((size_t)count, sizeof(char *)),
                                 .given = sk_alloc((size_t)count, sizeof(sk_given))};
-    bool options_ended = false;
+    bool options_ended = command->passes_words;
     for (int at = 0; at < count; at++) {
         const char *word = words[at];
         if (options_ended || word[0] != '-' || !word[1]) {
@@ -96,7 +97,7 @@ sk_status sk_arguments_parse(sk_arguments *arguments, const sk_command *command,
         return sk_fail(error, SK_BAD_INPUT, "`skerry %s` needs %s; see `skerry %s --help`",
                        command->name, command->operands, command->name);
     }
-    if (arguments->operand_count > command->most) {
+    if (arguments->operand_count > command->most && !command->passes_words) {
         return refuse_extra(command, arguments->operands[command->most], error);
     }
     return SK_OK;

@@ -24,6 +24,7 @@ typedef struct {
     const sk_option *options; /* ends with a NULL name */
     bool collective;          /* it runs on every rank, with MPI started; others need no MPI */
     const char *unless;       /* an option with which it is not collective; may be NULL */
+    bool passes_words;        /* another program reads them, so all are operands */
     sk_status (*run)(const sk_arguments *arguments, sk_error *error);
 } sk_command;
 
@@ -33,6 +34,7 @@ typedef struct {
 } sk_given;
 
 struct sk_arguments {
+    const sk_command *command;
     const char **operands;
     size_t operand_count;
     sk_given *given; /* in order */

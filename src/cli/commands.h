@@ -20,6 +20,12 @@ extern const sk_command sk_command_run, sk_command_resume, sk_command_check, sk_
 /* read_commands.c */
 extern const sk_command sk_command_inspect, sk_command_creatures;
 
+/* setup_commands.c */
+extern const sk_command sk_command_init, sk_command_about;
+
+/* python_commands.c */
+extern const sk_command sk_command_report, sk_command_export;
+
 /* study_commands.c */
 extern const sk_command sk_command_sweep, sk_command_assay;
 

@@ -4,14 +4,39 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/key_help.h"
 #include "cli/launcher.h"
 #include "cli/signals.h"
 #include "formats/file.h"
+#include "formats/shell.h"
 #include "run/stop.h"
 
-static const sk_command *const COMMANDS[] = {
-    &sk_command_run,       &sk_command_resume, &sk_command_check, &sk_command_inspect,
-    &sk_command_creatures, &sk_command_sweep,  &sk_command_assay, &sk_command_schema};
+static sk_status help(const sk_arguments *arguments, sk_error *error);
+
+static const sk_command HELP = {
+    .name = "help",
+    .operands = "[COMMAND|KEY]",
+    .most = 1,
+    .summary = "Explain a command, or a key: its meaning, default, range and unit.",
+    .details = "KEY is a path as --set takes it, the end of one, or a group of keys.\n\n"
+               "example: skerry help migration.probability",
+    .options = (const sk_option[]){{0}},
+    .run = help,
+};
+
+static const sk_command *const COMMANDS[] = {&sk_command_init,
+                                             &sk_command_run,
+                                             &sk_command_resume,
+                                             &sk_command_check,
+                                             &sk_command_inspect,
+                                             &sk_command_creatures,
+                                             &sk_command_sweep,
+                                             &sk_command_assay,
+                                             &sk_command_report,
+                                             &sk_command_export,
+                                             &sk_command_schema,
+                                             &sk_command_about,
+                                             &HELP};
 
 static void print_overview(FILE *out)
 {
@@ -29,25 +54,47 @@ static void print_overview(FILE *out)
         "Exit status: 0 finished, 1 failed, 2 bad usage or input, 75 stopped and resumable.\n");
 }
 
-static sk_status find_command(const char *name, const sk_command **command, sk_error *error)
+/* Fills in `names`, as far as it has looked. */
+static const sk_command *command_named(const char *name, const char **names)
 {
-    const char *names[SK_COUNT(COMMANDS)];
     for (size_t i = 0; i < SK_COUNT(COMMANDS); i++) {
         names[i] = COMMANDS[i]->name;
         if (strcmp(names[i], name) == 0) {
-            *command = COMMANDS[i];
-            return SK_OK;
+            return COMMANDS[i];
         }
+    }
+    return NULL;
+}
+
+static sk_status find_command(const char *name, const sk_command **command, sk_error *error)
+{
+    const char *names[SK_COUNT(COMMANDS)];
+    *command = command_named(name, names);
+    if (*command) {
+        return SK_OK;
     }
     sk_error_set(error, SK_BAD_INPUT, "unknown command \"%s\"", name);
     if (sk_file_ends_with(name, ".json")) {
-        sk_error_append(error, "; did you mean `skerry run %s`?", name);
-    } else if (strcmp(name, "report") == 0) {
-        sk_error_append(error, "; a report is drawn by `python -m skerry report DIR`");
+        sk_error_append(error, "; did you mean `skerry run %s`?", sk_shell_path(name).text);
     } else {
         sk_error_suggest(error, name, names, SK_COUNT(names));
     }
     return SK_BAD_INPUT;
+}
+
+static sk_status help(const sk_arguments *arguments, sk_error *error)
+{
+    if (arguments->operand_count == 0) {
+        print_overview(stdout);
+        return SK_OK;
+    }
+    const char *names[SK_COUNT(COMMANDS)];
+    const sk_command *command = command_named(arguments->operands[0], names);
+    if (!command) {
+        return sk_key_help(arguments->operands[0], names, SK_COUNT(names), error);
+    }
+    sk_command_print_help(command, stdout);
+    return SK_OK;
 }
 
 /* How this process stands to the others that a launcher may have started. */
@@ -110,19 +157,17 @@ static sk_status perform(const sk_command *command, int count, char **words, rol
 static sk_status dispatch(int count, char **words, role *self, sk_error *error)
 {
     const char *first = count > 0 ? words[0] : "";
-    bool helps =
-        strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
-    const sk_command *command = NULL;
-    if (helps && count > 1) {
-        sk_status status = find_command(words[1], &command, error);
-        return status == SK_OK ? perform(command, 1, (char *[]){"--help"}, self, error) : status;
+    if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) {
+        /* Whatever follows the topic is ignored, so `help` can go before a whole command line. */
+        return perform(&HELP, count > 1, words + 1, self, error);
     }
-    if (count > 0 && !helps && strcmp(first, "--version") != 0) {
+    if (count > 0 && strcmp(first, "--version") != 0) {
+        const sk_command *command = NULL;
         sk_status status = find_command(first, &command, error);
         return status == SK_OK ? perform(command, count - 1, words + 1, self, error) : status;
     }
-    if (!self->is_repeat && (helps || count == 0)) {
-        print_overview(helps ? stdout : stderr);
+    if (!self->is_repeat && count == 0) {
+        print_overview(stderr);
     } else if (!self->is_repeat) {
         printf("skerry %s\n", sk_version());
     }

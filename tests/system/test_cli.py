@@ -21,6 +21,7 @@ CONFIG = {
     "output": {"every": 20},
 }
 OPTIONS = {
+    "init": "--out",
     "run": "--out --seed --ticks --set --from --max-wall --force --resume --quiet",
     "resume": "--ticks --max-wall --quiet",
     "check": "--set",

@@ -36,11 +36,10 @@ def reference(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def options():
-    """Each command's options, from the tables in the source."""
-    source = "".join(path.read_text() for path in ROOT.glob("src/cli/*_commands.c"))
-    commands = re.findall(r'const sk_command \w+ = \{\s*\.name = "(\w+)"', source)
-    assert len(commands) >= 8
-    helps = {command: skerry(command, "--help").stdout for command in commands}
+    """Each command's options, but for those that only Python knows."""
+    commands = re.findall(r"(?m)^  (\w+) ", skerry("--help").stdout)
+    assert len(commands) >= 13
+    helps = {command: skerry("help", command).stdout for command in commands}
     return {
         command: set(re.findall(r"--[a-z-]+", " ".join(line[:22] for line in lines)))
         for command, text in helps.items()
@@ -53,6 +52,8 @@ def files_in(folder):
 
 
 def assert_runs_with_the_checkout_gone(prefix, reference, place):
+    call(*with_empty_folder(ROOT), prefix / "bin" / "skerry", "init", "galapagos", cwd=place)
+    assert (place / "galapagos" / "isabela.map").exists()
     job = prefix / "share" / "skerry" / "jobs" / "local.sh"
     command = [*with_empty_folder(ROOT), job, "--ticks", 3, "--out", "run"]
     said = call(*command, cwd=place, env={**UNAIDED, "PATH": SYSTEM_PATH})
@@ -112,11 +113,18 @@ def test_the_shell_completes_commands_and_their_options(prefix, options):
             $(complete -p skerry | sed 's/.*-F //; s/ .*//') "$1" "${@: -1}" "${@: -2:1}"
             echo "${COMPREPLY[*]}" """
         file = prefix / "share" / "bash-completion" / "completions" / "skerry"
-        return set(call("bash", "-c", script, file, prefix / "bin" / "skerry", *words).split())
+        program = prefix / "bin" / "skerry"
+        settings = {"SKERRY_PYTHON": sys.executable}
+        return set(call("bash", "-c", script, file, program, *words, env=settings).split())
 
     assert complete("") == {*options, "--help", "--version"}
-    assert complete("r") == {"run", "resume"}
-    assert {command: complete(command, "--") for command in options} == options
+    assert complete("r") == {"run", "resume", "report"}
+    own = {command: flags for command, flags in options.items() if len(flags) > 1}
+    assert {command: complete(command, "--") for command in own} == own
+    assert complete("report", "--") == {"--help", "--out"}
+    assert complete("init", "ga") == {"galapagos"}
+    assert complete("help", "s") == {"sweep", "schema", "seed", "species"}
+    assert complete("help", "migration.pr") == {"migration.probability"}
     assert complete("run", "") == set()
     refusal = skerry("assay", "run", "--learned", "?", status=2).stderr
     values = complete("assay", "run", "--learned", "")

@@ -10,7 +10,6 @@ CONFIG = {"species": {"a": {"kind": "blocks"}}, "events": [{"at": 1, "kill": 0.5
 
 SLIPS = {
     "config.json": "did you mean `skerry run config.json`?",
-    "report out": "`python -m skerry report DIR`",
     "check sweep.json": "sweep.json:1: this is a sweep, not a config",
     "check .": ". is a folder, not a config",
     "run config.json \u2014ticks 5": "its dash is typographic",

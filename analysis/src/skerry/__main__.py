@@ -17,7 +17,9 @@ _FORMATS = ("tidy_csv", "phylogeny_csv", "newick", "vcf", "archive")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("python -m skerry", description="Analyse Skerry's results.")
+    # The skerry program hands these commands over under its own name.
+    name = "skerry" if sys.argv[0] == "skerry" else "python -m skerry"
+    parser = argparse.ArgumentParser(name, description="Analyse Skerry's results.")
     commands = parser.add_subparsers(dest="command", required=True)
     report = commands.add_parser("report", help="draw one self-contained HTML page")
     report.add_argument("folder", metavar="DIR", type=Path, help="a run or a sweep")

@@ -1,0 +1,100 @@
+/* The commands that the Python package carries out. A new one needs only a line at the end of this
+ * file, and its place in main.c. */
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/installation.h"
+#include "formats/file.h"
+#include "formats/shell.h"
+
+/* The working folder may be someone else's run, so no module is taken from it. */
+#define PRELUDE "import sys; sys.path[:] = filter(None, sys.path); "
+
+static const char PROBE[] = PRELUDE "from importlib.util import find_spec; "
+                                    "sys.exit(not getattr(find_spec('skerry'), 'origin', None))";
+static const char LAUNCH[] = PRELUDE "import runpy; sys.argv[0] = 'skerry'; "
+                                     "runpy.run_module('skerry', run_name='__main__')";
+
+static bool has_package(const char *python)
+{
+    const char *words[] = {python, "-c", PROBE, NULL};
+    pid_t child = 0;
+    int status = 0;
+    return python && posix_spawnp(&child, python, NULL, NULL, (char **)words, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
+}
+
+static sk_status explain_absence(const char *command, const char *named, sk_error *error)
+{
+    char *source = sk_installation_find("analysis");
+    sk_error_set(error, SK_BAD_INPUT, "`skerry %s` needs Skerry's Python package, which ", command);
+    if (named) {
+        sk_error_append(error, "was not found with SKERRY_PYTHON, %s", named);
+    } else {
+        sk_error_append(error, "the python3 on the PATH does not have");
+    }
+    if (source) {
+        sk_error_append(error, "; in a virtual environment, run: pip install %s",
+                        sk_shell_path(source).text);
+    } else {
+        sk_error_append(error, "; install Skerry's wheel, or its analysis folder, with pip");
+    }
+    free(source);
+    return SK_BAD_INPUT;
+}
+
+/* Python takes this process over, and so gets its signals and gives its exit status. */
+static sk_status become(const char *python, const sk_arguments *arguments, sk_error *error)
+{
+    char *program = sk_installation_program();
+    const char *named = getenv("SKERRY");
+    if (program && !(named && *named)) {
+        setenv("SKERRY", program, 1);
+    }
+    free(program);
+    const char **words = sk_alloc(arguments->operand_count + 5, sizeof *words);
+    words[0] = python;
+    words[1] = "-c";
+    words[2] = LAUNCH;
+    words[3] = arguments->command->name;
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        words[4 + i] = arguments->operands[i];
+    }
+    execvp(python, (char **)words);
+    sk_status status = sk_file_fail(error, SK_FAILED, "run", python);
+    free(words);
+    return status;
+}
+
+static sk_status hand_over(const sk_arguments *arguments, sk_error *error)
+{
+    const char *named = getenv("SKERRY_PYTHON");
+    named = named && *named ? named : NULL;
+    char *of_checkout = named ? NULL : sk_installation_find(".venv/bin/python");
+    const char *python = named ? named : "python3";
+    if (!has_package(python)) {
+        python = has_package(of_checkout) ? of_checkout : NULL;
+    }
+    sk_status status = python ? become(python, arguments, error)
+                              : explain_absence(arguments->command->name, named, error);
+    free(of_checkout);
+    return status;
+}
+
+/* Python reads their options, and so has the only list of them. */
+#define PYTHON_COMMAND(word, its_operands, its_summary)                                            \
+    const sk_command sk_command_##word = {                                                         \
+        .name = #word,                                                                             \
+        .operands = (its_operands),                                                                \
+        .summary = (its_summary),                                                                  \
+        .details = "This is `python -m skerry " #word "`, and needs the Python package.\n"         \
+                   "`skerry " #word " --help` lists its options.",                                 \
+        .options = (const sk_option[]){{0}},                                                       \
+        .passes_words = true,                                                                      \
+        .run = hand_over}
+
+PYTHON_COMMAND(report, "DIR", "Draw a run or a sweep as one HTML page.");
+PYTHON_COMMAND(export, "FORMAT DIR", "Write results for other software.");
