@@ -14,6 +14,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The program and the shared library are made of the same objects, whose calls nothing replaces.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 
 # Fused multiply-add and fast maths would make results depend on the compiler and the CPU.
 add_compile_options(-ffp-contract=off -fno-fast-math -fno-math-errno)
@@ -103,6 +106,13 @@ if(NOT SKERRY_MODEL_ONLY)
     find_package(MPI REQUIRED COMPONENTS C)
     target_link_libraries(skerry_library PUBLIC MPI::MPI_C)
   endif()
+
+  # The live simulation alone, for Python. The linker takes only what skerry/sim.h needs, so it has
+  # nothing of src/cli/process.
+  add_library(skerry_engine SHARED src/run/live_api.c src/base/version.c)
+  target_link_libraries(skerry_engine PRIVATE skerry_library)
+  target_link_options(skerry_engine PRIVATE
+                      "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/engine.map")
 
   file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
   add_library(skerry_cli OBJECT ${cli_sources})

@@ -38,8 +38,8 @@ sk_status sk_simulation_create(const sk_simulation_options *options, const sk_li
                                sk_simulation **simulation, sk_error *error);
 
 /* Reads a run folder, which may be live, as it was at its newest checkpoint that is not after
- * `tick`, or else at its start; step on from there. A negative `tick` means the newest of all. `run`
- * may also be one checkpoint file, and the statistics before it are then marked missing. */
+ * `tick`, or else at its start; step on from there. A negative `tick` means the newest of all.
+ * `run` may also be one checkpoint file, and the statistics before it are then marked missing. */
 sk_status sk_simulation_load(const char *run, int64_t tick, const sk_listener *listener,
                              sk_simulation **simulation, sk_error *error);
 
@@ -77,7 +77,7 @@ typedef struct {
     int rank;
     size_t shape[4];
     const char *dimensions[4]; /* their names, in statistics; otherwise NULL */
-    const char *attributes;    /* a JSON object */
+    const char *attributes;    /* a JSON object; a last bin's edge may be the text "Infinity" */
     void *values;
 } sk_array;
 

@@ -93,6 +93,16 @@ void sk_deme_branch(sk_deme *deme)
     }
 }
 
+double sk_deme_bytes(const sk_deme *deme)
+{
+    double bytes = sk_grid_memory(deme->island.grid.cell_count);
+    for (uint32_t s = 0; s < deme->plan->model.species_count; s++) {
+        const sk_pool *living = &deme->island.populations[s].living;
+        bytes += (double)(living->count * sk_pool_creature_size(living));
+    }
+    return bytes;
+}
+
 /* The tick comes first, since creatures are read under the conditions of that tick. */
 void sk_deme_visit(sk_deme *deme, sk_codec *codec)
 {

@@ -42,6 +42,9 @@ void sk_deme_note_survivors(sk_deme *deme);
 void sk_deme_add_row(sk_deme *deme);
 void sk_deme_restart_counts(sk_deme *deme);
 
+/* About how much memory its grid and creatures take. */
+double sk_deme_bytes(const sk_deme *deme);
+
 /* The state, which the digest covers; then the counts since the previous sample, which depend on
  * output settings and so are left out of it. */
 void sk_deme_visit(sk_deme *deme, sk_codec *codec);

@@ -1,6 +1,7 @@
 #include "base/error.h"
 
 #include <ctype.h>
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,14 @@
 enum { LONGEST_NAME = 63, MOST_LISTED = 24 };
 
 static void (*fatal_handler)(void);
+
+typedef struct trap {
+    jmp_buf place;
+    sk_error *error;
+    struct trap *outer;
+} trap;
+
+static _Thread_local trap *innermost;
 
 void sk_error_set(sk_error *error, sk_status status, const char *format, ...)
 {
@@ -104,6 +113,19 @@ void sk_fatal_set_handler(void (*handler)(void))
     fatal_handler = handler;
 }
 
+sk_status sk_try(sk_work *work, void *context, sk_error *error)
+{
+    trap here = {.error = error, .outer = innermost};
+    innermost = &here;
+    if (setjmp(here.place) != 0) {
+        innermost = here.outer;
+        return SK_FAILED;
+    }
+    sk_status status = work(context, error);
+    innermost = here.outer;
+    return status;
+}
+
 _Noreturn void sk_fatal(const char *format, ...)
 {
     char message[2048];
@@ -111,6 +133,10 @@ _Noreturn void sk_fatal(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (innermost) {
+        sk_error_set(innermost->error, SK_FAILED, "%s", message);
+        longjmp(innermost->place, 1);
+    }
     fprintf(stderr, "skerry: error: %s\n", message);
     fflush(NULL);
     if (fatal_handler) {

@@ -27,9 +27,15 @@ sk_status sk_error_locate(sk_error *error, const char *file);
 /* Adds the name nearest to `wrong` to the message, or lists the names when none is near. */
 void sk_error_suggest(sk_error *error, const char *wrong, const char *const *names, size_t count);
 
-/* Prints the message and ends the job with status 1. Output files are safe at any instant, so
- * this loses nothing; unwinding would hang the ranks that did not see the fault. */
+/* For a fault with no way on, such as a lack of memory. It ends the sk_try that this thread is in.
+ * Outside any, it prints the message and ends the job with status 1: output files are safe at any
+ * instant, so this loses nothing, and unwinding would hang the ranks that did not see the fault. */
 _Noreturn void sk_fatal(const char *format, ...) SK_PRINTF(1, 2);
+
+/* Does the work, and turns an sk_fatal within it into SK_FAILED. What the work held only in its own
+ * variables is then lost, so anything that must be released belongs in `context`. */
+typedef sk_status sk_work(void *context, sk_error *error);
+sk_status sk_try(sk_work *work, void *context, sk_error *error);
 
 /* Sets what sk_fatal calls to end the other ranks too; NULL for nothing. */
 void sk_fatal_set_handler(void (*handler)(void));

@@ -85,7 +85,7 @@ static sk_status locate(sk_reader *reader, const char *file)
     if (error->line == SK_LINE_OF_SETTING) {
         file = settings ? settings : "command line";
     }
-    return sk_error_locate(error, file);
+    return reader->config->inputs.may_grow ? error->status : sk_error_locate(error, file);
 }
 
 static sk_status read_all(sk_reader *reader, const char *file, const char *text)
@@ -130,7 +130,8 @@ sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_e
     *config = (sk_config){0};
     sk_reader reader = {config, source, ".", error};
     if (!source->file) {
-        return read_all(&reader, "the default config", BUILT_IN);
+        return source->text ? read_all(&reader, "the config", source->text)
+                            : read_all(&reader, "the default config", BUILT_IN);
     }
     if (sk_directory_exists(source->file)) {
         return sk_fail(error, SK_BAD_INPUT,
@@ -164,10 +165,9 @@ void sk_config_pack(sk_config *config, sk_buffer *out)
     sk_inputs_visit(&config->inputs, &codec);
 }
 
-sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
-                           sk_error *error)
+static sk_status read_packed(sk_config *config, const sk_buffer *packed, int32_t ticks,
+                             sk_error *error)
 {
-    *config = (sk_config){0};
     size_t text_size = strnlen(packed->data, packed->size) + 1;
     if (text_size > packed->size) {
         return sk_fail(error, SK_FAILED, "the stored config is cut short");
@@ -183,6 +183,37 @@ sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t t
         .settings = &setting, .setting_count = ticks >= 0, .default_islands = 1};
     sk_reader reader = {config, &source, ".", error};
     return read_all(&reader, "the stored config", packed->data);
+}
+
+sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
+                           sk_error *error)
+{
+    *config = (sk_config){0};
+    return read_packed(config, packed, ticks, error);
+}
+
+/* A message names no line, since nobody has seen the text that is read. */
+sk_status sk_config_revise(sk_config *revised, sk_config *config, const cJSON *event, int32_t ticks,
+                           sk_error *error)
+{
+    *revised = (sk_config){.inputs.may_grow = true};
+    sk_config longer = {.resolved = sk_json_copy(config->resolved), .inputs = config->inputs};
+    if (event) {
+        cJSON_AddItemToArray(sk_json_get(longer.resolved, "events"), sk_json_copy(event));
+    }
+    sk_buffer packed = {0};
+    sk_config_pack(&longer, &packed);
+    cJSON_Delete(longer.resolved);
+    sk_status status = read_packed(revised, &packed, ticks, error);
+    sk_buffer_free(&packed);
+    error->line = 0;
+    return status;
+}
+
+void sk_config_set_ticks(sk_config *config, int32_t ticks)
+{
+    config->plan.ticks = ticks;
+    sk_json_get(config->resolved, "ticks")->valuedouble = ticks;
 }
 
 void sk_config_free(sk_config *config)

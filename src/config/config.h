@@ -56,7 +56,7 @@ typedef struct {
 extern const sk_field sk_config_fields[];
 
 typedef struct {
-    const char *file;            /* NULL for the built-in default */
+    const char *file;            /* NULL for `text`, or else for the built-in default */
     const char *const *settings; /* each PATH=VALUE */
     size_t setting_count;
     int32_t default_islands;
@@ -67,6 +67,7 @@ typedef struct {
     const sk_config *parent;
     sk_parent origin;
     const char *settings_file; /* where the settings were written, if not on the command line */
+    const char *text;
 } sk_config_source;
 
 /* A config must not move. It is safe to free after a failure. */
@@ -82,6 +83,17 @@ void sk_config_pack(sk_config *config, sk_buffer *out);
 /* `ticks`, unless negative, replaces the tick to end at. */
 sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
                            sk_error *error);
+
+/* Reads `config` again with another tick to end at and, unless it is NULL, one more event. That may
+ * name further files, from the working folder. */
+sk_status sk_config_revise(sk_config *revised, sk_config *config, const cJSON *event, int32_t ticks,
+                           sk_error *error);
+
+/* Moves the end, to a tick that sk_config_revise has accepted. */
+void sk_config_set_ticks(sk_config *config, int32_t ticks);
+
+/* Where an event is in a config, by its name or else its number. */
+sk_path sk_event_path(const cJSON *event, size_t index);
 
 /* Whether the run goes on past the last multiple of output.every. */
 static inline bool sk_config_ends_between_rows(const sk_config *config)

@@ -36,7 +36,7 @@ sk_status sk_inputs_open(sk_inputs *inputs, const char *path, sk_input **input, 
     if (*input) {
         return SK_OK;
     }
-    if (inputs->sealed) {
+    if (inputs->sealed && !inputs->may_grow) {
         return sk_fail(error, SK_BAD_INPUT, "%s is not among the stored inputs", path);
     }
     sk_buffer bytes = {0};

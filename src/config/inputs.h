@@ -21,7 +21,8 @@ typedef struct {
     sk_input **files;
     size_t count, capacity;
     sk_text_index by_name, by_path;
-    bool sealed; /* only files that are already here can be opened, by name */
+    bool sealed;   /* they were stored: only these can be opened, by name */
+    bool may_grow; /* others can too, for an edit */
 } sk_inputs;
 
 /* Sets *input to the file at `path`. */

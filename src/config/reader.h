@@ -128,7 +128,6 @@ sk_status sk_read_specimens(sk_reader *reader, cJSON *node, const char *path, sk
 sk_status sk_read_route_file(sk_reader *reader, cJSON *node);
 
 /* events.c */
-sk_path sk_event_path(const cJSON *event, size_t index);
 extern const sk_field sk_event_fields[], sk_route_fields[];
 extern const char *const sk_deed_names[SK_DEEDS];
 

@@ -4,7 +4,7 @@
 
 #include "archipelago/founders.h"
 #include "base/maths.h"
-#include "store/snapshot.h"
+#include "sim/snapshot.h"
 #include "store/stats.h"
 #include "world/birth.h"
 #include "world/terrain.h"

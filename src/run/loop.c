@@ -99,6 +99,9 @@ static void store(loop *self, bool checkpoint)
         sk_deme_add_row(&run->share.sim.demes[u]);
     }
     double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick), closes);
+    for (uint32_t u = 0; u < run->share.sim.count; u++) {
+        run->share.sim.demes[u].rows.size = 0;
+    }
     sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
     self->schedule.last_commit = sk_clock() - start - waited;
     run->timing.seconds[SK_PHASE_STATISTICS] -= waited;

@@ -52,7 +52,7 @@ void sk_running_open_stats(sk_running *run, int64_t rows_done, const sk_series_s
         stat(run->folder.stats, &run->stats_file);
     }
     sk_team_wait(run->team);
-    sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done, sums);
+    sk_stats_open(&run->stats, run->folder.stats, &run->share, rows_done, sums, NULL);
 }
 
 char *sk_running_begin_file(const sk_running *run, const char *path)

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "formats/file.h"
+#include "sim/snapshot.h"
+#include "store/columns.h"
 #include "store/lineage.h"
-#include "store/snapshot.h"
 
 void sk_records_init(sk_records *records, sk_running *run)
 {
@@ -29,7 +30,12 @@ void sk_records_snapshot(sk_records *records)
     if (period > 0 && run->tick % period == 0) {
         char *path = sk_folder_snapshot(&run->folder, run->tick);
         char *partial = sk_running_begin_file(run, path);
-        sk_snapshot_write(partial, &run->share, run->tick);
+        const sk_plan *plan = &run->config.plan;
+        sk_arena arena = {0};
+        sk_column_file contents = {SK_SNAPSHOT_FORMAT, sk_snapshot_attributes(plan, run->tick),
+                                   sk_snapshot_columns(&plan->model, SK_OF_BOTH, &arena)};
+        sk_columns_write(partial, contents, &run->share, NULL);
+        sk_arena_free(&arena);
         sk_running_end_file(run, partial, path);
         free(path);
         sk_timing_book(&run->timing, SK_PHASE_RECORDS);
@@ -47,7 +53,10 @@ void sk_records_commit(sk_records *records, bool checkpoint)
     if (due) {
         char *path = sk_folder_segment(&run->folder, records->unlogged, run->tick);
         char *partial = sk_running_begin_file(run, path);
-        sk_lineage_write(partial, &run->share, records->unlogged, run->tick);
+        sk_lineage_write(partial, &run->share, records->unlogged, run->tick, NULL);
+        for (uint32_t u = 0; u < run->share.sim.count; u++) {
+            sk_buffer_free(&run->share.sim.demes[u].island.descents);
+        }
         sk_running_end_file(run, partial, path);
         free(path);
         records->unlogged = run->tick + 1;

@@ -227,7 +227,8 @@ static sk_status rewind_folder(const resumption *self, sk_error *error)
     }
     sk_journal_open(&run->journal, folder->log);
     if (!audit->stats.fits) {
-        sk_stats_create(folder->stats, &run->config, audit->rows, run->tick);
+        sk_stats_create(folder->stats, &run->config, (sk_stats_origin){audit->rows, run->tick},
+                        NULL);
     } else if (audit->stats.rows_done > audit->rows) {
         sk_stats_rewind(folder->stats, audit->rows);
     }

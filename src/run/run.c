@@ -84,7 +84,8 @@ void sk_running_save(sk_running *run)
     sk_buffer sums = {0};
     sk_stats_gather_sums(&run->stats, &sums);
     char *partial = sk_running_begin_file(run, path);
-    run->saved = sk_checkpoint_write(partial, &run->share, &run->packed_config, &sums, run->tick);
+    run->saved =
+        sk_checkpoint_write(partial, &run->share, &run->packed_config, &sums, run->tick, NULL);
     sk_running_end_file(run, partial, path);
     sk_buffer_free(&sums);
     free(path);

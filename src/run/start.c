@@ -144,7 +144,7 @@ static sk_status fill_folder(sk_running *run, sk_error *error)
         return error->status;
     }
     sk_journal_open(&run->journal, run->folder.log);
-    sk_stats_create(run->folder.stats, &run->config, 0, 0);
+    sk_stats_create(run->folder.stats, &run->config, (sk_stats_origin){0}, NULL);
     return SK_OK;
 }
 

@@ -91,13 +91,11 @@ static holdings take_stock(const sk_share *share)
         held.row_bytes += (double)deme->rows.size;
         held.bytes_a_row +=
             (double)(sk_plan_row_width(share->sim.plan, deme->island.index) * sizeof(double));
-        held.state_bytes += sk_grid_memory(deme->island.grid.cell_count);
+        held.state_bytes += sk_deme_bytes(deme);
         for (uint32_t s = 0; s < share->sim.plan->model.species_count; s++) {
             const sk_population *population = &deme->island.populations[s];
             held.population += population->living.count;
             held.at_sea += (double)population->at_sea;
-            held.state_bytes +=
-                (double)(population->living.count * sk_pool_creature_size(&population->living));
         }
     }
     return held;

@@ -35,10 +35,10 @@ typedef struct {
 } sk_checkpoint_summary;
 
 /* Collective. Writes the file and syncs it. Every deme must be at the end of
- * `tick`, with all who have left for it in its harbour. */
+ * `tick`, with all who have left for it in its harbour. `faults` is as in store/h5.h. */
 sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *share,
                                           const sk_buffer *config, const sk_buffer *sums,
-                                          int64_t tick);
+                                          int64_t tick, sk_error *faults);
 
 /* A checkpoint open for reading, by one rank on its own. */
 typedef struct {

@@ -12,23 +12,10 @@ static sk_status damaged(const sk_checkpoint *checkpoint, const char *what, sk_e
     return sk_fail(error, SK_FAILED, "%s is damaged: %s", checkpoint->file.path, what);
 }
 
-/* No dataset can be larger than its file, which bounds what a bad shape can make us allocate. */
-static hid_t open_sized(sk_checkpoint *checkpoint, const char *name, sk_box *shape)
-{
-    hid_t dataset = sk_h5_dataset(&checkpoint->file, name);
-    hsize_t file_size = 0;
-    *shape = sk_h5_shape(&checkpoint->file, dataset);
-    if (shape->rank < 1 || H5Fget_filesize(checkpoint->file.id, &file_size) < 0 ||
-        shape->count[0] > file_size) {
-        *shape = (sk_box){1, {0}};
-    }
-    return dataset;
-}
-
 static void read_bytes(sk_checkpoint *checkpoint, const char *name, sk_buffer *bytes)
 {
     sk_box shape;
-    hid_t dataset = open_sized(checkpoint, name, &shape);
+    hid_t dataset = sk_h5_sized_dataset(&checkpoint->file, name, &shape);
     sk_h5_read(&checkpoint->file, dataset, SK_U8, (sk_box){1, {shape.count[0]}},
                sk_buffer_extend(bytes, shape.count[0]));
     sk_h5_done(&checkpoint->file, dataset);
@@ -42,7 +29,7 @@ static uint64_t read_front(sk_checkpoint *checkpoint)
         read_bytes(checkpoint, "statistics", &checkpoint->sums);
     }
     sk_box shape;
-    hid_t dataset = open_sized(checkpoint, "index", &shape);
+    hid_t dataset = sk_h5_sized_dataset(&checkpoint->file, "index", &shape);
     checkpoint->island_count = shape.count[0] <= SK_MOST_ISLANDS ? (uint32_t)shape.count[0] : 0;
     checkpoint->index = sk_alloc(checkpoint->island_count, SK_INDEX_WORDS * sizeof(uint64_t));
     sk_h5_read(file, dataset, SK_I64, (sk_box){2, {checkpoint->island_count, SK_INDEX_WORDS}},

@@ -115,9 +115,9 @@ static void add_filled(sk_h5 *file, const char *name, sk_number type, size_t cou
 }
 
 static void create(const char *path, const sk_buffer *config, const sk_buffer *sums, int64_t tick,
-                   uint32_t island_count, uint64_t bytes, const double *costs)
+                   uint32_t island_count, uint64_t bytes, const double *costs, sk_error *faults)
 {
-    sk_h5 file = sk_h5_create(path, SK_CHECKPOINT_FORMAT);
+    sk_h5 file = sk_h5_create(path, SK_CHECKPOINT_FORMAT, faults);
     sk_h5_set_integer(&file, file.id, "tick", tick);
     add_filled(&file, "config", SK_U8, config->size, config->data);
     add_filled(&file, "statistics", SK_U8, sums->size, sums->data);
@@ -155,18 +155,18 @@ static void write_islands(writer *out, const sk_share *share, const uint64_t *of
 
 sk_checkpoint_summary sk_checkpoint_write(const char *path, const sk_share *share,
                                           const sk_buffer *config, const sk_buffer *sums,
-                                          int64_t tick)
+                                          int64_t tick, sk_error *faults)
 {
     const sk_team *team = share->team;
     uint32_t count = share->sim.plan->model.island_count;
     uint64_t *offsets = lay_out(share);
     double *costs = sk_share_costs(share);
     if (sk_team_leads(team)) {
-        create(path, config, sums, tick, count, offsets[count], costs);
+        create(path, config, sums, tick, count, offsets[count], costs, faults);
     }
     free(costs);
     sk_team_wait(team);
-    writer out = {sk_h5_open_to_write(path, team)};
+    writer out = {sk_h5_open_to_write(path, team, faults)};
     uint64_t *index = sk_alloc(count, SK_INDEX_WORDS * sizeof *index);
     write_islands(&out, share, offsets, index);
     SK_TEAM_REDUCE(team, index, count * SK_INDEX_WORDS, SK_SUM);

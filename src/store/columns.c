@@ -7,41 +7,14 @@
 /* Neighbouring islands share a write up to this size, so small ones cost little. */
 enum { WINDOW = 1 << 20 };
 
-void sk_names_write(sk_buffer *out, const char *const *first, size_t stride, size_t count)
-{
-    sk_buffer_add(out, "[", 1);
-    for (size_t i = 0; i < count; i++) {
-        sk_buffer_add(out, ", ", i > 0 ? 2 : 0);
-        sk_json_write_text(out, *(const char *const *)((const char *)first + i * stride));
-    }
-    sk_buffer_add(out, "]", 1);
-}
-
-static void set_list(sk_h5 *file, const char *attribute, const char *const *first, size_t stride,
-                     size_t count)
-{
-    sk_buffer text = {0};
-    sk_names_write(&text, first, stride, count);
-    sk_h5_set_text(file, file->id, attribute, text.data);
-    sk_buffer_free(&text);
-}
-
-void sk_h5_set_names(sk_h5 *file, const sk_plan *plan)
-{
-    const sk_model *model = &plan->model;
-    set_list(file, "island_names", &plan->sites->name, sizeof(sk_site), model->island_count);
-    set_list(file, "species_names", model->species_names, sizeof(char *), model->species_count);
-    set_list(file, "plant_names", model->plant_names, sizeof(char *), model->plant_count);
-    set_list(file, "label_names", model->label_names, sizeof(char *), model->label_count);
-}
-
-uint64_t *sk_columns_lay_out(const sk_share *share, uint64_t (*count)(const sk_island *island))
+/* Collective. Returns where each island's rows start, and then the total. */
+static uint64_t *lay_out(const sk_share *share, const sk_column *column)
 {
     uint32_t islands = share->sim.plan->model.island_count;
     uint64_t *starts = sk_alloc((size_t)islands + 1, sizeof *starts);
     for (uint32_t u = 0; u < share->sim.count; u++) {
         const sk_island *island = &share->sim.demes[u].island;
-        starts[island->index + 1] = count(island);
+        starts[island->index + 1] = column->count(island);
     }
     SK_TEAM_REDUCE(share->team, starts, islands + 1, SK_SUM);
     for (uint32_t i = 0; i < islands; i++) {
@@ -50,68 +23,102 @@ uint64_t *sk_columns_lay_out(const sk_share *share, uint64_t (*count)(const sk_i
     return starts;
 }
 
-static sk_box box_of(const sk_column *column, uint32_t first_island, uint32_t end_island)
+static sk_box box_of(const sk_column *column, uint64_t first, uint64_t end)
 {
-    uint64_t start = column->starts[first_island];
-    return (sk_box){
-        column->width > 0 ? 2 : 1, {column->starts[end_island] - start, column->width}, {start}};
+    return (sk_box){column->width > 0 ? 2 : 1, {end - first, column->width}, {first}};
 }
 
-static void create(const char *path, const sk_columns *table, const sk_plan *plan)
+static void create(const char *path, const sk_column_file *contents, const uint64_t *lengths,
+                   sk_error *faults)
 {
     char *folder = sk_file_folder(path);
     sk_error error;
-    if (sk_directory_make(folder, &error) != SK_OK) {
-        sk_fatal("%s", error.message);
-    }
+    sk_h5_note(faults, sk_directory_make(folder, &error), &error);
     free(folder);
-    sk_h5 file = sk_h5_create(path, table->format);
-    sk_h5_set_names(&file, plan);
-    for (const sk_attribute *attribute = table->attributes; attribute->name; attribute++) {
-        if (attribute->text) {
-            sk_h5_set_text(&file, file.id, attribute->name, attribute->text);
-        } else {
-            sk_h5_set_integer(&file, file.id, attribute->name, attribute->number);
-        }
-    }
-    for (const sk_column *column = table->columns; column < table->columns + table->count;
-         column++) {
-        sk_box shape = box_of(column, 0, plan->model.island_count);
-        sk_h5_done(&file, sk_h5_add(&file, column->name, column->type, shape));
+    sk_h5 file = sk_h5_create(path, contents->format, faults);
+    sk_h5_set_attributes(&file, file.id, contents->attributes);
+    for (size_t c = 0; c < contents->columns.count; c++) {
+        const sk_column *column = &contents->columns.list[c];
+        sk_h5_done(&file,
+                   sk_h5_add(&file, column->name, column->type, box_of(column, 0, lengths[c])));
     }
     sk_h5_close_reserving(&file);
 }
 
-static void write_column(sk_h5 *file, const sk_column *column, const sk_share *share)
+static void write_islands(sk_h5 *file, hid_t dataset, const sk_column *column,
+                          const uint64_t *starts, const sk_sim *sim)
 {
-    hid_t dataset = sk_h5_dataset(file, column->name);
     sk_buffer window = {0};
-    for (uint32_t u = 0, first = 0; u < share->sim.count; u++) {
-        const sk_island *island = &share->sim.demes[u].island;
+    for (uint32_t u = 0, first = 0; u < sim->count; u++) {
+        const sk_island *island = &sim->demes[u].island;
         uint32_t end = island->index + 1;
-        size_t size = sk_box_size(box_of(column, island->index, end)) * sk_h5_size(column->type);
-        column->fill(column, island, sk_buffer_extend(&window, size));
-        if (u + 1 == share->sim.count || share->sim.demes[u + 1].island.index != end ||
-            window.size >= WINDOW) {
+        size_t values = sk_box_size(box_of(column, starts[island->index], starts[end]));
+        column->fill(column, island,
+                     sk_buffer_extend(&window, values * sk_number_size(column->type)));
+        if (u + 1 == sim->count || sim->demes[u + 1].island.index != end || window.size >= WINDOW) {
             sk_h5_write(file, dataset, column->type,
-                        box_of(column, share->sim.demes[first].island.index, end), window.data);
+                        box_of(column, starts[sim->demes[first].island.index], starts[end]),
+                        window.data);
             window.size = 0;
             first = u + 1;
         }
     }
     sk_buffer_free(&window);
-    sk_h5_done(file, dataset);
 }
 
-void sk_columns_write(const char *path, const sk_columns *table, const sk_share *share)
+void sk_columns_write(const char *path, sk_column_file contents, const sk_share *share,
+                      sk_error *faults)
 {
+    const sk_column *columns = contents.columns.list;
+    size_t count = contents.columns.count;
+    sk_arena arena = {0};
+    const uint64_t **starts = sk_arena_alloc(&arena, count, sizeof *starts);
+    uint64_t *lengths = sk_arena_alloc(&arena, count, sizeof *lengths);
+    for (size_t c = 0; c < count; c++) {
+        bool as_before = c > 0 && columns[c].count == columns[c - 1].count;
+        starts[c] = as_before ? starts[c - 1] : sk_arena_keep(&arena, lay_out(share, &columns[c]));
+        lengths[c] = contents.table ? contents.table->arrays[c].shape[0]
+                                    : starts[c][share->sim.plan->model.island_count];
+    }
     if (sk_team_leads(share->team)) {
-        create(path, table, share->sim.plan);
+        create(path, &contents, lengths, faults);
     }
     sk_team_wait(share->team);
-    sk_h5 file = sk_h5_open_to_write(path, share->team);
-    for (size_t c = 0; c < table->count; c++) {
-        write_column(&file, &table->columns[c], share);
+    sk_h5 file = sk_h5_open_to_write(path, share->team, faults);
+    for (size_t c = 0; c < count; c++) {
+        hid_t dataset = sk_h5_dataset(&file, columns[c].name);
+        if (contents.table) {
+            sk_h5_write(&file, dataset, columns[c].type, box_of(&columns[c], 0, lengths[c]),
+                        contents.table->arrays[c].values);
+        } else {
+            write_islands(&file, dataset, &columns[c], starts[c], &share->sim);
+        }
+        sk_h5_done(&file, dataset);
     }
     sk_h5_finish(&file, share->team);
+    cJSON_Delete(contents.attributes);
+    sk_arena_free(&arena);
+}
+
+sk_status sk_columns_read(const char *path, const char *format, sk_columns columns,
+                          sk_table **table, sk_error *error)
+{
+    sk_h5 file = sk_h5_open_to_read(path, format, error);
+    *table = sk_table_new(NULL);
+    for (size_t c = 0; c < columns.count && !file.failed; c++) {
+        const sk_column *column = &columns.list[c];
+        sk_box stored;
+        hid_t dataset = sk_h5_sized_dataset(&file, column->name, &stored);
+        sk_box box = box_of(column, 0, stored.count[0]);
+        size_t shape[] = {box.count[0], box.count[1]};
+        sk_h5_read(&file, dataset, column->type, box,
+                   sk_table_add(*table, column->name, column->type, box.rank, shape, NULL)->values);
+        sk_h5_done(&file, dataset);
+    }
+    sk_h5_close(&file);
+    if (file.failed) {
+        sk_table_free(*table);
+        *table = NULL;
+    }
+    return file.failed ? error->status : SK_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,9 +53,9 @@ static herr_t recover_errno(unsigned depth, const H5E_error2_t *entry, void *cod
 }
 
 /* A rank that is in the middle of a file finds out before the run's own check does. */
-static void end_if_gone(const char *path)
+static void end_if_gone(const sk_h5 *file, const char *path)
 {
-    if (!sk_file_exists(path) && errno == ENOENT) {
+    if (!file->error && !sk_file_exists(path) && errno == ENOENT) {
         sk_fatal("%s is gone: its folder was moved, removed or taken over by another run", path);
     }
 }
@@ -75,7 +76,7 @@ hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
     }
     if (!file->error) {
         if (!is_about_storage(code)) {
-            end_if_gone(file->path);
+            end_if_gone(file, file->path);
         }
         sk_fatal("cannot %s %s: %s", action, file->path, cause);
     }
@@ -87,13 +88,16 @@ hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action)
 
 /* The format of HDF5 1.8 has checksums on its metadata, and no flag that a killed writer would
  * leave set. Skerry's own lock guards the folder, so HDF5's would only shut readers out. */
-static hid_t prepare(sk_h5 *file, const char *path, sk_error *error)
+static hid_t prepare(sk_h5 *file, const char *path, bool writes, sk_error *error)
 {
-    *file = (sk_h5){.path = sk_copy_text(path), .error = error};
+    *file = (sk_h5){.path = sk_copy_text(path), .writes = writes, .error = error};
+    file->failed = writes && error && error->status != SK_OK;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t access = sk_h5_check(file, H5Pcreate(H5P_FILE_ACCESS), "open");
-    if (!error) {
+    if (writes) {
         sk_h5_check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), "open");
+        /* A sieve would write rows again that are already safe, and report its faults late. */
+        sk_h5_check(file, H5Pset_sieve_buf_size(access, 0), "open");
     }
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
     sk_h5_check(file, H5Pset_file_locking(access, false, true), "open");
@@ -101,33 +105,49 @@ static hid_t prepare(sk_h5 *file, const char *path, sk_error *error)
     return access;
 }
 
-static void record_provenance(sk_h5 *file, const char *format)
+cJSON *sk_h5_provenance(const char *format)
 {
     char *mpi = sk_transport_describe();
-    sk_h5_set_text(file, file->id, "format", format);
-    sk_h5_set_integer(file, file->id, "format_version", SK_FORMAT_VERSION);
-    sk_h5_set_integer(file, file->id, "model_version", SK_MODEL_VERSION);
-    sk_h5_set_text(file, file->id, "skerry_version", SK_VERSION);
-    sk_h5_set_text(file, file->id, "skerry_commit", SK_COMMIT);
-    sk_h5_set_text(file, file->id, "compiler", SK_COMPILER);
-    sk_h5_set_text(file, file->id, "mpi_library", mpi);
-    sk_h5_set_text(file, file->id, "hdf5_library", H5_VERS_INFO);
+    cJSON *about = sk_json_object();
+    sk_json_put(about, "format", sk_json_text(format));
+    sk_json_put(about, "format_version", sk_json_number(SK_FORMAT_VERSION));
+    sk_json_put(about, "model_version", sk_json_number(SK_MODEL_VERSION));
+    sk_json_put(about, "skerry_version", sk_json_text(SK_VERSION));
+    sk_json_put(about, "skerry_commit", sk_json_text(SK_COMMIT));
+    sk_json_put(about, "compiler", sk_json_text(SK_COMPILER));
+    sk_json_put(about, "mpi_library", sk_json_text(mpi));
+    sk_json_put(about, "hdf5_library", sk_json_text(H5_VERS_INFO));
     free(mpi);
+    return about;
 }
 
-sk_h5 sk_h5_create(const char *path, const char *format)
+void sk_h5_note(sk_error *faults, sk_status status, const sk_error *error)
+{
+    if (status != SK_OK && !faults) {
+        sk_fatal("%s", error->message);
+    }
+    if (status != SK_OK && faults->status == SK_OK) {
+        *faults = *error;
+    }
+}
+
+sk_h5 sk_h5_create(const char *path, const char *format, sk_error *faults)
 {
     sk_h5 file;
-    hid_t access = prepare(&file, path, NULL);
+    hid_t access = prepare(&file, path, true, faults);
     hid_t creation = sk_h5_check(&file, H5Pcreate(H5P_FILE_CREATE), "create");
     unsigned order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED; /* netCDF lists by it */
     sk_h5_check(&file, H5Pset_link_creation_order(creation, order), "create");
     sk_h5_check(&file, H5Pset_attr_creation_order(creation, order), "create");
     sk_h5_check(&file, H5Pset_obj_track_times(creation, false), "create");
-    file.id = sk_h5_check(&file, H5Fcreate(path, H5F_ACC_TRUNC, creation, access), "create");
+    file.id = file.failed
+                  ? -1
+                  : sk_h5_check(&file, H5Fcreate(path, H5F_ACC_TRUNC, creation, access), "create");
     H5Pclose(creation);
     H5Pclose(access);
-    record_provenance(&file, format);
+    cJSON *about = sk_h5_provenance(format);
+    sk_h5_set_attributes(&file, file.id, about);
+    cJSON_Delete(about);
     return file;
 }
 
@@ -141,25 +161,28 @@ void sk_h5_close_reserving(sk_h5 *file)
     bool reserved = descriptor >= 0 && fstat(descriptor, &about) == 0 &&
                     (fallocate(descriptor, 0, 0, about.st_size) == 0 || !is_about_storage(errno));
     if (!reserved) {
-        int code = errno;
-        end_if_gone(path);
+        sk_error error;
+        sk_error_set(&error, SK_FAILED, "cannot reserve %s for %s: %s",
+                     sk_text_of_bytes((double)about.st_size).text, path, strerror(errno));
+        end_if_gone(file, path);
         unlink(path);
-        sk_fatal("cannot reserve %s for %s: %s", sk_text_of_bytes((double)about.st_size).text, path,
-                 strerror(code));
+        sk_h5_note(file->error, SK_FAILED, &error);
     }
-    close(descriptor);
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
     free(path);
 }
 
-sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team)
+sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team, sk_error *faults)
 {
     sk_h5 file;
-    hid_t access = prepare(&file, path, NULL);
+    hid_t access = prepare(&file, path, true, faults);
     if (team && team->size > 1) {
         sk_h5_check(&file, sk_shared_file_prepare(&file.shared, path, access, team), "open");
         path = file.shared.name;
     }
-    file.id = sk_h5_check(&file, H5Fopen(path, H5F_ACC_RDWR, access), "open");
+    file.id = file.failed ? -1 : sk_h5_check(&file, H5Fopen(path, H5F_ACC_RDWR, access), "open");
     H5Pclose(access);
     return file;
 }
@@ -185,7 +208,7 @@ static void check_format(sk_h5 *file, const char *format)
 sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error)
 {
     sk_h5 file;
-    hid_t access = prepare(&file, path, error);
+    hid_t access = prepare(&file, path, false, error);
     if (!sk_file_exists(path)) {
         file.failed = file.unreadable = true;
         sk_file_fail(error, SK_FAILED, "read", path);
@@ -206,11 +229,31 @@ void sk_h5_flush(sk_h5 *file)
     sk_watch_writes(NULL);
 }
 
+/* A close that fails leaves HDF5 with a freed file that it closes again at exit, and crashes on. So
+ * a file that cannot be written is swapped for one in memory, where the close succeeds. */
+static void make_safe_to_close(sk_h5 *file)
+{
+    if (!file->failed) {
+        sk_h5_flush(file);
+    }
+    void *handle = NULL;
+    if (file->failed && H5Fget_vfd_handle(file->id, H5P_DEFAULT, &handle) >= 0) {
+        int stand_in = memfd_create("skerry", MFD_CLOEXEC);
+        if (stand_in >= 0) {
+            dup3(stand_in, *(int *)handle, O_CLOEXEC);
+            close(stand_in);
+        }
+    }
+}
+
 void sk_h5_close(sk_h5 *file)
 {
+    if (file->id > 0 && file->writes && file->error) {
+        make_safe_to_close(file);
+    }
     if (file->id > 0) {
         sk_watch_writes(file->path);
-        sk_h5_check(file, H5Fclose(file->id), file->error ? "read" : "write");
+        sk_h5_check(file, H5Fclose(file->id), file->writes ? "write" : "read");
         sk_watch_writes(NULL);
     }
     sk_shared_file_free(&file->shared);
@@ -226,16 +269,11 @@ void sk_h5_finish(sk_h5 *file, const sk_team *team)
     /* Each node has its own cache, so every rank syncs. */
     sk_error error;
     if (sk_file_sync(path, &error) != SK_OK) {
-        end_if_gone(path);
-        sk_fatal("%s", error.message);
+        end_if_gone(file, path);
+        sk_h5_note(file->error, SK_FAILED, &error);
     }
     sk_team_wait(team);
     free(path);
-}
-
-size_t sk_h5_size(sk_number type)
-{
-    return H5Tget_size(type_of(type));
 }
 
 static hid_t space_of(sk_h5 *file, sk_box box)
@@ -275,10 +313,23 @@ hid_t sk_h5_dataset(sk_h5 *file, const char *name)
     return file->failed ? -1 : sk_h5_check(file, H5Dopen2(file->id, name, H5P_DEFAULT), "read");
 }
 
+/* No dataset can be larger than its file, which bounds what a bad shape can make us allocate. */
+hid_t sk_h5_sized_dataset(sk_h5 *file, const char *name, sk_box *shape)
+{
+    hid_t dataset = sk_h5_dataset(file, name);
+    hsize_t file_size = 0;
+    *shape = sk_h5_shape(file, dataset);
+    if (shape->rank < 1 || H5Fget_filesize(file->id, &file_size) < 0 ||
+        shape->count[0] > file_size) {
+        *shape = (sk_box){1, {0}};
+    }
+    return dataset;
+}
+
 void sk_h5_done(sk_h5 *file, hid_t dataset)
 {
     if (dataset > 0) {
-        sk_h5_check(file, H5Dclose(dataset), file->error ? "read" : "write");
+        sk_h5_check(file, H5Dclose(dataset), file->writes ? "write" : "read");
     }
 }
 
@@ -331,7 +382,7 @@ void sk_h5_read(sk_h5 *file, hid_t dataset, sk_number type, sk_box box, void *va
 {
     transfer(file, dataset, type, box, NULL, values);
     if (file->failed) {
-        memset(values, 0, sk_box_size(box) * sk_h5_size(type));
+        memset(values, 0, sk_box_size(box) * H5Tget_size(type_of(type)));
     }
 }
 
@@ -365,6 +416,17 @@ void sk_h5_set_numbers(sk_h5 *file, hid_t object, const char *name, sk_number ty
 void sk_h5_set_integer(sk_h5 *file, hid_t object, const char *name, int64_t value)
 {
     set_attribute(file, object, name, H5T_NATIVE_INT64, (sk_box){0}, &value);
+}
+
+void sk_h5_set_attributes(sk_h5 *file, hid_t object, const cJSON *texts_and_integers)
+{
+    for (const cJSON *node = texts_and_integers->child; node; node = node->next) {
+        if (cJSON_IsString(node)) {
+            sk_h5_set_text(file, object, node->string, node->valuestring);
+        } else {
+            sk_h5_set_integer(file, object, node->string, (int64_t)node->valuedouble);
+        }
+    }
 }
 
 /* Opens an attribute that must hold one value; negative, with a fault, otherwise. */

@@ -1,8 +1,12 @@
 /* The one wrapper around HDF5.
  *
- * A fault while writing is fatal (see sk_fatal): only some ranks see it, and closing the file
- * afterwards hangs. A fault while reading sticks to the file, and later reads give zeros.
- * All transfers are independent, because a collective write to a full disk can report success. */
+ * A fault sticks to the file: later reads give zeros, and later writes do nothing. What writes
+ * takes `faults`, an error that starts as {0} and keeps the first fault; once it has one, no more
+ * files are opened. A run gives NULL, which makes a fault fatal (see sk_fatal): only some of its
+ * ranks would see it, and closing the file afterwards hangs.
+ *
+ * All transfers are independent, because
+ * a collective write to a full disk can report success. */
 #ifndef SK_STORE_H5_H
 #define SK_STORE_H5_H
 
@@ -22,8 +26,9 @@ typedef struct {
     char *path;
     int64_t version; /* of the format, in a file that is being read */
     bool failed;
-    bool unreadable;       /* the fault was the file system's, so the file itself may be sound */
-    sk_error *error;       /* NULL when writing */
+    bool unreadable; /* the fault was the file system's, so the file itself may be sound */
+    bool writes;
+    sk_error *error;       /* NULL if a fault is fatal */
     sk_shared_file shared; /* if a team opened it */
 } sk_h5;
 
@@ -35,14 +40,20 @@ typedef struct {
 } sk_box;
 
 /* Creates a file from this rank alone, with its format and provenance as attributes. */
-sk_h5 sk_h5_create(const char *path, const char *format);
+sk_h5 sk_h5_create(const char *path, const char *format, sk_error *faults);
+
+/* The object of those attributes. */
+cJSON *sk_h5_provenance(const char *format);
+
+/* Counts the outcome of some other work on a file that is being written among `faults`. */
+void sk_h5_note(sk_error *faults, sk_status status, const sk_error *error);
 
 /* Closes a file that was just created, and reserves the disk for all of it where the file system
  * can, so that a lack of room shows now and not in the middle of a write. */
 void sk_h5_close_reserving(sk_h5 *file);
 
 /* Opens a file for writing: by all the team together, or by this rank alone if that is NULL. */
-sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team);
+sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team, sk_error *faults);
 
 /* Opens a file from this rank alone, and checks its format. A version from a newer Skerry fails
  * with SK_BAD_INPUT, and anything else with SK_FAILED. */
@@ -55,9 +66,6 @@ void sk_h5_close(sk_h5 *file);
 /* Collective. Closes a file that the team opened, and returns once all of it is on disk. */
 void sk_h5_finish(sk_h5 *file, const sk_team *team);
 
-/* The bytes of one value. */
-size_t sk_h5_size(sk_number type);
-
 /* Passes on a result of HDF5's; a negative one is a fault while doing `action`. */
 hid_t sk_h5_check(sk_h5 *file, hid_t result, const char *action);
 
@@ -69,6 +77,9 @@ bool sk_h5_has_dataset(sk_h5 *file, const char *name);
 bool sk_h5_has_attribute(sk_h5 *file, hid_t object, const char *name);
 
 hid_t sk_h5_dataset(sk_h5 *file, const char *name);
+/* With a shape that is safe to allocate for, however damaged the file. */
+hid_t sk_h5_sized_dataset(sk_h5 *file, const char *name, sk_box *shape);
+
 void sk_h5_done(sk_h5 *file, hid_t dataset);
 sk_box sk_h5_shape(sk_h5 *file, hid_t dataset);
 
@@ -78,6 +89,7 @@ void sk_h5_read(sk_h5 *file, hid_t dataset, sk_number type, sk_box box, void *va
 
 /* Attributes of a dataset, or of the file's own id. */
 void sk_h5_set_text(sk_h5 *file, hid_t object, const char *name, const char *text);
+void sk_h5_set_attributes(sk_h5 *file, hid_t object, const cJSON *texts_and_integers);
 void sk_h5_set_numbers(sk_h5 *file, hid_t object, const char *name, sk_number type, size_t count,
                        const void *values);
 void sk_h5_set_integer(sk_h5 *file, hid_t object, const char *name, int64_t value);

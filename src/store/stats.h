@@ -8,10 +8,18 @@
 #include "parallel/share.h"
 #include "store/stats_layout.h"
 
-/* From one rank: writes a new file and renames it into place, for a run that is at `tick`. The
- * first `kept_rows` are copied from the file that is there now; in a series that it lacks they are
- * marked missing. */
-void sk_stats_create(const char *path, const sk_config *config, int64_t kept_rows, int64_t tick);
+/* What a new file starts with. */
+typedef struct {
+    /* Rows to copy from the file that is there now, for a run that is at `tick`. In a series that
+     * it lacks, they are marked missing. */
+    int64_t kept_rows, tick;
+    const int64_t
+        *missing_rows; /* or else, for each series: how many of those to come are missing */
+} sk_stats_origin;
+
+/* From one rank: writes a new file and renames it into place. `faults` is as in store/h5.h. */
+void sk_stats_create(const char *path, const sk_config *config, sk_stats_origin origin,
+                     sk_error *faults);
 
 /* From one rank, while no team has it open: lowers `rows_done`, durably. */
 void sk_stats_rewind(const char *path, int64_t rows);
@@ -36,12 +44,12 @@ typedef struct {
 /* These are collective. `sums` are those of the rows that are done, for each series; NULL if there
  * are no rows. Close is safe on {0}. */
 void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done,
-                   const sk_series_sums *sums);
+                   const sk_series_sums *sums, sk_error *faults);
 void sk_stats_close(sk_stats *stats);
 
-/* Stores the rows that the demes hold, and empties them. The run then has `rows` at multiples of
- * output.every, and a closing row if it `closes`. Returns the seconds that it waited for other
- * ranks. */
+/* Stores the rows that the demes hold, which are those after `rows_done`. The run then has `rows`
+ * at multiples of output.every, and a closing row if it `closes`. Returns the seconds that it
+ * waited for other ranks. */
 double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes);
 
 /* Adds an sk_series_sums to `out` for each series in the file. Nothing is added for {0}. */

@@ -39,7 +39,7 @@ static void open_series(sk_stats *stats)
 }
 
 void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done,
-                   const sk_series_sums *sums)
+                   const sk_series_sums *sums, sk_error *faults)
 {
     const sk_plan *plan = share->sim.plan;
     *stats = (sk_stats){share, .writer = -1, .rows_done = rows_done};
@@ -56,7 +56,7 @@ void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int
     }
     stats->writers = sk_team_split(share->team, stats->writer >= 0 ? 0 : -1);
     if (stats->writer >= 0) {
-        stats->file = sk_h5_open_to_write(path, &stats->writers);
+        stats->file = sk_h5_open_to_write(path, &stats->writers, faults);
         open_series(stats);
     }
 }
@@ -193,22 +193,6 @@ static double gather(const sk_stats *stats, batch *mine)
     return sk_clock() - start;
 }
 
-static void *put_values(void *to, sk_number type, const double *values, size_t count)
-{
-    if (type == SK_F64) {
-        return (double *)memcpy(to, values, count * sizeof *values) + count;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (type == SK_I32) {
-            ((int32_t *)to)[i] = (int32_t)values[i];
-        } else {
-            ((int64_t *)to)[i] = (int64_t)values[i];
-        }
-    }
-    return (char *)to + count * (type == SK_I32 ? sizeof(int32_t) : sizeof(int64_t));
-}
-
-/* An island's row holds the variables of the census, and then its flows. */
 static void write_series(sk_stats *stats, const batch *mine, size_t index)
 {
     const sk_plan *plan = stats->share->sim.plan;
@@ -218,7 +202,6 @@ static void write_series(sk_stats *stats, const batch *mine, size_t index)
     sk_box box = sk_series_rows(&series, stats->rows_done, (int64_t)mine->rows);
     box.start[1] = variable ? mine->first : sk_plan_flows(plan, 0, mine->first);
     box.count[1] = variable ? mine->end - mine->first : sk_plan_flows(plan, mine->first, mine->end);
-    size_t offset = variable ? variable->offset : plan->census.width;
     size_t before = box.start[1] * (variable ? variable->width : 1);
     size_t count = sk_box_size(box) / mine->rows;
     void *values = sk_resize(NULL, sk_box_size(box), sizeof(double));
@@ -226,10 +209,7 @@ static void write_series(sk_stats *stats, const batch *mine, size_t index)
     for (size_t row = 0; row < mine->rows; row++) {
         void *start = next;
         for (uint32_t i = mine->first; i < mine->end; i++) {
-            size_t width = sk_plan_row_width(plan, i);
-            next =
-                put_values(next, series.type, mine->islands[i - mine->first] + row * width + offset,
-                           variable ? variable->width : width - offset);
+            next = sk_series_put(next, plan, index, i, mine->islands[i - mine->first], row);
         }
         size_t number = box.start[0] + row;
         if ((int64_t)number < stats->series[index].missing_rows) {
@@ -274,9 +254,6 @@ double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes)
         write_batch(stats, &mine, rows);
     }
     stats->rows_done = rows;
-    for (uint32_t u = 0; u < stats->share->sim.count; u++) {
-        stats->share->sim.demes[u].rows.size = 0;
-    }
     free(mine.received);
     free(mine.islands);
     return waited;

@@ -4,15 +4,13 @@
 
 #include "base/maths.h"
 #include "formats/file.h"
-#include "store/columns.h"
 #include "store/stats.h"
 
 typedef struct {
     sk_h5 file;
     sk_h5 old; /* open if any rows are kept */
     const sk_config *config;
-    int64_t kept_rows;
-    bool between_rows; /* so counts for the next row have begun */
+    sk_stats_origin origin;
     hid_t coordinates[SK_COORDINATES];
 } layout;
 
@@ -66,20 +64,20 @@ static void mark_missing(layout *out, hid_t dataset, sk_number type, int64_t row
     }
 }
 
-/* A new count has missed the ticks since the previous row, so its next row is missing too. */
 static void keep_rows(layout *out, const sk_series *series, hid_t to)
 {
     bool is_new = !sk_h5_has_dataset(&out->old, series->name);
     hid_t from = is_new ? 0 : sk_h5_dataset(&out->old, series->name);
-    int64_t missing = is_new ? out->kept_rows + (series->is_count && out->between_rows)
-                             : sk_series_missing_rows(&out->old, from);
+    int64_t missing =
+        is_new ? sk_series_rows_lacked(series, out->config, out->origin.kept_rows, out->origin.tick)
+               : sk_series_missing_rows(&out->old, from);
     if (missing > 0) {
         mark_missing(out, to, series->type, missing);
     }
-    int64_t at_once = sk_min(sk_series_rows_at_once(series), out->kept_rows);
+    int64_t at_once = sk_min(sk_series_rows_at_once(series), out->origin.kept_rows);
     void *values = sk_resize(NULL, (size_t)at_once * sk_box_size(series->row), sizeof(int64_t));
-    for (int64_t first = 0; first < out->kept_rows; first += at_once) {
-        sk_box box = sk_series_rows(series, first, sk_min(at_once, out->kept_rows - first));
+    for (int64_t first = 0; first < out->origin.kept_rows; first += at_once) {
+        sk_box box = sk_series_rows(series, first, sk_min(at_once, out->origin.kept_rows - first));
         if (is_new) {
             sk_series_fill_missing(series->type, values, sk_box_size(box));
         } else {
@@ -93,91 +91,69 @@ static void keep_rows(layout *out, const sk_series *series, hid_t to)
 
 static void add_series(layout *out, size_t index)
 {
-    static const sk_variable flow = {.long_name = "landings since the previous row",
-                                     .units = "creatures"};
-    const sk_plan *plan = &out->config->plan;
-    sk_series series = sk_series_at(plan, index);
+    sk_series series = sk_series_at(&out->config->plan, index);
     if (!series.name) {
         return;
     }
-    const sk_variable *about = index < plan->census.count ? &plan->census.variables[index] : &flow;
-    hid_t dataset = add_described(out, series.name, about->long_name, about->units, series.type,
+    hid_t dataset = add_described(out, series.name, series.long_name, series.units, series.type,
                                   sk_series_rows(&series, 0, sk_stats_all_rows(out->config)));
-    attach(out, dataset, SK_TICKS, 0);
-    attach(out, dataset, about == &flow ? SK_ROUTES : SK_ISLANDS, 1);
-    for (int place = 2; place < series.row.rank; place++) {
-        attach(out, dataset, (int)about->axes[place - 2], place);
+    for (int place = 0; place < series.row.rank; place++) {
+        attach(out, dataset, series.dimensions[place], place);
     }
-    if (about->bin_edges) {
-        sk_h5_set_numbers(&out->file, dataset, "bin_edges", SK_F64, SK_BINS + 1, about->bin_edges);
+    if (series.bin_edges) {
+        sk_h5_set_numbers(&out->file, dataset, "bin_edges", SK_F64, SK_BINS + 1, series.bin_edges);
     }
-    if (out->kept_rows > 0) {
+    if (out->origin.kept_rows > 0) {
         keep_rows(out, &series, dataset);
+    } else if (out->origin.missing_rows && out->origin.missing_rows[index] > 0) {
+        mark_missing(out, dataset, series.type, out->origin.missing_rows[index]);
     }
     sk_h5_done(&out->file, dataset);
 }
 
-static void describe_run(sk_h5 *file, const sk_config *config)
-{
-    sk_h5_set_names(file, &config->plan);
-    if (config->parent.digest) {
-        sk_h5_set_text(file, file->id, "parent_digest", config->parent.digest);
-    }
-    sk_buffer text = {0};
-    sk_config_print(config, &text);
-    sk_h5_set_text(file, file->id, "config", text.data);
-    sk_buffer_free(&text);
-}
-
 static void add_everything(layout *out)
 {
-    static const int dimensions[] = {SK_TICKS,      SK_ISLANDS,        SK_AXIS_SPECIES,
-                                     SK_AXIS_PLANT, SK_AXIS_MARKER,    SK_ROUTES,
-                                     SK_AXIS_LABEL, SK_AXIS_AGE_CLASS, SK_AXIS_BIN};
-    const sk_plan *plan = &out->config->plan;
-    describe_run(&out->file, out->config);
-    for (size_t i = 0; i < SK_COUNT(dimensions); i++) {
-        add_coordinate(out, dimensions[i]);
+    cJSON *attributes = sk_stats_attributes(out->config);
+    sk_h5_set_attributes(&out->file, out->file.id, attributes);
+    cJSON_Delete(attributes);
+    for (size_t i = 0; i < SK_COORDINATES; i++) {
+        add_coordinate(out, sk_coordinate_order[i]);
     }
     hid_t done = add_described(out, "rows_done", "rows below this are complete", "rows", SK_I64,
                                (sk_box){0});
-    sk_h5_write(&out->file, done, SK_I64, (sk_box){0}, &out->kept_rows);
+    sk_h5_write(&out->file, done, SK_I64, (sk_box){0}, &out->origin.kept_rows);
     sk_h5_done(&out->file, done);
-    for (size_t v = 0; v < plan->census.count; v++) {
+    for (size_t v = 0; v < sk_series_count(&out->config->plan); v++) {
         add_series(out, v);
     }
-    add_coordinate(out, SK_ROUTES_FROM);
-    add_coordinate(out, SK_ROUTES_TO);
-    add_series(out, plan->census.count);
     for (size_t i = 0; i < SK_COORDINATES; i++) {
         sk_h5_done(&out->file, out->coordinates[i]);
     }
 }
 
-void sk_stats_create(const char *path, const sk_config *config, int64_t kept_rows, int64_t tick)
+void sk_stats_create(const char *path, const sk_config *config, sk_stats_origin origin,
+                     sk_error *faults)
 {
     char *partial = sk_format("%s" SK_PARTIAL, path);
-    layout out = {sk_h5_create(partial, SK_STATS_FORMAT), .config = config, .kept_rows = kept_rows};
+    layout out = {sk_h5_create(partial, SK_STATS_FORMAT, faults), .config = config,
+                  .origin = origin};
     sk_error error;
-    if (kept_rows > 0) {
+    if (origin.kept_rows > 0) {
         out.old = sk_h5_open_to_read(path, SK_STATS_FORMAT, &error);
-        out.between_rows = tick % config->output.every != 0;
     }
     add_everything(&out);
     sk_h5_close(&out.old);
-    if (out.old.failed) {
-        sk_fatal("%s", error.message);
-    }
+    sk_h5_note(faults, out.old.failed ? SK_FAILED : SK_OK, &error);
     sk_h5_close_reserving(&out.file);
-    if (sk_file_publish(partial, path, &error) != SK_OK) {
-        sk_fatal("%s", error.message);
+    if (!faults || faults->status == SK_OK) {
+        sk_h5_note(faults, sk_file_publish(partial, path, &error), &error);
     }
     free(partial);
 }
 
 void sk_stats_rewind(const char *path, int64_t rows)
 {
-    sk_h5 file = sk_h5_open_to_write(path, NULL);
+    sk_h5 file = sk_h5_open_to_write(path, NULL, NULL);
     hid_t done = sk_h5_dataset(&file, "rows_done");
     sk_h5_write(&file, done, SK_I64, (sk_box){0}, &rows);
     sk_h5_done(&file, done);

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "sim/table.h"
 
 /* The first row is at the first multiple of output.every that the run reaches. */
 static int64_t first_row(const sk_config *config)
@@ -47,16 +48,58 @@ sk_series sk_series_at(const sk_plan *plan, size_t index)
 {
     uint32_t islands = plan->model.island_count;
     if (index == plan->census.count) {
-        return (sk_series){plan->counts_flow ? "flow" : NULL, SK_I64, true,
-                           (sk_box){2, {1, sk_plan_flows(plan, 0, islands)}}};
+        return (sk_series){plan->counts_flow ? "flow" : NULL,
+                           SK_I64,
+                           true,
+                           (sk_box){2, {1, sk_plan_flows(plan, 0, islands)}},
+                           {SK_TICKS, SK_ROUTES},
+                           "landings since the previous row",
+                           "creatures"};
     }
     const sk_variable *variable = &plan->census.variables[index];
-    sk_box row = {2, {1, islands}};
+    sk_series series = {variable->omitted ? NULL : variable->name,
+                        variable->type,
+                        variable->is_count,
+                        (sk_box){2, {1, islands}},
+                        {SK_TICKS, SK_ISLANDS},
+                        variable->long_name,
+                        variable->units,
+                        variable->bin_edges};
     for (int i = 0; i < 2 && variable->axes[i] != SK_AXIS_NONE; i++) {
-        row.count[row.rank++] = plan->census.axis_sizes[variable->axes[i]];
+        series.dimensions[series.row.rank] = (int)variable->axes[i];
+        series.row.count[series.row.rank++] = plan->census.axis_sizes[variable->axes[i]];
     }
-    return (sk_series){variable->omitted ? NULL : variable->name, variable->type,
-                       variable->is_count, row};
+    return series;
+}
+
+/* An island's row holds the variables of the census, and then its flows. */
+sk_row_part sk_series_part(const sk_plan *plan, size_t index, uint32_t island, size_t row)
+{
+    size_t width = sk_plan_row_width(plan, island);
+    const sk_census *census = &plan->census;
+    return index < census->count
+               ? (sk_row_part){row * width + census->variables[index].offset,
+                               census->variables[index].width}
+               : (sk_row_part){row * width + census->width, width - census->width};
+}
+
+void *sk_series_put(void *to, const sk_plan *plan, size_t index, uint32_t island,
+                    const double *rows, size_t row)
+{
+    sk_row_part part = sk_series_part(plan, index, island, row);
+    const double *values = rows + part.offset;
+    sk_number type = index < plan->census.count ? plan->census.variables[index].type : SK_I64;
+    if (type == SK_F64) {
+        return (double *)memcpy(to, values, part.count * sizeof *values) + part.count;
+    }
+    for (size_t i = 0; i < part.count; i++) {
+        if (type == SK_I32) {
+            ((int32_t *)to)[i] = (int32_t)values[i];
+        } else {
+            ((int64_t *)to)[i] = (int64_t)values[i];
+        }
+    }
+    return (char *)to + part.count * (type == SK_I32 ? sizeof(int32_t) : sizeof(int64_t));
 }
 
 sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count)
@@ -77,6 +120,13 @@ int64_t sk_series_missing_rows(sk_h5 *file, hid_t dataset)
     return sk_h5_has_attribute(file, dataset, SK_MISSING_ROWS)
                ? sk_h5_get_integer(file, dataset, SK_MISSING_ROWS)
                : 0;
+}
+
+/* A new count has missed the ticks since the previous row, so its next row is missing too. */
+int64_t sk_series_rows_lacked(const sk_series *series, const sk_config *config, int64_t rows,
+                              int64_t tick)
+{
+    return rows + (series->is_count && tick % config->output.every != 0);
 }
 
 void sk_series_fill_missing(sk_number type, void *values, size_t count)
@@ -119,6 +169,10 @@ uint64_t sk_series_key(const sk_series *series)
 {
     return sk_hash(series->name, strlen(series->name), 0);
 }
+
+const int sk_coordinate_order[SK_COORDINATES] = {
+    SK_TICKS,      SK_ISLANDS,        SK_AXIS_SPECIES, SK_AXIS_PLANT,  SK_AXIS_MARKER, SK_ROUTES,
+    SK_AXIS_LABEL, SK_AXIS_AGE_CLASS, SK_AXIS_BIN,     SK_ROUTES_FROM, SK_ROUTES_TO};
 
 sk_coordinate sk_coordinate_at(const sk_config *config, int which)
 {
@@ -165,4 +219,25 @@ int64_t sk_coordinate_value(const sk_config *config, int which, size_t index)
     default:
         return (int64_t)index;
     }
+}
+
+cJSON *sk_stats_attributes(const sk_config *config)
+{
+    cJSON *attributes = sk_name_attributes(&config->plan);
+    if (config->parent.digest) {
+        sk_json_put(attributes, "parent_digest", sk_json_text(config->parent.digest));
+    }
+    sk_buffer text = {0};
+    sk_config_print(config, &text);
+    sk_json_put(attributes, "config", sk_json_text(text.data));
+    sk_buffer_free(&text);
+    return attributes;
+}
+
+cJSON *sk_stats_describe(const char *long_name, const char *units)
+{
+    cJSON *attributes = sk_json_object();
+    sk_json_put(attributes, "long_name", sk_json_text(long_name));
+    sk_json_put(attributes, "units", sk_json_text(units));
+    return attributes;
 }

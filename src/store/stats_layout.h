@@ -25,12 +25,26 @@ typedef struct {
     const char *name; /* NULL if it is left out */
     sk_number type;
     bool is_count;
-    sk_box row; /* the first */
+    sk_box row;                            /* the first */
+    int dimensions[SK_H5_MOST_DIMENSIONS]; /* as coordinates */
+    const char *long_name, *units;
+    const double *bin_edges;
 } sk_series;
 
 /* They are numbered as the variables of the census, and `flow` is the last. */
 size_t sk_series_count(const sk_plan *plan);
 sk_series sk_series_at(const sk_plan *plan, size_t index);
+
+/* Where one row of an island's values of a series is among that island's rows, in doubles. */
+typedef struct {
+    size_t offset, count;
+} sk_row_part;
+
+sk_row_part sk_series_part(const sk_plan *plan, size_t index, uint32_t island, size_t row);
+
+/* Puts those values at `to`, in the type of the series, and returns their end. */
+void *sk_series_put(void *to, const sk_plan *plan, size_t index, uint32_t island,
+                    const double *rows, size_t row);
 
 /* The box of `count` rows from `first`. */
 sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count);
@@ -42,6 +56,9 @@ int64_t sk_series_rows_at_once(const sk_series *series);
  * hold NaN, or -1 in a series of integers. */
 #define SK_MISSING_ROWS "missing_rows"
 int64_t sk_series_missing_rows(sk_h5 *file, hid_t dataset);
+/* How many are missing if a run gains the series at `tick`, where it has `rows`. */
+int64_t sk_series_rows_lacked(const sk_series *series, const sk_config *config, int64_t rows,
+                              int64_t tick);
 void sk_series_fill_missing(sk_number type, void *values, size_t count);
 
 /* What values add to the checksum of their series, where `first` is the place of the first among
@@ -74,8 +91,15 @@ typedef struct {
     size_t length;
 } sk_coordinate;
 
+/* As the file lists them. */
+extern const int sk_coordinate_order[SK_COORDINATES];
+
 sk_coordinate sk_coordinate_at(const sk_config *config, int which);
 int64_t sk_coordinate_value(const sk_config *config, int which, size_t index);
+
+/* Objects of attributes: those of the file that tell of the run, and those of a dataset. */
+cJSON *sk_stats_attributes(const sk_config *config);
+cJSON *sk_stats_describe(const char *long_name, const char *units);
 
 /* How many values are handled at once. */
 enum { SK_STATS_PIECE = 1 << 18 };

@@ -6,12 +6,12 @@ static const double SECONDS_A_SYNC = 0.005;
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-sk_h5 sk_h5_create(const char *path, const char *format)
+sk_h5 sk_h5_create(const char *path, const char *format, sk_error *faults)
 {
     return (sk_h5){0};
 }
 
-sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team)
+sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team, sk_error *faults)
 {
     return (sk_h5){0};
 }

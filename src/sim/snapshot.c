@@ -1,10 +1,8 @@
-#include "store/snapshot.h"
+#include "sim/snapshot.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "store/columns.h"
 
 enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION };
 enum { WIDTH, HEIGHT, TERRAIN, PLANT };
@@ -158,43 +156,44 @@ static const char **list_traits(const sk_model *model, size_t *count, sk_arena *
     return names;
 }
 
-static sk_columns list_columns(const sk_share *share, const char *const *traits, size_t trait_count,
-                               sk_arena *arena)
+sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_arena *arena)
 {
-    const uint64_t *creatures = sk_arena_keep(arena, sk_columns_lay_out(share, count_creatures));
-    const uint64_t *islands = sk_arena_keep(arena, sk_columns_lay_out(share, count_one));
-    const uint64_t *cells = sk_arena_keep(arena, sk_columns_lay_out(share, count_cells));
-    const sk_column rest[] = {
-        {"ancestry", SK_F32, creatures, fill_ancestry, .width = share->sim.plan->model.label_count},
-        {"width", SK_I32, islands, fill_side, WIDTH},
-        {"height", SK_I32, islands, fill_side, HEIGHT},
-        {"terrain", SK_U8, cells, fill_cells, TERRAIN},
-        {"plant", SK_I8, cells, fill_cells, PLANT}};
-    size_t count = SK_COUNT(BODY) + trait_count + SK_COUNT(rest);
-    sk_column *columns = sk_arena_alloc(arena, count, sizeof *columns);
-    sk_column *next = columns;
-    for (size_t i = 0; i < SK_COUNT(BODY); i++) {
-        *next++ = (sk_column){BODY[i].name, BODY[i].type, creatures, fill_body, i};
+    static const sk_column cells[] = {{"width", SK_I32, count_one, fill_side, WIDTH},
+                                      {"height", SK_I32, count_one, fill_side, HEIGHT},
+                                      {"terrain", SK_U8, count_cells, fill_cells, TERRAIN},
+                                      {"plant", SK_I8, count_cells, fill_cells, PLANT}};
+    size_t trait_count = 0;
+    const char **traits = list_traits(model, &trait_count, arena);
+    sk_column *columns =
+        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 1 + SK_COUNT(cells), sizeof *columns);
+    size_t count = 0;
+    if (part & SK_OF_CREATURES) {
+        for (size_t i = 0; i < SK_COUNT(BODY); i++) {
+            columns[count++] =
+                (sk_column){BODY[i].name, BODY[i].type, count_creatures, fill_body, i};
+        }
+        for (size_t i = 0; i < trait_count; i++) {
+            columns[count++] = (sk_column){traits[i], SK_F32, count_creatures, fill_trait};
+        }
+        columns[count++] = (sk_column){"ancestry", SK_F32, count_creatures, fill_ancestry,
+                                       .width = model->label_count};
     }
-    for (size_t i = 0; i < trait_count; i++) {
-        *next++ = (sk_column){traits[i], SK_F32, creatures, fill_trait};
+    for (size_t i = 0; part & SK_OF_CELLS && i < SK_COUNT(cells); i++) {
+        columns[count++] = cells[i];
     }
-    memcpy(next, rest, sizeof rest);
-    return (sk_columns){"Skerry snapshot", .columns = columns, .count = count};
+    return (sk_columns){columns, count};
 }
 
-void sk_snapshot_write(const char *path, const sk_share *share, int64_t tick)
+cJSON *sk_snapshot_attributes(const sk_plan *plan, int64_t tick)
 {
     sk_arena arena = {0};
-    size_t trait_count = 0;
-    const char **traits = list_traits(&share->sim.plan->model, &trait_count, &arena);
-    sk_buffer names = {0};
-    sk_names_write(&names, traits, sizeof *traits, trait_count);
-    sk_columns table = list_columns(share, traits, trait_count, &arena);
-    table.attributes = (sk_attribute[]){{"tick", tick}, {"trait_names", .text = names.data}, {0}};
-    sk_columns_write(path, &table, share);
-    sk_buffer_free(&names);
+    size_t count = 0;
+    const char **traits = list_traits(&plan->model, &count, &arena);
+    cJSON *attributes = sk_name_attributes(plan);
+    sk_json_put(attributes, "tick", sk_json_number((double)tick));
+    sk_put_names(attributes, "trait_names", traits, sizeof *traits, count);
     sk_arena_free(&arena);
+    return attributes;
 }
 
 double sk_snapshot_size(const sk_plan *plan, double creatures)
@@ -205,7 +204,7 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     sk_arena_free(&arena);
     size_t row = sizeof(float) * (traits + plan->model.label_count);
     for (size_t i = 0; i < SK_COUNT(BODY); i++) {
-        row += sk_h5_size(BODY[i].type);
+        row += sk_number_size(BODY[i].type);
     }
     double bytes = 10000 + creatures * (double)row;
     for (uint32_t i = 0; i < plan->model.island_count; i++) {

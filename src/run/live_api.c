@@ -1,0 +1,381 @@
+/* The calls of skerry/sim.h. Each does its work under sk_try, so that no fault ends the process. */
+#include <inttypes.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/maths.h"
+#include "run/live_files.h"
+#include "sim/snapshot.h"
+#include "store/stats_table.h"
+#include "world/visit.h"
+
+/* Ticks may suddenly cost more, as when a population booms, so a timed stretch is never long. */
+enum { LONGEST_STRETCH = 128 };
+
+/* Less than this is not worth the reading of the machine's limits. */
+static const double BYTES_WORTH_CHECKING = 32e6;
+
+/* It guards HDF5's state. Simulations themselves share none. */
+static pthread_mutex_t hdf5 = PTHREAD_MUTEX_INITIALIZER;
+
+/* A call's arguments and results. */
+typedef struct {
+    sk_simulation *live, *made;
+    const char *text;
+    int64_t number;
+    double seconds;
+    bool force;
+    const sk_simulation_options *options;
+    sk_snapshot_part part;
+    sk_journal journal;
+    sk_saving saving;
+    sk_table *table;
+    sk_buffer out;
+} call;
+
+static sk_status perform(sk_work *work, call *self, sk_error *error)
+{
+    if (!self->live) {
+        return sk_fail(error, SK_BAD_INPUT, "there is no simulation");
+    }
+    if (self->live->broken) {
+        return sk_fail(error, SK_FAILED,
+                       "the simulation failed in the middle of a tick, and cannot be used");
+    }
+    return sk_try(work, self, error);
+}
+
+void sk_simulation_free(sk_simulation *simulation)
+{
+    if (simulation) {
+        sk_live_free(simulation);
+    }
+    free(simulation);
+}
+
+static sk_status hand_over(call *self, sk_status status, sk_simulation **made)
+{
+    sk_journal_close(&self->journal);
+    if (status != SK_OK) {
+        sk_simulation_free(self->made);
+    }
+    *made = status == SK_OK ? self->made : NULL;
+    return status;
+}
+
+static sk_journal journal_for(const sk_listener *listener)
+{
+    return (sk_journal){listener ? *listener : (sk_listener){0}};
+}
+
+static sk_status create(void *context, sk_error *error)
+{
+    call *self = context;
+    const sk_simulation_options *options = self->options;
+    if (!options || !options->config == !options->text) {
+        return sk_fail(error, SK_BAD_INPUT, "a simulation needs a config's file or its text");
+    }
+    sk_config_source source = {options->config, options->settings, options->setting_count,
+                               .default_islands = 1, .text = options->text};
+    self->made = sk_alloc(1, sizeof *self->made);
+    if (sk_live_create(self->made, &source, &self->journal, error) != SK_OK) {
+        return error->status;
+    }
+    sk_journal_release(&self->journal);
+    return SK_OK;
+}
+
+sk_status sk_simulation_create(const sk_simulation_options *options, const sk_listener *listener,
+                               sk_simulation **simulation, sk_error *error)
+{
+    call self = {.options = options, .journal = journal_for(listener)};
+    return hand_over(&self, sk_try(create, &self, error), simulation);
+}
+
+static sk_status load(void *context, sk_error *error)
+{
+    call *self = context;
+    self->made = sk_alloc(1, sizeof *self->made);
+    return sk_live_load(self->made, self->text, self->number, &self->journal, error);
+}
+
+static sk_status release_notes(void *context, sk_error *error)
+{
+    (void)error;
+    sk_journal_release(&((call *)context)->journal);
+    return SK_OK;
+}
+
+/* The listener hears nothing until the lock is free, since it may itself load or save. */
+sk_status sk_simulation_load(const char *run, int64_t tick, const sk_listener *listener,
+                             sk_simulation **simulation, sk_error *error)
+{
+    call self = {.text = run ? run : "", .number = tick, .journal = journal_for(listener)};
+    pthread_mutex_lock(&hdf5);
+    sk_status status = sk_try(load, &self, error);
+    pthread_mutex_unlock(&hdf5);
+    status = status == SK_OK ? sk_try(release_notes, &self, error) : status;
+    return hand_over(&self, status, simulation);
+}
+
+static sk_status save(void *context, sk_error *error)
+{
+    call *self = context;
+    if (!self->text || !*self->text) {
+        return sk_fail(error, SK_BAD_INPUT, "expected a folder to save to, not empty text");
+    }
+    return sk_live_save(self->live, &self->saving, self->text, self->force, error);
+}
+
+/* A call that failed part-way may have left the closing row in place. */
+static sk_status with_rows_reopened(const call *self, sk_status status)
+{
+    if (self->live && !self->live->broken) {
+        sk_live_reopen_rows(self->live);
+    }
+    return status;
+}
+
+sk_status sk_simulation_save(sk_simulation *simulation, const char *folder, bool force,
+                             sk_error *error)
+{
+    call self = {simulation, .text = folder, .force = force};
+    pthread_mutex_lock(&hdf5);
+    sk_status status = perform(save, &self, error);
+    pthread_mutex_unlock(&hdf5);
+    sk_saving_free(&self.saving);
+    return with_rows_reopened(&self, status);
+}
+
+static sk_status duplicate(void *context, sk_error *error)
+{
+    call *self = context;
+    double bytes = sk_live_bytes(self->live);
+    if (bytes > BYTES_WORTH_CHECKING && sk_live_check_memory(bytes, error) != SK_OK) {
+        return error->status;
+    }
+    self->made = sk_alloc(1, sizeof *self->made);
+    if (sk_live_copy(self->made, self->live, self->text, &self->journal.held, error) != SK_OK) {
+        return error->status;
+    }
+    sk_journal_release(&self->journal);
+    return SK_OK;
+}
+
+sk_status sk_simulation_copy(sk_simulation *simulation, sk_simulation **copy, sk_error *error)
+{
+    call self = {simulation};
+    return hand_over(&self, perform(duplicate, &self, error), copy);
+}
+
+/* The edit is made on a copy, which takes the original's place only once all has gone well. */
+sk_status sk_simulation_apply(sk_simulation *simulation, const char *event,
+                              const sk_listener *listener, sk_error *error)
+{
+    call self = {simulation, .text = event ? event : "", .journal = journal_for(listener)};
+    sk_simulation *edited = NULL;
+    if (hand_over(&self, perform(duplicate, &self, error), &edited) != SK_OK) {
+        return error->status;
+    }
+    sk_live_free(simulation);
+    *simulation = *edited;
+    free(edited);
+    return SK_OK;
+}
+
+/* Records and populations grow as it goes, and the kernel would kill the process without a word. */
+static sk_status check_growth(sk_simulation *live, double now, sk_error *error)
+{
+    static const double SECONDS_BETWEEN = 1, ROOM_TO_GROW = 0.1;
+    if (now - live->memory_checked < SECONDS_BETWEEN) {
+        return SK_OK;
+    }
+    double bytes = sk_live_bytes(live);
+    if (bytes > BYTES_WORTH_CHECKING &&
+        sk_live_check_memory(ROOM_TO_GROW * bytes, error) != SK_OK) {
+        return sk_error_prefix(
+            error, "stopped at tick %lld, since going on is not safe: ", (long long)live->sim.tick);
+    }
+    live->memory_checked = now;
+    return SK_OK;
+}
+
+static sk_status step(void *context, sk_error *error)
+{
+    call *self = context;
+    sk_simulation *live = self->live;
+    const sk_sim *sim = &live->sim;
+    if (self->number < 0 || self->number > SK_MOST_TICKS - sim->tick) {
+        return sk_fail(error, SK_BAD_INPUT, "expected 0 to %lld ticks, not %lld",
+                       (long long)(SK_MOST_TICKS - sim->tick), (long long)self->number);
+    }
+    int64_t end = sim->tick + self->number;
+    if (sk_live_check_until(live, end, error) != SK_OK) {
+        return error->status;
+    }
+    bool timed = self->seconds > 0;
+    for (double start = sk_clock(), now = start; sim->tick < end;) {
+        if (timed && now - start >= self->seconds) {
+            return sk_fail(error, SK_STOPPED, "stopped at tick %lld", (long long)sim->tick);
+        }
+        if (check_growth(live, now, error) != SK_OK) {
+            return error->status;
+        }
+        int64_t from = sim->tick;
+        double before = now;
+        live->broken = true;
+        sk_live_step(live, sk_min(end, from + (timed ? live->stretch : LONGEST_STRETCH)));
+        live->broken = false;
+        now = sk_clock();
+        double fitting = self->seconds * (double)(sim->tick - from) / fmax(now - before, 1e-9);
+        live->stretch =
+            timed ? (int64_t)sk_clamp(fitting, 1, fmin(LONGEST_STRETCH, 2 * (double)live->stretch))
+                  : 1;
+    }
+    return SK_OK;
+}
+
+sk_status sk_simulation_step(sk_simulation *simulation, int64_t ticks, double seconds,
+                             sk_error *error)
+{
+    return perform(step, &(call){simulation, .number = ticks, .seconds = seconds}, error);
+}
+
+int64_t sk_simulation_tick(const sk_simulation *simulation)
+{
+    return simulation ? simulation->sim.tick : 0;
+}
+
+int64_t sk_simulation_population(const sk_simulation *simulation)
+{
+    return simulation ? sk_sim_population(&simulation->sim) : 0;
+}
+
+static sk_status take_digest(void *context, sk_error *error)
+{
+    (void)error;
+    call *self = context;
+    self->number = (int64_t)sk_sim_digest(&self->live->sim);
+    return SK_OK;
+}
+
+sk_status sk_simulation_digest(sk_simulation *simulation, char digest[17], sk_error *error)
+{
+    call self = {simulation};
+    sk_status status = perform(take_digest, &self, error);
+    snprintf(digest, status == SK_OK ? 17 : 1, "%016" PRIx64, (uint64_t)self.number);
+    return status;
+}
+
+static sk_status give_table(sk_work *work, call *self, sk_table **table, sk_error *error)
+{
+    sk_status status = perform(work, self, error);
+    if (status != SK_OK) {
+        sk_table_free(self->table);
+    }
+    *table = status == SK_OK ? self->table : NULL;
+    return status;
+}
+
+static sk_status tabulate_statistics(void *context, sk_error *error)
+{
+    call *self = context;
+    const sk_sim *sim = &self->live->sim;
+    double bytes = (double)sim->demes->rows.size * sim->count;
+    if (bytes > BYTES_WORTH_CHECKING && sk_live_check_memory(bytes, error) != SK_OK) {
+        return error->status;
+    }
+    self->table = sk_stats_table(self->live, sk_live_close_rows(self->live));
+    return SK_OK;
+}
+
+sk_status sk_simulation_statistics(sk_simulation *simulation, sk_table **table, sk_error *error)
+{
+    call self = {simulation};
+    return with_rows_reopened(&self, give_table(tabulate_statistics, &self, table, error));
+}
+
+static sk_status tabulate_snapshot(void *context, sk_error *error)
+{
+    call *self = context;
+    const sk_sim *sim = &self->live->sim;
+    if (self->number < SK_ALL_ISLANDS || self->number >= sim->count) {
+        return sk_fail(error, SK_BAD_INPUT, "there is no island %lld; they are 0 to %u",
+                       (long long)self->number, sim->count - 1);
+    }
+    bool all = self->number == SK_ALL_ISLANDS;
+    sk_arena arena = {0};
+    self->table = sk_table_new(sk_snapshot_attributes(sim->plan, sim->tick));
+    sk_table_add_columns(self->table, sk_snapshot_columns(&sim->plan->model, self->part, &arena),
+                         sim->demes + (all ? 0 : self->number), all ? sim->count : 1);
+    sk_arena_free(&arena);
+    return SK_OK;
+}
+
+sk_status sk_simulation_creatures(sk_simulation *simulation, int32_t island, sk_table **table,
+                                  sk_error *error)
+{
+    call self = {simulation, .number = island, .part = SK_OF_CREATURES};
+    return give_table(tabulate_snapshot, &self, table, error);
+}
+
+sk_status sk_simulation_cells(sk_simulation *simulation, int32_t island, sk_table **table,
+                              sk_error *error)
+{
+    call self = {simulation, .number = island, .part = SK_OF_CELLS};
+    return give_table(tabulate_snapshot, &self, table, error);
+}
+
+static sk_status give_text(sk_work *work, call *self, char **text, sk_error *error)
+{
+    sk_status status = perform(work, self, error);
+    if (status != SK_OK) {
+        sk_buffer_free(&self->out);
+    }
+    *text = self->out.data;
+    return status;
+}
+
+static sk_status print_creature(void *context, sk_error *error)
+{
+    call *self = context;
+    const sk_sim *sim = &self->live->sim;
+    for (uint32_t u = 0; u < sim->count; u++) {
+        for (uint32_t s = 0; s < sim->plan->model.species_count; s++) {
+            sk_population *population = &sim->demes[u].island.populations[s];
+            for (uint32_t slot = 0; slot < population->living.count; slot++) {
+                if (population->living.lives[slot].id == self->number) {
+                    sk_creature_print(population, slot, &self->out);
+                    return SK_OK;
+                }
+            }
+        }
+    }
+    return sk_fail(error, SK_BAD_INPUT, "no creature with id %lld is on land at tick %lld",
+                   (long long)self->number, (long long)sim->tick);
+}
+
+sk_status sk_simulation_creature(sk_simulation *simulation, int64_t id, char **json,
+                                 sk_error *error)
+{
+    return give_text(print_creature, &(call){simulation, .number = id}, json, error);
+}
+
+static sk_status print_config(void *context, sk_error *error)
+{
+    (void)error;
+    call *self = context;
+    sk_config_print(self->live->config, &self->out);
+    return SK_OK;
+}
+
+sk_status sk_simulation_config(sk_simulation *simulation, char **json, sk_error *error)
+{
+    return give_text(print_config, &(call){simulation}, json, error);
+}
+
+void sk_text_free(char *text)
+{
+    free(text);
+}

@@ -1,0 +1,51 @@
+/* What a live simulation (skerry/sim.h) is: a sim of all the islands, the config that it owns, and
+ * all that a run would have written so far. Rows of statistics and births stay in the demes. */
+#ifndef SK_SIM_LIVE_H
+#define SK_SIM_LIVE_H
+
+#include "config/config.h"
+#include "sim/table.h"
+
+typedef struct {
+    int64_t tick;
+    sk_table *table; /* an array for each of sk_snapshot_columns */
+} sk_kept_snapshot;
+
+struct sk_simulation {
+    sk_config *config;
+    sk_sim sim;
+    int64_t *missing_rows; /* at the start of each variable of the census, and then of `flow` */
+    sk_kept_snapshot *snapshots;
+    size_t snapshot_count, snapshot_capacity;
+    int64_t checked_until; /* the events are known to be sound up to this tick */
+    int64_t stretch;       /* ticks, when a step has a limit of time */
+    double memory_checked; /* on sk_clock */
+    bool broken;
+};
+
+/* Fills a zeroed simulation with a config from sk_config_pack, and with islands that are ready to
+ * be founded or read. `ticks` is as for sk_config_unpack. Free is safe after a failure. */
+sk_status sk_live_configure(sk_simulation *live, const sk_buffer *packed, int32_t ticks,
+                            sk_error *error);
+void sk_live_add_islands(sk_simulation *live);
+void sk_live_free(sk_simulation *live);
+
+/* Keeps a snapshot of this tick, if one is due and it has none. */
+void sk_live_snapshot(sk_simulation *live);
+void sk_live_keep_snapshot(sk_simulation *live, int64_t tick, sk_table *table);
+
+/* Checks that the events are sound up to a tick that may be past the config's end. */
+sk_status sk_live_check_until(sk_simulation *live, int64_t tick, sk_error *error);
+
+/* Runs one stretch of ticks, which ends at `until` or sooner. */
+void sk_live_step(sk_simulation *live, int64_t until);
+
+/* About how many bytes it takes. */
+double sk_live_bytes(const sk_simulation *live);
+
+/* live_copy.c: fills a zeroed `copy`. With an event, that is added to the copy's config, and
+ * `notes` gets the lines that are about it. */
+sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, const char *event,
+                       sk_buffer *notes, sk_error *error);
+
+#endif

@@ -1,0 +1,185 @@
+/* Copying a live simulation, and so editing one. The islands are packed and read again under the
+ * copy's config, as a resume would read them. An event may add a label to that config,
+ * and the records so far then gain what a run with it from the start would have. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/maths.h"
+#include "sim/live.h"
+
+static sk_status parse_event(const char *text, int64_t tick, cJSON **event, sk_error *error)
+{
+    if (sk_json_parse(text, event, error) != SK_OK) {
+        return sk_error_prefix(error, "the event: ");
+    }
+    if (!cJSON_IsObject(*event)) {
+        return sk_fail(error, SK_BAD_INPUT, "the event: expected an object, not %s",
+                       sk_json_describe(*event).text);
+    }
+    const cJSON *at = sk_json_get(*event, "at");
+    if (cJSON_IsNumber(at) && at->valuedouble <= (double)tick) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "the event: tick %lld is over, so leave out \"at\" or give a later one",
+                       (long long)tick);
+    }
+    if (!at) {
+        sk_json_put(*event, "at", sk_json_number((double)tick + 1));
+    }
+    return SK_OK;
+}
+
+static void add_new_notes(sk_buffer *notes, const sk_config *revised)
+{
+    size_t last = revised->plan.timetable.event_count - 1;
+    sk_path path = sk_event_path(cJSON_GetArrayItem(revised->events, (int)last), last);
+    for (const char *line = revised->notes.data; line && *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        if (memmem(line, length, path.text, strlen(path.text))) {
+            sk_buffer_add(notes, line, length);
+        }
+        line += length;
+    }
+}
+
+/* A live simulation may go on past its config's end, so the event is judged over a longer run if
+ * the config allows one. */
+static sk_status pack_with_event(sk_simulation *live, const cJSON *event, sk_buffer *packed,
+                                 sk_buffer *notes, sk_error *error)
+{
+    const sk_plan *plan = &live->config->plan;
+    int64_t least = sk_max(plan->ticks, live->sim.tick + 1);
+    const int64_t ends[] = {2 * (least + plan->migration.interval), least};
+    sk_status status = SK_BAD_INPUT;
+    for (size_t i = 0; i < SK_COUNT(ends) && status != SK_OK; i++) {
+        sk_config revised;
+        status = sk_config_revise(&revised, live->config, event,
+                                  (int32_t)sk_min(ends[i], SK_MOST_TICKS), error);
+        if (status == SK_OK) {
+            sk_config_pack(&revised, packed);
+            add_new_notes(notes, &revised);
+        }
+        sk_config_free(&revised);
+    }
+    return status;
+}
+
+static sk_status configure(sk_simulation *copy, sk_simulation *live, const char *text,
+                           sk_buffer *notes, sk_error *error)
+{
+    sk_buffer packed = {0};
+    cJSON *event = NULL;
+    sk_status status = text ? parse_event(text, live->sim.tick, &event, error) : SK_OK;
+    if (status == SK_OK && event) {
+        status = pack_with_event(live, event, &packed, notes, error);
+    } else if (status == SK_OK) {
+        sk_config_pack(live->config, &packed);
+    }
+    if (status == SK_OK) {
+        status = sk_live_configure(copy, &packed, live->config->plan.ticks, error);
+    }
+    cJSON_Delete(event);
+    sk_buffer_free(&packed);
+    return status;
+}
+
+static void copy_state(sk_deme *to, sk_deme *from, sk_buffer *packed)
+{
+    sk_codec codec;
+    sk_error error;
+    packed->size = 0;
+    sk_codec_pack(&codec, packed);
+    sk_deme_visit(from, &codec);
+    sk_deme_visit_tallies(from, &codec);
+    sk_codec_unpack(&codec, packed->data, packed->size, &error);
+    sk_deme_visit(to, &codec);
+    sk_deme_visit_tallies(to, &codec);
+    if (codec.failed) {
+        sk_fatal("island %u does not read back: %s", from->island.index, error.message);
+    }
+}
+
+/* A new label has had no share of anyone's ancestry. Only that variable can have widened. */
+static void copy_census(double *to, const sk_census *ours, const double *from,
+                        const sk_census *theirs)
+{
+    for (size_t v = 0; v < ours->count; v++) {
+        const sk_variable *our = &ours->variables[v];
+        const sk_variable *their = &theirs->variables[v];
+        if (our->width == their->width) {
+            memcpy(to + our->offset, from + their->offset, our->width * sizeof *to);
+            continue;
+        }
+        size_t labels = ours->axis_sizes[SK_AXIS_LABEL];
+        size_t before = theirs->axis_sizes[SK_AXIS_LABEL];
+        for (size_t i = 0; i < our->width; i++) {
+            const double *shares = from + their->offset + i / labels * before;
+            to[our->offset + i] = i % labels < before ? shares[i % labels]
+                                  : isnan(*shares)    ? NAN
+                                                      : 0;
+        }
+    }
+}
+
+static void copy_records(sk_deme *to, const sk_deme *from)
+{
+    uint32_t island = to->island.index;
+    size_t flows = sk_plan_flows(to->plan, island, island + 1);
+    size_t our_size = sk_plan_row_width(to->plan, island) * sizeof(double);
+    size_t their_size = sk_plan_row_width(from->plan, island) * sizeof(double);
+    for (size_t at = 0; at < from->rows.size; at += their_size) {
+        const double *old = (const double *)(from->rows.data + at);
+        double *row = (double *)sk_buffer_extend(&to->rows, our_size);
+        copy_census(row, &to->plan->census, old, &from->plan->census);
+        memcpy(row + to->plan->census.width, old + from->plan->census.width, flows * sizeof *row);
+    }
+    if (from->island.descents.size > 0) {
+        sk_buffer_add(&to->island.descents, from->island.descents.data, from->island.descents.size);
+    }
+}
+
+/* Its only array with a second dimension is the ancestry. */
+static sk_table *copy_snapshot(const sk_table *table, size_t labels)
+{
+    sk_table *copy = sk_table_new(NULL);
+    for (const sk_array *array = table->arrays; array < table->arrays + table->count; array++) {
+        size_t shape[] = {array->shape[0], labels};
+        sk_array *added =
+            sk_table_add(copy, array->name, sk_array_type(array), array->rank, shape, NULL);
+        if (array->rank == 1 || array->shape[1] == labels) {
+            memcpy(added->values, array->values, sk_array_bytes(array));
+            continue;
+        }
+        memset(added->values, 0, sk_array_bytes(added));
+        for (size_t row = 0; row < shape[0]; row++) {
+            memcpy((float *)added->values + row * labels,
+                   (const float *)array->values + row * array->shape[1],
+                   array->shape[1] * sizeof(float));
+        }
+    }
+    return copy;
+}
+
+sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, const char *event,
+                       sk_buffer *notes, sk_error *error)
+{
+    if (configure(copy, live, event, notes, error) != SK_OK) {
+        return error->status;
+    }
+    const sk_plan *plan = &copy->config->plan;
+    sk_live_add_islands(copy);
+    copy->sim.tick = live->sim.tick;
+    memcpy(copy->missing_rows, live->missing_rows,
+           (plan->census.count + 1) * sizeof *copy->missing_rows);
+    sk_buffer packed = {0};
+    for (uint32_t u = 0; u < live->sim.count; u++) {
+        copy_state(&copy->sim.demes[u], &live->sim.demes[u], &packed);
+        copy_records(&copy->sim.demes[u], &live->sim.demes[u]);
+    }
+    sk_buffer_free(&packed);
+    for (size_t i = 0; i < live->snapshot_count; i++) {
+        sk_live_keep_snapshot(copy, live->snapshots[i].tick,
+                              copy_snapshot(live->snapshots[i].table, plan->model.label_count));
+    }
+    return SK_OK;
+}
