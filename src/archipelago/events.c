@@ -1,16 +1,36 @@
 #include "archipelago/events.h"
 
 #include "archipelago/founders.h"
+#include "archipelago/roster.h"
 #include "world/creature.h"
 #include "world/energy.h"
+#include "world/patch.h"
 
-/* Calls `touch` on everyone, born or not. */
-static void each_creature(sk_population *population, const sk_event *event,
+/* Some of the living of one species. */
+typedef struct {
+    sk_population *population;
+    const sk_ref *refs; /* NULL for all */
+    uint32_t count;
+} chosen;
+
+static chosen everyone_in(sk_population *population)
+{
+    return (chosen){population, NULL, population->living.count};
+}
+
+static uint32_t slot_of(chosen some, uint32_t i)
+{
+    return some.refs ? sk_ref_slot(some.refs[i]) : i;
+}
+
+/* Calls `touch` on each of them, and on their unborn. */
+static void each_creature(chosen some, const sk_event *event,
                           void (*touch)(const sk_population *, sk_creature, const sk_event *))
 {
-    for (uint32_t slot = 0; slot < population->living.count; slot++) {
-        touch(population, sk_creature_at(population, slot), event);
-        uint32_t embryo = population->living.lives[slot].embryo;
+    const sk_population *population = some.population;
+    for (uint32_t i = 0; i < some.count; i++) {
+        touch(population, sk_creature_at(population, slot_of(some, i)), event);
+        uint32_t embryo = population->living.lives[slot_of(some, i)].embryo;
         for (; embryo != SK_NO_SLOT; embryo = population->unborn.lives[embryo].embryo) {
             touch(population, sk_pool_at(&population->unborn, embryo), event);
         }
@@ -43,7 +63,7 @@ static void refresh_species(sk_deme *deme, uint32_t s)
                  deme->plan->sites[deme->island.index].name, error.message);
     }
     deme->island.populations[s].species = deme->own_species[s];
-    each_creature(&deme->island.populations[s], NULL, settle);
+    each_creature(everyone_in(&deme->island.populations[s]), NULL, settle);
 }
 
 /* Hands the island and its harbour whatever has changed in the conditions. */
@@ -77,38 +97,93 @@ void sk_deme_set_habitat(sk_deme *deme, int32_t habitat)
 }
 
 /* Kills that share of them, as nearly as whole creatures allow, with every choice as likely. */
-static void cull(sk_population *population, double share, sk_random *random)
+static void cull(chosen some, double share, sk_random *random)
 {
-    uint32_t count = population->living.count;
-    uint32_t doomed = sk_random_round(random, share * count);
-    for (uint32_t slot = 0; slot < count && doomed > 0; slot++) {
-        if (sk_random_below(random, count - slot) < doomed) {
-            sk_kill(population, slot, SK_EVENT);
+    uint32_t doomed = sk_random_round(random, share * some.count);
+    for (uint32_t i = 0; i < some.count && doomed > 0; i++) {
+        if (sk_random_below(random, some.count - i) < doomed) {
+            sk_kill(some.population, slot_of(some, i), SK_EVENT);
             doomed--;
         }
     }
-    sk_population_compact(population);
 }
 
-static void act_on_creatures(sk_deme *deme, const sk_event *event, sk_free_land *land)
+/* What one tick's events on an island share. */
+typedef struct {
+    sk_deme *deme;
+    sk_free_land land;
+    sk_roster roster;
+} scene;
+
+/* Those killed by id keep their slots until this, so that many small events need one roster and
+ * one compaction. */
+static void close_gaps(scene *now)
 {
-    sk_island *island = &deme->island;
-    sk_random *random = &island->streams[SK_STREAM_EVENTS];
-    if (event->deed == SK_DO_INTRODUCE) {
-        refresh(deme);
-        sk_group_place(&event->group, island, land, random);
-        return;
-    }
+    sk_island *island = &now->deme->island;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
-        if (!(event->species >> s & 1)) {
-            continue;
+        sk_population_compact(&island->populations[s]);
+    }
+    sk_roster_reset(&now->roster);
+}
+
+static void act_on(scene *now, chosen some, const sk_event *event)
+{
+    sk_random *random = &now->deme->island.streams[SK_STREAM_EVENTS];
+    if (event->deed == SK_DO_LABEL) {
+        each_creature(some, event, relabel);
+    } else if (event->deed == SK_DO_KILL) {
+        cull(some, event->share, random);
+        sk_free_land_reset(&now->land);
+    } else {
+        const sk_patch *patch = &event->patches[some.population->species->index];
+        for (uint32_t i = 0; i < some.count; i++) {
+            sk_patch_alter(patch, some.population, slot_of(some, i), random);
         }
-        if (event->deed == SK_DO_KILL) {
-            cull(&island->populations[s], event->share, random);
-            sk_free_land_reset(land);
-        } else {
-            each_creature(&island->populations[s], event, relabel);
+        if (patch->has_place) {
+            sk_free_land_reset(&now->land);
         }
+    }
+}
+
+static void act_on_ids(scene *now, const sk_event *event)
+{
+    const sk_island *island = &now->deme->island;
+    size_t count = sk_roster_find(&now->roster, island, event);
+    const sk_ref *refs = now->roster.found;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && sk_ref_species(refs[end]) == sk_ref_species(refs[first])) {
+            end++;
+        }
+        sk_population *population = sk_ref_population(island, refs[first]);
+        act_on(now, (chosen){population, refs + first, (uint32_t)(end - first)}, event);
+    }
+}
+
+static void act_on_all(scene *now, const sk_event *event)
+{
+    sk_island *island = &now->deme->island;
+    close_gaps(now);
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        if (event->species >> s & 1) {
+            act_on(now, everyone_in(&island->populations[s]), event);
+        }
+    }
+    close_gaps(now);
+}
+
+static void act_on_creatures(scene *now, const sk_event *event)
+{
+    sk_island *island = &now->deme->island;
+    if (sk_event_uses_species(event)) {
+        refresh(now->deme);
+    }
+    if (event->deed == SK_DO_INTRODUCE) {
+        sk_group_reserve(&event->group, island, &now->land);
+        sk_group_place(&event->group, island, &now->land, &island->streams[SK_STREAM_EVENTS]);
+    } else if (event->ids) {
+        act_on_ids(now, event);
+    } else {
+        act_on_all(now, event);
     }
 }
 
@@ -122,15 +197,16 @@ void sk_events_apply(sk_deme *deme)
 {
     sk_conditions *conditions = &deme->conditions;
     int64_t tick = conditions->tick = deme->island.tick;
-    sk_free_land land = {0};
+    scene now = {deme};
     for (const sk_event *event; (event = sk_event_queue_take(&conditions->queue, tick));) {
         if (event->deed < SK_DO_LABEL) {
             sk_conditions_apply(conditions, event, tick);
         } else {
-            act_on_creatures(deme, event, &land);
+            act_on_creatures(&now, event);
         }
     }
-    sk_free_land_reset(&land);
+    close_gaps(&now);
+    sk_free_land_reset(&now.land);
     finish(deme);
 }
 

@@ -7,6 +7,7 @@
 #include "base/maths.h"
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/patch.h"
 #include "world/visit.h"
 
 void sk_ancestry_restart(const sk_population *population, sk_creature creature, uint32_t label)
@@ -78,8 +79,67 @@ static const sk_specimen *deal(const sk_group *group, uint32_t *deck, uint32_t d
     return &group->specimens[deck[place]];
 }
 
+/* The occupant of a cell that is held. No creature has this ref. */
+#define HELD UINT32_MAX
+
+void sk_group_reserve(const sk_group *group, sk_island *island, sk_free_land *land)
+{
+    sk_grid *grid = &island->grid;
+    for (uint32_t i = 0; group->patches && i < group->specimen_count; i++) {
+        uint32_t cell = sk_patch_cell(&group->patches[i], grid);
+        if (cell != SK_NO_CELL && sk_cell_is_free(grid, cell)) {
+            grid->content[cell] |= SK_CREATURE;
+            grid->occupant[cell] = HELD;
+            sk_free_land_reset(land);
+        }
+    }
+}
+
+static uint32_t held_cell(const sk_patch *patch, const sk_grid *grid)
+{
+    uint32_t cell = sk_patch_cell(patch, grid);
+    bool held =
+        cell != SK_NO_CELL && grid->content[cell] & SK_CREATURE && grid->occupant[cell] == HELD;
+    return held ? cell : SK_NO_CELL;
+}
+
+static void found_listed(const sk_group *group, uint32_t i, sk_population *population,
+                         uint32_t cell, sk_random *random)
+{
+    uint32_t slot = found_specimen(population, cell, &group->specimens[i], random);
+    sk_patch_newcomer(&group->patches[i], population, slot, random);
+    if (group->is_labelled) {
+        sk_ancestry_restart(population, sk_creature_at(population, slot), group->label);
+    }
+}
+
+/* The free land is listed only if someone needs it, since that takes a pass over the island. */
+static void place_listed(const sk_group *group, sk_island *island, sk_free_land *land,
+                         sk_random *random)
+{
+    sk_population *population = &island->populations[group->species];
+    bool placed = sk_species_can(population->species, SK_CAN_STAND);
+    bool begun = false;
+    for (uint32_t i = 0; i < group->specimen_count; i++) {
+        uint32_t cell = held_cell(&group->patches[i], &island->grid);
+        if (placed && cell == SK_NO_CELL) {
+            uint32_t left = begun ? land->left : sk_free_land_begin(land, island);
+            begun = true;
+            if (left == 0) {
+                continue;
+            }
+            cell = sk_free_land_draw(land, random);
+        }
+        found_listed(group, i, population, cell, random);
+    }
+}
+
 void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land, sk_random *random)
 {
+    if (group->patches) {
+        place_listed(group, island, land, random);
+        return;
+    }
     sk_population *population = &island->populations[group->species];
     uint32_t size = sk_group_size(group, island->index, island->grid.land_count);
     bool placed = sk_species_can(population->species, SK_CAN_STAND);
@@ -116,6 +176,10 @@ void sk_founders_place(const sk_plan *plan, sk_island *island)
 {
     sk_free_land land = {0};
     sk_founders founders = sk_founders_of(plan, island->index);
+    for (const sk_group *group; (group = sk_founders_next(&founders));) {
+        sk_group_reserve(group, island, &land);
+    }
+    founders = sk_founders_of(plan, island->index);
     for (const sk_group *group; (group = sk_founders_next(&founders));) {
         sk_group_place(group, island, &land, &island->streams[SK_STREAM_FOUNDING]);
     }

@@ -19,8 +19,11 @@ const sk_group *sk_founders_next(sk_founders *founders);
 /* Puts an island's founders on it. */
 void sk_founders_place(const sk_plan *plan, sk_island *island);
 
-/* Puts a group on random free land, as far as there is room. Groups that follow each other share
- * `land`. */
+/* Holds those of a group's own places that are free. It must then be placed. */
+void sk_group_reserve(const sk_group *group, sk_island *island, sk_free_land *land);
+
+/* Puts a group on the places held for it, or else on random free land, as far as there is room.
+ * Groups that follow each other share `land`. */
 void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land,
                     sk_random *random);
 

@@ -48,6 +48,7 @@ typedef enum {
     SK_DO_LABEL,
     SK_DO_KILL,
     SK_DO_INTRODUCE,
+    SK_DO_ALTER,
     SK_DEEDS
 } sk_deed;
 
@@ -57,14 +58,30 @@ typedef struct {
     int32_t at, every, until;
     sk_island_set islands; /* for routes, those that they leave */
     uint32_t species;      /* a bit for each */
-    size_t count;          /* of its changes, habitats or routes */
+    const int64_t *ids;    /* in rising order, each once; NULL for all */
+    size_t id_count;
+    size_t count; /* of its changes, habitats or routes */
     size_t first_change;
     const int32_t *habitats;
     const sk_route *routes; /* by the island that they leave, then in file order */
     uint32_t label;
     double share; /* that is killed */
     sk_group group;
+    const sk_patch *patches; /* for each species: what is altered */
 } sk_event;
+
+static inline int sk_id_order(const void *a, const void *b)
+{
+    int64_t first = *(const int64_t *)a;
+    int64_t second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* Whether it makes or remakes creatures, by their species' settings as they are at that moment. */
+static inline bool sk_event_uses_species(const sk_event *event)
+{
+    return event->deed == SK_DO_INTRODUCE || event->deed == SK_DO_ALTER;
+}
 
 typedef struct {
     sk_event *events; /* in file order */

@@ -24,7 +24,7 @@ static sk_status try_species(sk_conditions *conditions, sk_error *error)
                                  plan->sites[conditions->island].name);
 }
 
-/* As in a run, species must be sound at the end of a tick's events, and at each introduction. */
+/* As in a run, species must be sound at the end of a tick's events, and for each that uses them. */
 static sk_status check_tick(sk_conditions *conditions, int64_t tick, sk_error *error)
 {
     sk_conditions_skip_to(conditions, tick - 1);
@@ -33,7 +33,7 @@ static sk_status check_tick(sk_conditions *conditions, int64_t tick, sk_error *e
     const sk_event *event = NULL;
     while (status == SK_OK && (event = sk_event_queue_take(&conditions->queue, tick))) {
         sk_conditions_apply(conditions, event, tick);
-        status = event->deed == SK_DO_INTRODUCE ? try_species(conditions, error) : SK_OK;
+        status = sk_event_uses_species(event) ? try_species(conditions, error) : SK_OK;
     }
     return status == SK_OK ? try_species(conditions, error) : status;
 }
@@ -46,7 +46,7 @@ static bool bears_on_species(const sk_timetable *timetable, const sk_event *even
             return true;
         }
     }
-    return event->deed == SK_DO_INTRODUCE;
+    return sk_event_uses_species(event);
 }
 
 static sk_status check_island(const sk_plan *plan, uint32_t island, sk_error *error)

@@ -5,11 +5,12 @@
 #include "base/text_index.h"
 #include "config/rates.h"
 #include "config/reader.h"
+#include "world/visit.h"
 
 typedef struct {
     const char *name;
     int32_t at, every, until;
-    cJSON *islands, *species, *set, *ramp, *cycle, *routes, *label, *introduce;
+    cJSON *islands, *species, *ids, *set, *ramp, *cycle, *routes, *label, *introduce, *alter;
     double kill;
 } event_settings;
 
@@ -28,6 +29,9 @@ const sk_field sk_event_fields[] = {
      "Names or numbers of the islands where it happens. By default all."},
     {SK_FIELD(event_settings, species, SK_JSON), NULL,
      "The name of the species that it happens to, or a list of names. By default all."},
+    {SK_FIELD(event_settings, ids, SK_JSON), NULL,
+     "For `label`, `kill` and `alter`: the ids of the creatures that it happens to. By default "
+     "all."},
     {SK_FIELD(event_settings, set, SK_JSON), NULL, "Paths of keys, with their new values."},
     {SK_FIELD(event_settings, ramp, SK_JSON), NULL,
      "Paths of keys, with the numbers that they reach at `until`, in a straight line."},
@@ -41,10 +45,12 @@ const sk_field sk_event_fields[] = {
     {SK_FIELD(event_settings, introduce, SK_JSON), NULL,
      "A group of new creatures, as in `founders`, with the name of its `species`.",
      .fields = sk_group_fields},
+    {SK_FIELD(event_settings, alter, SK_JSON), NULL,
+     "Any part of a creature as `skerry creatures` prints it, to be merged into each."},
     {0}};
 
-const char *const sk_deed_names[SK_DEEDS] = {"set",   "ramp", "cycle",    "routes",
-                                             "label", "kill", "introduce"};
+const char *const sk_deed_names[SK_DEEDS] = {"set",   "ramp", "cycle",     "routes",
+                                             "label", "kill", "introduce", "alter"};
 
 typedef struct {
     cJSON *from, *to;
@@ -73,9 +79,9 @@ static sk_status read_deed(sk_reader *reader, const cJSON *node, const char *pat
         *deed = member ? (sk_deed)i : *deed;
     }
     if (*deed == SK_DEEDS) {
-        return sk_json_fail(reader->error, node,
-                            "%s: needs one of set, ramp, cycle, routes, label, kill and introduce",
-                            path);
+        return sk_json_fail(
+            reader->error, node,
+            "%s: needs one of set, ramp, cycle, routes, label, kill, introduce and alter", path);
     }
     return SK_OK;
 }
@@ -120,6 +126,33 @@ static sk_status read_species_set(sk_reader *reader, const cJSON *node, const ch
     return SK_OK;
 }
 
+static sk_status read_ids(sk_reader *reader, const cJSON *list, const char *path, sk_event *event)
+{
+    if (sk_read_list(reader, list, path) != SK_OK) {
+        return reader->error->status;
+    }
+    int64_t *ids =
+        sk_arena_alloc(&reader->config->arena, (size_t)cJSON_GetArraySize(list), sizeof *ids);
+    size_t count = 0;
+    for (const cJSON *node = list->child; node; node = node->next) {
+        double id = cJSON_IsNumber(node) ? node->valuedouble : -1;
+        if (id < 0 || id > SK_LARGEST_ID || id != (double)(int64_t)id) {
+            return sk_json_fail(reader->error, node,
+                                "%s[%zu]: expected an id, a whole number from 0 to 2^53, not %s",
+                                path, count, sk_json_describe(node).text);
+        }
+        ids[count++] = (int64_t)id;
+    }
+    qsort(ids, count, sizeof *ids, sk_id_order);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || ids[i] != ids[event->id_count - 1]) {
+            ids[event->id_count++] = ids[i];
+        }
+    }
+    event->ids = ids;
+    return SK_OK;
+}
+
 static sk_status read_reach(sk_reader *reader, const event_settings *given, const char *path,
                             sk_event *event)
 {
@@ -127,12 +160,17 @@ static sk_status read_reach(sk_reader *reader, const event_settings *given, cons
     if (given->species && (event->deed == SK_DO_ROUTES || event->deed == SK_DO_CYCLE)) {
         idle = given->species;
     }
+    if (given->ids && (event->deed < SK_DO_LABEL || event->deed == SK_DO_INTRODUCE)) {
+        idle = given->ids;
+    }
     if (idle) {
         return sk_json_fail(reader->error, idle, "%s.%s: this does not go with \"%s\"", path,
                             idle->string, sk_deed_names[event->deed]);
     }
     if (sk_read_island_list(reader, given->islands, sk_path_join(path, "islands").text,
-                            &event->islands) != SK_OK) {
+                            &event->islands) != SK_OK ||
+        (given->ids &&
+         read_ids(reader, given->ids, sk_path_join(path, "ids").text, event) != SK_OK)) {
         return reader->error->status;
     }
     return read_species_set(reader, given->species, sk_path_join(path, "species").text,
@@ -242,6 +280,7 @@ static sk_status read_introduction(sk_reader *reader, cJSON *node, const char *p
     if (__builtin_popcount(named) != 1) {
         return sk_json_fail(reader->error, node, "%s: needs the name of one \"species\"", path);
     }
+    event->species = named;
     cJSON_DetachItemViaPointer(node, name);
     sk_status status =
         sk_read_group(reader, node, (uint32_t)__builtin_ctz(named), path, &event->group);
@@ -275,6 +314,8 @@ static sk_status read_event(sk_reader *reader, cJSON *node, const char *path, sk
         return SK_OK;
     case SK_DO_INTRODUCE:
         return read_introduction(reader, deed, here.text, event);
+    case SK_DO_ALTER: /* left to sk_read_patches */
+        return SK_OK;
     default:
         return sk_read_changes(reader, deed, here.text, event);
     }

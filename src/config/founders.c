@@ -1,18 +1,13 @@
-/* Reads each species' `founders`, and the genomes that they name. */
-#include <stdlib.h>
-#include <string.h>
-
+/* Reads each species' `founders`. */
 #include "archipelago/founders.h"
-#include "base/c_locale.h"
 #include "config/reader.h"
-#include "world/visit.h"
 
 enum { MOST_IN_A_GROUP = SK_LARGEST_POPULATION / 2 };
 
 typedef struct {
     int32_t count;
     double density;
-    cJSON *islands, *genome, *file, *label;
+    cJSON *islands, *genome, *file, *creatures, *label;
 } group_settings;
 
 const sk_field sk_group_fields[] = {
@@ -29,93 +24,32 @@ const sk_field sk_group_fields[] = {
     {SK_FIELD(group_settings, file, SK_JSON), NULL,
      "Instead of `genome`: a file from `skerry creatures`. They take the genome, traits, markers "
      "and learning of creatures drawn from it."},
+    {SK_FIELD(group_settings, creatures, SK_JSON), NULL,
+     "Instead of `count`: a list of creatures as `skerry creatures` prints them, whole or in part. "
+     "Each island gets one of each."},
     {SK_FIELD(group_settings, label, SK_JSON), NULL,
      "The label of their ancestry. By default the first of `labels`."},
     {0}};
 
-static sk_status read_json_genome(const sk_species *species, const cJSON *node, void *mind,
-                                  sk_error *error)
+/* sk_read_patches reads the creatures themselves. */
+static sk_status count_listed(sk_reader *reader, group_settings *given, const char *path)
 {
-    sk_codec codec;
-    sk_codec_from_json(&codec, node, error);
-    species->kind->visit(species, mind, SK_GENOME, &codec);
-    sk_visit_leave(&codec);
-    return codec.failed ? error->status : SK_OK;
-}
-
-static sk_status read_own_notation(sk_reader *reader, const sk_species *species, const char *file,
-                                   const sk_buffer *bytes, void *mind)
-{
-    if (!species->kind->parse_genome) {
-        return sk_fail(reader->error, SK_BAD_INPUT,
-                       "a genome of the %s kind is a JSON object, or a .json file that holds one",
-                       species->kind->name);
+    if (given->count >= 0 || given->density >= 0 || given->file) {
+        return sk_json_fail(reader->error, given->creatures,
+                            "%s: \"creatures\" lists the whole group, so it goes with no count, "
+                            "density or file",
+                            path);
     }
-    sk_buffer note = {0};
-    sk_status status =
-        species->kind->parse_genome(species, mind, file, bytes, &note, reader->error);
-    if (status == SK_OK && note.size > 0) {
-        sk_read_note(reader, "%s: %s", file ? file : species->name, note.data);
-    }
-    sk_buffer_free(&note);
-    return status;
-}
-
-/* By its name, in any case, or else by its first character. */
-static bool holds_json(const sk_input *input)
-{
-    const char *ending = strrchr(input->path, '.');
-    return (ending && sk_strcasecmp(ending, ".json") == 0) ||
-           input->bytes.data[strspn(input->bytes.data, "\xEF\xBB\xBF \t\r\n")] == '{';
-}
-
-static sk_status read_genome_file(sk_reader *reader, const sk_species *species,
-                                  const sk_input *input, void *mind)
-{
-    if (!holds_json(input)) {
-        return read_own_notation(reader, species, input->path, &input->bytes, mind);
-    }
-    const char *text = NULL;
-    cJSON *root = NULL;
-    if (sk_read_text(reader, input->path, &input->bytes, &text) != SK_OK ||
-        sk_json_parse(text, &root, reader->error) != SK_OK) {
-        return reader->error->status;
-    }
-    sk_status status = read_json_genome(species, root, mind, reader->error);
-    cJSON_Delete(root);
-    return status;
-}
-
-/* Text with a dot or a slash in it names a file. */
-static sk_status read_genome(sk_reader *reader, const sk_species *species, cJSON *node, void *mind,
-                             const char *path)
-{
-    if (species->mind_size == 0) {
-        return sk_json_fail(reader->error, node, "%s: the species has no genome to give", path);
-    }
-    if (!cJSON_IsString(node)) {
-        sk_status status = read_json_genome(species, node, mind, reader->error);
-        return status == SK_OK ? SK_OK : sk_error_prefix(reader->error, "%s: ", path);
-    }
-    if (!strpbrk(node->valuestring, "./")) {
-        sk_buffer text = {node->valuestring, strlen(node->valuestring)};
-        sk_status status = read_own_notation(reader, species, NULL, &text, mind);
-        return status == SK_OK ? SK_OK : sk_read_blame(reader, node, path);
-    }
-    sk_input *input = NULL;
-    if (sk_read_input(reader, node, path, &input) != SK_OK) {
-        return reader->error->status;
-    }
-    if (read_genome_file(reader, species, input, mind) != SK_OK) {
-        sk_error_locate(reader->error, input->path);
-        return sk_read_blame(reader, node, path);
-    }
-    return SK_OK;
+    given->count = cJSON_GetArraySize(given->creatures);
+    return sk_read_list(reader, given->creatures, sk_path_join(path, "creatures").text);
 }
 
 static sk_status read_size(sk_reader *reader, cJSON *node, const sk_species *species,
                            group_settings *given, const char *path)
 {
+    if (given->creatures) {
+        return count_listed(reader, given, path);
+    }
     if (given->count >= 0 && given->density >= 0) {
         return sk_json_fail(reader->error, sk_json_get(node, "count"),
                             "%s: give a count or a density, not both", path);
@@ -145,9 +79,8 @@ static sk_status read_descent(sk_reader *reader, const group_settings *given, co
     if (!given->genome) {
         return SK_OK;
     }
-    void *mind = sk_arena_keep(&reader->config->arena, sk_alloc_aligned(1, species->mind_size));
-    group->genome = memset(mind, 0, species->mind_size);
-    return read_genome(reader, species, given->genome, mind, sk_path_join(path, "genome").text);
+    return sk_read_genome(reader, species, given->genome, sk_path_join(path, "genome").text,
+                          &group->genome);
 }
 
 sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const char *path,
@@ -161,7 +94,7 @@ sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const 
         read_size(reader, node, owner, &given, path) != SK_OK) {
         return reader->error->status;
     }
-    *group = (sk_group){species, given.count, given.density};
+    *group = (sk_group){species, given.count, given.density, .is_labelled = given.label != NULL};
     if (read_descent(reader, &given, path, group) != SK_OK ||
         (given.label && sk_read_label(reader, given.label, sk_path_join(path, "label").text,
                                       &group->label) != SK_OK)) {
@@ -176,10 +109,15 @@ static size_t count_groups(const sk_species *species)
     return cJSON_IsArray(species->founders) ? (size_t)cJSON_GetArraySize(species->founders) : 1;
 }
 
+sk_path sk_founders_path(const sk_species *species, size_t group)
+{
+    sk_path path = sk_path_join(sk_path_join("species", species->name).text, "founders");
+    return cJSON_IsArray(species->founders) ? sk_path_index(path.text, (int)group) : path;
+}
+
 static sk_status read_groups(sk_reader *reader, sk_species *species)
 {
     sk_plan *plan = &reader->config->plan;
-    sk_path path = sk_path_join(sk_path_join("species", species->name).text, "founders");
     bool is_list = cJSON_IsArray(species->founders);
     size_t count = count_groups(species);
     species->groups = &plan->founders[plan->founder_count];
@@ -187,7 +125,7 @@ static sk_status read_groups(sk_reader *reader, sk_species *species)
     cJSON *node = is_list ? species->founders->child : species->founders;
     for (size_t i = 0; i < count; i++, node = node->next) {
         sk_group *group = &plan->founders[plan->founder_count++];
-        sk_path here = is_list ? sk_path_index(path.text, (int)i) : path;
+        sk_path here = sk_founders_path(species, i);
         if (sk_read_group(reader, node, species->index, here.text, group) != SK_OK) {
             return reader->error->status;
         }

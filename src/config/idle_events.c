@@ -25,6 +25,20 @@ static bool reaches_any(const sk_event *event)
     return event->species != 0 && (!event->islands.members || event->islands.count > 0);
 }
 
+/* The key whose empty list or object leaves the event nothing to do; or NULL. */
+static const char *empty_key(const review *self, const sk_event *event)
+{
+    const cJSON *node = self->nodes[event - self->config->plan.timetable.events];
+    const cJSON *parts[] = {sk_json_get(node, "ids"), sk_json_get(node, "alter"),
+                            sk_json_get(sk_json_get(node, "introduce"), "creatures")};
+    for (size_t i = 0; i < SK_COUNT(parts); i++) {
+        if (parts[i] && !parts[i]->child) {
+            return parts[i]->string;
+        }
+    }
+    return NULL;
+}
+
 /* A key of migration makes a change for each species in a row, and one that is felt is enough. */
 static size_t end_of_key(const sk_timetable *timetable, const sk_event *event, size_t first)
 {
@@ -127,6 +141,8 @@ static void say_why_idle(const review *self, const sk_event *event, sk_buffer *t
     const sk_fate *fate = first_unfelt(self, event, &i);
     if (!reaches_any(event)) {
         sk_buffer_print(text, "does nothing, since it leaves out every island or species");
+    } else if (empty_key(self, event)) {
+        sk_buffer_print(text, "does nothing, since \"%s\" is empty", empty_key(self, event));
     } else if (event->at > plan->ticks) {
         sk_buffer_print(text, "is at tick %d, after the run ends", event->at);
     } else if (fate) {

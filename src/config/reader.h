@@ -69,6 +69,7 @@ sk_status sk_read_species(sk_reader *reader);
 sk_status sk_read_founders(sk_reader *reader);
 sk_status sk_read_migration(sk_reader *reader);
 sk_status sk_read_events(sk_reader *reader);
+sk_status sk_read_patches(sk_reader *reader);
 sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);
 sk_status sk_read_parent(sk_reader *reader);
@@ -120,6 +121,11 @@ sk_status sk_read_label(sk_reader *reader, const cJSON *node, const char *path, 
 sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const char *path,
                         sk_group *group);
 extern const sk_field sk_group_fields[];
+sk_path sk_founders_path(const sk_species *species, size_t group);
+
+/* genomes.c: reads a genome in any of its forms, as for sk_found. The config owns it. */
+sk_status sk_read_genome(sk_reader *reader, const sk_species *species, cJSON *node,
+                         const char *path, const void **genome);
 
 /* specimens.c: gives a group the creatures in the file that `node` names. */
 sk_status sk_read_specimens(sk_reader *reader, cJSON *node, const char *path, sk_group *group);

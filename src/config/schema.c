@@ -46,6 +46,9 @@ static const struct {
     {NULL, "from", ISLAND},
     {NULL, "to", ISLAND},
     {NULL, "introduce", REF("introduction")},
+    {NULL, "ids", LIST(WHOLE)},
+    {NULL, "alter", "{'type': 'object'}"},
+    {NULL, "creatures", LIST("{'type': 'object'}")},
     {NULL, "omit", LIST(TEXT)},
     {NULL, "every", EITHER(WHOLE, TEXT)},
 };

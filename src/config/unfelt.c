@@ -67,7 +67,7 @@ static bool bears_on_departures(const sk_timetable *timetable, const sk_event *e
 
 static bool bears_on_land(const sk_timetable *timetable, const sk_event *event)
 {
-    return event->deed == SK_DO_INTRODUCE || has_changes(timetable, event, false);
+    return sk_event_uses_species(event) || has_changes(timetable, event, false);
 }
 
 /* Sets *first to the first of the event's changes on this island, and returns their end. */
@@ -196,9 +196,11 @@ static void apply(void *context, sk_occasion occasion)
     const sk_timetable *timetable = &self->plan->timetable;
     const sk_event *event = occasion.event;
     --*self->patience;
-    if (event->deed == SK_DO_INTRODUCE) {
-        mark_all_of(self, SK_IN_SPECIES, event->group.species);
-        mark_all_of(self, SK_IN_KIND, event->group.species);
+    for (uint32_t s = 0; sk_event_uses_species(event) && s < self->plan->model.species_count; s++) {
+        if (event->species >> s & 1) {
+            mark_all_of(self, SK_IN_SPECIES, s);
+            mark_all_of(self, SK_IN_KIND, s);
+        }
     }
     size_t i = 0;
     for (size_t end = changes_here(self, event, &i); i < end; i++) {

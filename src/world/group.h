@@ -14,6 +14,8 @@ typedef struct {
     size_t learned_size;
 } sk_specimen;
 
+typedef struct sk_patch sk_patch;
+
 typedef struct {
     uint32_t species;
     int32_t count; /* on each island; or -1 to go by density */
@@ -21,8 +23,12 @@ typedef struct {
     sk_island_set islands;
     const void *genome; /* as for sk_found */
     uint32_t label;
+    bool is_labelled;             /* by name, and not by default */
     const sk_specimen *specimens; /* if there are any, the group is drawn from them */
     uint32_t specimen_count;
+    /* If the config lists the creatures: the rest of each specimen. Each then comes once, in order.
+     */
+    const sk_patch *patches;
 } sk_group;
 
 /* How many of the group belong on this island, given its land. */

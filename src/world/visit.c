@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/maths.h"
 #include "world/creature.h"
 
+const char *const sk_section_names[SK_SECTIONS] = {"genome", "learned", "state"};
+
 void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec)
 {
-    static const char *const names[SK_SECTIONS] = {"genome", "learned", "state"};
-    sk_visit_enter(codec, names[section]);
+    sk_visit_enter(codec, sk_section_names[section]);
     if (species->mind_size > 0) {
         species->kind->visit(species, mind, section, codec);
     }
@@ -35,41 +37,60 @@ static void visit_life(const sk_model *model, sk_life *life, sk_codec *codec)
     SK_VISIT(codec, "parent_age", &life->parent_age, 0, INT32_MAX);
 }
 
-static void visit_body(const sk_model *model, sk_creature creature, sk_codec *codec)
+/* A walk that goes `partly` passes over what the JSON lacks. That is a constant wherever these are
+ * inlined, so packing and unpacking pay nothing for it. */
+SK_ALWAYS_INLINE bool is_there(sk_codec *codec, bool partly, const char *name)
+{
+    return !partly || sk_visit_has(codec, name);
+}
+
+#define VISIT_IF_THERE(codec, partly, name, pointer, low, high)                                    \
+    (is_there(codec, partly, name) ? SK_VISIT(codec, name, pointer, low, high) : (void)0)
+
+SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, bool partly,
+                                 sk_codec *codec)
 {
     static const char *const sexes[] = {"none", "female", "male"};
     static const char *const activities[SK_ACTIVITIES] = {
         "resting", "moving", "eating", "attacking", "mating", "fleeing", "sneaking", "sleeping"};
     sk_body *body = creature.body;
-    SK_VISIT(codec, "age", &body->age, 0, INT32_MAX);
-    SK_VISIT(codec, "energy", &body->energy, 0, SK_MOST_ENERGY);
-    sk_visit_choice(codec, "sex", &body->sex, sexes, SK_COUNT(sexes));
+    VISIT_IF_THERE(codec, partly, "age", &body->age, 0, INT32_MAX);
+    VISIT_IF_THERE(codec, partly, "energy", &body->energy, 0, SK_MOST_ENERGY);
+    if (is_there(codec, partly, "sex")) {
+        sk_visit_choice(codec, "sex", &body->sex, sexes, SK_COUNT(sexes));
+    }
+    if (!is_there(codec, partly, "body")) {
+        return;
+    }
     sk_visit_enter(codec, "body");
-    SK_VISIT(codec, "lifespan", &body->lifespan, 0, SK_NEVER);
-    SK_VISIT(codec, "due", &creature.life->due, 0, SK_NEVER);
-    SK_VISIT(codec, "debt", &body->debt, 0, UINT16_MAX);
-    SK_VISIT(codec, "meal", &body->meal, -INT16_MAX, INT16_MAX);
-    SK_VISIT(codec, "wound", &body->wound, 0, INT16_MAX);
-    SK_VISIT(codec, "heading", &body->heading, 0, SK_DIRECTIONS - 1);
-    SK_VISIT(codec, "colour", &body->colour, 0, UINT8_MAX);
-    sk_visit_choice(codec, "activity", &body->activity, activities, SK_ACTIVITIES);
-    SK_VISIT(codec, "carried", &body->carried, 0, model->plant_count);
+    VISIT_IF_THERE(codec, partly, "lifespan", &body->lifespan, 0, SK_NEVER);
+    VISIT_IF_THERE(codec, partly, "due", &creature.life->due, 0, SK_NEVER);
+    VISIT_IF_THERE(codec, partly, "debt", &body->debt, 0, UINT16_MAX);
+    VISIT_IF_THERE(codec, partly, "meal", &body->meal, -INT16_MAX, INT16_MAX);
+    VISIT_IF_THERE(codec, partly, "wound", &body->wound, 0, INT16_MAX);
+    VISIT_IF_THERE(codec, partly, "heading", &body->heading, 0, SK_DIRECTIONS - 1);
+    VISIT_IF_THERE(codec, partly, "colour", &body->colour, 0, UINT8_MAX);
+    if (is_there(codec, partly, "activity")) {
+        sk_visit_choice(codec, "activity", &body->activity, activities, SK_ACTIVITIES);
+    }
+    VISIT_IF_THERE(codec, partly, "carried", &body->carried, 0, model->plant_count);
     sk_visit_leave(codec);
 }
 
-static void visit_traits(const sk_species *species, float *traits, sk_codec *codec)
+SK_ALWAYS_INLINE void visit_traits(const sk_species *species, float *traits, bool partly,
+                                   sk_codec *codec)
 {
     sk_visit_enter(codec, "traits");
     for (uint32_t t = 0; t < species->trait_count; t++) {
         const sk_trait_type *type = species->traits[t].type;
         if (type) {
-            SK_VISIT(codec, type->name, &traits[t], type->low, type->high);
+            VISIT_IF_THERE(codec, partly, type->name, &traits[t], type->low, type->high);
         }
     }
     sk_visit_leave(codec);
 }
 
-static void visit_markers(const sk_markers *markers, uint64_t *words, sk_codec *codec)
+SK_ALWAYS_INLINE void visit_markers(const sk_markers *markers, uint64_t *words, sk_codec *codec)
 {
     sk_visit_enter_list(codec, "markers");
     sk_visit_bits(codec, NULL, words, (size_t)markers->count);
@@ -78,7 +99,7 @@ static void visit_markers(const sk_markers *markers, uint64_t *words, sk_codec *
 }
 
 /* Zeros at the end are not packed, so a branch with further labels can read it. */
-static void visit_ancestry(const sk_model *model, float *ancestry, sk_codec *codec)
+SK_ALWAYS_INLINE void visit_ancestry(const sk_model *model, float *ancestry, sk_codec *codec)
 {
     uint32_t count = model->label_count;
     while (!sk_codec_is_json(codec) && count > 1 && ancestry[count - 1] == 0) {
@@ -89,6 +110,22 @@ static void visit_ancestry(const sk_model *model, float *ancestry, sk_codec *cod
         SK_VISIT(codec, "ancestry", ancestry, 0, 1);
     } else {
         SK_VISIT_ARRAY(codec, "ancestry", ancestry, count, 0, 1);
+    }
+}
+
+void sk_creature_visit_given(const sk_model *model, const sk_species *species, sk_creature creature,
+                             sk_codec *codec)
+{
+    visit_body(model, creature, true, codec);
+    if (sk_visit_has(codec, "traits")) {
+        visit_traits(species, creature.traits, true, codec);
+    }
+    if (sk_visit_has(codec, "markers")) {
+        visit_markers(&species->markers, creature.markers, codec);
+    }
+    if (sk_visit_has(codec, "ancestry")) {
+        memset(creature.ancestry, 0, model->label_count * sizeof *creature.ancestry);
+        visit_ancestry(model, creature.ancestry, codec);
     }
 }
 
@@ -109,8 +146,8 @@ static void visit_one(const sk_population *population, sk_creature creature, sk_
         clear(&population->living, creature);
     }
     visit_life(model, creature.life, codec);
-    visit_body(model, creature, codec);
-    visit_traits(species, creature.traits, codec);
+    visit_body(model, creature, false, codec);
+    visit_traits(species, creature.traits, false, codec);
     visit_markers(&species->markers, creature.markers, codec);
     visit_ancestry(model, creature.ancestry, codec);
     bool has_sections = species->mind_size > 0 || sk_codec_is_json(codec);

@@ -8,12 +8,19 @@
 /* 2^53, up to which JSON and the statistics hold whole numbers exactly. */
 #define SK_LARGEST_ID 9007199254740992.0
 
+extern const char *const sk_section_names[SK_SECTIONS];
+
 /* Visits one section of a mind as an object named "genome", "learned" or "state". */
 void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec);
 
 /* A whole creature, with its embryos but without its cell. Reading fills a slot that the caller
  * has added and has yet to place. */
 void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec);
+
+/* Reads whatever the JSON has of a creature's age, energy, sex, body, traits, markers and ancestry,
+ * and leaves the rest as it is. The caller settles the creature. */
+void sk_creature_visit_given(const sk_model *model, const sk_species *species, sk_creature creature,
+                             sk_codec *codec);
 
 /* Adds a creature as one line of JSON. */
 void sk_creature_print(sk_population *population, uint32_t slot, sk_buffer *out);

@@ -161,10 +161,25 @@ class Draft:
         ]
         return {"table": table, "habitats": self.habitats}
 
+    def creature(self):
+        """Part of one, which some species and islands will refuse."""
+        parts = [
+            {"age": self.chance.choice([0, 30, 10**8])},
+            {"energy": self.chance.choice([1, 50, 400])},
+            {"sex": self.chance.choice(["female", "male"])},
+            {"x": self.chance.randrange(6), "y": self.chance.randrange(6)},
+            {"traits": {"dispersal": self.chance.random()}},
+            {"body": {"heading": self.chance.randrange(8), "carried": self.chance.randrange(2)}},
+            {"ancestry": [1]},
+        ]
+        return functools.reduce(merged, self.chance.sample(parts, self.chance.randint(1, 3)))
+
     def group(self):
         group = {"count": self.chance.randint(2, 16)}
         if self.sometimes(self.boldness):
             group = {"density": self.chance.random()}
+        elif self.sometimes(0.2):
+            group = {"creatures": [self.creature(), *[{}] * group["count"]]}
         if self.sometimes(0.2):
             group["islands"] = self.some(self.islands)
         if self.sometimes(0.3):
@@ -230,6 +245,8 @@ class Draft:
                 return [{"from": start, "to": 1 - start, "weight": self.chance.choice([0, 0.5, 9])}]
             case "label":
                 return self.chance.choice(["east", "north"])
+            case "alter":
+                return self.creature()
             case "introduce":
                 return self.group() | {"species": self.chance.choice(list(self.species))}
         return self.value(deed, self.parts["event"]["properties"][deed])
@@ -242,8 +259,11 @@ class Draft:
             event["until"] = event["at"] + self.chance.randint(1, self.ticks)
         if deed != "routes" and self.sometimes(0.3):
             event["islands"] = self.some(self.islands)
-        if deed in ("kill", "label") and self.sometimes(0.3):
-            event["species"] = self.some(self.species)
+        if deed in ("kill", "label", "alter"):
+            if self.sometimes(0.3):
+                event["species"] = self.some(self.species)
+            if self.sometimes(0.4):
+                event["ids"] = self.some(range(300))
         return event
 
     def draw(self, wanted):

@@ -18,6 +18,10 @@ SWEETEN = {"set": {"world.plants.berry.energy": 90}}
     [
         ([{"islands": [], "kill": 1}], "does nothing"),
         ([{"species": [], "kill": 1}], "does nothing"),
+        ([{"ids": [], "kill": 1}], 'does nothing, since "ids" is empty'),
+        ([{"alter": {}}], 'does nothing, since "alter" is empty'),
+        ([{"introduce": {"creatures": []}}], 'does nothing, since "creatures" is empty'),
+        ([{"ids": [1], "alter": {"age": 1}}], None),
         ([{"islands": [0], "introduce": {"islands": [1]}}], "does nothing"),
         ([{"islands": [1], "introduce": {"islands": [1]}}], None),
         ([{"islands": [1], **SWEETEN}], 'changes "energy" in world, but habitats override it'),
