@@ -1,4 +1,4 @@
-/* Asking for memory before it is needed. A function that only prefetches must be SK_ALWAYS_INLINE,
+/* Software prefetching. A function that only prefetches must be SK_ALWAYS_INLINE,
  * or gcc drops the call. */
 #ifndef SK_BASE_PREFETCH_H
 #define SK_BASE_PREFETCH_H

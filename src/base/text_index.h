@@ -1,4 +1,4 @@
-/* Finds things by a name, in a time that does not grow with their number. */
+/* A hash table from names to pointers. */
 #ifndef SK_BASE_TEXT_INDEX_H
 #define SK_BASE_TEXT_INDEX_H
 

@@ -1,4 +1,5 @@
-/* One walk over an object serves to pack it, unpack it, print it as JSON and read it from JSON.
+/* Serialisation. One visitor function, a walk, packs an object, unpacks it, prints it as JSON and
+ * reads it from JSON.
  *
  * A walk names each field with its range. The packed form is little-endian, with no names or
  * padding. Reading checks every length and range. The first fault sticks, and from then on every
@@ -128,7 +129,7 @@ static inline __attribute__((always_inline)) double sk_number_at(const void *at,
     return 0;
 }
 
-/* Packs or measures bytes, if that needs no new room and no turn. */
+/* Packs or measures bytes, if that needs no new room and no call of `turn`. */
 static inline bool sk_codec_put_quickly(sk_codec *codec, const void *data, size_t size)
 {
     if (codec->mode == SK_PACK) {
@@ -194,7 +195,7 @@ void sk_visit_leave(sk_codec *codec);
 /* False only when reading JSON that lacks the key: for fields that a person may leave out. */
 bool sk_visit_has(sk_codec *codec, const char *name);
 
-/* Words for a person. Only printed: never packed, and skipped on reading. NULL prints null. */
+/* A comment. Only printed: never packed, and skipped on reading. NULL prints null. */
 void sk_visit_note(sk_codec *codec, const char *name, const char *text);
 
 /* When reading JSON, the member itself, for a form of the walk's own (which sk_visit_note can

@@ -1,5 +1,5 @@
-/* Ballots are merged up a tree of ranks, and the outcome comes back down it. MPI_Iallreduce would
- * do the same, but how many messages it sends, and in how many rounds, is up to each library. */
+/* A reduction up a tree of ranks, then a broadcast down it. MPI_Iallreduce would do the same, but
+ * how many messages it sends, and in how many rounds, is up to each library. */
 #include "parallel/agreement.h"
 
 #include <math.h>
@@ -59,16 +59,16 @@ static void tell_children(sk_agreement *agreement)
 
 static void advance(sk_agreement *agreement, bool waits)
 {
-    while (agreement->stage != SK_SETTLED) {
+    while (agreement->stage != SK_STAGE_DONE) {
         for (; agreement->pending > 0; agreement->pending--) {
             if (!sk_transport_done(agreement->requests[agreement->pending - 1], waits)) {
                 return;
             }
         }
         agreement->stage--;
-        if (agreement->stage == SK_ASKING) {
+        if (agreement->stage == SK_STAGE_PARENT) {
             ask_parent(agreement);
-        } else if (agreement->stage == SK_TELLING) {
+        } else if (agreement->stage == SK_STAGE_BROADCAST) {
             tell_children(agreement);
         }
     }
@@ -79,7 +79,7 @@ void sk_agreement_post(sk_agreement *agreement, const sk_ballot *ballot)
     const sk_team *team = agreement->team;
     agreement->ballot = *ballot;
     agreement->open = true;
-    agreement->stage = SK_HEARING;
+    agreement->stage = SK_STAGE_GATHER;
     for (int i = 0; i < count_children(team); i++) {
         agreement->requests[agreement->pending++] = sk_transport_receive(
             team, child_of(team, i), SK_TAG_BALLOT, &agreement->children[i], sizeof(sk_ballot));

@@ -1,8 +1,8 @@
-/* How clocks and signals come to act on all ranks at one tick.
+/* A non-blocking tree reduction, by which clocks and signals act on all ranks at one tick.
  *
- * Storing is collective, and would deadlock against a rank that is waiting for migrants. So at
- * sync ticks that all ranks know, each posts its requests, and one sync later all act on the sum of
- * them. No rank waits for another unless that one is a whole sync behind. */
+ * Writing files is collective, and would deadlock against a rank that is waiting for migrants. So
+ * at sync ticks that all ranks know, each posts its requests, and one sync later all act on the
+ * combined requests. No rank waits for another unless that one is a whole sync behind. */
 #ifndef SK_PARALLEL_AGREEMENT_H
 #define SK_PARALLEL_AGREEMENT_H
 
@@ -10,7 +10,7 @@
 
 #include "parallel/team.h"
 
-/* The greatest of each is agreed on. */
+/* Reduced by maximum. */
 typedef enum {
     SK_REQUEST_COMMIT,
     SK_REQUEST_CHECKPOINT,
@@ -19,21 +19,23 @@ typedef enum {
     SK_REQUESTS
 } sk_request;
 
-/* These are added up, for progress. */
+/* Reduced by sum, for reports of progress. */
 typedef enum { SK_NEWS_POPULATION, SK_NEWS_AT_SEA, SK_NEWS_STEPS, SK_NEWS } sk_news;
 
+/* One rank's contribution to the reduction, or its result. */
 typedef struct {
     double requests[SK_REQUESTS];
     double news[SK_NEWS];
 } sk_ballot;
 
-/* No rank talks to more than this many others, and its parent, however many ranks there are. */
+/* The most children that a rank has in the tree. */
 enum { SK_BRANCHES = 8 };
 
 typedef struct {
     const sk_team *team;
     sk_ballot ballot, children[SK_BRANCHES], outcome;
-    enum { SK_SETTLED, SK_TELLING, SK_ASKING, SK_HEARING } stage; /* it counts down */
+    /* It counts down: gather from the children, exchange with the parent, broadcast the result. */
+    enum { SK_STAGE_DONE, SK_STAGE_BROADCAST, SK_STAGE_PARENT, SK_STAGE_GATHER } stage;
     sk_handle requests[SK_BRANCHES];
     int pending;
     bool open;
@@ -45,7 +47,7 @@ void sk_agreement_post(sk_agreement *agreement, const sk_ballot *ballot);
 /* Waits for the outcome of what was last posted. All zero if nothing was. */
 sk_ballot sk_agreement_close(sk_agreement *agreement);
 
-/* Moves an open agreement along, without waiting. Other ranks depend on this being called often. */
+/* Polls an open reduction, without waiting. Other ranks depend on this being called often. */
 void sk_agreement_nudge(sk_agreement *agreement);
 
 #endif

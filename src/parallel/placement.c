@@ -164,8 +164,8 @@ static double swap_best(const double *costs, uint32_t count, int ranks, int *own
     return looked;
 }
 
-/* With few islands a rank, greed alone can be a third above the best. With many it is close, which
- * is as well, since looking at their swaps would take too long. */
+/* With few islands a rank, the greedy placement alone can be a third above the best. With many it
+ * is close, which is as well, since looking at their swaps would take too long. */
 static void refine(const double *costs, uint32_t count, int ranks, int *owners)
 {
     static const double MOST_SWAPS = 5e7;

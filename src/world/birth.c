@@ -136,7 +136,7 @@ void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
 
 bool sk_is_fertile(const sk_population *population, uint32_t slot)
 {
-    return sk_is_ripe(&population->species->breeding, sk_body_at(population, slot)) &&
+    return sk_is_ready_to_breed(&population->species->breeding, sk_body_at(population, slot)) &&
            !population->island->barren;
 }
 

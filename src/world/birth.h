@@ -1,4 +1,4 @@
-/* How creatures come to be. Births and introductions are counted here. */
+/* Births and introductions, which are also counted here. */
 #ifndef SK_WORLD_BIRTH_H
 #define SK_WORLD_BIRTH_H
 
@@ -30,14 +30,14 @@ void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
 uint32_t sk_litter_size(const sk_population *population);
 
 /* Whether it is old and rich enough to be a mother, not male, and not pregnant. It has no branch,
- * since one on sex would be guessed wrongly half the time. */
-static inline bool sk_is_ripe(const sk_breeding *breeding, const sk_body *body)
+ * since one on sex would be mispredicted half the time. */
+static inline bool sk_is_ready_to_breed(const sk_breeding *breeding, const sk_body *body)
 {
     return (body->energy >= breeding->energy) & (body->age >= (uint32_t)breeding->maturity) &
            (body->sex != SK_MALE) & !(body->flags & (SK_PREGNANT | SK_GONE));
 }
 
-/* Whether it is ripe, on an island that is not barren. */
+/* Whether it is ready to breed, on an island that is not barren. */
 bool sk_is_fertile(const sk_population *population, uint32_t slot);
 
 /* Whether `father` is old enough, of the right sex, and someone else. */

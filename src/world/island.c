@@ -121,7 +121,7 @@ static void act(sk_island *island, size_t creatures)
 }
 
 /* Ages the creatures and charges their upkeep. Lists those who may now have young. */
-static uint32_t wear(sk_population *population, sk_ref *parents)
+static uint32_t age_and_charge(sk_population *population, sk_ref *parents)
 {
     const sk_species *species = population->species;
     double degrees =
@@ -150,12 +150,12 @@ static uint32_t wear(sk_population *population, sk_ref *parents)
 }
 
 /* Young compete for free cells, so their parents too go in a drawn order. */
-static void wear_and_breed(sk_island *island, size_t creatures)
+static void age_and_breed(sk_island *island, size_t creatures)
 {
     sk_ref *parents = sk_island_scratch(island, creatures, sizeof *parents);
     uint32_t count = 0;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
-        count += wear(&island->populations[s], parents + count);
+        count += age_and_charge(&island->populations[s], parents + count);
     }
     sk_random_shuffle(&island->streams[SK_STREAM_CREATURES], parents, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -186,7 +186,7 @@ void sk_island_live(sk_island *island)
     }
     size_t creatures = (size_t)sk_island_population(island); /* those born later do not act */
     act(island, creatures);
-    wear_and_breed(island, creatures);
+    age_and_breed(island, creatures);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population_compact(&island->populations[s]);
     }

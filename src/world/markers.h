@@ -1,5 +1,5 @@
-/* Neutral diploid markers with two alleles. A creature's are two runs of sk_marker_words() words:
- * the copy from its mother, then the copy from its father. */
+/* Neutral diploid markers with two alleles. A creature's are two haplotypes of sk_marker_words()
+ * words: the copy from its mother, then the copy from its father. */
 #ifndef SK_WORLD_MARKERS_H
 #define SK_WORLD_MARKERS_H
 

@@ -1,4 +1,4 @@
-/* Getting about. Moves are free here: each kind charges for its own. */
+/* Movement. Moves are free here: each kind charges for its own. */
 #ifndef SK_WORLD_MOVES_H
 #define SK_WORLD_MOVES_H
 

@@ -30,7 +30,7 @@ typedef enum {
     SK_ACTIVITIES
 } sk_activity;
 
-/* What every tick touches. */
+/* The hot fields, which every tick touches. */
 typedef struct {
     uint32_t cell;
     int32_t energy;
@@ -48,7 +48,7 @@ typedef struct {
     uint8_t carried; /* a plant's type plus one, or 0 */
 } sk_body;
 
-/* What few ticks touch. */
+/* The cold fields, which few ticks touch. */
 typedef struct {
     int64_t id, mother, father;
     uint32_t birth_island;
@@ -81,7 +81,7 @@ typedef struct {
     unsigned char *minds; /* aligned to a cache line */
 } sk_pool;
 
-/* Slots past `count` hold rubbish, and take no physical memory until they are used. */
+/* Slots past `count` are uninitialised, and take no physical memory until they are used. */
 void sk_pool_reserve(sk_pool *pool, size_t capacity);
 
 /* Copies `count` creatures within or between pools of one species. They must not overlap. */

@@ -1,4 +1,4 @@
-/* Fetching cells ahead on large islands, where slots are in no order in space and the cells that a
+/* Prefetching cells on large islands, where slots are in no order in space and the cells that a
  * creature needs are seldom in cache. */
 #ifndef SK_WORLD_PREFETCH_H
 #define SK_WORLD_PREFETCH_H
@@ -6,7 +6,7 @@
 #include "base/prefetch.h"
 #include "world/grid.h"
 
-/* Whether its cells outgrow the nearer caches, so that fetching them ahead pays. */
+/* Whether its cells outgrow the inner caches, so that prefetching pays. */
 static inline bool sk_grid_is_large(const sk_grid *grid)
 {
     return grid->cell_count > 1 << 15;

@@ -126,33 +126,33 @@ uint32_t sk_nearest(const sk_grid *grid, const sk_search *search)
     return search_disc(grid, search, 0);
 }
 
-void sk_sieve_plants(uint8_t *sieve, const sk_grid *grid, uint32_t types)
+void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types)
 {
     const uint8_t *content = grid->content;
     size_t bytes = (grid->cell_count + 7) / 8;
     for (size_t i = 0; i < bytes; i++) {
         uint64_t contents = 0;
         memcpy(&contents, content + 8 * i, sizeof contents);
-        sieve[i] = (uint8_t)(plants_among(contents, types) * UINT64_C(0x0002040810204081) >> 56);
+        bitmap[i] = (uint8_t)(plants_among(contents, types) * UINT64_C(0x0002040810204081) >> 56);
     }
-    memset(sieve + bytes, 0, sk_sieve_size(grid) - bytes);
+    memset(bitmap + bytes, 0, sk_bitmap_size(grid) - bytes);
 }
 
-static inline uint64_t sieve_bits(const uint8_t *sieve, uint32_t row, span columns)
+static inline uint64_t bitmap_bits(const uint8_t *bitmap, uint32_t row, span columns)
 {
     uint32_t first = row + (uint32_t)columns.x;
     uint64_t bits = 0;
-    memcpy(&bits, sieve + first / 8, sizeof bits);
+    memcpy(&bits, bitmap + first / 8, sizeof bits);
     return bits >> first % 8 & ((UINT64_C(1) << columns.count) - 1);
 }
 
 /* The row's first cell is `row`. Both spans go into one word, so that one branch serves. */
-SK_ALWAYS_INLINE void sieve_row(scan *state, const window *view, const uint8_t *sieve, uint32_t row,
-                                int32_t dy, bool wraps)
+SK_ALWAYS_INLINE void bitmap_row(scan *state, const window *view, const uint8_t *bitmap,
+                                 uint32_t row, int32_t dy, bool wraps)
 {
     const span *spans = view->spans;
-    uint64_t hits = sieve_bits(sieve, row, spans[0]);
-    hits |= wraps ? sieve_bits(sieve, row, spans[1]) << spans[0].count : 0;
+    uint64_t hits = bitmap_bits(bitmap, row, spans[0]);
+    hits |= wraps ? bitmap_bits(bitmap, row, spans[1]) << spans[0].count : 0;
     for (; hits; hits &= hits - 1) {
         int32_t at = __builtin_ctzll(hits);
         bool over = wraps && at >= spans[0].count;
@@ -162,29 +162,29 @@ SK_ALWAYS_INLINE void sieve_row(scan *state, const window *view, const uint8_t *
 }
 
 /* Past an edge that ends in sea, the rows stay on the seam, where there is nothing. */
-SK_ALWAYS_INLINE uint32_t sieve_disc(scan *state, const window *view, const uint8_t *sieve,
-                                     bool wraps)
+SK_ALWAYS_INLINE uint32_t bitmap_disc(scan *state, const window *view, const uint8_t *bitmap,
+                                      bool wraps)
 {
     const sk_grid *grid = state->grid;
     uint32_t stride = (uint32_t)grid->stride, last = grid->cell_count - stride;
     uint32_t after_last = grid->wraps ? 0 : last, stop = grid->wraps ? SK_NO_CELL : last;
     uint32_t south = (uint32_t)view->y * stride, north = south;
-    sieve_row(state, view, sieve, south, 0, wraps);
+    bitmap_row(state, view, bitmap, south, 0, wraps);
     for (int32_t dy = 1; is_worth_scanning(state, view, dy); dy++) {
         south = south == last ? after_last : south + stride;
         north = north == stop ? last : (uint32_t)sk_min(north - stride, last);
-        sieve_row(state, view, sieve, south, dy, wraps);
-        sieve_row(state, view, sieve, north, -dy, wraps);
+        bitmap_row(state, view, bitmap, south, dy, wraps);
+        bitmap_row(state, view, bitmap, north, -dy, wraps);
     }
     return state->best_cell;
 }
 
-uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *sieve)
+uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *bitmap)
 {
     scan state = {grid, search};
     window view = open_window(&state);
-    return view.spans[1].count > 0 ? sieve_disc(&state, &view, sieve, true)
-                                   : sieve_disc(&state, &view, sieve, false);
+    return view.spans[1].count > 0 ? bitmap_disc(&state, &view, bitmap, true)
+                                   : bitmap_disc(&state, &view, bitmap, false);
 }
 
 typedef struct {

@@ -63,27 +63,27 @@ uint32_t sk_nearest_plant(const sk_grid *grid, uint32_t cell, int32_t radius, ui
 uint32_t sk_nearest_creature(const sk_grid *grid, uint32_t cell, int32_t radius, uint32_t species,
                              uint32_t spin);
 
-/* A sieve has a bit for each cell. Where many search for the same scarce thing, one that is set
- * wherever that may be lets each pass over a whole row at a glance, and in little cache. */
-static inline size_t sk_sieve_size(const sk_grid *grid)
+/* A bitmap has a bit for each cell. Where many search for the same scarce thing, one that is set
+ * wherever that may be lets each test a whole row at once, and in little cache. */
+static inline size_t sk_bitmap_size(const sk_grid *grid)
 {
     return grid->cell_count / 8 + 1 + sizeof(uint64_t);
 }
 
-static inline void sk_sieve_add_if(uint8_t *sieve, uint32_t cell, bool condition)
+static inline void sk_bitmap_add_if(uint8_t *bitmap, uint32_t cell, bool condition)
 {
-    sieve[cell / 8] |= (uint8_t)(condition << cell % 8);
+    bitmap[cell / 8] |= (uint8_t)(condition << cell % 8);
 }
 
-/* Makes a sieve of the cells that hold a plant of these types. */
-void sk_sieve_plants(uint8_t *sieve, const sk_grid *grid, uint32_t types);
+/* Makes a bitmap of the cells that hold a plant of these types. */
+void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types);
 
 /* A row of the disc must fit in a word that may start anywhere in its first byte. */
-enum { SK_WIDEST_SIEVED_RADIUS = 28 };
+enum { SK_WIDEST_BITMAP_RADIUS = 28 };
 
-/* As sk_nearest up to that radius, but a cell is considered if the sieve holds it, whatever its
- * content. The sieve must hold none past an edge. */
-uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *sieve);
+/* As sk_nearest up to that radius, but a cell is considered if the bitmap holds it, whatever its
+ * content. The bitmap must hold none past an edge. */
+uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8_t *bitmap);
 
 /* Whether nobody of another species stands on its island. */
 bool sk_is_alone(const sk_population *population);

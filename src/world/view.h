@@ -1,5 +1,5 @@
-/* A still copy of an island's content with a border around it, for many looks in one tick. A short
- * look in it needs no thought for edges, and no branch on where the first thing lies. */
+/* A snapshot of an island's content with a border around it, for many looks in one tick. A short
+ * look in it needs no bounds check, and no branch on where the first thing lies. */
 #ifndef SK_WORLD_VIEW_H
 #define SK_WORLD_VIEW_H
 

@@ -1,5 +1,5 @@
 /* An island's minds do not fit in the nearer caches, so while one creature updates, the next one's
- * mind is asked for. It goes in portions, because a processor drops what is past about two dozen
+ * mind is prefetched. It goes in portions, because a processor drops what is past about two dozen
  * lines under way. Sizes are guessed from a mind that is already in cache. */
 #ifndef SK_KINDS_BIOCHEM_PREFETCH_H
 #define SK_KINDS_BIOCHEM_PREFETCH_H

@@ -1,5 +1,5 @@
 /* Brains think in batches, and each stage goes through a whole batch. The loops are then short and
- * their turns independent, so the CPU overlaps them, and it has few branches to guess. */
+ * their iterations independent, so the CPU overlaps them, and it has few branches to predict. */
 #ifndef SK_KINDS_BLOCKS_BATCH_H
 #define SK_KINDS_BLOCKS_BATCH_H
 

@@ -20,14 +20,14 @@ enum { SK_LUCK_BITS = 7, SK_LUCK_LEVELS = 1 << SK_LUCK_BITS };
 
 typedef struct {
     sk_quad signals;
-    sk_quad sent;               /* recent activity: a fading mean of each signal */
+    sk_quad sent;               /* recent activity: a moving average of each signal */
     uint16_t places[SK_QUAD];   /* on a sheet */
     uint16_t readings[SK_QUAD]; /* in a batch's; SK_BLOCK_NOTHING's, which is 0, if broken */
 } sk_sensors;
 
 typedef struct {
     float live[SK_QUAD][SK_BLOCK_SOURCES];
-    sk_quad received;    /* a fading mean of each input */
+    sk_quad received;    /* a moving average of each input */
     sk_quad_bits duties; /* 0 if broken; otherwise an action's SK_FIRED bit, or 1 */
     uint16_t places[SK_QUAD];
     uint8_t luck_at[SK_QUAD]; /* which bits of its creature's luck an action takes */
@@ -165,7 +165,7 @@ void sk_circuit_fold(const sk_blocks *blocks, void *mind, const sk_blocks_levels
 /* Adds gain x received x sent to each live weight. It leaves `sent` on the sheet, which was 0. */
 void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, float gain);
 
-/* Asks for the innate weights that relaxing will read. */
+/* Prefetches the innate weights that relaxing will read. */
 void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind);
 
 /* Moves each live weight this share of the way to the innate one. */

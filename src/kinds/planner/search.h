@@ -1,4 +1,5 @@
-/* The cheapest run of actions from one set of facts to a goal. It knows nothing of creatures. */
+/* The cheapest sequence of actions from one set of facts to a goal. It knows nothing of creatures.
+ */
 #ifndef SK_KINDS_PLANNER_SEARCH_H
 #define SK_KINDS_PLANNER_SEARCH_H
 

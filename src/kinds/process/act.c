@@ -231,7 +231,7 @@ static void take_turns(sk_population *population, const roster *list)
             sk_wander_for(population, slot, intent.steps, sk_creature_stream(population));
         }
         if (notes->mates) { /* so that suitors find her where she now is */
-            sk_sieve_add_if(notes->mates, body->cell, intent.tasks & SK_TASK_BECKON);
+            sk_bitmap_add_if(notes->mates, body->cell, intent.tasks & SK_TASK_BECKON);
         }
     }
 }

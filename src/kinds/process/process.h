@@ -145,10 +145,10 @@ enum {
     SK_TASK_PERISH = 32
 };
 
-/* A population's scratch, for one tick. The sieves follow the intents. */
+/* A population's scratch, for one tick. The bitmaps follow the intents. */
 typedef struct {
-    uint8_t *food, *mates; /* sieves, or NULL while they would not pay or cannot be trusted */
-    bool still;            /* nobody has acted yet, so the sieves hold nothing stale */
+    uint8_t *food, *mates; /* bitmaps, or NULL while they would not pay or cannot be trusted */
+    bool still;            /* nobody has acted yet, so the bitmaps hold nothing stale */
     sk_process_intent intents[];
 } sk_process_notes;
 

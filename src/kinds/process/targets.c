@@ -3,7 +3,7 @@
 #include "world/birth.h"
 #include "world/energy.h"
 
-enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making sieves costs more than it saves */
+enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making bitmaps costs more than it saves */
 
 static void note_fertile(const sk_population *population, sk_process_notes *notes)
 {
@@ -12,10 +12,10 @@ static void note_fertile(const sk_population *population, sk_process_notes *note
     uint8_t *mates = notes->mates;
     for (uint32_t slot = 0, count = population->acting; slot < count; slot++) {
         const sk_body *body = &bodies[slot];
-        bool fertile = sk_is_ripe(&breeding, body);
+        bool fertile = sk_is_ready_to_breed(&breeding, body);
         notes->intents[slot].tasks = fertile * SK_TASK_BECKON;
         if (mates) {
-            sk_sieve_add_if(mates, body->cell, fertile);
+            sk_bitmap_add_if(mates, body->cell, fertile);
         }
     }
 }
@@ -24,15 +24,15 @@ sk_process_notes *sk_process_survey(sk_population *population)
 {
     const sk_grid *grid = &population->island->grid;
     const sk_species *species = population->species;
-    size_t sieves_at = sizeof(sk_process_notes) + population->acting * sizeof(sk_process_intent);
-    size_t sieve =
-        grid->cell_count / MOST_CELLS_A_CREATURE <= population->acting ? sk_sieve_size(grid) : 0;
-    uint8_t *room = sk_population_scratch(population, sieves_at + 2 * sieve);
+    size_t bitmaps_at = sizeof(sk_process_notes) + population->acting * sizeof(sk_process_intent);
+    size_t bitmap =
+        grid->cell_count / MOST_CELLS_A_CREATURE <= population->acting ? sk_bitmap_size(grid) : 0;
+    uint8_t *room = sk_population_scratch(population, bitmaps_at + 2 * bitmap);
     sk_process_notes *notes = population->scratch;
-    notes->mates = sieve > 0 ? memset(room + sieves_at, 0, sieve) : NULL;
-    notes->food = sieve > 0 && !species->prey_diet ? room + sieves_at + sieve : NULL;
+    notes->mates = bitmap > 0 ? memset(room + bitmaps_at, 0, bitmap) : NULL;
+    notes->food = bitmap > 0 && !species->prey_diet ? room + bitmaps_at + bitmap : NULL;
     if (notes->food) {
-        sk_sieve_plants(notes->food, grid, species->plant_diet);
+        sk_bitmap_plants(notes->food, grid, species->plant_diet);
     }
     notes->still = true;
     note_fertile(population, notes);
@@ -87,7 +87,7 @@ static bool is_mate(const void *context, uint32_t cell)
            cell != self->body->cell && is_fertile(self->population, sk_ref_slot(other));
 }
 
-/* Enough to tell a mate where the sieve is exact. */
+/* Enough to tell a mate where the bitmap is exact. */
 static bool is_another(const void *context, uint32_t cell)
 {
     return cell != ((const sk_process_self *)context)->body->cell;
@@ -105,11 +105,11 @@ static uint32_t find_mate(const sk_process_self *self, sk_search *search)
 {
     const sk_island *island = self->population->island;
     const sk_process_notes *notes = self->population->scratch;
-    bool sieved = notes->mates && search->radius <= SK_WIDEST_SIEVED_RADIUS;
+    bool has_bitmap = notes->mates && search->radius <= SK_WIDEST_BITMAP_RADIUS;
     search->content = SK_CREATURE;
-    search->accept = sieved && notes->still && !island->barren ? is_another : is_mate;
-    return sieved ? sk_nearest_in(&island->grid, search, notes->mates)
-                  : sk_nearest(&island->grid, search);
+    search->accept = has_bitmap && notes->still && !island->barren ? is_another : is_mate;
+    return has_bitmap ? sk_nearest_in(&island->grid, search, notes->mates)
+                      : sk_nearest(&island->grid, search);
 }
 
 static uint32_t find_food(const sk_process_self *self, sk_search *search)
@@ -123,7 +123,7 @@ static uint32_t find_food(const sk_process_self *self, sk_search *search)
         search->accept = is_food;
         return sk_nearest(grid, search);
     }
-    if (notes->food && search->radius <= SK_WIDEST_SIEVED_RADIUS) {
+    if (notes->food && search->radius <= SK_WIDEST_BITMAP_RADIUS) {
         search->accept = plants == species->plant_diet ? NULL : is_food;
         return sk_nearest_in(grid, search, notes->food);
     }

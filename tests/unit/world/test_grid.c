@@ -151,7 +151,7 @@ static bool holds_second_plant(const void *grid, uint32_t cell)
     return sk_cell_plant(grid, cell) == 1;
 }
 
-TEST(a_sieve_changes_no_search_whether_it_is_exact_or_holds_more)
+TEST(a_bitmap_changes_no_search_whether_it_is_exact_or_holds_more)
 {
     sk_random random = sk_random_keyed(1, 0, 0, "test");
     int found = 0;
@@ -162,18 +162,18 @@ TEST(a_sieve_changes_no_search_whether_it_is_exact_or_holds_more)
                 sk_random_chance(&random, trial % 3 ? 0.005 : 0.3) ? 1 + i % 3 : 0;
         }
         bool exact = trial % 5 < 2;
-        uint8_t *sieve = sk_alloc(sk_sieve_size(&grid), 1);
-        sk_sieve_plants(sieve, &grid, exact ? 2 : 7);
-        for (int32_t radius = 0; radius <= SK_WIDEST_SIEVED_RADIUS; radius++) {
+        uint8_t *bitmap = sk_alloc(sk_bitmap_size(&grid), 1);
+        sk_bitmap_plants(bitmap, &grid, exact ? 2 : 7);
+        for (int32_t radius = 0; radius <= SK_WIDEST_BITMAP_RADIUS; radius++) {
             uint32_t from = grid.land[sk_random_below(&random, grid.land_count)];
             uint32_t spin = (uint32_t)sk_random_bits(&random);
             sk_search search = {from, radius, SK_PLANT, spin, exact ? NULL : holds_second_plant,
                                 &grid};
-            uint32_t cell = sk_nearest_in(&grid, &search, sieve);
+            uint32_t cell = sk_nearest_in(&grid, &search, bitmap);
             CU_ASSERT_EQUAL(cell, sk_nearest_plant(&grid, from, radius, 2, spin));
             found += cell != SK_NO_CELL;
         }
-        free(sieve);
+        free(bitmap);
         sk_grid_free(&grid);
     }
     CU_ASSERT(found > 3000 && found < 10000);
