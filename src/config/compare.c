@@ -72,7 +72,7 @@ static sk_status same_inputs(const sk_inputs *was, const sk_inputs *is, sk_error
 
 static cJSON *without_positions(const cJSON *config)
 {
-    cJSON *copy = cJSON_Duplicate(config, true);
+    cJSON *copy = sk_json_copy(config);
     cJSON *table = sk_json_get(sk_json_get(copy, "islands"), "table");
     for (cJSON *row = table->child; row; row = row->next) {
         for (const sk_field *field = sk_site_fields; field->name; field++) {
