@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include "formats/file.h"
 #include "formats/text.h"
 #include "parallel/transport.h"
+#include "store/stand_in.h"
 #include "store/write_watch.h"
 #include "world/model.h"
 
@@ -95,6 +95,7 @@ static hid_t prepare(sk_h5 *file, const char *path, bool writes, sk_error *error
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t access = sk_h5_check(file, H5Pcreate(H5P_FILE_ACCESS), "open");
     if (writes) {
+        sk_h5_check(file, H5Pset_fapl_sec2(access), "open");
         sk_h5_check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18), "open");
         /* A sieve would write rows again that are already safe, and report its faults late. */
         sk_h5_check(file, H5Pset_sieve_buf_size(access, 0), "open");
@@ -131,6 +132,15 @@ void sk_h5_note(sk_error *faults, sk_status status, const sk_error *error)
     }
 }
 
+static void begin_stand_in(sk_h5 *file, bool copies)
+{
+    void *descriptor = NULL;
+    if (sk_h5_check(file, H5Fget_vfd_handle(file->id, H5P_DEFAULT, &descriptor), "write") >= 0) {
+        file->stand_in =
+            (int)sk_h5_check(file, sk_stand_in_begin(*(int *)descriptor, copies), "write");
+    }
+}
+
 sk_h5 sk_h5_create(const char *path, const char *format, sk_error *faults)
 {
     sk_h5 file;
@@ -145,6 +155,9 @@ sk_h5 sk_h5_create(const char *path, const char *format, sk_error *faults)
                   : sk_h5_check(&file, H5Fcreate(path, H5F_ACC_TRUNC, creation, access), "create");
     H5Pclose(creation);
     H5Pclose(access);
+    if (faults && file.id > 0) {
+        begin_stand_in(&file, true);
+    }
     cJSON *about = sk_h5_provenance(format);
     sk_h5_set_attributes(&file, file.id, about);
     cJSON_Delete(about);
@@ -224,38 +237,31 @@ sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error)
 
 void sk_h5_flush(sk_h5 *file)
 {
+    if (file->error) {
+        return;
+    }
     sk_watch_writes(file->path);
     sk_h5_check(file, H5Fflush(file->id, H5F_SCOPE_LOCAL), "write");
     sk_watch_writes(NULL);
 }
 
-/* A close that fails leaves HDF5 with a freed file that it closes again at exit, and crashes on. So
- * a file that cannot be written is swapped for one in memory, where the close succeeds. */
-static void make_safe_to_close(sk_h5 *file)
-{
-    if (!file->failed) {
-        sk_h5_flush(file);
-    }
-    void *handle = NULL;
-    if (file->failed && H5Fget_vfd_handle(file->id, H5P_DEFAULT, &handle) >= 0) {
-        int stand_in = memfd_create("skerry", MFD_CLOEXEC);
-        if (stand_in >= 0) {
-            dup3(stand_in, *(int *)handle, O_CLOEXEC);
-            close(stand_in);
-        }
-    }
-}
-
+/* A file that was opened to write has no new metadata, so what its close writes is not kept. */
 void sk_h5_close(sk_h5 *file)
 {
-    if (file->id > 0 && file->writes && file->error) {
-        make_safe_to_close(file);
+    bool is_new = file->stand_in > 0;
+    if (file->id > 0 && file->writes && file->error && !is_new) {
+        begin_stand_in(file, false);
     }
     if (file->id > 0) {
         sk_watch_writes(file->path);
         sk_h5_check(file, H5Fclose(file->id), file->writes ? "write" : "read");
         sk_watch_writes(NULL);
     }
+    if (file->stand_in > 0) {
+        bool written = sk_stand_in_end(file->stand_in, is_new && !file->failed ? file->path : NULL);
+        sk_h5_check(file, written ? 0 : -1, "write");
+    }
+    file->stand_in = 0;
     sk_shared_file_free(&file->shared);
     free(file->path);
     file->id = 0;

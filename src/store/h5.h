@@ -28,6 +28,7 @@ typedef struct {
     bool failed;
     bool unreadable; /* the fault was the file system's, so the file itself may be sound */
     bool writes;
+    int stand_in;          /* see store/stand_in.h */
     sk_error *error;       /* NULL if a fault is fatal */
     sk_shared_file shared; /* if a team opened it */
 } sk_h5;
@@ -59,7 +60,8 @@ sk_h5 sk_h5_open_to_write(const char *path, const sk_team *team, sk_error *fault
  * with SK_BAD_INPUT, and anything else with SK_FAILED. */
 sk_h5 sk_h5_open_to_read(const char *path, const char *format, sk_error *error);
 
-/* These two are collective for a file that a team opened. Close is safe on {0}. */
+/* These two are collective for a file that a team opened. Close is safe on {0}. A file with
+ * `faults` is not flushed: its writer syncs it when it is whole. */
 void sk_h5_flush(sk_h5 *file);
 void sk_h5_close(sk_h5 *file);
 
