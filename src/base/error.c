@@ -1,11 +1,12 @@
 #include "base/error.h"
 
-#include <ctype.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/c_locale.h"
 
 enum { LONGEST_NAME = 63, MOST_LISTED = 24 };
 
@@ -23,7 +24,7 @@ void sk_error_set(sk_error *error, sk_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    sk_vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->status = status;
     error->line = 0;
@@ -34,7 +35,7 @@ void sk_error_append(sk_error *error, const char *format, ...)
     size_t used = strlen(error->message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    sk_vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
 }
 
@@ -43,7 +44,7 @@ sk_status sk_error_prefix(sk_error *error, const char *format, ...)
     sk_error before = *error;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    sk_vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     sk_error_append(error, "%s", before.message);
     return error->status;
@@ -72,7 +73,8 @@ static size_t edit_distance(const char *a, const char *b)
         for (size_t j = 0; j <= columns; j++) {
             size_t best = i + j;
             if (i > 0 && j > 0) {
-                int differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+                int differs =
+                    sk_tolower((unsigned char)a[i - 1]) != sk_tolower((unsigned char)b[j - 1]);
                 best = least(edits[i - 1][j - 1] + (size_t)differs,
                              least(edits[i - 1][j], edits[i][j - 1]) + 1);
             }

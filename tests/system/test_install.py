@@ -132,18 +132,28 @@ def test_the_shell_completes_commands_and_their_options(prefix, options):
     assert all(value in refusal for value in values)
 
 
-def test_the_manuals_c_program_builds_against_an_install(prefix, tmp_path):
-    for example in examples_on(ROOT / "docs" / "compatibility.md"):
-        name = {"c": "main.c", "cmake": "CMakeLists.txt"}[example.language]
-        (tmp_path / name).write_text(example.text)
-    flags = "-DCMAKE_C_FLAGS=-std=c99 -pedantic -Wall -Wextra -Werror"
-    call("cmake", "-S", tmp_path, "-B", tmp_path / "b", f"-DCMAKE_PREFIX_PATH={prefix}", flags)
-    call("cmake", "--build", tmp_path / "b")
+def test_the_manuals_c_programs_build_against_an_install(prefix, tmp_path):
+    runner, live, cmake = examples_on(ROOT / "docs" / "compatibility.md")
     config = tmp_path / "config.json"
     config.write_text(json.dumps({"islands": {"count": 2}, "species": {"a": {"kind": "blocks"}}}))
-    said = skerry(config, tmp_path / "run", program=tmp_path / "b" / "experiment", ranks=2).stdout
+    (tmp_path / "CMakeLists.txt").write_text(cmake.text)
+
+    def build(example, place):
+        (tmp_path / "main.c").write_text(example.text)
+        flags = "-DCMAKE_C_FLAGS=-std=c99 -pedantic -Wall -Wextra -Werror"
+        call("cmake", "-S", tmp_path, "-B", place, f"-DCMAKE_PREFIX_PATH={prefix}", flags)
+        call("cmake", "--build", place)
+        return place / "experiment"
+
+    said = skerry(config, tmp_path / "run", program=build(runner, tmp_path / "a"), ranks=2).stdout
     expected = simulate(config, tmp_path / "expected", "--ticks", 100).inspect()
     assert said == f"{expected['population']} creatures, digest {expected['digest']}\n"
+
+    said = skerry(config, tmp_path / "saved", program=build(live, tmp_path / "b")).stdout
+    changes = {"events": [{"at": 51, "kill": 0.5}], "ticks": 100}
+    expected = simulate(config, tmp_path / "halved", changes=changes).inspect()
+    assert said == f"{expected['population']} creatures\n"
+    assert expected["digest"] in skerry("inspect", tmp_path / "saved").stdout
 
 
 def install_in_a_new_environment(source, folder):
