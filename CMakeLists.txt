@@ -1,15 +1,17 @@
 cmake_minimum_required(VERSION 3.18)
-project(skerry VERSION 0.1.0 LANGUAGES C)
+project(skerry VERSION 0.1.0 LANGUAGES NONE)
 
 option(SKERRY_TESTS "Build the tests" OFF)
 option(SKERRY_WERROR "Treat warnings as errors" OFF)
 option(SKERRY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SKERRY_MPI "Build on MPI and parallel HDF5; otherwise for one process, on serial HDF5" ON)
 option(SKERRY_MODEL_ONLY "Build only the layers that need neither MPI nor HDF5" OFF)
+option(SKERRY_BUNDLE "Link HDF5 statically, for packaging/wheel/build.sh" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+include(packaging/dependencies.cmake)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -33,11 +35,6 @@ if(SKERRY_SANITIZE)
   add_compile_options($<$<C_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
   add_link_options(-fsanitize=address,undefined)
 endif()
-
-# Plain searches find these under any prefix, whether or not it has pkg-config files.
-find_path(CJSON_INCLUDE_DIR cJSON.h PATH_SUFFIXES cjson REQUIRED)
-find_library(CJSON_LIBRARY cjson REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # A folder under src/kinds is a kind.
 file(GLOB kind_sources CONFIGURE_DEPENDS src/kinds/*/*.c)
@@ -77,17 +74,6 @@ target_include_directories(skerry_model SYSTEM PUBLIC "${CJSON_INCLUDE_DIR}" "${
 target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m)
 
 if(NOT SKERRY_MODEL_ONLY)
-  find_package(Threads REQUIRED)
-  set(HDF5_PREFER_PARALLEL ${SKERRY_MPI})
-  find_package(HDF5 REQUIRED COMPONENTS C HL)
-  if(SKERRY_MPI AND NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
-    message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is not parallel. Install one built with "
-                        "MPI (libhdf5-openmpi-dev), or name it with -DHDF5_ROOT, in a new build folder.")
-  elseif(NOT SKERRY_MPI AND (HDF5_IS_PARALLEL OR HDF5_PROVIDES_PARALLEL))
-    message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} needs MPI. Install a serial one "
-                        "(libhdf5-dev), or name it with -DHDF5_ROOT, in a new build folder.")
-  endif()
-
   # A file whose name ends in _mpi.c has one in _serial.c to stand in for it.
   file(GLOB library_sources CONFIGURE_DEPENDS
        src/parallel/*.c src/store/*.c src/run/*.c src/study/*.c src/cli/process/*.c)
@@ -103,7 +89,6 @@ if(NOT SKERRY_MODEL_ONLY)
   target_link_libraries(skerry_library PUBLIC skerry_model ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES}
                                               Threads::Threads)
   if(SKERRY_MPI)
-    find_package(MPI REQUIRED COMPONENTS C)
     target_link_libraries(skerry_library PUBLIC MPI::MPI_C)
   endif()
 
@@ -119,7 +104,12 @@ if(NOT SKERRY_MODEL_ONLY)
   target_link_libraries(skerry_cli PUBLIC skerry_library)
   add_executable(skerry)
   target_link_libraries(skerry PRIVATE skerry_cli)
-  include(packaging/install.cmake)
+  add_dependencies(skerry skerry_engine) # Python looks for it beside the program
+  if(SKBUILD)
+    include(packaging/wheel/install.cmake)
+  else()
+    include(packaging/install.cmake)
+  endif()
 endif()
 
 if(SKERRY_TESTS)

@@ -49,6 +49,10 @@ have_parallel_hdf5() {
     have h5pcc || have h5pcc.openmpi || h5cc -showconfig | grep -E 'Parallel HDF5: *(yes|ON)'
 }
 
+have_serial_hdf5() {
+    pkg-config --exists hdf5-serial || h5cc -showconfig | grep -E 'Parallel HDF5: *(no|OFF)'
+}
+
 have_chromium() {
     have chromium || have google-chrome
 }
@@ -70,6 +74,8 @@ need_to_run() {
 need_to_test() {
     need libcunit1-dev pkg-config --exists cunit
     need clang have clang
+    need libhdf5-dev have_serial_hdf5
+    need debootstrap have_daemon debootstrap
     need netcdf-bin have ncdump
     need hdf5-tools have h5dump
     need plink1.9 have plink1.9

@@ -4,6 +4,7 @@
 # Runs an experiment on this machine: installs what is missing, builds, runs under mpirun, and
 # draws report.html in the run's folder. CONFIG defaults to configs/galapagos.json.
 # An installed copy installs and builds nothing, and draws with the python3 on the PATH.
+# A program that was built without MPI, as pip's is, runs alone.
 #
 #   --out DIR         the run's folder (default: a new one under ./runs)
 #   --seed N          in place of the config's seed
@@ -19,6 +20,8 @@
 set -euo pipefail
 # shellcheck source=jobs/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
+# shellcheck source=jobs/program.sh
+source "$root/jobs/program.sh"
 
 config="" out="" options=() settings=() interrupts=0
 
@@ -94,6 +97,8 @@ interrupt() {
     local signal=TERM
     if ((interrupts++ == 0)); then
         signal=USR2
+    elif ((${#mpirun[@]} == 0)); then
+        signal=KILL # the program itself would wait for its checkpoint
     fi
     kill -s "$signal" "$launcher" 2>/dev/null || true
 }
@@ -101,8 +106,7 @@ interrupt() {
 launch() {
     local status=0
     set -m
-    # Binding would put two runs at once on the same cores.
-    mpirun --oversubscribe --bind-to none -n "$ranks" "$@" </dev/null &
+    ${mpirun[@]+"${mpirun[@]}"} "$@" </dev/null &
     launcher=$!
     set +m
     trap interrupt INT TERM HUP USR1
@@ -127,13 +131,20 @@ if [[ -e $root/CMakeLists.txt ]]; then
         build || die 1 "the build failed"
     fi
 else
-    skerry=${SKERRY:-${root%/*/*}/bin/skerry} python=python3
-    have python3 || die 2 "this needs python3; without it, use: mpirun $skerry run"
+    skerry=${SKERRY:-${root%/*/*}/bin/skerry} python=${SKERRY_PYTHON:-python3}
+    have "$python" || die 2 "this needs python3; without it, use: mpirun $skerry run"
 fi
 have "$skerry" || die 2 "cannot run $skerry"
-set_up_mpi
-if [[ -z $ranks ]]; then
-    ranks=$("$python" "$root/jobs/rank_count.py" "$skerry" "$config" "${settings[@]}")
+mpirun=()
+if ! built_without_mpi "$skerry"; then
+    set_up_mpi
+    if [[ -z $ranks ]]; then
+        ranks=$("$python" "$root/jobs/rank_count.py" "$skerry" "$config" "${settings[@]}")
+    fi
+    # Binding would put two runs at once on the same cores.
+    mpirun=(mpirun --oversubscribe --bind-to none -n "$ranks")
+elif ((${ranks:-1} > 1)); then
+    die 2 "$skerry was built without MPI; for $ranks ranks, set SKERRY to a build with it"
 fi
 if [[ -z $out ]]; then
     out=$(new_folder)
@@ -144,6 +155,8 @@ status=0
 launch "$skerry" run "$config" "${options[@]}" || status=$?
 if ((status == 75)) && [[ ! -e $out/.stopped ]]; then
     exit 75 # it quit during set-up, so there is nothing to draw
+elif ((status == 0 || status == 75)) && ! can_report && [[ ! -e $root/analysis/pyproject.toml ]]; then
+    say "For a report, where pip installed Skerry: $(printf 'skerry report %q' "$out")"
 elif ((status == 0 || status == 75)) && ! can_report; then
     say "For a report, in a Python virtual environment:"
     say "    $(printf 'pip install %q && python3 -m skerry report %q' "$root/analysis" "$out")"
@@ -152,7 +165,7 @@ elif ((status == 75 && interrupts > 0)); then
 elif ((status == 0 || status == 75)); then
     "$python" -m skerry report "$out" ||
         die 1 "the run is safe in $out, but its report could not be drawn"
-elif ((status > 2)); then
+elif ((status > 2 && ${#mpirun[@]} > 0)); then
     say "mpirun ended with status $status; OMPI_MCA_orte_execute_quiet=0 lets it say more"
 fi
 exit "$status"

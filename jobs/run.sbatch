@@ -20,7 +20,8 @@ find_jobs() (
     has "$(dirname -- "$(readlink -f -- "$file")")"
     source "${SKERRY_SITE:-/dev/null}" >/dev/null 2>&1
     top=$(readlink -f -- "$(command -v -- "${SKERRY:-skerry}")")
-    has "${top%/*/*}/share/skerry/jobs" || has "${top%/*/*}/jobs" || has jobs
+    has "${top%/*/*}/share/skerry/jobs" || has "${top%/*/*}/jobs" ||
+        has "$("$top" about 2>/dev/null | sed -n 's/^jobs  *//p')" || has jobs
 )
 jobs=$(find_jobs) || { echo "cannot find Skerry's jobs folder; set SKERRY_JOBS to it" >&2 && exit 2; }
 # shellcheck source=jobs/slurm_common.sh

@@ -3,6 +3,9 @@
 
 jobs=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd -P)
 
+# shellcheck source=jobs/program.sh
+source "$jobs/program.sh"
+
 # die STATUS MESSAGE
 die() {
     printf 'skerry: error: %s\n' "${*:2}" >&2
@@ -21,11 +24,21 @@ set -eu
 if [[ -n ${SKERRY:-} ]]; then
     skerry=$(command -v -- "$SKERRY") || die 2 "SKERRY is set to $SKERRY, which is not a program"
 else
-    # On the PATH, built in this checkout, or installed with these scripts.
-    skerry=$(command -v skerry || command -v "$jobs/../build/skerry" || command -v "$jobs/../../../bin/skerry") ||
-        die 2 "skerry is neither on the PATH nor built in ${jobs%/*}/build"
+    # On the PATH, built in this checkout, or installed with these scripts; with MPI if any has it.
+    skerry=
+    for candidate in skerry "$jobs/../build/skerry" "$jobs/../../../bin/skerry"; do
+        candidate=$(command -v "$candidate") || continue
+        built_without_mpi "$candidate" || { skerry=$candidate && break; }
+        skerry=${skerry:-$candidate}
+    done
+    [[ -n $skerry ]] || die 2 "skerry is neither on the PATH nor built in ${jobs%/*}/build"
 fi
 
+if built_without_mpi "$skerry"; then
+    ((${SLURM_NTASKS:-1} == 1)) ||
+        die 2 "$skerry was built without MPI; ask for one task, or set SKERRY to a build with MPI"
+    launcher=(srun --ntasks=1)
+fi
 if ((${#launcher[@]} == 0)); then
     # MPICH and its kin all have this library, and speak PMI-2 where Open MPI speaks PMIx.
     protocol=pmix

@@ -8,18 +8,12 @@ set(data share/skerry)
 set(generated "${PROJECT_BINARY_DIR}/packaging")
 
 # The program keeps to the MPI and HDF5 that it was built with, whatever modules are loaded later.
-set_target_properties(skerry PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(skerry skerry_engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS skerry DESTINATION ${programs})
+install(TARGETS skerry_engine DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
-# These keep the names that they have in the source tree, so the manual's paths and links hold.
-install(FILES README.md DESTINATION ${data})
-install(DIRECTORY configs docs DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY jobs DESTINATION ${data} PATTERN install.sh EXCLUDE PATTERN __pycache__ EXCLUDE
-        REGEX "/local\\.sh$|\\.sbatch$" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-        GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+include(packaging/data.cmake)
 install(FILES analysis/pyproject.toml DESTINATION ${data}/analysis)
-install(DIRECTORY analysis/notebooks DESTINATION ${data}/analysis
-        FILES_MATCHING PATTERN *.ipynb PATTERN .ipynb_checkpoints EXCLUDE PATTERN runs EXCLUDE)
 install(DIRECTORY analysis/src/skerry DESTINATION ${data}/analysis/src PATTERN __pycache__ EXCLUDE)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME skerry)
 
@@ -66,7 +60,10 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "An island-model simulator with the same re
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, python3")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-venv, libhdf5-openmpi-dev, libcjson-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS python3)
+if(SKERRY_MPI)
+  string(PREPEND CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, ")
+endif()
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-venv, ${hdf5_package}, libcjson-dev")
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

@@ -29,7 +29,9 @@ static bool has_package(const char *python)
 
 static sk_status explain_absence(const char *command, const char *named, sk_error *error)
 {
-    char *source = sk_installation_find("analysis");
+    char *project = sk_installation_find("analysis/pyproject.toml");
+    char *source = project ? sk_file_folder(project) : NULL;
+    free(project);
     sk_error_set(error, SK_BAD_INPUT, "`skerry %s` needs Skerry's Python package, which ", command);
     if (named) {
         sk_error_append(error, "was not found with SKERRY_PYTHON, %s", named);
@@ -40,7 +42,8 @@ static sk_status explain_absence(const char *command, const char *named, sk_erro
         sk_error_append(error, "; in a virtual environment, run: pip install %s",
                         sk_shell_path(source).text);
     } else {
-        sk_error_append(error, "; install Skerry's wheel, or its analysis folder, with pip");
+        sk_error_append(error,
+                        "; install Skerry with pip, or activate the environment that has it");
     }
     free(source);
     return SK_BAD_INPUT;

@@ -1,5 +1,10 @@
+import os
+import sys
+from pathlib import Path
+
 import pytest
-from harness import PROGRAM, call
+from harness import PROGRAM, ROOT, call, need
+from installs import SOURCES, git_url_of
 from slurm import running_cluster
 
 
@@ -19,3 +24,18 @@ def prefix(tmp_path_factory):
     place = tmp_path_factory.mktemp("install")
     call("cmake", "--install", PROGRAM.parent, "--prefix", place / "first")
     return (place / "first").rename(place / "my programs")
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """Tests that use it belong in the xdist group "wheel", so that only one is built."""
+    need(any(Path("/usr/lib").glob("*/libhdf5_serial.a")), "Debian's libhdf5-dev")
+    place = tmp_path_factory.mktemp("wheel")
+    url = git_url_of(SOURCES, place / "repository")
+    settings = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    script = ROOT / "packaging" / "wheel" / "build.sh"
+    call(
+        script, place / "out", url, "--no-index", "--no-build-isolation", env=settings, timeout=1800
+    )
+    (file,) = (place / "out").iterdir()
+    return file

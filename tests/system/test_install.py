@@ -3,9 +3,7 @@
 import json
 import re
 import shutil
-import site
 import sys
-import venv
 from pathlib import Path
 
 import pytest
@@ -20,13 +18,12 @@ from harness import (
     skerry,
     with_empty_folder,
 )
+from installs import SYSTEM_PATH, UNAIDED, files_in, git_url_of, install_in_a_new_environment
 from manual import examples_on
 
 pytestmark = pytest.mark.xdist_group("install")
 
 EXAMPLE = Path("configs") / "galapagos.json"  # it names a table, which names maps
-UNAIDED = {"SKERRY": "", "PYTHONPATH": ""}
-SYSTEM_PATH = f"{Path(shutil.which('mpirun')).parent}:/usr/bin:/bin"
 
 
 @pytest.fixture(scope="module")
@@ -47,10 +44,6 @@ def options():
     }
 
 
-def files_in(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
-
-
 def assert_runs_with_the_checkout_gone(prefix, reference, place):
     call(*with_empty_folder(ROOT), prefix / "bin" / "skerry", "init", "galapagos", cwd=place)
     assert (place / "galapagos" / "isabela.map").exists()
@@ -65,6 +58,7 @@ def test_an_install_runs_with_the_checkout_gone(prefix, reference, tmp_path):
     assert_runs_with_the_checkout_gone(prefix, reference, tmp_path)
     data = prefix / "share" / "skerry"
     assert files_in(data / "configs") == files_in(ROOT / "configs")
+    assert list(prefix.glob("lib*/**/libskerry_engine.so"))
     assert (data / "schema.json").read_text() == skerry("schema").stdout
 
 
@@ -156,21 +150,6 @@ def test_the_manuals_c_programs_build_against_an_install(prefix, tmp_path):
     assert expected["digest"] in skerry("inspect", tmp_path / "saved").stdout
 
 
-def install_in_a_new_environment(source, folder):
-    """The environment borrows our libraries, to save fetching them. Returns its settings."""
-    venv.create(folder, symlinks=True)
-    (packages,) = folder.glob("lib/python*/site-packages")
-    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    python = folder / "bin" / "python"
-    offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
-    call(python, "-m", "pip", "install", *offline, source, env=UNAIDED)
-    where = call(python, "-c", "import skerry; print(skerry.__file__)", env=UNAIDED)
-    assert Path(where.strip()) == packages / "skerry" / "__init__.py"
-    ours = {name for name in files_in(ROOT / "analysis/src/skerry") if "__pycache__" not in name}
-    assert ours <= files_in(packages / "skerry")
-    return {**UNAIDED, "PATH": f"{folder / 'bin'}:{SYSTEM_PATH}"}
-
-
 def test_a_wheel_draws_the_installed_jobs_report(prefix, tmp_path):
     data = prefix / "share" / "skerry"
     before = files_in(data)
@@ -186,14 +165,7 @@ def test_a_wheel_draws_the_installed_jobs_report(prefix, tmp_path):
 
 
 def test_a_git_url_installs_a_package_that_reports(reference, tmp_path):
-    need(shutil.which("git"), "git")
-    repository = tmp_path / "repository"
-    shutil.copytree(ROOT / "analysis", repository / "analysis")
-    shutil.copy(ROOT / ".gitignore", repository)
-    who = ("-c", "user.name=test", "-c", "user.email=test@localhost")
-    for words in (["init"], ["add", "."], [*who, "commit", "--message", "Everything"]):
-        call("git", *words, cwd=repository)
-    url = f"git+{repository.as_uri()}#subdirectory=analysis"
+    url = git_url_of(["analysis"], tmp_path / "repository") + "#subdirectory=analysis"
     settings = install_in_a_new_environment(url, tmp_path / "venv")
     page = tmp_path / "report.html"
     call("python3", "-m", "skerry", "report", reference.folder, "--out", page, env=settings)

@@ -15,6 +15,7 @@ from skerry.errors import SkerryError
 __all__ = ["call"]
 
 _STOPPED_EARLY = 75
+_BUNDLED = Path(__file__).parent / "_engine" / "bin" / "skerry"
 
 # What tells a process that it is one task of many.
 _OF_A_TASK = re.compile(r"PMIX?_|SLURM_(PROCID$|STEP_?ID$|STEP_NUM_TASKS$)")
@@ -23,7 +24,7 @@ _OF_MPIRUN = re.compile(r"(OMPI|PRTE)_(?!MCA_(io|fs|fbtl|fcoll|sharedfp)(_|$))")
 
 
 def locate() -> Path:
-    """The program that SKERRY names, else the one on PATH, else the one built in the checkout."""
+    """The program that SKERRY names; else the one in this package, on PATH, or in the checkout."""
     if named := os.environ.get("SKERRY"):
         if found := shutil.which(named):
             return Path(found).absolute()
@@ -33,11 +34,12 @@ def locate() -> Path:
     built = (
         top / "build" / "skerry" for top in checkouts if (top / "analysis/src/skerry").is_dir()
     )
-    for candidate in ["skerry", *map(str, built)]:
+    for candidate in [str(_BUNDLED), "skerry", *map(str, built)]:
         if found := shutil.which(candidate):
             return Path(found).absolute()
     raise SkerryError(
         "this needs the skerry program, which is not on PATH or in the checkout's build folder; "
+        "install the whole of Skerry with pip (a wheel, or `pip install .` in the checkout), "
         "build it (cmake -S . -B build && cmake --build build), or set SKERRY to its path"
     )
 

@@ -1,0 +1,38 @@
+"""What a build needs is written alike everywhere, and its absence is told in one line."""
+
+import re
+
+import pytest
+from harness import ROOT, call, skerry
+
+import skerry as package
+
+HIDDEN = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{what}=ONLY" for what in ("INCLUDE", "LIBRARY")]
+
+
+def test_both_python_projects_and_the_program_agree():
+    def shared(path):
+        pattern = r"(?ms)^(?:name|version|requires-python) = .*?$|^dependencies = \[.*?^\]"
+        return re.findall(pattern, path.read_text())
+
+    whole = shared(ROOT / "pyproject.toml")
+    assert len(whole) == 4
+    assert whole == shared(ROOT / "analysis" / "pyproject.toml")
+    assert f'version = "{package.__version__}"' in whole
+    assert skerry("--version").stdout == f"skerry {package.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "settings", "packages"),
+    [
+        ([], {"CC": "/absent"}, "gcc libc6-dev libcjson-dev libxxhash-dev libhdf5-dev"),
+        (["-DCMAKE_DISABLE_FIND_PACKAGE_HDF5=ON"], {}, "libhdf5-dev"),
+        (["-DCMAKE_FIND_ROOT_PATH=/absent", *HIDDEN], {}, "libcjson-dev libxxhash-dev"),
+    ],
+    ids=["compiler", "hdf5", "two libraries"],
+)
+def test_what_is_missing_gets_one_line(options, settings, packages, tmp_path):
+    words = ("-S", ROOT, "-B", tmp_path, "-DSKERRY_MPI=OFF", *options)
+    said = call("cmake", *words, env=settings, status=1)
+    assert said.count("CMake Error") == 1
+    assert re.findall(r"(?m)^ +Skerry needs .* apt-get install (.*)$", said) == [packages]
