@@ -2,10 +2,10 @@
 #ifndef SK_ARCHIPELAGO_TIMETABLE_H
 #define SK_ARCHIPELAGO_TIMETABLE_H
 
-#include "archipelago/place_index.h"
 #include "archipelago/routes.h"
 #include "base/sparse.h"
 #include "world/group.h"
+#include "world/place_index.h"
 
 /* The struct that a parameter is in, and what its `owner` numbers. */
 typedef enum {

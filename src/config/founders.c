@@ -1,6 +1,7 @@
 /* Reads each species' `founders`. */
 #include "archipelago/founders.h"
 #include "config/reader.h"
+#include "world/group_draw.h"
 
 enum { MOST_IN_A_GROUP = SK_LARGEST_POPULATION / 2 };
 
@@ -130,6 +131,7 @@ static sk_status read_groups(sk_reader *reader, sk_species *species)
             return reader->error->status;
         }
     }
+    sk_groups_index(species, &reader->config->arena);
     return SK_OK;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/energy.h"
+#include "world/group_draw.h"
 
 static void start(const sk_species *species, sk_creature child, sk_random *random)
 {
@@ -39,9 +40,7 @@ static void found_genes(const sk_species *species, sk_creature child, const void
 static void redraw_genes(const sk_population *population, sk_creature child, sk_random *random)
 {
     const sk_species *species = population->species;
-    const sk_island *island = population->island;
-    const sk_group *group = sk_group_draw(species->groups, species->group_count, island->index,
-                                          island->grid.land_count, random);
+    const sk_group *group = sk_group_draw(&population->island->populations[species->index], random);
     if (!group || group->specimen_count == 0) {
         found_genes(species, child, group ? group->genome : NULL, random);
         return;

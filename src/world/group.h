@@ -34,9 +34,17 @@ typedef struct {
 /* How many of the group belong on this island, given its land. */
 uint32_t sk_group_size(const sk_group *group, uint32_t island, uint32_t land);
 
-/* Draws one of a species' groups, by their sizes on this island. Where none has any, it draws
- * evenly among those that have some elsewhere. NULL if none has. */
-const sk_group *sk_group_draw(const sk_group *groups, uint32_t count, uint32_t island,
-                              uint32_t land, sk_random *random);
+typedef struct {
+    const sk_group *group;
+    int64_t reach; /* its size, and that of all before it */
+} sk_group_lot;
+
+/* A species' groups on one island, kept by sk_group_draw. Release `lots` with free(). */
+typedef struct {
+    sk_group_lot *lots; /* NULL before the first draw */
+    uint32_t count;
+    uint32_t land; /* that their sizes are for */
+    int64_t total;
+} sk_group_odds;
 
 #endif

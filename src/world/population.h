@@ -56,6 +56,7 @@ struct sk_population {
     int64_t *counters; /* the kind's, as it declared them */
     int64_t at_sea;    /* under way from here */
     int64_t last_alive;
+    sk_group_odds group_odds; /* never stored */
 };
 
 /* A creature on an island: its species and slot. It lasts until compaction. */

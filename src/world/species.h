@@ -61,6 +61,7 @@ struct sk_species {
 
     const sk_group *groups; /* of founders; without heredity, children are drawn from them too */
     uint32_t group_count;
+    const struct sk_place_index *groups_by_place;
 
     /* For the kind's `configure` to set. */
     size_t mind_size;        /* a multiple of the alignment that it needs, which is 64 at most */

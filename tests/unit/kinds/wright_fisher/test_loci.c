@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "kinds/wright_fisher/loci.h"
+#include "world/group_draw.h"
 
 enum { SIZE = 20000 };
 
@@ -70,6 +71,23 @@ TEST(without_heredity_groups_count_by_their_size_on_the_island)
                     " {'count': 90}, {'count': 500, 'islands': [1], 'genome': {'x': [1, 1]}}]",
                     "'x': {'frequency': 0}"),
                 0.1);
+}
+
+TEST(without_heredity_an_island_with_no_group_draws_evenly_from_the_others)
+{
+    fixture *world =
+        fixture_open(CONFIG,
+                     ", 'heredity': false, 'founders': [{'count': 0}, {'count': 1, 'islands': [1]},"
+                     " {'count': 500, 'islands': [1]}]",
+                     SIZE, "");
+    int drawn[3] = {0};
+    for (int i = 0; i < SIZE; i++) {
+        sk_random *random = &world->population->island->streams[SK_STREAM_FOUNDING];
+        drawn[sk_group_draw(world->population, random) - world->population->species->groups]++;
+    }
+    CU_ASSERT_EQUAL(drawn[0], 0);
+    ASSERT_NEAR((double)drawn[1] / SIZE, 0.5);
+    fixture_close(world);
 }
 
 /* The share of the young whose mother gave them allele 1 at both loci. */

@@ -1,7 +1,7 @@
 /* Finds the items of a list, such as events, that belong to one place, so that an island need not
  * look through those of all the others. A place is an island, a habitat, or everywhere. */
-#ifndef SK_ARCHIPELAGO_PLACE_INDEX_H
-#define SK_ARCHIPELAGO_PLACE_INDEX_H
+#ifndef SK_WORLD_PLACE_INDEX_H
+#define SK_WORLD_PLACE_INDEX_H
 
 #include "world/island.h"
 #include "world/island_set.h"
@@ -14,7 +14,7 @@ typedef struct {
 } sk_placed;
 
 /* Starts as {0}. Add to it, then sort it. Release `entries` with free(). */
-typedef struct {
+typedef struct sk_place_index {
     sk_placed *entries;
     size_t count, capacity;
 } sk_place_index;

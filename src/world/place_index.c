@@ -1,4 +1,4 @@
-#include "archipelago/place_index.h"
+#include "world/place_index.h"
 
 void sk_place_index_add(sk_place_index *index, sk_placed entry)
 {
