@@ -82,9 +82,6 @@ sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk
 /* Leaves the name in `node` as the habitat itself spells it. */
 sk_status sk_read_habitat_name(sk_reader *reader, cJSON *node, const char *path, int32_t *habitat);
 
-/* The habitat with this name, or SK_NO_HABITAT. */
-int32_t sk_find_habitat(const sk_model *model, const char *name);
-
 /* The world before any event, in a habitat or in SK_NO_HABITAT. */
 sk_world sk_first_world(const sk_model *model, int32_t habitat);
 

@@ -256,6 +256,7 @@ sk_status sk_read_species(sk_reader *reader)
             return reader->error->status;
         }
     }
+    model->arena = &config->arena;
     /* Only now, since a kind may look at who eats whom. */
     for (s = 0; s < model->species_count; s++) {
         if (sk_species_configure(&model->species[s], model, reader->error) != SK_OK) {

@@ -74,18 +74,6 @@ uint64_t sk_terrain_hash(const sk_world *world)
     return hash;
 }
 
-static int by_name(const void *name, const void *habitat)
-{
-    return strcmp(name, ((const sk_habitat *)habitat)->name);
-}
-
-int32_t sk_find_habitat(const sk_model *model, const char *name)
-{
-    const sk_habitat *found =
-        name ? bsearch(name, model->habitats, model->habitat_count, sizeof *found, by_name) : NULL;
-    return found ? (int32_t)(found - model->habitats) : SK_NO_HABITAT;
-}
-
 /* The only habitat whose name reads the same, as when an accent is stored in another way. */
 static int32_t find_lookalike(const sk_model *model, const char *name)
 {

@@ -25,6 +25,11 @@ struct sk_model {
     const char *label_names[SK_MOST_LABELS]; /* founders descend from the first */
     uint32_t label_count;
     sk_simd simd;
+    sk_arena
+        *arena; /* lasts as long as the model, for what a kind works out when first configured */
 };
+
+/* SK_NO_HABITAT if none has this name, which may be NULL. */
+int32_t sk_find_habitat(const sk_model *model, const char *name);
 
 #endif

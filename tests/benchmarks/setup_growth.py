@@ -89,6 +89,30 @@ def group_for_each_island(size: int) -> Json:
     return config(islands=size, founders=[{"count": 1, "islands": [i]} for i in range(size)])
 
 
+def selection_by_habitat(size: int) -> Json:
+    loci = {"x": {"selection": dict.fromkeys(habitats(size), 0.1)}}
+    snail = {"kind": "wright_fisher", "wright_fisher": {"size": 2, "loci": loci}}
+    events = [{"at": 1, "set": {"species.a.mutation": 2}}]
+    return habitat_for_each_island(size) | {"species": {"a": snail}, "events": events}
+
+
+def without_heredity(groups: Callable[[int], Json]) -> Callable[[int], Json]:
+    """Each generation has as many births as there are groups."""
+
+    def make(size: int) -> Json:
+        settings = groups(size)
+        births = {"size": size // settings["islands"]["count"]}
+        settings["species"]["a"].update(kind="wright_fisher", heredity=False, wright_fisher=births)
+        return settings
+
+    return make
+
+
+def routes_of_a_hub(size: int) -> Json:
+    events = [{"at": 1 + i % FEW_TICKS, "routes": [route(0, i, 2)]} for i in range(1, size)]
+    return config(islands=size, events=events, migration={"topology": "star"})
+
+
 LISTS: dict[str, Callable[[int], Json]] = {
     "set": in_turn(lambda i: {"set": {WARMTH: i % 40, UPKEEP: i % 2}}),
     "named": in_turn(lambda i: {"name": f"event_{i}", "set": {WARMTH: i % 40}}),
@@ -107,6 +131,10 @@ LISTS: dict[str, Callable[[int], Json]] = {
     "cycle_of_habitats": cycle_of_habitats,
     "groups_on_one_island": groups_on_one_island,
     "group_for_each_island": group_for_each_island,
+    "selection_by_habitat": selection_by_habitat,
+    "draws_on_one_island": without_heredity(groups_on_one_island),
+    "draws_on_each_island": without_heredity(group_for_each_island),
+    "routes_of_a_hub": routes_of_a_hub,
 }
 
 

@@ -36,29 +36,40 @@ static sk_status check_coefficient(const sk_locus *locus, const cJSON *node, con
     return SK_OK;
 }
 
-static sk_status check_selection(const sk_locus *locus, const sk_model *model, const char *path,
+static sk_status no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
                                  sk_error *error)
 {
-    if (!cJSON_IsObject(locus->selection)) {
-        return check_coefficient(locus, locus->selection, path, error);
-    }
     const char **names = sk_alloc(model->habitat_count, sizeof *names);
     for (uint32_t i = 0; i < model->habitat_count; i++) {
         names[i] = model->habitats[i].name;
     }
-    sk_status status = SK_OK;
-    for (const cJSON *node = locus->selection->child; node && status == SK_OK; node = node->next) {
-        cJSON *name = sk_json_text(node->string);
-        sk_json_set_line(name, sk_json_line(node));
-        int32_t habitat = 0;
-        status = sk_field_pick(name, names, model->habitat_count, &habitat, path, error);
-        cJSON_Delete(name);
-        if (status == SK_OK) {
-            status = check_coefficient(locus, node, sk_path_join(path, node->string).text, error);
-        }
-    }
+    cJSON *name = sk_json_text(node->string);
+    sk_json_set_line(name, sk_json_line(node));
+    sk_status status = sk_field_pick(name, names, model->habitat_count, &(int32_t){0}, path, error);
+    cJSON_Delete(name);
     free(names);
     return status;
+}
+
+static sk_status read_selection(sk_locus *locus, const sk_model *model, const char *path,
+                                sk_error *error)
+{
+    if (!cJSON_IsObject(locus->selection)) {
+        return check_coefficient(locus, locus->selection, path, error);
+    }
+    double *values = sk_arena_alloc(model->arena, model->habitat_count + 1, sizeof *values);
+    locus->by_habitat = values + 1; /* after SK_NO_HABITAT */
+    for (const cJSON *node = locus->selection->child; node; node = node->next) {
+        int32_t habitat = sk_find_habitat(model, node->string);
+        if (habitat == SK_NO_HABITAT) {
+            return no_such_habitat(node, model, path, error);
+        }
+        if (check_coefficient(locus, node, sk_path_join(path, node->string).text, error) != SK_OK) {
+            return error->status;
+        }
+        values[habitat + 1] = node->valuedouble;
+    }
+    return SK_OK;
 }
 
 static sk_status read_locus(cJSON *node, const sk_model *model, sk_locus *locus, sk_error *error)
@@ -73,7 +84,7 @@ static sk_status read_locus(cJSON *node, const sk_model *model, sk_locus *locus,
         SK_OK) {
         return error->status;
     }
-    return check_selection(locus, model, sk_path_join(path.text, "selection").text, error);
+    return read_selection(locus, model, sk_path_join(path.text, "selection").text, error);
 }
 
 static int by_name(const void *a, const void *b)
@@ -81,21 +92,29 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const sk_locus *)a)->name, ((const sk_locus *)b)->name);
 }
 
-sk_status sk_loci_configure(sk_species *species, const sk_model *model, sk_error *error)
+static sk_status read_loci(sk_wright_fisher *settings, const sk_model *model, sk_error *error)
 {
-    sk_wright_fisher *settings = species->settings;
     if (!cJSON_IsObject(settings->loci) || cJSON_GetArraySize(settings->loci) > SK_MOST_LOCI) {
         return sk_json_fail(error, settings->loci,
                             "wright_fisher.loci: expected an object of at most %d named loci",
                             SK_MOST_LOCI);
     }
-    settings->locus_count = 0;
     for (cJSON *node = settings->loci->child; node; node = node->next) {
         if (read_locus(node, model, &settings->by_name[settings->locus_count++], error) != SK_OK) {
             return error->status;
         }
     }
     qsort(settings->by_name, settings->locus_count, sizeof(sk_locus), by_name);
+    return SK_OK;
+}
+
+/* No event changes the loci, so an island's own copy of the settings keeps those that it has. */
+sk_status sk_loci_configure(sk_species *species, const sk_model *model, sk_error *error)
+{
+    sk_wright_fisher *settings = species->settings;
+    if (settings->locus_count == 0 && read_loci(settings, model, error) != SK_OK) {
+        return error->status;
+    }
     for (uint32_t i = 0; i < settings->locus_count; i++) {
         char name[64];
         snprintf(name, sizeof name, "allele_count_%s", settings->by_name[i].name);
@@ -105,14 +124,10 @@ sk_status sk_loci_configure(sk_species *species, const sk_model *model, sk_error
     return SK_OK;
 }
 
-void sk_locus_fitness(const sk_locus *locus, const sk_model *model, int32_t habitat,
-                      double fitness[3])
+void sk_locus_fitness(const sk_locus *locus, int32_t habitat, double fitness[3])
 {
-    const cJSON *node = locus->selection;
-    if (cJSON_IsObject(node)) {
-        node = habitat == SK_NO_HABITAT ? NULL : sk_json_get(node, model->habitats[habitat].name);
-    }
-    double selection = node ? node->valuedouble : 0;
+    double selection =
+        locus->by_habitat ? locus->by_habitat[habitat] : locus->selection->valuedouble;
     fitness[0] = 1;
     fitness[1] = 1 + locus->dominance * selection;
     fitness[2] = 1 + selection;

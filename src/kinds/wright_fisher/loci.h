@@ -11,6 +11,7 @@ enum { SK_MOST_LOCI = 32 };
 typedef struct {
     const char *name;
     cJSON *selection;
+    const double *by_habitat; /* if `selection` is an object */
     double dominance, frequency, mutation;
 } sk_locus;
 
@@ -27,8 +28,7 @@ extern const sk_field sk_locus_fields[];
 sk_status sk_loci_configure(sk_species *species, const sk_model *model, sk_error *error);
 
 /* The fitness of those with 0, 1 and 2 copies of allele 1, in a habitat or in SK_NO_HABITAT. */
-void sk_locus_fitness(const sk_locus *locus, const sk_model *model, int32_t habitat,
-                      double fitness[3]);
+void sk_locus_fitness(const sk_locus *locus, int32_t habitat, double fitness[3]);
 
 /* The kind's hooks. */
 void sk_loci_found(const sk_species *species, sk_creature child, sk_random *random);

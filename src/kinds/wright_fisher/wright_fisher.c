@@ -37,7 +37,7 @@ static double weigh_parents(const sk_population *population, lot *lots)
     const sk_island *island = population->island;
     double table[SK_MOST_LOCI][3];
     for (uint32_t i = 0; i < settings->locus_count; i++) {
-        sk_locus_fitness(&settings->by_name[i], island->model, island->habitat, table[i]);
+        sk_locus_fitness(&settings->by_name[i], island->habitat, table[i]);
     }
     double total = 0;
     for (uint32_t slot = 0; slot < population->acting; slot++) {
