@@ -124,7 +124,8 @@ sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_e
         return source->text ? read_all(&reader, "the config", source->text)
                             : read_all(&reader, "the default config", BUILT_IN);
     }
-    if (sk_directory_exists(source->file)) {
+    bool piped = strcmp(source->file, "-") == 0;
+    if (!piped && sk_directory_exists(source->file)) {
         return sk_fail(error, SK_BAD_INPUT,
                        "%s is a folder, not a config; a run's config is the config.json in its "
                        "folder, and `skerry resume` goes on with a run",
@@ -133,12 +134,13 @@ sk_status sk_config_load(sk_config *config, const sk_config_source *source, sk_e
     reader.folder = sk_arena_keep(&config->arena, sk_file_folder(source->file));
     sk_buffer bytes = {0};
     const char *text = NULL;
-    sk_status status = sk_file_read(source->file, &bytes, error);
-    if (status == SK_OK && sk_read_text(&reader, source->file, &bytes, &text) != SK_OK) {
-        status = sk_error_locate(error, source->file);
+    const char *name = piped ? "the config" : source->file;
+    sk_status status = sk_file_read(piped ? "/dev/stdin" : source->file, &bytes, error);
+    if (status == SK_OK && sk_read_text(&reader, name, &bytes, &text) != SK_OK) {
+        status = sk_error_locate(error, name);
     }
     sk_buffer_free(&bytes);
-    return status == SK_OK ? read_all(&reader, source->file, text) : status;
+    return status == SK_OK ? read_all(&reader, name, text) : status;
 }
 
 void sk_config_print(const sk_config *config, sk_buffer *out)
