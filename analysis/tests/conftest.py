@@ -135,3 +135,24 @@ def altered(tmp_path):
         return folder
 
     return altered
+
+
+@pytest.fixture
+def meadow():
+    """A small config, as a dict of one's own."""
+    return {
+        "version": 2,
+        "ticks": 200,
+        "islands": {"count": 3},
+        "world": {"width": 16, "height": 12},
+        "species": {"grazer": {"kind": "blocks"}},
+        "migration": {"interval": 10, "probability": 0.1, "travel_time": 4},
+        "output": {"every": 10},
+    }
+
+
+@pytest.fixture
+def sim(meadow):
+    with skerry.Simulation(meadow) as simulation:
+        simulation.step(20)
+        yield simulation

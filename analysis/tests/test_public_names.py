@@ -1,4 +1,4 @@
-"""What the package offers and what docs/analysis.md promises are the same."""
+"""What the package offers and what the manual promises are the same."""
 
 import inspect
 import re
@@ -9,6 +9,7 @@ import pytest
 import skerry
 
 PAGE = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text()
+LIVE_PAGE = (Path(__file__).parents[2] / "docs" / "simulation.md").read_text()
 
 SECTIONS = {
     "Runs": skerry.Run,
@@ -16,6 +17,8 @@ SECTIONS = {
     "Measures": skerry,
     "Plots": skerry.plot,
     "Exports": skerry.export,
+    "Members": skerry.Simulation,
+    "Edits": skerry.Simulation,
 }
 
 
@@ -26,9 +29,14 @@ def test_every_exported_name_is_in_the_manual(module):
     assert [name for name in module.__all__ if not re.search(rf"[`.]{name}\b", PAGE)] == []
 
 
+def test_every_member_of_a_simulation_is_in_the_manual():
+    members = [name for name in vars(skerry.Simulation) if not name.startswith("_")]
+    assert [name for name in members if not re.search(rf"`{name}[`(]", LIVE_PAGE)] == []
+
+
 @pytest.mark.parametrize("section", SECTIONS)
 def test_the_manual_gives_parameters_their_real_names(section):
-    text = PAGE.split(f"\n## {section}\n")[1].split("\n## ")[0]
+    text = (PAGE + LIVE_PAGE).split(f"\n## {section}\n")[1].split("\n## ")[0]
     first_cells = " ".join(re.findall(r"(?m)^\| ([^|]*)", text))
     calls = re.findall(r"`(\w+)\(([\w, =.*]*)\)`", first_cells)
     assert calls

@@ -6,6 +6,7 @@ range; a ratio is taken within each round. Bytes a creature is the slope of peak
 against mean population, between two sizes. A peer whose path is not given is left out.
 To add a workload, add a file to workloads/; workload.py lists its keys.
 `--only lists` measures how set-up grows with the lists in a config; see setup_growth.py.
+`--only live` measures a Simulation in Python; see live.py.
 """
 
 import argparse
@@ -18,15 +19,17 @@ import sys
 import tempfile
 from pathlib import Path
 
+import live
 import setup_growth
 import workload
 from console import BUILT_SKERRY, executable, positive, show, spread, verdict
 from measure import BenchmarkError, pin
 from peers import PEERS, PROGRAMS
+from skerry import SkerryError
 from workload import Area, Population, Workload
 
 AREA_TARGET = 1.3
-LISTS = "lists"
+LISTS, LIVE = "lists", "live"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -37,8 +40,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--skerry", type=executable, metavar="PATH", help="default: build/skerry")
     for name, description in PROGRAMS.items():
         add(f"--{name}", type=executable, metavar="PATH", help=description)
-    parts = [*workload.names(), LISTS]
-    add("--only", action="append", choices=parts, help="a workload, or lists; may be repeated")
+    parts = [*workload.names(), LISTS, LIVE]
+    add("--only", action="append", choices=parts, help="a workload, lists or live; repeatable")
     add("--peers-alone", action="store_true", help="measure the peers given, and not Skerry")
     add("--rounds", type=positive, default=5, metavar="N", help="default: 5")
     add("--core", type=int, metavar="N", help="default: the last")
@@ -120,8 +123,8 @@ def measure(chosen: Workload, skerry: Path, paths: dict[str, Path], rounds: int)
 
 def run(arguments: argparse.Namespace) -> None:
     paths = peer_paths(arguments)
-    parts = arguments.only or [*workload.names(), LISTS]
-    workloads = [workload.load(name) for name in parts if name != LISTS]
+    parts = arguments.only or [*workload.names(), LISTS, LIVE]
+    workloads = [workload.load(name) for name in parts if name not in (LISTS, LIVE)]
     core = pin(arguments.core)
     print(f"{processor()}, core {core}; CPU time; median and range of {arguments.rounds} rounds")
     if arguments.peers_alone:
@@ -134,10 +137,12 @@ def run(arguments: argparse.Namespace) -> None:
         measure(chosen, skerry, paths, arguments.rounds)
     if LISTS in parts:
         setup_growth.measure_lists(skerry, setup_growth.LISTS, setup_growth.SIZE, arguments.rounds)
+    if LIVE in parts:
+        live.measure_live(skerry, arguments.rounds)
 
 
 if __name__ == "__main__":
     try:
         run(parse_arguments())
-    except (BenchmarkError, OSError) as error:
+    except (BenchmarkError, OSError, SkerryError) as error:
         sys.exit(f"run.py: {error}")

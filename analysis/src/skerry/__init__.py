@@ -1,4 +1,7 @@
-"""Reads, measures and draws the results of Skerry. Start with `skerry.open(folder)`."""
+"""Runs Skerry, and reads, measures and draws its results.
+
+Start with `skerry.Simulation(config)`, `skerry.simulate(config)` or `skerry.open(folder)`.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +13,13 @@ from typing import TYPE_CHECKING
 from skerry import export, program
 from skerry.assays import local_adaptation, read_assay
 from skerry.ecology import extinction_time, poison_share, realised_migration, trait_mean
-from skerry.errors import LinkedMarkersWarning, NotRecordedError, SkerryError, UnrecordedEndWarning
+from skerry.errors import (
+    LinkedMarkersWarning,
+    NotRecordedError,
+    SkerryError,
+    SkerryWarning,
+    UnrecordedEndWarning,
+)
 from skerry.genetics import (
     fst,
     heterozygosity,
@@ -22,6 +31,8 @@ from skerry.isolation import isolation_by_distance
 from skerry.lineage import Phylogeny
 from skerry.replicates import interval
 from skerry.run import Run
+from skerry.running import simulate
+from skerry.simulation import Simulation
 from skerry.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -34,7 +45,9 @@ __all__ = [
     "NotRecordedError",
     "Phylogeny",
     "Run",
+    "Simulation",
     "SkerryError",
+    "SkerryWarning",
     "Sweep",
     "UnrecordedEndWarning",
     "export",
@@ -55,6 +68,7 @@ __all__ = [
     "read_assay",
     "realised_migration",
     "report",
+    "simulate",
     "trait_mean",
 ]
 

@@ -5,15 +5,12 @@ The fact is kept among the attributes of `tick`, where any selection of rows car
 
 from __future__ import annotations
 
-import inspect
-import warnings
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import xarray as xr
 
-from skerry.errors import UnrecordedEndWarning
+from skerry import errors
 
 # Two lists of the same length: the ticks of such runs' last rows, and the ticks that they reached.
 _LAST_ROW, _REACHED = "last_row", "ran_until"
@@ -50,12 +47,4 @@ def describe(stats: xr.Dataset) -> str | None:
 
 def warn(stats: xr.Dataset) -> None:
     if message := describe(stats):
-        warnings.warn(message, UnrecordedEndWarning, stacklevel=_depth_in_package())
-
-
-def _depth_in_package() -> int:
-    """Measures call each other. Blamed on the user's line, their warnings are shown as one."""
-    package, frame, depth = Path(__file__).parent, inspect.currentframe(), 0
-    while frame and package in Path(frame.f_code.co_filename).parents:
-        frame, depth = frame.f_back, depth + 1
-    return depth
+        errors.warn(message, errors.UnrecordedEndWarning)

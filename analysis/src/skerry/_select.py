@@ -1,15 +1,15 @@
-"""Taking what a measure or a plot needs from a run, a sweep or a selection of their statistics."""
+"""Taking what a measure or a plot needs from runs, simulations, sweeps or their statistics."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import xarray as xr
 
-from skerry import _ending
+from skerry import _comparison, _ending
 from skerry.errors import NotRecordedError, SkerryError
 
 _VALUES_AT_ONCE = 4_000_000
@@ -21,14 +21,19 @@ class _HasStats(Protocol):
     def stats(self) -> xr.Dataset: ...
 
 
-Results = _HasStats | xr.Dataset
+Results = _HasStats | xr.Dataset | Mapping[Any, _HasStats | Sequence[_HasStats]]
 
 
 def stats_of(results: Results) -> xr.Dataset:
     if isinstance(results, xr.Dataset):
         return results
+    if isinstance(results, Mapping):
+        return _comparison.Comparison(results).stats
     if not hasattr(results, "stats"):
-        raise SkerryError(f"this needs a run, a sweep or their stats, not {type(results).__name__}")
+        raise SkerryError(
+            "this needs a run, a simulation, a sweep, a dict of runs, or their stats, "
+            f"not {type(results).__name__}"
+        )
     return results.stats
 
 

@@ -1,8 +1,9 @@
-"""stats.h5 as a lazy, labelled Dataset."""
+"""Statistics as a labelled Dataset: lazily from stats.h5, or from the engine's table."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from skerry import _hdf5
+from skerry._handle import Table
 from skerry._lazy import lazy_variable
 from skerry.errors import SkerryError
 
@@ -40,7 +42,7 @@ class _Source:
                 raise SkerryError(
                     f"{self.path.parent} was rewound or replaced after it was opened; open it again"
                 )
-        return values if fill is None else np.where(values == fill, np.nan, values)
+        return _unfilled(values, fill)
 
     def _has_same_rows(self, file: h5py.File) -> bool:
         rows = len(self.ticks)
@@ -95,6 +97,26 @@ def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
     return xr.Dataset(variables, coords | _species_facts(attrs), attrs)
 
 
+def table_stats(table: Table) -> xr.Dataset:
+    """What `open_stats` gives for a file that holds these arrays."""
+    values = {name: array.values for name, array in table.arrays.items()}
+    layout = {
+        name: _form(array.dims, array.values.dtype, array.attrs)
+        for name, array in table.arrays.items()
+    }
+    coords = _coordinates(values, layout, table.attrs, len(values["tick"]))
+    variables = {
+        name: xr.Variable(form.dims, _unfilled(values[name], form.fill), form.attrs)
+        for name, form in layout.items()
+        if name not in coords
+    }
+    return xr.Dataset(variables, coords | _species_facts(table.attrs), table.attrs)
+
+
+def _unfilled(values: NDArray[Any], fill: int | None) -> NDArray[Any]:
+    return values if fill is None else np.where(values == fill, np.nan, values)
+
+
 def _fits(layout: Layout, file: h5py.File) -> bool:
     """Replicates differ in their missing rows if an older release began some of them."""
     return layout.keys() == set(file) - {"rows_done"} and not any(
@@ -109,10 +131,17 @@ def _read_layout(file: h5py.File) -> Layout:
     layout = {}
     for name, data in datasets.items():
         dims = [name] if data.id in scales else [scales[axis[0].id] for axis in data.dims]
-        attrs = _hdf5.attributes(data)
-        fill = attrs.pop(FILL, None)
-        layout[name] = _Form(dims, data.dtype, attrs, fill if data.dtype.kind == "i" else None)
+        layout[name] = _form(dims, data.dtype, _hdf5.attributes(data))
     return layout
+
+
+def _form(dims: list[str], dtype: np.dtype[Any], stored: dict[str, Any]) -> _Form:
+    attrs = {
+        name: np.array(value, float) if isinstance(value, list) else value
+        for name, value in stored.items()
+    }
+    fill: Any = attrs.pop(FILL, None)
+    return _Form(dims, dtype, attrs, fill if dtype.kind == "i" else None)
 
 
 def _names(attrs: dict[str, Any], dimension: str) -> NDArray[np.str_]:
@@ -120,14 +149,14 @@ def _names(attrs: dict[str, Any], dimension: str) -> NDArray[np.str_]:
 
 
 def _coordinates(
-    file: h5py.File, layout: Layout, attrs: dict[str, Any], rows: int
+    arrays: Mapping[str, Any], layout: Layout, attrs: dict[str, Any], rows: int
 ) -> dict[str, xr.Variable]:
     coords = {name: xr.Variable(name, _names(attrs, name)) for name in _NAMED_DIMENSIONS}
     for name, form in layout.items():
         if name in ROUTE_ENDS:
-            coords[name] = xr.Variable("route", coords["island"].values[file[name][()]])
+            coords[name] = xr.Variable("route", coords["island"].values[arrays[name][()]])
         elif form.dims == [name] and name not in coords:
-            values = file[name][: rows if name == "tick" else None]
+            values = arrays[name][: rows if name == "tick" else None]
             coords[name] = xr.Variable(name, values, form.attrs)
     coords["tick"].attrs["every"] = json.loads(attrs["config"])["output"]["every"]
     return coords

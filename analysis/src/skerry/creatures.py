@@ -37,10 +37,7 @@ def table(
     rows = []
     for record in found:
         kind = config["species"][record["species"]]["kind"]
-        traits = {
-            name if name in _BODY_TRAITS else f"{kind}_{name}": value
-            for name, value in record.pop("traits").items()
-        }
+        traits = {trait_column(kind, name): value for name, value in record.pop("traits").items()}
         rows.append({"kind": kind} | traits | record)
     frame = pd.DataFrame(rows)
     middle = [name for name in frame if name not in ("id", *_FIRST, *_LAST)]
@@ -50,6 +47,10 @@ def table(
     for name in {"mother", "father"} & set(frame):
         frame[name] = frame[name].fillna(-1).astype("int64")
     return frame.set_index("id")
+
+
+def trait_column(kind: str, trait: str) -> str:
+    return trait if trait in _BODY_TRAITS else f"{kind}_{trait}"
 
 
 def named(numbers: Any, names: list[str]) -> pd.Categorical[str]:

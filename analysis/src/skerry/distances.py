@@ -9,14 +9,14 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
+from skerry._one import One
 from skerry.errors import NotRecordedError
 from skerry.geography import EARTH_RADIUS, has_positions, route_ends
-from skerry.run import Run
 
 _STEPS_AT_ONCE = 2_000_000
 
 
-def separations(run: Run, chosen: NDArray[np.intp]) -> tuple[NDArray[np.float64], str]:
+def separations(run: One, chosen: NDArray[np.intp]) -> tuple[NDArray[np.float64], str]:
     """The distance between every two of the chosen islands, and its units."""
     islands, migration = run.islands, run.config["migration"]
     if has_positions(islands):

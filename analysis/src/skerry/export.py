@@ -14,11 +14,11 @@ import xarray as xr
 
 from skerry import _hdf5, creatures
 from skerry._files import PathLike, replacing, writing
+from skerry._one import One, only_run
 from skerry._select import Results, blocks, one_species, stats_of, variable
 from skerry._stats import FILL
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.lineage import NOBODY, Phylogeny, children_of, only_tree
-from skerry.run import Run, only_run
 
 __all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "vcf"]
 
@@ -88,7 +88,7 @@ def _sample_name(island: str, creature: int) -> str:
 
 
 def vcf(
-    run: Run,
+    run: One,
     path: PathLike,
     species: str | None = None,
     tick: int | None = None,
@@ -101,7 +101,8 @@ def vcf(
     its own, and all those of a clonal species are on one. With `plink`, samples and contigs have
     names that PLINK takes, and each island is a family.
     """
-    stats = one_species(only_run(run), species)
+    run = only_run(run)
+    stats = one_species(run, species)
     name, count = str(stats["species"].item()), int(stats["marker_count"])
     islands = run.islands.index.tolist()
     families = _plink_families(islands) if plink else None
@@ -188,9 +189,10 @@ def _inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def archive(run: Run, path: PathLike) -> Path:
+def archive(run: One, path: PathLike) -> Path:
     """A compressed copy of the complete rows, which `skerry.open` and netCDF tools can read."""
-    if Path(path).resolve() == only_run(run)._stats_file:
+    run = only_run(run)
+    if Path(path).resolve() == run._stats_file:
         raise SkerryError("the archive would replace the statistics that it copies")
     stats = run.stats
     with (

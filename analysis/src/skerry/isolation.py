@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from skerry import distances
+from skerry._one import One, only_one
 from skerry._select import at_tick, one_species, variable
 from skerry.errors import SkerryError
 from skerry.genetics import pairwise_fst
-from skerry.run import Run, only_run
 
 _MOST_REGRESSED = 1000  # islands, which make half a million pairs
 
@@ -31,14 +31,14 @@ class IsolationByDistance:
 
 
 def isolation_by_distance(
-    run: Run, species: str | None = None, tick: int | None = None, permutations: int = 999
+    run: One, species: str | None = None, tick: int | None = None, permutations: int = 999
 ) -> IsolationByDistance:
     """Rousset's regression, with a one-sided Mantel test, at one tick, by default the last.
 
     Distance is between the islands' positions or, if they have none, the fewest routes travelled.
     Of more than 1,000 inhabited islands, it takes all the pairs among a fixed random 1,000.
     """
-    stats = one_species(only_run(run), species)
+    stats = one_species(only_one(run), species)
     chosen = np.flatnonzero(variable(at_tick(stats, tick), "population").values > 0)
     if len(chosen) > _MOST_REGRESSED:
         chosen = np.sort(np.random.default_rng(0).choice(chosen, _MOST_REGRESSED, replace=False))

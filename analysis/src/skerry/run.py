@@ -132,14 +132,11 @@ class Run:
         return _pick(self.snapshots, tick, "snapshot")
 
     def _facts(self) -> dict[str, str]:
-        kinds = (f"{name} ({one['kind']})" for name, one in self.config["species"].items())
         end = self.config["ticks"]
         facts = {
             "status": self.status,
             "tick": f"{self.tick:,} of {end:,}" if self.tick is not None else "no rows yet",
-            "islands": _display.some(self.islands.index.tolist()),
-            "species": ", ".join(kinds),
-            "topology": self.config["migration"]["topology"],
+            **_display.setting(self.config, self.islands.index.tolist()),
         }
         if self.tick is not None and "population" in self.stats:
             facts["population"] = f"{int(self.stats['population'][-1].sum()):,}"
@@ -152,15 +149,6 @@ class Run:
 
     def _repr_html_(self) -> str:
         return _display.as_html(f"Run {self.folder}", self._facts(), self.stats)
-
-
-def only_run(run: object) -> Run:
-    """For what needs a run's folder or config, which a sweep or a selection lacks."""
-    if not isinstance(run, Run):
-        raise SkerryError(
-            f"this needs one run, from skerry.open or sweep.run, not {type(run).__name__}"
-        )
-    return run
 
 
 def _tick_of(file: Path) -> int:

@@ -1,10 +1,12 @@
-"""Reading snapshots."""
+"""Creatures and cells, from a snapshot's file or from the engine's table of the same arrays."""
 
 from __future__ import annotations
 
+import json
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,8 @@ from skerry.creatures import named
 
 _NUMBERS = ("x", "y", "age", "energy", "generation")
 
+Named = Mapping[str, Any]
+
 
 def count_creatures(path: Path) -> int:
     with _hdf5.opened(path) as file:
@@ -24,32 +28,44 @@ def count_creatures(path: Path) -> int:
 def read_creatures(path: Path, first_islands: int | None = None) -> pd.DataFrame:
     """Those of all islands, or of the first few."""
     with _hdf5.opened(path) as file:
-        islands = _hdf5.names(file, "island")
-        rows = slice(None if first_islands is None else bisect_left(file["island"], first_islands))
-        columns = {
-            "species": named(file["species"][rows], _hdf5.names(file, "species")),
-            "island": named(file["island"][rows], islands),
-            "birth_island": named(file["birth_island"][rows], islands),
-        }
-        columns |= {name: file[name][rows] for name in (*_NUMBERS, *_hdf5.names(file, "trait"))}
-        shares = zip(_hdf5.names(file, "label"), file["ancestry"][rows].T, strict=True)
-        columns |= {f"ancestry_{label}": share for label, share in shares}
-        return pd.DataFrame(columns, index=pd.Index(file["id"][rows], name="id"))
+        count = None if first_islands is None else bisect_left(file["island"], first_islands)
+        return creature_table(file, _hdf5.attributes(file), count)
 
 
 def read_cells(path: Path, islands: Iterable[int]) -> list[xr.Dataset]:
-    """For each island, `terrain` (0 land, 1 water, 2 rock) and `plant` (its number, or -1)."""
     with _hdf5.opened(path) as file:
-        shapes = np.column_stack([file["height"][()], file["width"][()]]).astype(np.int64)
-        starts = np.concatenate([[0], np.cumsum(shapes.prod(axis=1))])
-        attrs = {"tick": _hdf5.attribute(file, "tick"), "plants": _hdf5.names(file, "plant")}
-        return [
-            xr.Dataset(
-                {
-                    name: (("y", "x"), file[name][starts[i] : starts[i + 1]].reshape(shapes[i]))
-                    for name in ("terrain", "plant")
-                },
-                attrs=attrs,
-            )
-            for i in islands
-        ]
+        return cell_grids(file, _hdf5.attributes(file), islands)
+
+
+def names(attrs: Named, what: str) -> list[str]:
+    return list(json.loads(attrs[f"{what}_names"]))
+
+
+def creature_table(arrays: Named, attrs: Named, count: int | None = None) -> pd.DataFrame:
+    """The first `count` creatures, or all."""
+    islands = names(attrs, "island")
+    columns = {
+        "species": named(arrays["species"][:count], names(attrs, "species")),
+        "island": named(arrays["island"][:count], islands),
+        "birth_island": named(arrays["birth_island"][:count], islands),
+    }
+    columns |= {name: arrays[name][:count] for name in (*_NUMBERS, *names(attrs, "trait"))}
+    shares = zip(names(attrs, "label"), arrays["ancestry"][:count].T, strict=True)
+    columns |= {f"ancestry_{label}": share for label, share in shares}
+    return pd.DataFrame(columns, index=pd.Index(arrays["id"][:count], name="id"))
+
+
+def cell_grids(arrays: Named, attrs: Named, islands: Iterable[int]) -> list[xr.Dataset]:
+    """For each island, `terrain` (0 land, 1 water, 2 rock) and `plant` (its number, or -1)."""
+    shapes = np.column_stack([arrays["height"][()], arrays["width"][()]]).astype(np.int64)
+    starts = np.concatenate([[0], np.cumsum(shapes.prod(axis=1))])
+    return [
+        xr.Dataset(
+            {
+                name: (("y", "x"), arrays[name][starts[i] : starts[i + 1]].reshape(shapes[i]))
+                for name in ("terrain", "plant")
+            },
+            attrs={"tick": attrs["tick"], "plants": names(attrs, "plant")},
+        )
+        for i in islands
+    ]

@@ -100,7 +100,9 @@ def note(ax: Axes, text: str) -> Axes:
 def one_run(results: Results) -> xr.Dataset:
     stats = with_rows(results)
     if "replicate" in stats.dims:
-        raise SkerryError("this plot shows one run; choose one with sweep.run(...)")
+        raise SkerryError(
+            "this plot shows one run; choose one with sweep.run(...), or from the dict"
+        )
     if "replicate" in stats.coords and "tick" in stats.dims and "population" in stats:
         # Cut out of a sweep, a run has empty rows at the ticks that only the others recorded.
         stats = with_rows(stats.dropna("tick", how="all", subset=["population"]))

@@ -20,10 +20,11 @@ from numpy.typing import NDArray
 
 from skerry import ecology, geography
 from skerry._files import native
+from skerry._one import One, only_run
 from skerry._select import only
 from skerry.plot import _style
 from skerry.plot._style import INK, SAND, SEA
-from skerry.run import Run, only_run
+from skerry.run import Run
 
 _MOST_NAMED, _MOST_COASTS, _MOST_ROUTES = 24, 100, 3000
 MOST_OUTLINED = 2000  # past which islands are dots that merge into a field of colour
@@ -75,7 +76,7 @@ def _spacing(points: NDArray[np.float64]) -> float:
 
 
 def archipelago(
-    run: Run,
+    run: One,
     values: xr.DataArray | None = None,
     *,
     flows: bool = True,
@@ -88,7 +89,8 @@ def archipelago(
     island's position, and a cell is `cell_size` wide: by default the largest round size at which
     no coasts overlap.
     """
-    layout = Layout.of(only_run(run), cell_size)
+    run = only_run(run)
+    layout = Layout.of(run, cell_size)
     ax = _style.axes(ax, (8, 6))
     keys: dict[str, mpl.artist.Artist] = {}
     fills = _habitat_fills(run, keys) if values is None else _value_fills(ax, run, values)

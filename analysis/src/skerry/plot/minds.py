@@ -12,12 +12,14 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, Rectangle
 
+from skerry import creatures
+from skerry._one import One, only_one
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot import _style
 from skerry.plot._style import AMBER, BLUE, GREY, INK, RED
 from skerry.plot.matrices import draw_table
 from skerry.plot.network import draw_reactions
-from skerry.run import Run
+from skerry.simulation import Simulation
 
 _BLOCK_ACTIONS = {
     "mouth", "eat", "move", "turn", "bite", "push", "eject_energy", "eject_mark", "change_colour",
@@ -32,10 +34,14 @@ _COMMAND_GROUPS = {
 _SEVERITIES = ["debug", "info", "notice", "warning", "danger", "critical", "alert", "emergency"]
 
 
-def mind(run: Run, creature: pd.Series[Any], *, ax: Axes | None = None) -> Axes:
-    """What a creature, a row of `run.creatures()`, was born with and what it has learned."""
-    if "genome" not in creature:
-        raise SkerryError("a mind is drawn from a row of run.creatures(); snapshots hold no minds")
+def mind(
+    run: One, creature: pd.Series[Any] | dict[str, Any] | int, *, ax: Axes | None = None
+) -> Axes:
+    """What a creature, a row of `run.creatures()`, was born with and what it has learned.
+
+    Of a simulation, it may also be an id, or what `creature` gave.
+    """
+    creature = _with_mind(only_one(run), creature)
     if creature["kind"] not in _KINDS:
         raise NotRecordedError(f"a {creature['kind']} creature has no mind to draw")
     draw, size = _KINDS[creature["kind"]]
@@ -47,7 +53,20 @@ def mind(run: Run, creature: pd.Series[Any], *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _blocks(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
+def _with_mind(run: One, creature: Any) -> pd.Series[Any]:
+    has_mind = isinstance(creature, pd.Series | dict) and "genome" in creature
+    if not has_mind:
+        if not isinstance(run, Simulation):
+            raise SkerryError(
+                "a mind is drawn from a row of run.creatures(); snapshots hold no minds"
+            )
+        creature = run.creature(creature)
+    if isinstance(creature, pd.Series):
+        return creature
+    return creatures.table([dict(creature)], run.config, run.islands.index.tolist()).iloc[0]
+
+
+def _blocks(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     settings = run.config["species"][creature["species"]]["blocks"]
     width, height = settings["width"], settings["height"]
     innate, live = (np.array(creature[part]["weights"], float) for part in ("genome", "learned"))
@@ -86,7 +105,7 @@ def _block_types(ax: Axes, genome: dict[str, Any], width: int, plants: list[str]
             ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=min(9, 52 / width))
 
 
-def _program(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
+def _program(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     code, learned = creature["genome"]["code"].split(), creature["learned"]
     rows = max(8, int(np.ceil(np.sqrt(2.5 * len(code)))))
     columns = max(3, -(-len(code) // rows))
@@ -106,7 +125,7 @@ def _program(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
     ax.set_axis_off()
 
 
-def _process(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
+def _process(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     innate, live = (
         {_style.words(name): value for name, value in creature[part]["priorities"].items()}
         | {f"taste for {_style.plain(name)}": v for name, v in creature[part]["tastes"].items()}
@@ -125,7 +144,7 @@ def _process(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
     _style.legend(ax, bars, ["innate", "after learning"], loc="best")
 
 
-def _planner(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
+def _planner(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     innate, live = (creature[part]["weights"] for part in ("genome", "learned"))
     needs = [name for name in live if any(live[name]) or not name.startswith("reserved")]
     born, now = (np.array([table[need] for need in needs], float) for table in (innate, live))
@@ -139,11 +158,11 @@ def _planner(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
     ax.set(xlabel=f"severity (change by learning in brackets)\nplan: {plan}", ylabel="need")
 
 
-def _biochem(ax: Axes, run: Run, creature: pd.Series[Any]) -> None:
+def _biochem(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     draw_reactions(ax, [gene for gene in creature["genome"]["genes"] if gene["gene"] == "reaction"])
 
 
-_Draw = Callable[[Axes, Run, "pd.Series[Any]"], None]
+_Draw = Callable[[Axes, One, "pd.Series[Any]"], None]
 _KINDS: dict[str, tuple[_Draw, tuple[float, float]]] = {
     "blocks": (_blocks, (12, 4.3)),
     "program": (_program, (6.5, 3.5)),

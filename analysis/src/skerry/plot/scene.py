@@ -1,4 +1,4 @@
-"""Pictures of an island, cell by cell, from snapshots."""
+"""Pictures of an island, cell by cell, from snapshots or a simulation."""
 
 from __future__ import annotations
 
@@ -16,10 +16,11 @@ from matplotlib.colors import Normalize, to_hex, to_rgba_array
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from skerry._one import One, only_one, only_run
 from skerry._select import find
 from skerry.errors import NotRecordedError
 from skerry.plot import _style
-from skerry.run import Run
+from skerry.simulation import Simulation
 
 _TERRAIN = ["#f3efe2", "#cfe2ef", "#8d8a82"]
 # Pale, so that creatures stand out.
@@ -81,21 +82,27 @@ class Painter:
 
 
 def island(
-    run: Run,
+    run: One,
     island: str | int = 0,
     tick: int | None = None,
     colour: str = "species",
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """An island in a snapshot, by default the newest. `colour` is a column of `run.snapshot()`."""
-    return _draw(run, island, tick, Painter.of(colour, [run.snapshot(tick)]), ax)
+    """An island in a snapshot, by default the newest. `colour` is a column of `run.snapshot()`.
+
+    A simulation is drawn as it is now, unless `tick` names an earlier snapshot.
+    """
+    if tick is not None and tick != only_one(run).tick:
+        run = only_run(run)
+    return _draw(run, island, tick, Painter.of(colour, [_creatures(only_one(run), tick)]), ax)
 
 
 def animation(
-    run: Run, island: str | int = 0, colour: str = "species", *, ax: Axes | None = None
+    run: One, island: str | int = 0, colour: str = "species", *, ax: Axes | None = None
 ) -> FuncAnimation:
     """An island through all its snapshots. Show it with `.to_jshtml()`, or `.save("a.gif")`."""
+    run = only_run(run)
     newest = run.snapshot()
     ticks = list(run.snapshots)
     painter = Painter.of(
@@ -111,16 +118,21 @@ def animation(
     return FuncAnimation(drawn.figure.figure, show, ticks, interval=150)
 
 
+def _creatures(run: One, tick: int | None) -> pd.DataFrame:
+    return run.creatures() if isinstance(run, Simulation) else run.snapshot(tick)
+
+
 def _frame(
-    run: Run, island: str | int, tick: int | None, painter: Painter
+    run: One, island: str | int, tick: int | None, painter: Painter
 ) -> tuple[NDArray[np.uint8], str]:
     name = run.islands.index[find(island, run.islands.index.tolist(), "island")]
-    cells, creatures = run.cells(island, tick), run.snapshot(tick)
+    cells = run.cells(island) if isinstance(run, Simulation) else run.cells(island, tick)
+    creatures = _creatures(run, tick)
     picture = painter.paint(cells, creatures[creatures["island"] == name])
     return painter.palette[picture], f"{_style.plain(name)}, tick {cells.attrs['tick']:,}"
 
 
-def _draw(run: Run, island: str | int, tick: int | None, painter: Painter, ax: Axes | None) -> Axes:
+def _draw(run: One, island: str | int, tick: int | None, painter: Painter, ax: Axes | None) -> Axes:
     picture, title = _frame(run, island, tick, painter)
     ax = _style.axes(ax, (6.5, 5))
     ax.imshow(picture, interpolation="nearest")

@@ -12,11 +12,11 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
 from skerry import lineage
+from skerry._one import One, only_run
 from skerry._select import Results, by_blocks, one_species, variable
 from skerry.genetics import ratio
 from skerry.lineage import NOBODY, Phylogeny, Places, children_of, only_tree
 from skerry.plot import _style
-from skerry.run import Run, only_run
 
 _MULLER_WINDOWS = 120
 
@@ -79,13 +79,14 @@ def _walk(children: list[list[int]]) -> Iterator[tuple[int, bool]]:
 
 
 def muller(
-    run: Run, species: str | None = None, clades: int = 30, *, ax: Axes | None = None
+    run: One, species: str | None = None, clades: int = 30, *, ax: Axes | None = None
 ) -> Axes:
     """A Muller plot: each maternal clade's share of births, drawn inside the clade it came from.
 
     The lineage log is cut into at most `clades` clades of like size. The rest is grey.
     """
-    name = str(one_species(only_run(run), species)["species"].item())
+    run = only_run(run)
+    name = str(one_species(run, species)["species"].item())
     files = lineage.segments(run.folder).values()
     columns = ("id", "mother", "tick", "origin")
     rows = lineage.joined([lineage.read_segment(file, name, columns) for file in files])

@@ -17,6 +17,7 @@ from skerry.run import Run
 Change = tuple[str, float, float]
 
 _STATUS = {
+    "live": "The simulation can go on",
     "running": "The run is still going",
     "stopped": "The run was stopped, and skerry resume will continue it",
     "interrupted": "The run was interrupted, and skerry resume will continue it",

@@ -1,4 +1,4 @@
-"""The page about a sweep."""
+"""The page about a sweep, or a dict of runs."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from skerry import _ending, ecology, genetics, plot
+from skerry._comparison import Comparison
 from skerry._display import counted
 from skerry._select import trait_names
 from skerry.errors import NotRecordedError
@@ -21,11 +22,13 @@ from skerry.report.page import Page
 from skerry.sweep import Sweep
 
 _MOST_ROWS, _MOST_LINES, _MOST_TRAITS = 200, 12, 3
+_ENDED = ("finished", "live")  # a simulation's end is wherever it has got to
 
 
-def sweep_page(sweep: Sweep) -> Page:
+def sweep_page(sweep: Sweep | Comparison) -> Page:
     design = " × ".join(f"{len(values)} {name}" for name, values in sweep.levels.items())
-    page = Page(sweep.folder.name, f"A sweep of {counted(len(sweep.runs), 'run')}: {design}")
+    title, what = (sweep.folder.name, "sweep") if isinstance(sweep, Sweep) else ("Runs", "set")
+    page = Page(title, f"A {what} of {counted(len(sweep.runs), 'run')}: {design}")
     measures = dict(_measures(sweep))
     ends = {name: _at_the_end(sweep, values) for name, values in measures.items()}
     page.section("What happened")
@@ -42,9 +45,10 @@ def sweep_page(sweep: Sweep) -> Page:
     if ends and len(sweep.levels) > 1:
         page.table(pd.DataFrame({name: _summary(end) for name, end in ends.items()}).reset_index())
     page.section("Runs")
-    runs = sweep.runs.drop(columns=["folder", "seed"]).reset_index()
+    runs = sweep.runs.drop(columns=["folder", "seed"], errors="ignore").reset_index()
     page.table(runs.assign(tick=runs["tick"].astype(float)))
-    page.listing("The resolved sweep", json.dumps(sweep.design, indent=2, ensure_ascii=False))
+    if isinstance(sweep, Sweep):
+        page.listing("The resolved sweep", json.dumps(sweep.design, indent=2, ensure_ascii=False))
     return page
 
 
@@ -57,7 +61,7 @@ def _population(stats: xr.Dataset) -> xr.DataArray:
     return genetics.described(sums, "population", units="creatures")
 
 
-def _measures(sweep: Sweep) -> Iterator[tuple[str, xr.DataArray]]:
+def _measures(sweep: Sweep | Comparison) -> Iterator[tuple[str, xr.DataArray]]:
     """Series that are worth a figure, by heading. Long ones are thinned."""
     ticks = sweep.stats["tick"].values
     if len(ticks) == 0:
@@ -87,9 +91,9 @@ def _moving_traits(stats: xr.Dataset) -> list[xr.DataArray]:
     return sorted(means, key=lambda mean: -float(mean.std() / abs(mean).max()))
 
 
-def _at_the_end(sweep: Sweep, values: xr.DataArray) -> xr.DataArray:
+def _at_the_end(sweep: Sweep | Comparison, values: xr.DataArray) -> xr.DataArray:
     ends = xr.full_like(values.isel(tick=0, drop=True), np.nan)
-    for _, run in sweep.runs[sweep.runs["status"] == "finished"].dropna().iterrows():
+    for _, run in sweep.runs[sweep.runs["status"].isin(_ENDED)].dropna().iterrows():
         place = {name: run[name] for name in sweep.levels}
         ends.loc[place] = values.sel(place).sel(tick=run["tick"]).item()
     return ends.reset_coords(drop=True)
@@ -109,11 +113,12 @@ def _summary(end: xr.DataArray) -> pd.Series[str]:
     return interval(end).to_dataframe().apply(_with_interval, axis=1)
 
 
-def _findings(sweep: Sweep, ends: dict[str, xr.DataArray]) -> Iterator[str]:
+def _findings(sweep: Sweep | Comparison, ends: dict[str, xr.DataArray]) -> Iterator[str]:
     counts = sweep.runs["status"].value_counts()
     rest = ", ".join(f"{n:,} {status}" for status, n in counts.items() if status != "finished")
     finished = f"{counts.get('finished', 0):,} of {counted(len(sweep.runs), 'run')} finished"
-    yield f"{finished} ({rest}); skerry sweep does what is left." if rest else f"{finished}."
+    advice = "; skerry sweep does what is left" if isinstance(sweep, Sweep) else ""
+    yield f"{finished} ({rest}){advice}." if rest else f"{finished}."
     if missing := _ending.describe(sweep.stats):
         yield f"Warning: {missing}."
     for name, end in ends.items():

@@ -1,0 +1,206 @@
+"""One simulation in the engine: its lifetime, its lock, and calls that give only Python's objects.
+
+Whatever the engine hands out is copied and freed at once, so nothing can point into its memory.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import logging
+import os
+import signal
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skerry import _library
+from skerry.errors import SkerryError, SkerryWarning, warn
+
+
+class Array(NamedTuple):
+    dims: list[str]
+    values: NDArray[Any]
+    attrs: dict[str, Any]
+
+
+class Table(NamedTuple):
+    attrs: dict[str, Any]
+    arrays: dict[str, Array]
+
+
+class _Simulation(ctypes.c_void_p):
+    """Frees itself when the last reference goes. A call that is under way holds one."""
+
+    free: Callable[[ctypes.c_void_p], None]
+
+    def __del__(self) -> None:
+        if self.value:
+            self.free(self)
+            self.value = None
+
+
+class Handle:
+    """Starts empty, and is filled by `start` or by another's `copy_to`."""
+
+    def __init__(self) -> None:
+        self.engine = _library.engine()
+        self.lock = threading.RLock()
+        self._error = _library.Error()
+        self._simulation: _Simulation | None = _Simulation()
+        self._simulation.free = self.engine.sk_simulation_free
+        with _registry:
+            _handles.add(self)
+
+    @property
+    def closed(self) -> bool:
+        return self._simulation is None
+
+    def close(self) -> None:
+        with self.lock:
+            self._simulation = None
+
+    def _open(self) -> _Simulation:
+        # Callers keep this in no variable, where a traceback would keep it alive after a close.
+        simulation = self._simulation
+        if simulation is None:
+            raise SkerryError("the simulation is closed")
+        return simulation
+
+    def _check(self, status: int) -> None:
+        if status != _library.OK:
+            raise SkerryError(_shown(self._error.message))
+
+    def start(self, function: Any, *arguments: object) -> None:
+        with _listening() as listener, self.lock:
+            self._check(function(*arguments, listener, self._open(), self._error))
+
+    def copy_to(self, other: Handle) -> None:
+        self.call(self.engine.sk_simulation_copy, other._open())
+
+    def call(self, function: Any, *arguments: object) -> None:
+        with self.lock:
+            self._check(function(self._open(), *arguments, self._error))
+
+    def number(self, function: Any) -> int:
+        with self.lock:
+            return int(function(self._open()))
+
+    def step(self, ticks: int, seconds: float) -> int:
+        """Steps for about that long at most, and gives the number of ticks that are left."""
+        engine = self.engine
+        with self.lock:
+            end = engine.sk_simulation_tick(self._open()) + ticks
+            status = engine.sk_simulation_step(self._open(), ticks, seconds, self._error)
+            if status == _library.STOPPED:
+                return int(end - engine.sk_simulation_tick(self._open()))
+            self._check(status)
+        return 0
+
+    def apply(self, event: bytes) -> None:
+        with _listening() as listener:
+            self.call(self.engine.sk_simulation_apply, event, listener)
+
+    def digest(self) -> str:
+        digits = ctypes.create_string_buffer(17)
+        self.call(self.engine.sk_simulation_digest, digits)
+        return digits.value.decode()
+
+    def json(self, function: Any, *arguments: object) -> dict[str, Any]:
+        text = ctypes.c_void_p()
+        try:
+            self.call(function, *arguments, text)
+            return _object(ctypes.string_at(text))
+        finally:
+            self.engine.sk_text_free(text)
+
+    def table(self, function: Any, *arguments: object) -> Table:
+        address = ctypes.c_void_p()
+        try:
+            self.call(function, *arguments, address)
+            return _copy_table(address.value or 0)
+        finally:
+            self.engine.sk_table_free(address)
+
+
+def _shown(message: bytes) -> str:
+    return message.decode(errors="replace")
+
+
+def _object(text: bytes | None) -> dict[str, Any]:
+    # A config holds the names of files, which need not be UTF-8.
+    return dict(json.loads(text.decode(errors="surrogateescape"))) if text else {}
+
+
+def _copy_table(address: int) -> Table:
+    table = _library.Table.from_address(address)
+    arrays = {array.name.decode(): _copy_array(array) for array in table.arrays[: table.count]}
+    return Table(_object(table.attributes), arrays)
+
+
+def _copy_array(array: _library.Array) -> Array:
+    values = np.empty(array.shape[: array.rank], array.type.decode())
+    if values.size:
+        ctypes.memmove(values.ctypes.data, array.values, values.nbytes)
+    dims = [name.decode() for name in array.dimensions[: array.rank] if name]
+    return Array(dims, values, _object(array.attributes))
+
+
+@contextmanager
+def _listening() -> Iterator[_library.Listener]:
+    """Passes on the engine's messages once its call is over, when a warning may safely raise."""
+    heard: list[tuple[int, bytes]] = []
+    with _holding_interrupts():
+        yield _library.Listener(_library.Message(lambda _, *message: heard.append(message)))
+    for level, text in heard:
+        if level == _library.WARNING:
+            warn(_shown(text), SkerryWarning)
+        else:
+            logging.getLogger("skerry").info("%s", _shown(text))
+
+
+@contextmanager
+def _holding_interrupts() -> Iterator[None]:
+    """Puts off a Ctrl-C, which ctypes would swallow if it were raised in a callback."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    held: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            handler(signal.SIGINT, None)
+
+
+# A fork waits for calls in other threads, so that the child gets each simulation whole and free.
+_registry = threading.RLock()
+_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+_held_for_fork: list[Handle] = []
+
+
+def _before_fork() -> None:
+    _registry.acquire()
+    for handle in list(_handles):
+        handle.lock.acquire()
+        _held_for_fork.append(handle)
+
+
+def _after_fork() -> None:
+    while _held_for_fork:
+        _held_for_fork.pop().lock.release()
+    _registry.release()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
+    )

@@ -1,0 +1,125 @@
+"""Finding and loading the engine, and the declarations of include/skerry/sim.h."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterator
+from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_int64, c_size_t
+from ctypes import c_void_p as c_pointer
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import skerry
+from skerry import program
+from skerry.errors import SkerryError
+
+FILE = "libskerry_engine.so"
+OK, STOPPED = 0, 75
+WARNING = 1
+ALL_ISLANDS = -1
+
+_HOW_TO_GET = (
+    "install the whole of Skerry with pip (a wheel, or `pip install .` at the top of the source), "
+    "or build it (cmake -S . -B build && cmake --build build) and set SKERRY to build/skerry"
+)
+
+Message = ctypes.CFUNCTYPE(None, c_pointer, c_int, c_char_p)
+
+
+class Error(ctypes.Structure):
+    _fields_ = (("status", c_int), ("line", c_int), ("message", c_char * 2048))
+
+
+class Listener(ctypes.Structure):
+    _fields_ = (("message", Message), ("progress", c_pointer), ("context", c_pointer))
+
+
+class Options(ctypes.Structure):
+    _fields_ = (
+        ("config", c_char_p),
+        ("text", c_char_p),
+        ("settings", POINTER(c_char_p)),
+        ("setting_count", c_size_t),
+    )
+
+
+class Array(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("type", c_char_p),
+        ("rank", c_int),
+        ("shape", c_size_t * 4),
+        ("dimensions", c_char_p * 4),
+        ("attributes", c_char_p),
+        ("values", c_pointer),
+    )
+
+
+class Table(ctypes.Structure):
+    _fields_ = (("attributes", c_char_p), ("count", c_size_t), ("arrays", POINTER(Array)))
+
+
+_OUT, _ERROR, _LISTENER = POINTER(c_pointer), POINTER(Error), POINTER(Listener)
+
+# Each function's result, and then its parameters.
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    "sk_simulation_create": (c_int, POINTER(Options), _LISTENER, _OUT, _ERROR),
+    "sk_simulation_load": (c_int, c_char_p, c_int64, _LISTENER, _OUT, _ERROR),
+    "sk_simulation_save": (c_int, c_pointer, c_char_p, c_bool, _ERROR),
+    "sk_simulation_copy": (c_int, c_pointer, _OUT, _ERROR),
+    "sk_simulation_free": (None, c_pointer),
+    "sk_simulation_step": (c_int, c_pointer, c_int64, c_double, _ERROR),
+    "sk_simulation_apply": (c_int, c_pointer, c_char_p, _LISTENER, _ERROR),
+    "sk_simulation_tick": (c_int64, c_pointer),
+    "sk_simulation_population": (c_int64, c_pointer),
+    "sk_simulation_digest": (c_int, c_pointer, c_char_p, _ERROR),
+    "sk_simulation_statistics": (c_int, c_pointer, _OUT, _ERROR),
+    "sk_simulation_creatures": (c_int, c_pointer, c_int32, _OUT, _ERROR),
+    "sk_simulation_cells": (c_int, c_pointer, c_int32, _OUT, _ERROR),
+    "sk_simulation_creature": (c_int, c_pointer, c_int64, _OUT, _ERROR),
+    "sk_simulation_config": (c_int, c_pointer, _OUT, _ERROR),
+    "sk_table_free": (None, c_pointer),
+    "sk_text_free": (None, c_pointer),
+}
+
+
+def _places() -> Iterator[Path]:
+    yield Path(__file__).parent / "_engine" / FILE
+    try:
+        folder = program.locate().resolve().parent
+    except SkerryError as error:
+        raise SkerryError(f"a Simulation needs the engine, {FILE}; {_HOW_TO_GET}") from error
+    yield folder / FILE
+    for pattern in ("lib*", "lib/*"):
+        yield from sorted(folder.parent.glob(f"{pattern}/{FILE}"))
+    raise SkerryError(
+        f"a Simulation needs the engine, {FILE}, which is not with the program in {folder}; "
+        f"{_HOW_TO_GET}"
+    )
+
+
+def locate() -> Path:
+    """The engine in this package, else the one that was built or installed with the program."""
+    return next(path for path in _places() if path.is_file())
+
+
+@cache
+def engine() -> ctypes.CDLL:
+    """Its functions release the interpreter's lock, so other threads run meanwhile."""
+    path = locate()
+    try:
+        library = ctypes.CDLL(str(path))
+        library.sk_version.restype = c_char_p
+        # The declarations above hold for one version, and a wrong one would corrupt memory.
+        if (version := library.sk_version().decode()) != skerry.__version__:
+            raise SkerryError(
+                f"the engine {path} is version {version}, but this package is "
+                f"{skerry.__version__}; {_HOW_TO_GET}"
+            )
+        for name, (result, *parameters) in _FUNCTIONS.items():
+            function = getattr(library, name)
+            function.restype, function.argtypes = result, parameters
+    except (OSError, AttributeError) as error:
+        raise SkerryError(f"cannot load the engine: {error}; {_HOW_TO_GET}") from error
+    return library

@@ -1,0 +1,203 @@
+"""Running a whole experiment with the skerry program, which checkpoints and survives a kill."""
+
+from __future__ import annotations
+
+import os
+import re
+import select
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from skerry import _arguments, program
+from skerry._arguments import Config, Settings
+from skerry._files import PathLike
+from skerry._library import STOPPED
+from skerry._progress import Progress
+from skerry.errors import SkerryError, SkerryWarning, warn
+from skerry.run import Run
+
+_PROGRESS = re.compile(rb"tick (\d+)/(\d+)  population (\d+) ")
+_WARNING = re.compile(r"^skerry: warning: (.*)\n", re.MULTILINE)
+
+
+def simulate(
+    config: Config,
+    out: PathLike | None = None,
+    settings: Settings | None = None,
+    *,
+    ranks: int | None = None,
+    force: bool = False,
+    resume: bool = False,
+    progress: bool = True,
+) -> Run:
+    """Runs a config to its end, as `skerry run` does, into `out` or a new folder under runs/.
+
+    `config` and `settings` are as for a Simulation. `ranks` runs it under mpirun. `force` replaces
+    a run in `out`, and `resume` goes on with it. Ctrl-C leaves a run that can be resumed.
+    """
+    text = _arguments.as_json(config, "the config") if isinstance(config, Mapping) else b""
+    file = "-" if text else os.fsdecode(_arguments.config_file(config))
+    command = [*_launcher(ranks), str(program.locate()), "run", file]
+    command += [f"--set={os.fsdecode(change)}" for change in _arguments.assignments(settings)]
+    command += ["--force"] * bool(force) + ["--resume"] * bool(resume)
+    with ExitStack() as cleanup:
+        if out is None:
+            folder = _new_folder("simulation" if text else Path(file).stem)
+            cleanup.callback(_remove_if_empty, folder)
+        else:
+            folder = os.fsdecode(_arguments.path(out, "the folder"))
+        status, said, interrupted = _run([*command, f"--out={folder}"], text, progress)
+    return _outcome(folder, status, said, interrupted)
+
+
+def _launcher(ranks: int | None) -> list[str]:
+    if ranks is None or _arguments.whole(ranks, "ranks") == 1:
+        return []
+    if ranks == 0:
+        raise SkerryError("ranks must be 1 or more")
+    if not (mpirun := shutil.which("mpirun")):
+        raise SkerryError(
+            "ranks needs mpirun on PATH, and a skerry program that was built with MPI"
+        )
+    return [mpirun, "-n", str(int(ranks))]
+
+
+def _new_folder(name: str) -> str:
+    stem = f"runs/{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (stem if attempt == 1 else f"{stem}-{attempt}" for attempt in count(1))
+    try:
+        Path("runs").mkdir(exist_ok=True)
+        return next(filter(_make_new, names))
+    except OSError as error:
+        raise SkerryError(f"cannot make {error.filename}: {error.strerror}; give out") from error
+
+
+def _make_new(folder: str) -> bool:
+    try:
+        Path(folder).mkdir()
+    except FileExistsError:
+        return False
+    return True
+
+
+def _remove_if_empty(folder: str) -> None:
+    with suppress(OSError):
+        Path(folder).rmdir()
+
+
+def _run(command: list[str], config: bytes, progress: bool) -> tuple[int, str, bool]:
+    """Gives its exit status, its messages but for warnings, and whether Ctrl-C was pressed."""
+    with ExitStack() as stack:
+        stdin, stderr = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+        stdin.write(config)
+        stdin.seek(0)
+        process, terminal = _start(command, stdin, stderr)
+        stack.callback(os.close, terminal)
+        messages = _Messages(stderr)
+        interrupted = False
+        try:
+            _follow(process, terminal, messages, progress)
+        except KeyboardInterrupt:
+            interrupted = True
+        finally:
+            _stop(process, terminal)
+        messages.pass_on_warnings()
+        return process.returncode, messages.rest(), interrupted
+
+
+def _start(
+    command: list[str], stdin: IO[bytes], stderr: IO[bytes]
+) -> tuple[subprocess.Popen[bytes], int]:
+    # To a terminal the program tells its progress ten times a second; to a pipe, seldom.
+    ours, theirs = os.openpty()
+    try:
+        process = subprocess.Popen(
+            command,
+            env=program._environment() | {"TERM": "xterm"},
+            stdin=stdin,
+            stdout=theirs,
+            stderr=stderr,
+            # On a Ctrl-C of its own, mpirun would kill the ranks in the middle of a checkpoint.
+            start_new_session=command[1] == "-n",
+        )
+    except OSError as error:
+        os.close(ours)
+        raise SkerryError(f"cannot start {command[0]}: {error.strerror}") from error
+    finally:
+        os.close(theirs)
+    return process, ours
+
+
+class _Messages:
+    """The program's standard error, as it grows."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._warned = file, 0
+
+    def _text(self) -> str:
+        # The program shares our place in the file, so we may not move it.
+        descriptor = self._file.fileno()
+        return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode(errors="replace")
+
+    def pass_on_warnings(self) -> None:
+        for message in _WARNING.findall(self._text())[self._warned :]:
+            self._warned += 1
+            warn(message, SkerryWarning)
+
+    def rest(self) -> str:
+        return _WARNING.sub("", self._text()).strip().removeprefix("skerry: ")
+
+
+def _read(terminal: int) -> bytes:
+    waiting = select.poll()
+    waiting.register(terminal, select.POLLIN)
+    if waiting.poll(100):
+        try:
+            return os.read(terminal, 65536)
+        except OSError:
+            time.sleep(0.005)  # it has closed its end, and is about to exit
+    return b""
+
+
+def _follow(
+    process: subprocess.Popen[bytes], terminal: int, messages: _Messages, progress: bool
+) -> None:
+    with Progress(progress) as bar:
+        while (output := _read(terminal)) or process.poll() is None:
+            messages.pass_on_warnings()
+            for tick, end, population in _PROGRESS.findall(output)[-1:]:
+                bar.show(int(tick), int(end), int(population))
+
+
+def _stop(process: subprocess.Popen[bytes], terminal: int) -> None:
+    """Asks a program that is still running for a checkpoint, and waits. mpirun passes USR2 on."""
+    process.send_signal(signal.SIGUSR2)
+    while process.poll() is None:
+        _read(terminal)
+
+
+def _outcome(folder: str, status: int, said: str, interrupted: bool) -> Run:
+    began = Path(folder, "config.json").is_file()
+    word = f"./{folder}" if folder.startswith("-") else folder
+    advice = (
+        f"to go on, call simulate again with out={folder!r} and resume=True, "
+        f"or: skerry resume {shlex.quote(word)}"
+    )
+    if interrupted and (status in (0, STOPPED) or status < 0):
+        raise KeyboardInterrupt(f"the run is saved; {advice}" if began else "the run had not begun")
+    if status < 0 and began:
+        raise SkerryError(f"the program was ended by signal {-status}; {advice}")
+    if status not in (0, STOPPED) or not began:
+        raise SkerryError(said or f"the program ended with status {status}")
+    if status == STOPPED:
+        warn(f"the run was stopped before its end; {advice}", SkerryWarning)
+    return Run(folder)
