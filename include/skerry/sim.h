@@ -15,12 +15,11 @@
 
 #include "skerry/error.h"
 #include "skerry/listener.h"
+#include "skerry/version.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-const char *sk_version(void);
 
 typedef struct sk_simulation sk_simulation;
 

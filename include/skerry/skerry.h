@@ -13,12 +13,11 @@
 
 #include "skerry/error.h"
 #include "skerry/listener.h"
+#include "skerry/version.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-const char *sk_version(void);
 
 /* Calls that say "collective" are made by every rank of MPI_COMM_WORLD, between these two, and
  * give all ranks the same outcome. They start and end MPI, unless the caller has started it,

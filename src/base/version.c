@@ -1,5 +1,5 @@
+#include "skerry/version.h"
 #include "build_info.h"
-#include "skerry/skerry.h"
 
 const char *sk_version(void)
 {

@@ -25,7 +25,7 @@ typedef struct {
     bool is_new;
 } sk_saving;
 
-sk_status sk_live_save(sk_simulation *live, sk_saving *saving, const char *folder, bool force,
+sk_status sk_live_save(sk_simulation *live, sk_saving *saving, const char *root, bool force,
                        sk_error *error);
 void sk_saving_free(sk_saving *saving);
 

@@ -8,13 +8,12 @@ enum { LONGEST_NAME = sizeof((sk_statistic *)NULL)->name - 1 };
 
 #define TALLY(member)                                                                              \
     {                                                                                              \
-#member, offsetof(sk_tallies, member) / sizeof(int64_t),                                   \
-            sizeof((sk_tallies *)NULL)->member / (sizeof(int64_t))                                 \
+#member, offsetof(sk_tallies, member), sizeof((sk_tallies *)NULL)->member                  \
     }
 
 static const struct {
     const char *name;
-    size_t first, length;
+    size_t offset, size;
 } TALLIES[] = {TALLY(births),         TALLY(births_to_immigrants),
                TALLY(introduced),     TALLY(deaths),
                TALLY(emigrants),      TALLY(lost_at_sea),
@@ -37,8 +36,9 @@ static size_t list_length(const sk_population *population)
 static named_counts list_item(sk_population *population, size_t i)
 {
     if (i < SK_COUNT(TALLIES)) {
-        return (named_counts){TALLIES[i].name, (int64_t *)&population->tallies + TALLIES[i].first,
-                              TALLIES[i].length};
+        return (named_counts){TALLIES[i].name,
+                              (int64_t *)((char *)&population->tallies + TALLIES[i].offset),
+                              TALLIES[i].size / sizeof(int64_t)};
     }
     i -= SK_COUNT(TALLIES);
     return (named_counts){population->species->statistics[i].name, &population->counters[i], 1};
