@@ -4,6 +4,7 @@
 
 #include "fuzz.h"
 #include "study/design.h"
+#include "world/visit.h"
 
 #define DRIFTERS                                                                                   \
     "\"species\": {\"a\": {\"kind\": \"wright_fisher\", \"wright_fisher\": {\"size\": 3}}}"
@@ -71,6 +72,48 @@ static bool accepts_config(size_t variant, const sk_buffer *bytes)
     }
 }
 
+/* A whole creature, as one to introduce and as an alteration of all of its species. */
+static void sow_edit(size_t variant, sk_population *population)
+{
+    static const char *const fixed[] = {"species",    "island",     "id",
+                                        "mother",     "father",     "birth_island",
+                                        "generation", "parent_age", "embryos"};
+    sk_buffer text = {0};
+    sk_creature_print(population, 0, &text);
+    cJSON *creature = NULL;
+    sk_error error;
+    if (sk_json_parse(text.data, &creature, &error) != SK_OK) {
+        fuzz_fail("a printed creature", error.message);
+    }
+    for (size_t i = 0; i < SK_COUNT(fixed); i++) {
+        cJSON_DeleteItemFromObjectCaseSensitive(creature, fixed[i]);
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(creature, "ancestry"); /* old events made its labels */
+    for (int alters = 0; alters < 2; alters++) {
+        text.size = 0;
+        sk_buffer_print(&text, "events=[{\"at\": 1, \"islands\": [0], \"species\": \"%s\", %s",
+                        population->species->name,
+                        alters ? "\"ids\": [0, 2, 4], \"alter\": "
+                               : "\"introduce\": {\"creatures\": [");
+        sk_json_write(&text, creature, false);
+        sk_buffer_print(&text, "%s}]", alters ? "" : "]}");
+        fuzz_seed_text(variant, text.data);
+    }
+    cJSON_Delete(creature);
+    sk_buffer_free(&text);
+}
+
+static void sow_edits(size_t variant, const sk_plan *plan)
+{
+    sk_sim world = fuzz_world_found(plan, 1);
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        if (world.demes->island.populations[s].living.count > 0) {
+            sow_edit(variant, &world.demes->island.populations[s]);
+        }
+    }
+    sk_sim_free(&world);
+}
+
 static void sow_configs(void)
 {
     for (size_t i = 0; i < fuzz_example_count(); i++) {
@@ -84,6 +127,7 @@ static void sow_configs(void)
                                   example->config.plan.model.species_names[0]);
         fuzz_seed_text(AS_SETTING + i * CONFIG_VARIANTS, setting);
         free(setting);
+        sow_edits(AS_SETTING + i * CONFIG_VARIANTS, &example->config.plan);
     }
     fuzz_seed_text(AS_CONFIG,
                    "/* files */ {" DRIFTERS ", \"world\": {\"map\": \"shore.map\"}, // and\n"
