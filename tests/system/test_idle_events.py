@@ -9,6 +9,7 @@ CONFIG = {
     "islands": {"count": 2, "habitats": ["plain", "sour"]},
     "habitats": {"plain": {}, "sour": {"plants": {"berry": {"energy": -5}}}},
     "species": {"grazer": {"kind": "blocks"}},
+    "output": {"last_tick": True},
 }
 SWEETEN = {"set": {"world.plants.berry.energy": 90}}
 
