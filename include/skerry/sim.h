@@ -57,6 +57,10 @@ void sk_simulation_free(sk_simulation *simulation);
 sk_status sk_simulation_step(sk_simulation *simulation, int64_t ticks, double seconds,
                              sk_error *error);
 
+/* Changes the config's `ticks`, to the present tick or a later one. A save takes disk for all the
+ * rows of statistics up to there. */
+sk_status sk_simulation_set_end(sk_simulation *simulation, int64_t ticks, sk_error *error);
+
 /* Adds an event, given as JSON without "at", to the config. It happens as the next tick starts. */
 sk_status sk_simulation_apply(sk_simulation *simulation, const char *event,
                               const sk_listener *listener, sk_error *error);

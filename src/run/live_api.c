@@ -242,6 +242,27 @@ sk_status sk_simulation_step(sk_simulation *simulation, int64_t ticks, double se
     return perform(step, &(call){simulation, .number = ticks, .seconds = seconds}, error);
 }
 
+static sk_status set_end(void *context, sk_error *error)
+{
+    call *self = context;
+    sk_simulation *live = self->live;
+    if (self->number < live->sim.tick || self->number > SK_MOST_TICKS) {
+        return sk_fail(error, SK_BAD_INPUT, "expected an end from tick %lld to %lld, not %lld",
+                       (long long)live->sim.tick, (long long)SK_MOST_TICKS,
+                       (long long)self->number);
+    }
+    if (sk_live_check_until(live, self->number, error) != SK_OK) {
+        return error->status;
+    }
+    sk_config_set_ticks(live->config, (int32_t)self->number);
+    return SK_OK;
+}
+
+sk_status sk_simulation_set_end(sk_simulation *simulation, int64_t ticks, sk_error *error)
+{
+    return perform(set_end, &(call){simulation, .number = ticks}, error);
+}
+
 int64_t sk_simulation_tick(const sk_simulation *simulation)
 {
     return simulation ? simulation->sim.tick : 0;

@@ -9,6 +9,7 @@
 #include "formats/file.h"
 #include "formats/text.h"
 #include "run/live_files.h"
+#include "run/resource_check.h"
 #include "sim/snapshot.h"
 #include "store/checkpoint.h"
 #include "store/columns.h"
@@ -170,13 +171,21 @@ static sk_status check_file_limit(const sk_simulation *live, sk_error *error)
                          sk_text_of_bytes((double)limit.rlim_cur).text);
 }
 
+/* stats.h5 is laid out to the config's end, which could fill a whole disk before it failed. */
+static sk_status check_disk(const sk_simulation *live, const char *root, sk_error *error)
+{
+    sk_disk_need whole = sk_disk_need_of(live->config, NULL);
+    sk_disk_need need = {whole.statistics, .checkpoint = whole.checkpoint, .checkpoints = 1};
+    return sk_check_disk(&need, root, 0, error);
+}
+
 sk_status sk_live_save(sk_simulation *live, sk_saving *saving, const char *root, bool force,
                        sk_error *error)
 {
     sk_folder *folder = &saving->folder;
     sk_folder_init(folder, root);
     if (sk_folder_check_free(folder, live->config, force, error) != SK_OK ||
-        check_file_limit(live, error) != SK_OK) {
+        check_file_limit(live, error) != SK_OK || check_disk(live, root, error) != SK_OK) {
         return error->status;
     }
     saving->is_new = !sk_file_exists(root);

@@ -276,6 +276,20 @@ TEST(whichever_allocation_fails_the_call_returns_and_the_simulation_is_whole)
     remove_scratch(&here);
 }
 
+TEST(its_end_can_be_moved_but_not_into_the_past)
+{
+    sk_simulation *sim = after(5);
+    sk_simulation *untouched = after(5);
+    CU_ASSERT_EQUAL(sk_simulation_set_end(sim, 4, &error), SK_BAD_INPUT);
+    CU_ASSERT_EQUAL(sk_simulation_set_end(sim, INT64_MAX, &error), SK_BAD_INPUT);
+    CU_ASSERT_EQUAL(sk_simulation_set_end(sim, 5, &error), SK_OK);
+    CU_ASSERT_FALSE(same_statistics(sim, untouched)); /* it has a closing row */
+    CU_ASSERT_EQUAL(sk_simulation_set_end(sim, 7, &error), SK_OK);
+    CU_ASSERT(same(sim, untouched));
+    sk_simulation_free(sim);
+    sk_simulation_free(untouched);
+}
+
 TEST(one_that_runs_out_of_memory_within_a_tick_says_so_and_can_be_freed)
 {
     ignore_leaks(true);
