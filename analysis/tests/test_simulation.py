@@ -103,12 +103,16 @@ def test_save_replaces_a_run_only_by_force(sim, tmp_path):
     assert sim.save(tmp_path / "run", force=True).status == "finished"
 
 
-def test_a_full_disk_is_an_error_that_leaves_it_usable(meadow, tmp_path):
-    sim = Simulation(meadow, {"ticks": 100_000})
-    with harness.small_disk(tmp_path) as disk, pytest.raises(SkerryError, match=r"space|room|free"):
+def test_a_distant_end_takes_disk_only_in_a_save_which_is_refused_at_once(meadow, tmp_path):
+    late = {"at": 500, "every": 1000, "kill": 0.5}
+    sim = Simulation(meadow, {"ticks": 2 * 10**9, "output.every": 1, "events": [late]})
+    sim.step(3)
+    pickled = pickle.dumps(sim)
+    assert len(pickled) < 2e6
+    assert pickle.loads(pickled).config == sim.config
+    assert sim.config["ticks"] == 2 * 10**9
+    with harness.small_disk(tmp_path) as disk, pytest.raises(SkerryError, match="TB of disk"):
         sim.save(disk / "run")
-    sim.step(5)
-    assert sim.tick == 5
 
 
 LOOP = []
@@ -219,6 +223,7 @@ def test_its_temporary_folder_is_kept_until_it_changes(meadow, tmp_path, monkeyp
     sim.apply({"introduce": {"species": "grazer", "count": 2}})
     assert len(sim._saved().config["events"]) == 1
     sim.step()
+    assert list(tmp_path.iterdir()) == []
     assert len(sim.lineage()) >= founders + 6
     assert len(list(tmp_path.iterdir())) == 1
     sim.close()

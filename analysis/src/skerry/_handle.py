@@ -46,11 +46,15 @@ class _Simulation(ctypes.c_void_p):
 
 
 class Handle:
-    """Starts empty, and is filled by `start` or by another's `copy_to`."""
+    """Starts empty, and is filled by `start` or by another's `copy_to`.
 
-    def __init__(self) -> None:
+    No thread may hold two handles' locks, or a fork could deadlock. So one that is used within
+    another's lock is made `beside` it, and shares that.
+    """
+
+    def __init__(self, beside: Handle | None = None) -> None:
         self.engine = _library.engine()
-        self.lock = threading.RLock()
+        self.lock: threading.RLock = beside.lock if beside else threading.RLock()
         self._error = _library.Error()
         self._simulation: _Simulation | None = _Simulation()
         self._simulation.free = self.engine.sk_simulation_free
@@ -105,6 +109,19 @@ class Handle:
     def apply(self, event: bytes) -> None:
         with _listening() as listener:
             self.call(self.engine.sk_simulation_apply, event, listener)
+
+    def save(self, folder: bytes, force: bool) -> None:
+        self.call(self.engine.sk_simulation_save, folder, force)
+
+    def save_briefly(self, folder: bytes, end: int) -> None:
+        """Takes no disk for the rows up to `end`, the config's. The run ends a tick from now."""
+        with _holding_interrupts(), self.lock:
+            soon = min(end, self.number(self.engine.sk_simulation_tick) + 1)
+            self.call(self.engine.sk_simulation_set_end, soon)
+            try:
+                self.save(folder, False)
+            finally:
+                self.call(self.engine.sk_simulation_set_end, end)
 
     def digest(self) -> str:
         digits = ctypes.create_string_buffer(17)

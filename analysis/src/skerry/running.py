@@ -192,8 +192,9 @@ def _outcome(folder: str, status: int, said: str, interrupted: bool) -> Run:
         f"to go on, call simulate again with out={folder!r} and resume=True, "
         f"or: skerry resume {shlex.quote(word)}"
     )
-    if interrupted and (status in (0, STOPPED) or status < 0):
-        raise KeyboardInterrupt(f"the run is saved; {advice}" if began else "the run had not begun")
+    if interrupted:
+        saved = began and status in (0, STOPPED)
+        raise KeyboardInterrupt(f"the run is saved; {advice}" if saved else said)
     if status < 0 and began:
         raise SkerryError(f"the program was ended by signal {-status}; {advice}")
     if status not in (0, STOPPED) or not began:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import json
 import os
 import time
 from collections.abc import Callable, Mapping
@@ -53,17 +54,16 @@ class Simulation:
         self._prepare()
         self._handle.start(self._engine.sk_simulation_create, options)
 
-    def _prepare(self) -> None:
-        self._handle = Handle()
+    def _prepare(self, beside: Handle | None = None) -> None:
+        self._handle = Handle(beside)
         self._engine = self._handle.engine
-        self._edits = 0
         self._kept: dict[str, Any] = {}
-        self._kept_for = (0, 0, 0)
+        self._kept_for = (0, 0)
 
     @classmethod
-    def _empty(cls) -> Simulation:
+    def _empty(cls, beside: Handle | None = None) -> Simulation:
         simulation = cls.__new__(cls)
-        simulation._prepare()
+        simulation._prepare(beside)
         return simulation
 
     @classmethod
@@ -92,6 +92,7 @@ class Simulation:
         A long step shows a progress bar. Ctrl-C stops it at a tick, from which it can go on.
         """
         total = whole(n, "the number of ticks")
+        self._kept = {}
         if not (left := self._handle.step(total, _SLICE_SECONDS)):
             return
         with Progress(progress) as bar:
@@ -140,12 +141,13 @@ class Simulation:
 
     def _until_changed(self, name: str, make: Callable[[], _Value]) -> _Value:
         with self._handle.lock:
-            state = (self.tick, self._edits, os.getpid())
+            state = (self.tick, os.getpid())
             if state != self._kept_for:
                 self._kept, self._kept_for = {}, state
-            if name not in self._kept:
-                self._kept[name] = make()
-            return cast("_Value", self._kept[name])
+            kept = self._kept
+            if name not in kept:
+                kept[name] = make()
+            return cast("_Value", kept[name])
 
     @cached_property
     def _island_names(self) -> list[str]:
@@ -180,7 +182,7 @@ class Simulation:
         return self._handle.json(self._engine.sk_simulation_creature, _edits.id_of(id))
 
     def apply(self, event: Mapping[str, Any] | str) -> None:
-        """Adds an event, without `at`, as a dict or as JSON. It happens as the next tick starts."""
+        """Adds an event, as a dict or as JSON. Without `at`, it happens as the next tick starts."""
         if isinstance(event, str):
             text = _arguments.text(event, "the event")
         elif isinstance(event, Mapping):
@@ -188,7 +190,7 @@ class Simulation:
         else:
             raise SkerryError(f"an event is a dict, not a {type(event).__name__}")
         with self._handle.lock:
-            self._edits += 1
+            self._kept = {}
             self._handle.apply(text)
 
     def remove(self, creatures: Chosen) -> None:
@@ -222,7 +224,7 @@ class Simulation:
         creatures, to be copied. `island` and `species` are by default each one's own.
         """
         number = None if island is None else self._island(island)
-        trial = self._empty()
+        trial = self._empty(self._handle)
         with self._handle.lock:
             config = self.config
             records = _edits.records(creatures, config, self.creature)
@@ -248,17 +250,15 @@ class Simulation:
     def __deepcopy__(self, _: object) -> Simulation:
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[[dict[str, bytes]], Simulation], tuple[object]]:
-        return _unpickle, (self._saved().scratch.pack(),)
+    def __reduce__(self) -> tuple[Callable[..., Simulation], tuple[object, ...]]:
+        saved = self._saved()
+        return _unpickle, (saved.scratch.pack(), saved.config["ticks"])
 
     def save(self, folder: PathLike, force: bool = False) -> Run:
         """Writes a run folder, which `skerry resume` takes on. `force` replaces a run there."""
-        self._write(folder, force)
-        return Run(folder)
-
-    def _write(self, folder: PathLike, force: bool) -> None:
         path = _arguments.path(folder, "the folder")
-        self._handle.call(self._engine.sk_simulation_save, path, bool(force))
+        self._handle.save(path, bool(force))
+        return Run(os.fsdecode(path))
 
     def _saved(self) -> _SavedRun:
         return self._until_changed("saved", lambda: _SavedRun(self))
@@ -319,13 +319,18 @@ class _SavedRun(Run):
 
     def __init__(self, simulation: Simulation) -> None:
         self.scratch = Scratch()
-        simulation._write(self.scratch.folder, False)
+        end = simulation.config["ticks"]
+        simulation._handle.save_briefly(os.fsencode(self.scratch.folder), end)
         super().__init__(self.scratch.folder)
+        self.config["ticks"] = end
+        self.stats.attrs["config"] = json.dumps(self.config, indent=2, ensure_ascii=False)
         if self.status != "finished":
             self.status = "live"
 
 
-def _unpickle(files: dict[str, bytes]) -> Simulation:
+def _unpickle(files: dict[str, bytes], end: int) -> Simulation:
     scratch = Scratch()
     scratch.unpack(files)
-    return Simulation.load(scratch.folder)
+    simulation = Simulation.load(scratch.folder)
+    simulation._handle.call(simulation._engine.sk_simulation_set_end, end)
+    return simulation
