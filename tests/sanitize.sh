@@ -2,7 +2,8 @@
 # Usage: tests/sanitize.sh [pytest's arguments]
 #
 # Builds with AddressSanitizer and UndefinedBehaviorSanitizer in build-sanitize, and runs the C
-# unit tests and the pytest tests marked `sanitize` on that build.
+# unit tests and the pytest tests marked `sanitize` on that build. One of them makes random calls
+# from Python on that build's engine, and checks it for leaks.
 set -euo pipefail
 # shellcheck source=jobs/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../jobs/common.sh"
