@@ -174,6 +174,13 @@ def test_the_local_job_runs_alone_unless_skerry_names_an_mpi_build(pip, tmp_path
     assert_same_run(Run(tmp_path / "alone"), Run(tmp_path / "together"))
 
 
+@pytest.mark.parametrize("order", ["skerry h5py netCDF4", "netCDF4 h5py skerry"])
+def test_the_engine_works_beside_h5py_and_netcdf4(order, pip, tmp_path):
+    script = shutil.copy(Path(__file__).with_name("beside_others.py"), tmp_path)
+    digest = pip.python(script, GALAPAGOS, tmp_path / "saved", *order.split()).strip()
+    assert digest == simulate(GALAPAGOS, tmp_path / "run", "--ticks", 4).digest
+
+
 def submit(pip, cluster, place, out, tasks, **settings):
     """A copy of the script, which must find the others through the program."""
     script = shutil.copy(pip.jobs / "run.sbatch", place)
