@@ -13,7 +13,6 @@
 #include "formats/file.h"
 #include "formats/text.h"
 #include "parallel/transport.h"
-#include "store/stand_in.h"
 #include "store/write_watch.h"
 #include "world/model.h"
 
@@ -129,8 +128,8 @@ static void begin_stand_in(sk_h5 *file, bool copies)
 {
     void *descriptor = NULL;
     if (sk_h5_check(file, H5Fget_vfd_handle(file->id, H5P_DEFAULT, &descriptor), "write") >= 0) {
-        file->stand_in =
-            (int)sk_h5_check(file, sk_stand_in_begin(*(int *)descriptor, copies), "write");
+        bool began = sk_stand_in_begin(&file->stand_in, *(int *)descriptor, copies);
+        sk_h5_check(file, began ? 0 : -1, "write");
     }
 }
 
@@ -241,7 +240,7 @@ void sk_h5_flush(sk_h5 *file)
 /* A file that was opened to write has no new metadata, so what its close writes is not kept. */
 void sk_h5_close(sk_h5 *file)
 {
-    bool is_new = file->stand_in > 0;
+    bool is_new = file->stand_in.active;
     if (file->id > 0 && file->writes && file->error && !is_new) {
         begin_stand_in(file, false);
     }
@@ -250,11 +249,7 @@ void sk_h5_close(sk_h5 *file)
         sk_h5_check(file, H5Fclose(file->id), file->writes ? "write" : "read");
         sk_watch_writes(NULL);
     }
-    if (file->stand_in > 0) {
-        bool written = sk_stand_in_end(file->stand_in, is_new && !file->failed ? file->path : NULL);
-        sk_h5_check(file, written ? 0 : -1, "write");
-    }
-    file->stand_in = 0;
+    sk_h5_check(file, sk_stand_in_end(&file->stand_in, is_new && !file->failed) ? 0 : -1, "write");
     sk_shared_file_free(&file->shared);
     free(file->path);
     file->id = 0;

@@ -15,6 +15,7 @@
 #include "formats/codec.h"
 #include "parallel/team.h"
 #include "store/shared_file.h"
+#include "store/stand_in.h"
 
 /* Of every HDF5 file that Skerry writes. Readers must go on taking the older ones. */
 enum { SK_FORMAT_VERSION = 2 };
@@ -28,7 +29,7 @@ typedef struct {
     bool failed;
     bool unreadable; /* the fault was the file system's, so the file itself may be sound */
     bool writes;
-    int stand_in;          /* see store/stand_in.h */
+    sk_stand_in stand_in;  /* for a file with `faults` */
     sk_error *error;       /* NULL if a fault is fatal */
     sk_shared_file shared; /* if a team opened it */
 } sk_h5;

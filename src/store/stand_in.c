@@ -21,24 +21,27 @@ static bool copy(int from, int to)
     return errno == ENXIO && ftruncate(to, size) == 0;
 }
 
-int sk_stand_in_begin(int descriptor, bool copies)
+static bool close_if_open(int descriptor)
 {
-    int stand_in = memfd_create("skerry", MFD_CLOEXEC);
-    if (stand_in >= 0 &&
-        ((copies && !copy(descriptor, stand_in)) || dup3(stand_in, descriptor, O_CLOEXEC) < 0)) {
-        close(stand_in);
-        return -1;
-    }
-    return stand_in;
+    return descriptor < 0 || close(descriptor) == 0;
 }
 
-bool sk_stand_in_end(int stand_in, const char *path)
+bool sk_stand_in_begin(sk_stand_in *stand_in, int descriptor, bool copies)
 {
-    int descriptor = path ? open(path, O_WRONLY | O_CLOEXEC) : -1;
-    bool written = !path || (descriptor >= 0 && copy(stand_in, descriptor));
-    if (descriptor >= 0) {
-        written &= close(descriptor) == 0;
+    *stand_in = (sk_stand_in){true, fcntl(descriptor, F_DUPFD_CLOEXEC, 0),
+                              memfd_create("skerry", MFD_CLOEXEC)};
+    return stand_in->real >= 0 && stand_in->memory >= 0 &&
+           (!copies || copy(descriptor, stand_in->memory)) &&
+           dup3(stand_in->memory, descriptor, O_CLOEXEC) >= 0;
+}
+
+bool sk_stand_in_end(sk_stand_in *stand_in, bool writes)
+{
+    if (!stand_in->active) {
+        return true;
     }
-    close(stand_in);
-    return written;
+    stand_in->active = false;
+    bool written = !writes || copy(stand_in->memory, stand_in->real);
+    close_if_open(stand_in->memory);
+    return close_if_open(stand_in->real) && written;
 }

@@ -8,11 +8,17 @@
 
 #include <stdbool.h>
 
-/* Makes HDF5's `descriptor` one of a file in memory: a copy of what it was, or else empty. Returns
- * another descriptor of that file, or -1 with errno. */
-int sk_stand_in_begin(int descriptor, bool copies);
+typedef struct {
+    bool active;
+    int real, memory; /* descriptors */
+} sk_stand_in;
 
-/* Closes that one, after writing its contents to `path` unless that is NULL. False sets errno. */
-bool sk_stand_in_end(int stand_in, const char *path);
+/* Makes HDF5's `descriptor` one of a file in memory: a copy of what it was, or else empty. The real
+ * file stays open, since HDF5 would take any other that got its inode for it. False sets errno. */
+bool sk_stand_in_begin(sk_stand_in *stand_in, int descriptor, bool copies);
+
+/* Closes both, after copying the one in memory to the real one if it `writes`. False sets errno.
+ * Safe on {0}. */
+bool sk_stand_in_end(sk_stand_in *stand_in, bool writes);
 
 #endif
