@@ -25,7 +25,7 @@ sort_file() {
     esac
     case $1 in
     */test_*.py | */conftest.py) ;;
-    analysis/src/*.py | jobs/*.py | tests/benchmarks/*.py | tests/tools/*.py) typed_files+=("$1") ;;
+    analysis/src/*.py | jobs/*.py | packaging/*.py | tests/benchmarks/*.py | tests/tools/*.py) typed_files+=("$1") ;;
     esac
 }
 

@@ -27,6 +27,7 @@ A config is JSON, and may have `//` and `/* */` comments. This is a whole one:
 `--set PATH=VALUE` changes one key. `skerry check CONFIG` prints a config with every default
 filled in, and `skerry schema` prints this reference as a JSON Schema for editors. A file is named
 relative to the file that names it. A key marked *live* can be changed by an [event](events.md).
+`skerry help KEY` explains one key.
 The defaults are those of version 1; [version 2](compatibility.md#config-versions) changes a few.
 """
 
