@@ -1,8 +1,8 @@
 """Measures what a Simulation in Python costs: .venv/bin/python tests/benchmarks/live.py
 
 step(1000) is compared with the time that the program's loop reports for the same ticks, so without
-its start-up and its checkpoint. What step(1) adds is the difference between many such steps and one
-step of them all, on an island so small that the difference shows. These are wall times.
+its start-up and its writing to disk. What step(1) adds is the difference between many such steps
+and one step of them all, on an island so small that the difference shows. These are wall times.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from typing import Any
 
 import skerry
 from console import BUILT_SKERRY, executable, positive, show, spread, verdict
-from measure import WORK, BenchmarkError, cpu_seconds, phase_seconds, pin
+from measure import BenchmarkError, cpu_seconds, phase_seconds, pin
 
 TICKS, SINGLE_STEPS, CREATURES = 1000, 20_000, 100_000
 MOST_RATIO, MOST_MICROSECONDS, MOST_MILLISECONDS = 1.03, 20, 20
@@ -48,7 +48,7 @@ def long_step_ratio(program: Path, folder: Path) -> float:
         ours = seconds(lambda: sim.step(TICKS, progress=False))
         if sim.digest != skerry.Simulation.load(folder / "run").digest:
             raise BenchmarkError("the simulation and the program did different work")
-    return ours / sum(phases[phase] for phase in WORK)
+    return ours / (phases["islands"] + phases["migration"])
 
 
 def single_step_microseconds(end: int) -> float:
