@@ -141,6 +141,7 @@ LOOP.append(LOOP)
         (lambda s: s.apply('{"kill": 1}\0'), "zero byte"),
         (lambda s: s.apply([{"kill": 1}]), "not a list"),
         (lambda s: s.save("a\0b"), "zero byte"),
+        (lambda s: s.save("run", force="no"), "True or False"),
         (lambda s: s.save(3), "must be a path"),
         (lambda _: Simulation(None), "a dict or the path"),
         (lambda _: Simulation("nowhere.json"), "nowhere.json"),

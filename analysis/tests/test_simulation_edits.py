@@ -108,6 +108,7 @@ def test_a_part_of_a_creature_is_enough_and_its_own_island_the_default(pair):
         (lambda s: s.remove(s.creatures().reset_index(drop=True)), "needs id"),
         (lambda s: s.remove("12"), "not a str"),
         (lambda s: s.alter(grazers(s), enrgy=5), "enrgy"),
+        (lambda s: s.add({}, 0, np.zeros(2)), "by its name"),
         (lambda s: s.add({}, island=0), "species="),
         (lambda s: s.add({}, species="grazer"), "island="),
         (lambda s: s.add([{"island": 0}, {"island": 1, "age": -1}], species="grazer"), "age"),

@@ -13,8 +13,9 @@ from harness import call, skerry, small_disk
 from skerry import _library  # isort: skip
 
 SEEDS = 10
-# Python's own memory is no concern of ours, and h5py has an HDF5 of its own, under another name.
-OURS = re.compile(r"libskerry_engine|libcjson|libhdf5(_\w+)?\.so")
+# Not Python's memory, nor HDF5's: 1.10 loses an object header whose checksum is wrong. Whatever we
+# left open in HDF5 would show as an open file.
+OURS = re.compile(r"libskerry_engine|libcjson")
 
 
 def sanitizer_settings():

@@ -31,6 +31,13 @@ def whole(value: Any, what: str) -> int:
     return number
 
 
+def flag(value: object, what: str) -> bool:
+    """Strictly, since force="no" would otherwise replace a run."""
+    if not isinstance(value, int | np.bool_):
+        raise SkerryError(f"{what} must be True or False, not {_brief(value)}")
+    return bool(value)
+
+
 def _brief(value: object) -> str:
     return repr(value) if isinstance(value, bool | float) else f"a {type(value).__name__}"
 

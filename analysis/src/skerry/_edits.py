@@ -123,7 +123,9 @@ def introductions(
     groups: dict[tuple[int, str], list[dict[str, Any]]] = {}
     for record in found:
         own_island, own_species = record.pop("island", None), record.pop("species", None)
-        name = species or own_species or _the_only(list(config["species"]), "species")
+        name = own_species if species is None else species
+        if name is None:
+            name = _the_only(list(config["species"]), "species")
         if not isinstance(name, str):
             raise SkerryError(f"a species is given by its name, not by a {type(name).__name__}")
         place = own_island if island is None else island

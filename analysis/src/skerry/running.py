@@ -48,7 +48,8 @@ def simulate(
     file = "-" if text else os.fsdecode(_arguments.config_file(config))
     command = [*_launcher(ranks), str(program.locate()), "run", file]
     command += [f"--set={os.fsdecode(change)}" for change in _arguments.assignments(settings)]
-    command += ["--force"] * bool(force) + ["--resume"] * bool(resume)
+    command += ["--force"] * _arguments.flag(force, "force")
+    command += ["--resume"] * _arguments.flag(resume, "resume")
     with ExitStack() as cleanup:
         if out is None:
             folder = _new_folder("simulation" if text else Path(file).stem)

@@ -257,7 +257,7 @@ class Simulation:
     def save(self, folder: PathLike, force: bool = False) -> Run:
         """Writes a run folder, which `skerry resume` takes on. `force` replaces a run there."""
         path = _arguments.path(folder, "the folder")
-        self._handle.save(path, bool(force))
+        self._handle.save(path, _arguments.flag(force, "force"))
         return Run(os.fsdecode(path))
 
     def _saved(self) -> _SavedRun:
