@@ -1,8 +1,8 @@
 """Measures what a Simulation in Python costs: .venv/bin/python tests/benchmarks/live.py
 
-step(1000) is compared with the time that the program's loop reports for the same ticks, so without
-its start-up and its writing to disk. What step(1) adds is the difference between many such steps
-and one step of them all, on an island so small that the difference shows. These are wall times.
+All are CPU times. step(1000) is compared with the program's run of the same ticks, less a run of
+none, which takes off its start-up and its checkpoint. What step(1) adds is the difference between
+many such steps and one step of them all, on an island so small that the difference shows.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from typing import Any
 
 import skerry
 from console import BUILT_SKERRY, executable, positive, show, spread, verdict
-from measure import BenchmarkError, cpu_seconds, phase_seconds, pin
+from measure import BenchmarkError, cpu_seconds, pin
 
 TICKS, SINGLE_STEPS, CREATURES = 1000, 20_000, 100_000
 MOST_RATIO, MOST_MICROSECONDS, MOST_MILLISECONDS = 1.03, 20, 20
@@ -34,21 +34,22 @@ def grazers(islands: int, side: int, ticks: int, **species: Any) -> dict[str, An
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def long_step_ratio(program: Path, folder: Path) -> float:
     config = folder / "config.json"
     config.write_text(json.dumps(grazers(16, 64, TICKS)))
-    cpu_seconds([program, "run", config, "--out", "run", "--force", "--quiet"], folder)
-    phases = phase_seconds((folder / "run" / "run.log").read_text())
+    run: list[str | Path] = [program, "run", config, "--out", "run", "--force", "--quiet"]
+    overhead = cpu_seconds([*run, "--ticks", "0"], folder)
+    theirs = cpu_seconds(run, folder) - overhead
     with skerry.Simulation(config) as sim:
         ours = seconds(lambda: sim.step(TICKS, progress=False))
         if sim.digest != skerry.Simulation.load(folder / "run").digest:
             raise BenchmarkError("the simulation and the program did different work")
-    return ours / (phases["islands"] + phases["migration"])
+    return ours / theirs
 
 
 def single_step_microseconds(end: int) -> float:
@@ -78,7 +79,7 @@ def report(label: str, values: list[float], unit: str, most: float) -> None:
 
 
 def measure_live(program: Path, rounds: int) -> None:
-    print("\nlive: a Simulation in Python, in wall time", flush=True)
+    print("\nlive: a Simulation in Python", flush=True)
     os.environ["SKERRY"] = str(program)
     with tempfile.TemporaryDirectory() as folder:
         ratios = [long_step_ratio(program, Path(folder)) for _ in range(rounds)]
