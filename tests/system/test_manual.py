@@ -133,6 +133,9 @@ class Reader:
         """A whole config, for a part of one. On a kind's page, a part is of that kind."""
         if "species" in part and "at" not in part:
             return part
+        if self.page.parent.name != "kinds" and "at" in part:
+            rabbit = {"rabbit": {"kind": "process"}}
+            return WORLD | {"species": WORLD["species"] | rabbit, "events": [part]}
         if self.page.parent.name != "kinds":
             return WORLD | ({"world": part} if "plants" in part else part)
         kind = self.page.stem
