@@ -56,13 +56,15 @@ def test_without_out_each_run_gets_a_new_folder(meadow):
 
 
 def test_errors_and_warnings_are_pythons(meadow):
-    with pytest.raises(SkerryError, match="tiks"):
+    with pytest.raises(SkerryError, match="resume needs out"):
+        skerry.simulate(meadow, resume=True)
+    with pytest.raises(SkerryError, match=r"^the config: tiks"):
         skerry.simulate(meadow | {"tiks": 5})
     assert list(Path("runs").iterdir()) == []
     with pytest.warns(skerry.SkerryWarning, match="after the run ends") as caught:
         skerry.simulate(meadow | {"events": [{"at": 999, "kill": 1}]}, "run")
     assert [warning.filename for warning in caught] == [__file__]
-    with pytest.raises(SkerryError, match="force"):
+    with pytest.raises(SkerryError, match="another folder, or replace it with force=True"):
         skerry.simulate(meadow, "run")
     assert skerry.simulate(meadow, "run", force=True).config["events"] == []
     with pytest.raises(SkerryError, match="ranks"):

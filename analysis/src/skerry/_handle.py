@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skerry import _library
+from skerry._wording import for_python
 from skerry.errors import SkerryError, SkerryWarning, warn
 
 
@@ -146,7 +147,7 @@ class Handle:
 
 
 def _shown(message: bytes) -> str:
-    return message.decode(errors="replace")
+    return for_python(message.decode(errors="replace"))
 
 
 def _object(text: bytes | None) -> dict[str, Any]:

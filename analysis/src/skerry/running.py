@@ -22,6 +22,7 @@ from skerry._arguments import Config, Settings
 from skerry._files import PathLike
 from skerry._library import STOPPED
 from skerry._progress import Progress
+from skerry._wording import for_python
 from skerry.errors import SkerryError, SkerryWarning, warn
 from skerry.run import Run
 
@@ -50,6 +51,8 @@ def simulate(
     command += [f"--set={os.fsdecode(change)}" for change in _arguments.assignments(settings)]
     command += ["--force"] * _arguments.flag(force, "force")
     command += ["--resume"] * _arguments.flag(resume, "resume")
+    if resume and out is None:
+        raise SkerryError("resume needs out, the folder to find the run in")
     with ExitStack() as cleanup:
         if out is None:
             folder = _new_folder("simulation" if text else Path(file).stem)
@@ -152,10 +155,11 @@ class _Messages:
     def pass_on_warnings(self) -> None:
         for message in _WARNING.findall(self._text())[self._warned :]:
             self._warned += 1
-            warn(message, SkerryWarning)
+            warn(for_python(message), SkerryWarning)
 
     def rest(self) -> str:
-        return _WARNING.sub("", self._text()).strip().removeprefix("skerry: ")
+        said = _WARNING.sub("", self._text()).strip()
+        return for_python(said.removeprefix("skerry: ").removeprefix("error: "))
 
 
 def _read(terminal: int) -> bytes:
