@@ -50,6 +50,20 @@ def test_its_statistics_are_those_of_its_saved_run(sim, tmp_path):
     assert sim.population == len(sim.creatures()) == sim.stats["population"][-1].sum()
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_one_that_records_no_statistics_is_saved_and_opened(meadow, version, tmp_path):
+    sim = Simulation(meadow, {"version": version, "output.every": 0})
+    for ticks, status in ((5, "stopped"), (195, "finished")):
+        sim.step(ticks)
+        run = sim.save(tmp_path / status)
+        assert (run.status, run.tick) == (status, None)
+
+
+def test_a_run_whose_last_row_is_missing_does_not_show_as_extinct(sim, tmp_path):
+    (checkpoint,) = sim.save(tmp_path / "whole").checkpoints.values()
+    assert "population  not recorded" in repr(Simulation.load(checkpoint).save(tmp_path / "part"))
+
+
 def test_what_it_handed_out_outlives_it_unchanged(meadow):
     sim = Simulation(meadow)
     sim.step(30)
@@ -146,7 +160,9 @@ LOOP.append(LOOP)
         (lambda _: Simulation(None), "a dict or the path"),
         (lambda _: Simulation("nowhere.json"), "nowhere.json"),
         (lambda s: Simulation(s.config, ["seed=1"]), "settings are a dict"),
-        (lambda s: Simulation(s.config, {"tiks": 1}), "tiks"),
+        (lambda s: Simulation(s.config, {"tiks": 1}), "^settings: tiks"),
+        (lambda s: Simulation(s.config | {"tiks": 1}), "^the config: tiks"),
+        (lambda s: s.save(__file__), "is a file, but a run needs a folder"),
         (lambda _: Simulation.load("nowhere"), "nowhere"),
     ],
 )

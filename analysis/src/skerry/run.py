@@ -37,7 +37,8 @@ class Run:
 
     def _resting_status(self, checkpoints: dict[int, Path]) -> str:
         end, output = self.config["ticks"], self.config["output"]
-        last_row = end if output.get("last_tick") else end - end % output["every"]
+        # An interval of 0 records nothing.
+        last_row = end if output.get("last_tick") else end - end % (output["every"] or 1)
         # Checkpoints are large, and often left behind when results are copied.
         has_every_row = self.tick is not None and self.tick >= last_row
         if max(checkpoints) >= end if checkpoints else has_every_row:
@@ -139,7 +140,8 @@ class Run:
             **_display.setting(self.config, self.islands.index.tolist()),
         }
         if self.tick is not None and "population" in self.stats:
-            facts["population"] = f"{int(self.stats['population'][-1].sum()):,}"
+            total = self.stats["population"][-1].sum(skipna=False)
+            facts["population"] = "not recorded" if total.isnull() else f"{int(total):,}"
         if self.snapshots:
             facts["snapshots"] = f"{len(self.snapshots):,}"
         return facts
