@@ -34,13 +34,14 @@ static sk_status check_islands_fit(const sk_simulation *live, const sk_checkpoin
 }
 
 /* As in a run, the config that is used is the one read back from its stored form. */
-sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk_journal *journal,
-                         sk_error *error)
+static sk_status start_from_founders(sk_simulation *live, const sk_config_source *source,
+                                     sk_journal *journal, bool *is_branch, sk_error *error)
 {
     sk_config given;
     sk_buffer packed = {0};
     sk_status status = sk_config_load(&given, source, error);
-    if (status == SK_OK && given.parent.digest) {
+    *is_branch = status == SK_OK && given.parent.digest;
+    if (*is_branch) {
         status =
             sk_fail(error, SK_BAD_INPUT,
                     "parent: this is the config of a branch, which starts at tick %d; load its "
@@ -61,6 +62,12 @@ sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk
     sk_sim_found(&live->sim);
     sk_live_snapshot(live);
     return SK_OK;
+}
+
+sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk_journal *journal,
+                         sk_error *error)
+{
+    return start_from_founders(live, source, journal, &(bool){false}, error);
 }
 
 static sk_status read_lineage(sk_simulation *live, const sk_folder *folder, sk_error *error)
@@ -187,12 +194,24 @@ static sk_status load_checkpoint(sk_simulation *live, const char *path, const sk
     return status == SK_OK ? read_records(live, folder, error) : status;
 }
 
-static sk_status load_start(sk_simulation *live, const sk_folder *folder, sk_error *error)
+/* `earliest` is the tick of the folder's first checkpoint, or negative if it has none. */
+static sk_status load_start(sk_simulation *live, const sk_folder *folder, int64_t earliest,
+                            sk_error *error)
 {
     sk_journal silent = {0};
     sk_config_source source = {folder->config, .default_islands = 1};
-    sk_status status = sk_live_create(live, &source, &silent, error);
+    bool is_branch = false;
+    sk_status status = start_from_founders(live, &source, &silent, &is_branch, error);
     sk_journal_close(&silent);
+    if (is_branch) {
+        sk_error_set(error, SK_BAD_INPUT, "%s is a branch, which cannot start from founders, and ",
+                     folder->root);
+        if (earliest < 0) {
+            sk_error_append(error, "it has no checkpoint");
+        } else {
+            sk_error_append(error, "its first checkpoint is at tick %lld", (long long)earliest);
+        }
+    }
     return status == SK_OK ? sk_audit_start(folder, live->config, error) : status;
 }
 
@@ -217,9 +236,11 @@ static sk_status load_folder(sk_simulation *live, const sk_folder *folder, int64
             free(path);
         }
     }
+    int64_t earliest = count > 0 ? ticks[count - 1] : -1;
     free(ticks);
     if (status == SK_FAILED) {
-        return first.status != SK_OK ? (*error = first).status : load_start(live, folder, error);
+        return first.status != SK_OK ? (*error = first).status
+                                     : load_start(live, folder, earliest, error);
     }
     if (status == SK_OK && first.status != SK_OK) {
         sk_buffer_print(&journal->held,

@@ -189,7 +189,7 @@ def test_a_branch_makes_the_same_round_trip(start, tmp_path):
     parent = simulate(RECORDED, tmp_path / "parent", "--ticks", 70)
     branching = ("--from", parent.folder, "--seed", 5)
     branch = simulate(RECORDED, tmp_path / "branch", *branching)
-    with pytest.raises(package.SkerryError, match="tick 70"):
+    with pytest.raises(package.SkerryError, match=r"is a branch.*first checkpoint is at tick 70"):
         Simulation.load(branch.folder, 69)
     simulation = Simulation.load(branch.folder, start)
     travelled = check_round_trip(simulation, EDITS["new_label"], tmp_path)
