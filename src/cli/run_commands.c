@@ -92,6 +92,7 @@ const sk_command sk_command_run = {
     .summary = "Run an experiment, alone or under mpirun or srun.",
     .details =
         "With no CONFIG it runs one species of learning grazers, on one island for each rank.\n"
+        "A CONFIG of - is read from standard input, and names files from the working folder.\n"
         "The results are the same on any number of ranks. Ctrl-C, USR1, TERM or a file called\n"
         "STOP in the run folder stops it with a checkpoint, and exit status 75.\n\n"
         "example: mpirun -n 4 skerry run configs/galapagos.json --out runs/first --seed 7",
@@ -135,7 +136,8 @@ const sk_command sk_command_check = {
     .summary = "Check a config, and print it with every default filled in.",
     .details =
         "The config goes to standard output; the memory and disk that the run would need, and\n"
-        "any notes, go to standard error. Nothing is created.",
+        "any notes, go to standard error. Nothing is created. A CONFIG of - is read from\n"
+        "standard input.",
     .options = (const sk_option[]){SET_OPTION, {0}},
     .run = check,
 };

@@ -59,7 +59,9 @@ sk_status sk_folder_make_new(const char *config_file, char **root, sk_error *err
     if (sk_directory_make("runs", error) != SK_OK) {
         return error->status;
     }
-    const char *name = config_file ? sk_file_name(config_file) : "default";
+    const char *name = !config_file                    ? "default"
+                       : strcmp(config_file, "-") == 0 ? "config"
+                                                       : sk_file_name(config_file);
     time_t now = time(NULL);
     struct tm local;
     char when[32];

@@ -215,3 +215,13 @@ def test_quiet_prints_only_warnings(tmp_path):
     result = skerry("run", *SMALL, *starving, "--out", tmp_path, "--quiet")
     assert result.stdout == ""
     assert result.stderr.startswith("skerry: warning: ")
+
+
+def test_a_config_from_standard_input_gets_a_folder_that_is_no_option(tmp_path):
+    command = command_line(["run", "-", "--quiet"])
+    subprocess.run(
+        command, input=json.dumps(CONFIG), text=True, env=environment(), cwd=tmp_path, check=True
+    )
+    (folder,) = (tmp_path / "runs").iterdir()
+    assert folder.name.startswith("config-")
+    assert Run(folder).config["ticks"] == CONFIG["ticks"]
