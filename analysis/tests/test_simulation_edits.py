@@ -1,5 +1,7 @@
 """Adding, removing and altering chosen creatures."""
 
+import json
+
 import harness
 import numpy as np
 import pytest
@@ -128,3 +130,21 @@ def test_one_at_sea_is_refused(meadow):
     assert sim.stats["at_sea"][-1].sum() > 0
     with pytest.raises(SkerryError, match="at sea"):
         sim.remove(leaving)
+
+
+@pytest.mark.parametrize("key", ["file", "genome"])
+def test_a_file_is_read_afresh_though_a_stored_one_has_its_name(sim, key, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = tmp_path / "inputs" / "saved.jsonl"
+    file.parent.mkdir()
+    event = {"introduce": {"species": "grazer", "count": 1, key: "inputs/saved.jsonl"}}
+    creatures = map(sim.creature, sim.creatures().index[:2])
+    texts = [json.dumps(one.get(key, one)) for one in creatures]
+    for text in texts:
+        file.write_text(text)
+        sim.apply(event)
+    file.unlink()
+    sim.apply(event)
+    run = sim.save("run")
+    stored = [(run.folder / one["introduce"][key]).read_text() for one in run.config["events"]]
+    assert stored == [*texts, texts[0]]

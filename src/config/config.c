@@ -185,6 +185,23 @@ sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t t
     return read_packed(config, packed, ticks, error);
 }
 
+/* A file on disk may be called what a stored input is, and the stored one would be taken for it. */
+static void prefer_files_on_disk(cJSON *node)
+{
+    for (cJSON *child = node->child; child; child = child->next) {
+        prefer_files_on_disk(child);
+    }
+    const char *name = cJSON_GetStringValue(node);
+    bool names_file = name && node->string &&
+                      (strcmp(node->string, "file") == 0 || strcmp(node->string, "genome") == 0);
+    if (names_file && strncmp(name, SK_INPUTS_FOLDER "/", strlen(SK_INPUTS_FOLDER "/")) == 0 &&
+        sk_file_exists(name)) {
+        char *distinct = sk_format("./%s", name);
+        sk_json_set_text(node, distinct);
+        free(distinct);
+    }
+}
+
 /* A message names no line, since nobody has seen the text that is read. */
 sk_status sk_config_revise(sk_config *revised, sk_config *config, const cJSON *event, int32_t ticks,
                            sk_error *error)
@@ -192,7 +209,9 @@ sk_status sk_config_revise(sk_config *revised, sk_config *config, const cJSON *e
     *revised = (sk_config){.inputs.may_grow = true};
     sk_config longer = {.resolved = sk_json_copy(config->resolved), .inputs = config->inputs};
     if (event) {
-        cJSON_AddItemToArray(sk_json_get(longer.resolved, "events"), sk_json_copy(event));
+        cJSON *added = sk_json_copy(event);
+        prefer_files_on_disk(added);
+        cJSON_AddItemToArray(sk_json_get(longer.resolved, "events"), added);
     }
     sk_buffer packed = {0};
     sk_config_pack(&longer, &packed);
