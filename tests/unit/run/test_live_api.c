@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
+#include <hdf5.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -13,6 +14,15 @@
 #include "formats/file.h"
 #include "skerry/sim.h"
 #include "unit.h"
+
+static void ignore_leaks(bool ignore)
+{
+    void (*change)(void) =
+        (void (*)(void))dlsym(RTLD_DEFAULT, ignore ? "__lsan_disable" : "__lsan_enable");
+    if (change) {
+        change();
+    }
+}
 
 static long countdown;
 
@@ -33,6 +43,18 @@ static bool allocation_fails(void)
 MAY_FAIL(calloc, (size_t count, size_t size), (count, size))
 MAY_FAIL(realloc, (void *memory, size_t size), (memory, size))
 MAY_FAIL(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+
+hid_t __real_H5Fcreate(const char *name, unsigned flags, hid_t creation, hid_t access);
+hid_t __wrap_H5Fcreate(const char *name, unsigned flags, hid_t creation, hid_t access);
+
+/* HDF5 itself leaks a buffer when it cannot write a new file's first bytes. */
+hid_t __wrap_H5Fcreate(const char *name, unsigned flags, hid_t creation, hid_t access)
+{
+    ignore_leaks(true);
+    hid_t file = __real_H5Fcreate(name, flags, creation, access);
+    ignore_leaks(false);
+    return file;
+}
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 static long writes_left = -1;
@@ -237,17 +259,7 @@ static sk_status make_call(int which, sk_simulation *sim, const scratch *here)
     return status;
 }
 
-/* A call that runs out of memory loses what it had in hand, which the leak checker need not report.
- */
-static void ignore_leaks(bool ignore)
-{
-    void (*change)(void) =
-        (void (*)(void))dlsym(RTLD_DEFAULT, ignore ? "__lsan_disable" : "__lsan_enable");
-    if (change) {
-        change();
-    }
-}
-
+/* A call that runs out of memory loses what it had in hand. */
 TEST(whichever_allocation_fails_the_call_returns_and_the_simulation_is_whole)
 {
     enum { CALLS = 7 };
