@@ -1,13 +1,21 @@
-/* Committing rows. They are first gathered to a few writers that each own a range of islands. */
+/* Committing rows. They are gathered to a few writers that each own a range of islands, because
+ * scattered writes cost many times more than contiguous ones. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "parallel/transport.h"
-#include "store/stats_write.h"
+#include "store/stats.h"
 
 /* So that a writer's messages and memory do not grow with the ranks. */
 enum { MOST_RANKS_A_WRITER = 32 };
+
+static uint32_t first_island(const sk_stats *stats, int writer)
+{
+    uint64_t islands = stats->share->sim.plan->model.island_count;
+    return (uint32_t)(islands * (uint64_t)writer / (uint64_t)stats->writer_count);
+}
 
 /* Spread over the ranks, and so over the nodes. */
 static int rank_of(const sk_stats *stats, int writer)
@@ -85,6 +93,15 @@ void sk_stats_gather_sums(const sk_stats *stats, sk_buffer *out)
     free(sums);
 }
 
+/* A writer's islands with their new rows. */
+typedef struct {
+    uint32_t first, end;
+    size_t rows;
+    bool closes; /* the last of them is the closing row */
+    double *received;
+    const double **islands; /* where each one's rows start */
+} batch;
+
 /* One commit's messages, to and from this rank. */
 typedef struct {
     sk_handle *requests;
@@ -99,7 +116,7 @@ static void add_request(post *mail, sk_handle request)
 }
 
 /* Each other writer gets one message, of this rank's islands in its range, if there are any. */
-static void send_rows(const sk_stats *stats, const sk_gathered_rows *mine, post *mail)
+static void send_rows(const sk_stats *stats, const batch *mine, post *mail)
 {
     const sk_share *share = stats->share;
     for (uint32_t u = 0; u < share->sim.count; u++) {
@@ -111,7 +128,7 @@ static void send_rows(const sk_stats *stats, const sk_gathered_rows *mine, post 
     size_t offset = 0;
     for (uint32_t u = 0, writer = 0; u < share->sim.count; writer++) {
         size_t size = 0;
-        uint32_t end = sk_stats_first_island(stats, (int)writer + 1);
+        uint32_t end = first_island(stats, (int)writer + 1);
         for (; u < share->sim.count && share->sim.demes[u].island.index < end; u++) {
             size += share->sim.demes[u].rows.size;
         }
@@ -130,8 +147,8 @@ static int by_value(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* A writer's own rows stay where they are. Returns the room for the others. */
-static double *expect_rows(const sk_stats *stats, sk_gathered_rows *mine, post *mail)
+/* A writer's own rows stay where they are. */
+static void expect_rows(const sk_stats *stats, batch *mine, post *mail)
 {
     const sk_share *share = stats->share;
     uint64_t *foreign = sk_alloc(mine->end - mine->first, sizeof *foreign); /* rank, then island */
@@ -146,8 +163,7 @@ static double *expect_rows(const sk_stats *stats, sk_gathered_rows *mine, post *
         }
     }
     qsort(foreign, count, sizeof *foreign, by_value);
-    double *received = sk_resize(NULL, total, sizeof(double));
-    double *next = received;
+    double *next = mine->received = sk_resize(NULL, total, sizeof(double));
     for (size_t i = 0; i < count;) {
         double *start = next;
         uint64_t rank = foreign[i] >> 32;
@@ -160,14 +176,13 @@ static double *expect_rows(const sk_stats *stats, sk_gathered_rows *mine, post *
                                                (size_t)(next - start) * sizeof *next));
     }
     free(foreign);
-    return received;
 }
 
 /* Returns the seconds that it waited. */
-static double gather(const sk_stats *stats, sk_gathered_rows *mine, double **received)
+static double gather(const sk_stats *stats, batch *mine)
 {
     post mail = {0};
-    *received = expect_rows(stats, mine, &mail);
+    expect_rows(stats, mine, &mail);
     send_rows(stats, mine, &mail);
     double start = sk_clock();
     for (size_t i = 0; i < mail.count; i++) {
@@ -178,9 +193,43 @@ static double gather(const sk_stats *stats, sk_gathered_rows *mine, double **rec
     return sk_clock() - start;
 }
 
-static void write_durably(sk_stats *stats, const sk_gathered_rows *mine, int64_t rows)
+static void write_series(sk_stats *stats, const batch *mine, size_t index)
 {
-    sk_stats_write(stats, mine);
+    const sk_plan *plan = stats->share->sim.plan;
+    const sk_variable *variable =
+        index < plan->census.count ? &plan->census.variables[index] : NULL;
+    sk_series series = sk_series_at(plan, index);
+    sk_box box = sk_series_rows(&series, stats->rows_done, (int64_t)mine->rows);
+    box.start[1] = variable ? mine->first : sk_plan_flows(plan, 0, mine->first);
+    box.count[1] = variable ? mine->end - mine->first : sk_plan_flows(plan, mine->first, mine->end);
+    size_t before = box.start[1] * (variable ? variable->width : 1);
+    size_t count = sk_box_size(box) / mine->rows;
+    void *values = sk_resize(NULL, sk_box_size(box), sizeof(double));
+    void *next = values;
+    for (size_t row = 0; row < mine->rows; row++) {
+        void *start = next;
+        for (uint32_t i = mine->first; i < mine->end; i++) {
+            next = sk_series_put(next, plan, index, i, mine->islands[i - mine->first], row);
+        }
+        size_t number = box.start[0] + row;
+        if ((int64_t)number < stats->series[index].missing_rows) {
+            sk_series_fill_missing(series.type, start, count);
+        }
+        sk_series_sums *sums = &stats->sums[index];
+        *(mine->closes && row + 1 == mine->rows ? &sums->closing : &sums->rows) +=
+            sk_series_sum(series.type, start, count, number * sk_box_size(series.row) + before);
+    }
+    sk_h5_write(&stats->file, stats->series[index].dataset, series.type, box, values);
+    free(values);
+}
+
+static void write_batch(sk_stats *stats, const batch *mine, int64_t rows)
+{
+    for (size_t v = 0; v < sk_series_count(stats->share->sim.plan); v++) {
+        if (stats->series[v].dataset > 0) {
+            write_series(stats, mine, v);
+        }
+    }
     sk_h5_flush(&stats->file);
     sk_team_wait(&stats->writers); /* a writer that failed never gets here */
     if (stats->writer == 0) {
@@ -195,18 +244,17 @@ double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes)
     if (rows == stats->rows_done) {
         return 0;
     }
-    sk_gathered_rows mine = {.rows = (size_t)(rows - stats->rows_done), .closes = closes};
+    batch mine = {.rows = (size_t)(rows - stats->rows_done), .closes = closes};
     if (stats->writer >= 0) {
-        mine.first = sk_stats_first_island(stats, stats->writer);
-        mine.end = sk_stats_first_island(stats, stats->writer + 1);
+        mine.first = first_island(stats, stats->writer);
+        mine.end = first_island(stats, stats->writer + 1);
     }
-    double *received = NULL;
-    double waited = gather(stats, &mine, &received);
+    double waited = gather(stats, &mine);
     if (stats->writer >= 0) {
-        write_durably(stats, &mine, rows);
+        write_batch(stats, &mine, rows);
     }
     stats->rows_done = rows;
-    free(received);
+    free(mine.received);
     free(mine.islands);
     return waited;
 }

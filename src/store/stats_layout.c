@@ -83,19 +83,23 @@ sk_row_part sk_series_part(const sk_plan *plan, size_t index, uint32_t island, s
                : (sk_row_part){row * width + census->width, width - census->width};
 }
 
-void *sk_put_numbers(void *to, sk_number type, const double *values, size_t count)
+void *sk_series_put(void *to, const sk_plan *plan, size_t index, uint32_t island,
+                    const double *rows, size_t row)
 {
+    sk_row_part part = sk_series_part(plan, index, island, row);
+    const double *values = rows + part.offset;
+    sk_number type = index < plan->census.count ? plan->census.variables[index].type : SK_I64;
     if (type == SK_F64) {
-        return (double *)memcpy(to, values, count * sizeof *values) + count;
+        return (double *)memcpy(to, values, part.count * sizeof *values) + part.count;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < part.count; i++) {
         if (type == SK_I32) {
             ((int32_t *)to)[i] = (int32_t)values[i];
         } else {
             ((int64_t *)to)[i] = (int64_t)values[i];
         }
     }
-    return (char *)to + count * (type == SK_I32 ? sizeof(int32_t) : sizeof(int64_t));
+    return (char *)to + part.count * (type == SK_I32 ? sizeof(int32_t) : sizeof(int64_t));
 }
 
 sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count)

@@ -42,8 +42,9 @@ typedef struct {
 
 sk_row_part sk_series_part(const sk_plan *plan, size_t index, uint32_t island, size_t row);
 
-/* Puts values at `to` in the type of a series, and returns their end. */
-void *sk_put_numbers(void *to, sk_number type, const double *values, size_t count);
+/* Puts those values at `to`, in the type of the series, and returns their end. */
+void *sk_series_put(void *to, const sk_plan *plan, size_t index, uint32_t island,
+                    const double *rows, size_t row);
 
 /* The box of `count` rows from `first`. */
 sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count);

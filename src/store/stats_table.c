@@ -58,9 +58,8 @@ static void add_series(sk_table *table, const sk_simulation *live, size_t index,
     void *next = array->values;
     for (size_t row = 0; row < (size_t)rows; row++) {
         for (uint32_t i = 0; i < live->sim.count; i++) {
-            sk_row_part part = sk_series_part(plan, index, i, row);
-            const double *values = (const double *)live->sim.demes[i].rows.data + part.offset;
-            next = sk_put_numbers(next, series.type, values, part.count);
+            next = sk_series_put(next, plan, index, i, (const double *)live->sim.demes[i].rows.data,
+                                 row);
         }
     }
     sk_series_fill_missing(series.type, array->values,
