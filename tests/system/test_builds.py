@@ -1,6 +1,6 @@
 """Another compiler, and another CPU's kernels, give the same bits in every scenario.
 
-The extra builds are optimised as users' are, and kept under build/ for the next session.
+The extra builds are optimised as users' are, and kept under build/ for the next run.
 """
 
 import json
