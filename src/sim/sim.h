@@ -10,6 +10,7 @@ typedef struct {
     const sk_plan *plan;
     sk_deme *demes; /* in island order; all of the plan's, or only some */
     uint32_t count;
+    uint32_t threads; /* that may step it; 0 is 1 */
     int64_t tick;
     double steps;       /* creature-steps since it was made */
     bool closed;        /* nobody leaves and no rows are taken, as in an assay */

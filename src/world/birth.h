@@ -11,6 +11,12 @@ uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, 
 /* In all that follows, `father` is SK_NO_SLOT for a clone. A child's energy comes out of its
  * mother's, as far as hers goes. It acts from the next tick. */
 
+/* Whether this tick has room for another birth. */
+static inline bool sk_has_room(const sk_population *population)
+{
+    return population->living.count < population->limit;
+}
+
 /* Makes a child straight on a free cell, and returns its slot; SK_NO_SLOT if this tick has had all
  * the births that species->most_young allows. */
 uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, uint32_t cell,

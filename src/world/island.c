@@ -8,7 +8,7 @@
 
 void sk_island_init(sk_island *island, const sk_model *model, uint32_t index, int32_t habitat)
 {
-    *island = (sk_island){.model = model, .index = index, .habitat = habitat};
+    *island = (sk_island){.model = model, .index = index, .habitat = habitat, .reach = INT32_MAX};
     island->world = model->world;
     if (habitat != SK_NO_HABITAT) {
         sk_habitat_apply(&model->habitats[habitat], &island->world);
@@ -180,8 +180,15 @@ void sk_island_live(sk_island *island)
     }
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population *population = &island->populations[s];
-        if (population->acting > 0 && population->species->kind->think) {
-            population->species->kind->think(population);
+        const sk_kind *kind = population->species->kind;
+        if (population->acting > 0 && kind->prepare) {
+            kind->prepare(population);
+        }
+        if (population->acting > 0 && kind->survey) {
+            kind->survey(population, 0, 1);
+        }
+        if (population->acting > 0 && kind->think) {
+            kind->think(population, 0, population->acting);
         }
     }
     size_t creatures = (size_t)sk_island_population(island); /* those born later do not act */

@@ -48,6 +48,8 @@ struct sk_island {
     size_t scratch_size;
     sk_buffer view; /* room for sk_island_view */
     bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
+    bool tiled;     /* for this tick */
+    int32_t reach;  /* how far a turn may reach in this tick; INT32_MAX unless it is tiled */
     bool logs_descent;
     sk_buffer descents; /* of sk_descent, for whoever set logs_descent to empty */
 };

@@ -58,13 +58,29 @@ typedef struct {
      * are marked for it, and declares statistics. It runs again on a copy after an event. */
     sk_status (*configure)(sk_species *species, const sk_model *model, sk_error *error);
 
-    /* Optional. Every tick, before anyone acts: senses for slots 0 to population->acting - 1. It
-     * writes only its own minds and scratch, and may clear its own bodies' `meal` and `wound`. */
-    void (*think)(sk_population *population);
+    /* The stages of a tick, in order. Each is optional. On a tiled island all but `prepare` run on
+     * several threads at once, each with its own copy of the population's and the island's structs
+     * (see world/worker.h). */
 
-    /* Optional. Every tick, for a run of creatures in drawn order. Any of them may have died since
-     * the draw (sk_is_gone), and what `think` saw may have changed. */
+    /* Sizes the scratch, which no later stage may do. */
+    void (*prepare)(sk_population *population);
+
+    /* Charts one of so many parts of the island, for the later stages. It draws nothing. */
+    void (*survey)(sk_population *population, uint32_t part, uint32_t parts);
+
+    /* Senses for the slots from `first` up to `end`. It writes only their minds and scratch, and
+     * may clear their bodies' `meal` and `wound`. An unplaced species gets all its slots at once.
+     */
+    void (*think)(sk_population *population, uint32_t first, uint32_t end);
+
+    /* For a run of creatures in drawn order. Any of them may have died since the draw (sk_is_gone),
+     * and what `think` saw may have changed. */
     void (*act)(sk_population *population, const uint32_t *slots, uint32_t count);
+
+    /* For a kind that acts: the most cells from where its turn starts at which a creature reads or
+     * changes anything, if none has a greater speed or sight. A kind that could go further keeps
+     * within island->reach. */
+    int32_t (*reach)(const sk_species *species, int32_t speed, int32_t sight);
 
     /* Each writes a genome into a mind that is otherwise zero. The child's body, sex and traits
      * are already made. `father` is NULL for a clone. */

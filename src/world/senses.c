@@ -1,6 +1,7 @@
 #include "world/senses.h"
 
 #include "base/maths.h"
+#include "base/peek.h"
 
 typedef struct {
     const sk_grid *grid;
@@ -43,7 +44,7 @@ SK_ALWAYS_INLINE void scan_span(scan *state, uint32_t first, int32_t count, int3
     const sk_search *search = state->search;
     for (int32_t done = 0; done < count; done += 8) {
         uint64_t hits = 0;
-        memcpy(&hits, state->grid->content + first + done, sizeof hits);
+        sk_peek(&hits, state->grid->content + first + done, sizeof hits, (size_t)(count - done));
         hits =
             state->types ? plants_among(hits, state->types) : hits & sk_every_byte(search->content);
         hits &= UINT64_MAX >> 8 * sk_max(0, done + 8 - count);
@@ -126,16 +127,19 @@ uint32_t sk_nearest(const sk_grid *grid, const sk_search *search)
     return search_disc(grid, search, 0);
 }
 
-void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types)
+void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types, uint32_t part,
+                      uint32_t parts)
 {
     const uint8_t *content = grid->content;
     size_t bytes = (grid->cell_count + 7) / 8;
-    for (size_t i = 0; i < bytes; i++) {
+    for (size_t i = bytes * part / parts, end = bytes * (part + 1) / parts; i < end; i++) {
         uint64_t contents = 0;
         memcpy(&contents, content + 8 * i, sizeof contents);
         bitmap[i] = (uint8_t)(plants_among(contents, types) * UINT64_C(0x0002040810204081) >> 56);
     }
-    memset(bitmap + bytes, 0, sk_bitmap_size(grid) - bytes);
+    if (part == 0) {
+        memset(bitmap + bytes, 0, sk_bitmap_size(grid) - bytes);
+    }
 }
 
 static inline uint64_t bitmap_bits(const uint8_t *bitmap, uint32_t row, span columns)

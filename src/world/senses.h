@@ -2,6 +2,7 @@
 #ifndef SK_WORLD_SENSES_H
 #define SK_WORLD_SENSES_H
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "world/island.h"
@@ -75,8 +76,16 @@ static inline void sk_bitmap_add_if(uint8_t *bitmap, uint32_t cell, bool conditi
     bitmap[cell / 8] |= (uint8_t)(condition << cell % 8);
 }
 
-/* Makes a bitmap of the cells that hold a plant of these types. */
-void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types);
+/* Where other threads are adding to it too. */
+static inline void sk_bitmap_add_shared(uint8_t *bitmap, uint32_t cell)
+{
+    atomic_fetch_or_explicit((_Atomic uint8_t *)&bitmap[cell / 8], (uint8_t)(1U << cell % 8),
+                             memory_order_relaxed);
+}
+
+/* Makes one of so many parts of a bitmap of the cells that hold a plant of these types. */
+void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types, uint32_t part,
+                      uint32_t parts);
 
 /* A row of the disc must fit in a word that may start anywhere in its first byte. */
 enum { SK_WIDEST_BITMAP_RADIUS = 28 };

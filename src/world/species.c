@@ -118,6 +118,7 @@ sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_er
     species->founder_density = 0.125;
     species->most_young =
         sk_species_can(species, SK_CAN_BREED) ? (uint32_t)species->breeding.litter_max : 1;
+    species->conceives = species->breeding.gestation > 0;
     return species->kind->configure(species, model, error);
 }
 

@@ -67,6 +67,7 @@ struct sk_species {
     size_t mind_size;        /* a multiple of the alignment that it needs, which is 64 at most */
     size_t scratch_size;     /* for each creature, from `think` to `act`; never stored */
     bool breeds_unprompted;  /* the world calls sk_breed on whoever is fertile */
+    bool conceives;          /* may have embryos; by default, if `breeding` has a gestation */
     uint32_t most_young;     /* that one creature bears in a tick; by default litter_max, or 1 */
     double founder_density;  /* the default, for each land cell; by default 1/8 */
     uint32_t unplaced_count; /* founders of an unplaced species, and its most births in a tick */

@@ -11,7 +11,7 @@ static int32_t wrap(int32_t value, int32_t size)
     return value;
 }
 
-sk_view sk_island_view(sk_island *island)
+void sk_island_take_view(sk_island *island)
 {
     const sk_grid *grid = &island->grid;
     ptrdiff_t width = grid->stride + 2 * SK_VIEW_BORDER;
@@ -28,8 +28,14 @@ sk_view sk_island_view(sk_island *island)
             to[grid->stride + x] = to[x];
         }
     }
+}
+
+sk_view sk_island_view(const sk_island *island)
+{
+    const sk_grid *grid = &island->grid;
+    ptrdiff_t width = grid->stride + 2 * SK_VIEW_BORDER;
     return (sk_view){grid,
-                     origin,
+                     (const uint8_t *)island->view.data + SK_VIEW_BORDER * width + SK_VIEW_BORDER,
                      (UINT64_C(1) << 48) / (uint64_t)grid->stride + 1,
                      {-width, 1 - width, 1, width + 1, width, width - 1, -1, -1 - width}};
 }

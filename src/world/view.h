@@ -14,8 +14,9 @@ typedef struct {
     ptrdiff_t steps[SK_DIRECTIONS];
 } sk_view;
 
-/* It lasts until the island changes or is viewed again, so it is for `think`. */
-sk_view sk_island_view(sk_island *island);
+/* A view is taken in a kind's `prepare`, and holds until anyone acts. */
+void sk_island_take_view(sk_island *island);
+sk_view sk_island_view(const sk_island *island);
 
 static inline uint32_t sk_view_row(const sk_view *view, uint32_t cell)
 {

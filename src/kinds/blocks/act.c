@@ -10,6 +10,12 @@ enum {
         SK_FIRED(SK_BLOCK_EAT) | SK_FIRED(SK_BLOCK_MOVE) | SK_FIRED(SK_BLOCK_TURN) | SK_TURNED_LEFT,
 };
 
+/* A push moves its neighbour to two cells away. A mate may be anywhere in sight. */
+int32_t sk_blocks_reach(const sk_species *species, int32_t speed, int32_t sight)
+{
+    return (int32_t)sk_max(2, sk_max(speed, species->reproduction == SK_SEXUAL ? sight : 0));
+}
+
 static void break_a_block(sk_population *population, uint32_t slot)
 {
     const sk_blocks *blocks = population->species->settings;

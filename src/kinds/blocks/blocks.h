@@ -161,7 +161,9 @@ enum { SK_TURNED_LEFT = 1 << SK_BLOCK_ACTIONS, SK_HEALING = 2 << SK_BLOCK_ACTION
 extern const char *const sk_block_names[SK_BLOCK_TYPES];
 
 /* think.c and act.c */
-void sk_blocks_think(sk_population *population);
+int32_t sk_blocks_reach(const sk_species *species, int32_t speed, int32_t sight);
+void sk_blocks_prepare(sk_population *population);
+void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end);
 void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count);
 
 /* founder.c and genome.c */

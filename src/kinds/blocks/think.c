@@ -87,7 +87,12 @@ static void think_batch(sk_batch *batch, sk_population *population, uint32_t fir
     sk_blocks_signal(batch, simd);
 }
 
-void sk_blocks_think(sk_population *population)
+void sk_blocks_prepare(sk_population *population)
+{
+    sk_island_take_view(population->island);
+}
+
+void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end)
 {
     const sk_blocks *blocks = population->species->settings;
     /* Sheets share the columns of 0s between them, and loads reach a little past either end. */
@@ -101,10 +106,11 @@ void sk_blocks_think(sk_population *population)
     sk_batch batch = {population, blocks, .onward = backward ? -span : span,
                       .sheets = room + MARGIN};
     sk_blocks_prepare_senses(&batch);
-    uint32_t count = population->acting;
+    uint32_t count = end - first;
     for (uint32_t done = 0; done < count; done += SK_BATCH) {
         batch.count = (uint32_t)sk_min(SK_BATCH, count - done);
-        think_batch(&batch, population, backward ? count - done - batch.count : done, backward);
+        think_batch(&batch, population, backward ? end - done - batch.count : first + done,
+                    backward);
     }
     population->counters[SK_BLOCKS_SENSOR_READS] += batch.reads;
     population->counters[SK_BLOCKS_BRAIN_UPDATES] += (int64_t)count * blocks->passes;

@@ -194,10 +194,10 @@ SK_ALWAYS_INLINE void fetch_ahead(const sk_population *population, uint32_t slot
     }
 }
 
-void sk_planner_think(sk_population *population)
+void sk_planner_think(sk_population *population, uint32_t first, uint32_t end)
 {
-    for (uint32_t slot = 0; slot < population->acting; slot++) {
-        if (slot + FETCH_AHEAD < population->acting) {
+    for (uint32_t slot = first; slot < end; slot++) {
+        if (slot + FETCH_AHEAD < end) {
             fetch_ahead(population, slot + FETCH_AHEAD);
         }
         sk_planner_self self = sk_planner_open(population, slot);

@@ -10,6 +10,13 @@
 /* How far from where it last was a pursuer finds its target again, between looks. */
 enum { TRACKING_RADIUS = 3 };
 
+/* On a tiled island, a target that has got further off than anyone can see may be lost. */
+int32_t sk_process_reach(const sk_species *species, int32_t speed, int32_t sight)
+{
+    (void)species;
+    return (int32_t)sk_max(speed + 1, sk_max(1, sight) + TRACKING_RADIUS);
+}
+
 static bool eat(const sk_process_self *self, uint32_t cell)
 {
     sk_population *population = self->population;
@@ -62,9 +69,13 @@ static void perform(const sk_process_self *self)
  * one that is gone was eaten. */
 static bool track(const sk_process_self *self, sk_necessity necessity)
 {
+    const sk_island *island = self->population->island;
     uint32_t *target = &self->mind->target;
-    if (*target >=
-        self->population->island->grid.cell_count) { /* it was read from another island */
+    if (*target >= island->grid.cell_count) { /* it was read from another island */
+        return false;
+    }
+    if (island->tiled && sk_cell_distance(&island->grid, self->body->cell, *target) >
+                             island->reach - TRACKING_RADIUS) {
         return false;
     }
     if (sk_process_is_target(self, necessity, *target)) {
@@ -204,6 +215,9 @@ SK_ALWAYS_INLINE void prefetch_involved(const sk_population *population, const r
         sk_prefetch(sk_mind_at(population, later[3]), sizeof(sk_process_mind));
         __builtin_prefetch(sk_traits_at(population, later[3]));
         sk_prefetch_rows(grid, target_of(population, later[2]), 1);
+        if (population->island->tiled) { /* the target may be another thread's */
+            return;
+        }
         uint32_t target = (uint32_t)sk_min(target_of(population, later[1]), grid->cell_count - 1);
         uint32_t mate = sk_ref_slot(grid->occupant[target]); /* a guess: she may have left */
         __builtin_prefetch(sk_body_at(population, mate < population->acting ? mate : 0));
@@ -230,8 +244,8 @@ static void take_turns(sk_population *population, const roster *list)
             body->activity = intent.tasks & SK_TASK_SEARCH ? SK_MOVING : SK_RESTING;
             sk_wander_for(population, slot, intent.steps, sk_creature_stream(population));
         }
-        if (notes->mates) { /* so that suitors find her where she now is */
-            sk_bitmap_add_if(notes->mates, body->cell, intent.tasks & SK_TASK_BECKON);
+        if (notes->moving_mates) { /* so that suitors find her where she now is */
+            sk_bitmap_add_if(notes->moving_mates, body->cell, intent.tasks & SK_TASK_BECKON);
         }
     }
 }

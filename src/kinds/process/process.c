@@ -124,6 +124,7 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     species->mind_size = sk_round_up(
         sizeof(sk_process_mind) + model->plant_count * sizeof(sk_process_taste), SK_CACHE_LINE);
     species->scratch_size = sizeof(sk_process_intent);
+    species->conceives = true;
     species->founder_density = 0.05;
     sk_process_declare(species);
     return SK_OK;
@@ -140,8 +141,11 @@ const sk_kind sk_kind_process = {
     .presets = PRESETS,
     .traits = TRAITS,
     .configure = configure,
+    .prepare = sk_process_prepare,
+    .survey = sk_process_survey,
     .think = sk_process_think,
     .act = sk_process_act,
+    .reach = sk_process_reach,
     .found = sk_process_found,
     .inherit = sk_process_inherit,
     .develop = sk_process_develop,

@@ -147,8 +147,9 @@ enum {
 
 /* A population's scratch, for one tick. The bitmaps follow the intents. */
 typedef struct {
-    uint8_t *food, *mates; /* bitmaps, or NULL while they would not pay or cannot be trusted */
-    bool still;            /* nobody has acted yet, so the bitmaps hold nothing stale */
+    uint8_t *food, *mates; /* bitmaps for `think`, or NULL while they would not pay */
+    uint8_t *moving_mates; /* `mates`, if `act` can keep it up to date */
+    bool thirsts;
     sk_process_intent intents[];
 } sk_process_notes;
 
@@ -157,6 +158,7 @@ typedef struct {
     sk_population *population;
     const sk_process_settings *settings;
     uint32_t slot;
+    bool thinking; /* nobody has acted yet in this tick */
     sk_body *body;
     const float *traits;
     sk_process_mind *mind;
@@ -167,6 +169,7 @@ static inline sk_process_self sk_process_open(sk_population *population, uint32_
     return (sk_process_self){population,
                              population->species->settings,
                              slot,
+                             false,
                              sk_body_at(population, slot),
                              sk_traits_at(population, slot),
                              sk_mind_at(population, slot)};
@@ -185,8 +188,11 @@ static inline float sk_process_cycle(const sk_process_settings *settings, const 
     return settings->cycle[body->age * settings->phase_step >> 24];
 }
 
-void sk_process_think(sk_population *population);
+void sk_process_prepare(sk_population *population);
+void sk_process_survey(sk_population *population, uint32_t part, uint32_t parts);
+void sk_process_think(sk_population *population, uint32_t first, uint32_t end);
 void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t count);
+int32_t sk_process_reach(const sk_species *species, int32_t speed, int32_t sight);
 
 void sk_process_found(const sk_species *species, sk_creature child, sk_random *random);
 void sk_process_inherit(const sk_species *species, sk_creature child, const sk_creature *mother,

@@ -5,25 +5,11 @@
 
 enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making bitmaps costs more than it saves */
 
-static void note_fertile(const sk_population *population, sk_process_notes *notes)
-{
-    const sk_breeding breeding = population->species->breeding;
-    const sk_body *bodies = population->living.bodies;
-    uint8_t *mates = notes->mates;
-    for (uint32_t slot = 0, count = population->acting; slot < count; slot++) {
-        const sk_body *body = &bodies[slot];
-        bool fertile = sk_is_ready_to_breed(&breeding, body);
-        notes->intents[slot].tasks = fertile * SK_TASK_BECKON;
-        if (mates) {
-            sk_bitmap_add_if(mates, body->cell, fertile);
-        }
-    }
-}
-
-sk_process_notes *sk_process_survey(sk_population *population)
+void sk_process_prepare(sk_population *population)
 {
     const sk_grid *grid = &population->island->grid;
     const sk_species *species = population->species;
+    const sk_process_settings *settings = species->settings;
     size_t bitmaps_at = sizeof(sk_process_notes) + population->acting * sizeof(sk_process_intent);
     size_t bitmap =
         grid->cell_count / MOST_CELLS_A_CREATURE <= population->acting ? sk_bitmap_size(grid) : 0;
@@ -31,18 +17,60 @@ sk_process_notes *sk_process_survey(sk_population *population)
     sk_process_notes *notes = population->scratch;
     notes->mates = bitmap > 0 ? memset(room + bitmaps_at, 0, bitmap) : NULL;
     notes->food = bitmap > 0 && !species->prey_diet ? room + bitmaps_at + bitmap : NULL;
-    if (notes->food) {
-        sk_bitmap_plants(notes->food, grid, species->plant_diet);
-    }
-    notes->still = true;
-    note_fertile(population, notes);
-    return notes;
+    /* `act` keeps up with its own mothers' steps, but not with pushes; and tiles share bytes. */
+    notes->moving_mates =
+        sk_is_alone(population) && !population->island->tiled ? notes->mates : NULL;
+    notes->thirsts = settings->thirst_rate > 0 && sk_terrain_has_water(grid);
 }
 
-static bool is_fertile(const sk_population *population, uint32_t slot)
+/* For a batch of slots. Returns how many are fertile, and lists their cells. */
+static uint32_t note_fertile(const sk_population *population, uint32_t first, uint32_t end,
+                             uint32_t *cells)
 {
+    const sk_breeding breeding = population->species->breeding;
+    const sk_body *bodies = population->living.bodies;
+    sk_process_intent *intents = ((sk_process_notes *)population->scratch)->intents;
+    uint32_t count = 0;
+    for (uint32_t slot = first; slot < end; slot++) {
+        bool fertile = sk_is_ready_to_breed(&breeding, &bodies[slot]);
+        cells[count] = bodies[slot].cell;
+        intents[slot].tasks = fertile * SK_TASK_BECKON;
+        count += fertile;
+    }
+    return count;
+}
+
+void sk_process_survey(sk_population *population, uint32_t part, uint32_t parts)
+{
+    enum { BATCH = 256 };
     const sk_process_notes *notes = population->scratch;
-    return slot < population->acting && (notes->intents[slot].tasks & SK_TASK_BECKON) &&
+    uint8_t *mates = notes->mates;
+    if (notes->food) {
+        sk_bitmap_plants(notes->food, &population->island->grid, population->species->plant_diet,
+                         part, parts);
+    }
+    uint32_t end = (uint32_t)((uint64_t)population->acting * (part + 1) / parts);
+    for (uint32_t slot = (uint32_t)((uint64_t)population->acting * part / parts); slot < end;
+         slot += BATCH) {
+        uint32_t cells[BATCH];
+        uint32_t count = note_fertile(population, slot, (uint32_t)sk_min(slot + BATCH, end), cells);
+        for (uint32_t i = 0; mates && i < count; i++) {
+            if (parts > 1) {
+                sk_bitmap_add_shared(mates, cells[i]);
+            } else {
+                sk_bitmap_add_if(mates, cells[i], true);
+            }
+        }
+    }
+}
+
+/* Only those who were fertile when the tick began count. While all think, that is now. */
+static bool is_fertile(const sk_process_self *self, uint32_t slot)
+{
+    const sk_population *population = self->population;
+    const sk_process_notes *notes = population->scratch;
+    return slot < population->acting &&
+           (self->thinking || (notes->intents[slot].tasks & SK_TASK_BECKON)) &&
            sk_is_fertile(population, slot);
 }
 
@@ -80,11 +108,11 @@ static bool is_mate(const void *context, uint32_t cell)
     const sk_grid *grid = &self->population->island->grid;
     const sk_species *species = self->population->species;
     if (species->reproduction == SK_CLONAL) {
-        return cell == self->body->cell && is_fertile(self->population, self->slot);
+        return cell == self->body->cell && is_fertile(self, self->slot);
     }
     sk_ref other = grid->occupant[cell];
     return (grid->content[cell] & SK_CREATURE) && sk_ref_species(other) == species->index &&
-           cell != self->body->cell && is_fertile(self->population, sk_ref_slot(other));
+           cell != self->body->cell && is_fertile(self, sk_ref_slot(other));
 }
 
 /* Enough to tell a mate where the bitmap is exact. */
@@ -105,10 +133,11 @@ static uint32_t find_mate(const sk_process_self *self, sk_search *search)
 {
     const sk_island *island = self->population->island;
     const sk_process_notes *notes = self->population->scratch;
-    bool has_bitmap = notes->mates && search->radius <= SK_WIDEST_BITMAP_RADIUS;
+    const uint8_t *mates = self->thinking ? notes->mates : notes->moving_mates;
+    bool has_bitmap = mates && search->radius <= SK_WIDEST_BITMAP_RADIUS;
     search->content = SK_CREATURE;
-    search->accept = has_bitmap && notes->still && !island->barren ? is_another : is_mate;
-    return has_bitmap ? sk_nearest_in(&island->grid, search, notes->mates)
+    search->accept = has_bitmap && self->thinking && !island->barren ? is_another : is_mate;
+    return has_bitmap ? sk_nearest_in(&island->grid, search, mates)
                       : sk_nearest(&island->grid, search);
 }
 
@@ -123,7 +152,7 @@ static uint32_t find_food(const sk_process_self *self, sk_search *search)
         search->accept = is_food;
         return sk_nearest(grid, search);
     }
-    if (notes->food && search->radius <= SK_WIDEST_BITMAP_RADIUS) {
+    if (self->thinking && notes->food && search->radius <= SK_WIDEST_BITMAP_RADIUS) {
         search->accept = plants == species->plant_diet ? NULL : is_food;
         return sk_nearest_in(grid, search, notes->food);
     }

@@ -4,9 +4,6 @@
 
 #include "kinds/process/process.h"
 
-/* Starts the tick's notes: who is fertile, and where they and the food are. */
-sk_process_notes *sk_process_survey(sk_population *population);
-
 /* Whether a target allows the deed now. A suitor follows any fertile mother (itself, if it is
  * clonal), but must wait until both urges together, with its attractiveness, are enough. */
 bool sk_process_is_ready(const sk_process_self *self, sk_necessity necessity, uint32_t cell);

@@ -175,25 +175,20 @@ static void attend_to_roused(sk_population *population, const sk_process_batch *
             pressures.of[necessity] = batch->pressures[necessity][at];
         }
         sk_process_self self = sk_process_open(population, batch->first + at);
+        self.thinking = true;
         intents[self.slot].tasks |= (uint8_t)attend(&self, &pressures);
     }
 }
 
-void sk_process_think(sk_population *population)
+void sk_process_think(sk_population *population, uint32_t first, uint32_t end)
 {
-    const sk_process_settings *settings = population->species->settings;
-    bool thirsts = settings->thirst_rate > 0 && sk_terrain_has_water(&population->island->grid);
-    sk_process_notes *notes = sk_process_survey(population);
+    sk_process_notes *notes = population->scratch;
     sk_process_batch batch;
-    for (batch.first = 0; batch.first < population->acting; batch.first += batch.count) {
-        batch.count = (uint32_t)sk_min(SK_PROCESS_BATCH, population->acting - batch.first);
-        sk_process_feel(population, thirsts, &batch);
+    for (batch.first = first; batch.first < end; batch.first += batch.count) {
+        batch.count = (uint32_t)sk_min(SK_PROCESS_BATCH, end - batch.first);
+        sk_process_feel(population, notes->thirsts, &batch);
         attend_to_roused(population, &batch, notes->intents);
         sk_process_intend(population, &batch);
     }
-    population->counters[SK_PROCESS_BRAIN_UPDATES] += population->acting;
-    /* `act` keeps up with its own mothers' steps, but not with pushes or with plants. */
-    notes->still = false;
-    notes->food = NULL;
-    notes->mates = sk_is_alone(population) ? notes->mates : NULL;
+    population->counters[SK_PROCESS_BRAIN_UPDATES] += end - first;
 }

@@ -128,7 +128,7 @@ void sk_turn_infect(const sk_turn *turn, unsigned place)
 void sk_turn_divide(const sk_turn *turn)
 {
     sk_population *population = turn->population;
-    if (population->living.count >= population->limit) {
+    if (!sk_has_room(population)) {
         return; /* births are barred, so nobody dies for want of room either */
     }
     uint32_t cell =

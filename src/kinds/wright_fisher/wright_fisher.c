@@ -83,12 +83,12 @@ static inline uint32_t draw_parent(const lot *lots, uint32_t count, sk_random *r
 
 /* The order of acting cannot matter here, so the whole generation is done in `think`. Parents are
  * drawn with replacement, so one in N is its child's mother and father both. */
-static void replace_generation(sk_population *population)
+static void replace_generation(sk_population *population, uint32_t first, uint32_t end)
 {
     const sk_species *species = population->species;
     sk_random random = *sk_creature_stream(population);
     bool sexual = species->reproduction == SK_SEXUAL;
-    uint32_t parents = population->acting;
+    uint32_t parents = end - first;
     lot *lots = species->scratch_size > 0 ? population->scratch : NULL;
     uint32_t size = !lots || prepare_lots(population, lots) ? species->unplaced_count : 0;
     const sk_pool living = population->living;

@@ -163,7 +163,7 @@ TEST(a_bitmap_changes_no_search_whether_it_is_exact_or_holds_more)
         }
         bool exact = trial % 5 < 2;
         uint8_t *bitmap = sk_alloc(sk_bitmap_size(&grid), 1);
-        sk_bitmap_plants(bitmap, &grid, exact ? 2 : 7);
+        sk_bitmap_plants(bitmap, &grid, exact ? 2 : 7, 0, 1);
         for (int32_t radius = 0; radius <= SK_WIDEST_BITMAP_RADIUS; radius++) {
             uint32_t from = grid.land[sk_random_below(&random, grid.land_count)];
             uint32_t spin = (uint32_t)sk_random_bits(&random);
@@ -245,6 +245,7 @@ TEST(a_view_shows_what_a_look_sees)
             grid->content[grid->land[i]] =
                 sk_random_chance(&random, 0.2) ? SK_CREATURE | i % 16 : 0;
         }
+        sk_island_take_view(&island);
         sk_view view = sk_island_view(&island);
         for (uint32_t i = 0; i < grid->land_count; i++) {
             check_view(&view, grid->land[i]);

@@ -59,6 +59,6 @@ const char *stage_plan(const sk_planner_mind *mind)
 const char *stage_think(fixture *world)
 {
     sk_population_prepare(world->population);
-    sk_planner_think(world->population);
+    sk_planner_think(world->population, 0, world->population->acting);
     return stage_plan(sk_mind_at(world->population, 0));
 }
