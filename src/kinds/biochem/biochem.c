@@ -147,7 +147,16 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     settings->cost_of_step = sk_cost(settings->step_cost);
     settings->habituation_retention = (uint32_t)((1 - settings->habituation) * SK_BIO_WHOLE);
     species->mind_size = sizeof(sk_bio_mind);
+    species->conceives = true;
     return sk_bio_declare(species, error);
+}
+
+/* It looks, infects and touches from where it starts, and then walks. Of a place that it remembers
+ * it works out only the way there. */
+static int32_t reach(const sk_species *species, int32_t speed, int32_t sight)
+{
+    (void)species;
+    return (int32_t)sk_max(1, sk_max(speed, sight));
 }
 
 static sk_bio_genome *genome_of(void *mind)
@@ -194,6 +203,7 @@ const sk_kind sk_kind_biochem = {
     .presets = PRESETS,
     .configure = configure,
     .act = sk_bio_act,
+    .reach = reach,
     .found = found,
     .inherit = inherit,
     .develop = sk_bio_develop,

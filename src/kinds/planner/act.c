@@ -1,4 +1,6 @@
 /* Carrying out the next step of a plan. Here beliefs meet the world, and may prove false. */
+#include <math.h>
+
 #include "kinds/planner/steps.h"
 #include "world/prefetch.h"
 
@@ -105,6 +107,15 @@ static bool take_step(sk_planner_self *self)
     return result == SK_STEP_DONE_AT_ONCE;
 }
 
+/* A search puts only an attack after a stalk, the one step that moves it and leaves time. A plan
+ * that was read in may have anything there, which on tiles waits for the next tick. */
+static bool goes_on(const sk_planner_self *self, uint32_t start)
+{
+    const sk_planner_plan *plan = &self->mind->plan;
+    return plan->length > 0 && (self->body->cell == start || !self->population->island->tiled ||
+                                plan->steps[plan->step] == SK_DO_ATTACK);
+}
+
 /* A creature is asked for first, and its cells once its body has come. */
 SK_ALWAYS_INLINE void fetch_ahead(const sk_population *population, const uint32_t *slots,
                                   uint32_t count)
@@ -132,8 +143,17 @@ void sk_planner_act(sk_population *population, const uint32_t *slots, uint32_t c
         }
         sk_planner_self self = sk_planner_open(population, slots[i]);
         self.body->activity = self.mind->stealthy ? SK_SNEAKING : SK_RESTING;
-        for (bool has_time = true; has_time && self.mind->plan.length > 0;) {
-            has_time = take_step(&self);
+        uint32_t start = self.body->cell;
+        for (bool has_time = self.mind->plan.length > 0; has_time;) {
+            has_time = take_step(&self) && goes_on(&self, start);
         }
     }
+}
+
+/* A flight, a stalk with its pounce, a sniff or a warning. */
+int32_t sk_planner_turn_reach(const sk_species *species, int32_t speed, int32_t sight)
+{
+    const sk_planner *planner = species->settings;
+    int64_t walk = sk_max((int64_t)ceil(speed * planner->flight_speed), speed + 1);
+    return (int32_t)sk_max(walk, sk_max(sight, planner->alarm_radius));
 }

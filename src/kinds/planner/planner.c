@@ -175,6 +175,7 @@ const sk_kind sk_kind_planner = {
     .configure = configure,
     .think = sk_planner_think,
     .act = sk_planner_act,
+    .reach = sk_planner_turn_reach,
     .found = sk_planner_found,
     .inherit = sk_planner_inherit,
     .develop = sk_planner_develop,

@@ -243,6 +243,7 @@ void sk_planner_describe(const sk_planner_mind *mind, sk_codec *codec);
 
 void sk_planner_think(sk_population *population, uint32_t first, uint32_t end);
 void sk_planner_act(sk_population *population, const uint32_t *slots, uint32_t count);
+int32_t sk_planner_turn_reach(const sk_species *species, int32_t speed, int32_t sight);
 void sk_planner_found(const sk_species *species, sk_creature child, sk_random *random);
 void sk_planner_inherit(const sk_species *species, sk_creature child, const sk_creature *mother,
                         const sk_creature *father, sk_random *random);

@@ -7,6 +7,7 @@ typedef struct {
     uint32_t reg;
     uint32_t position;
     uint32_t length;
+    int32_t steps_left;
 } machine;
 
 static inline sk_command fetch(const sk_program_mind *mind, machine *state)
@@ -49,6 +50,18 @@ static inline void gather(const sk_turn *turn, uint32_t place)
     turn->population->counters[SK_PROGRAM_SUN_ENERGY] += turn->program->sun_energy;
 }
 
+/* False if the step killed it. */
+static inline bool move(const sk_turn *turn, machine *state)
+{
+    if (!state->reg || state->steps_left == 0) {
+        return true;
+    }
+    uint32_t from = turn->body->cell;
+    bool lives = sk_turn_move(turn, state->reg);
+    state->steps_left -= turn->body->cell != from;
+    return lives;
+}
+
 static inline uint8_t *signal_here(const sk_turn *turn)
 {
     return &turn->island->grid.mark[turn->body->cell];
@@ -82,7 +95,7 @@ SK_ALWAYS_INLINE bool execute(const sk_turn *turn, machine *state, sk_command co
     case SK_IMM: mind->immune = true; return false;
     case SK_EOT: return false;
 
-    case SK_MOV: return !reg || sk_turn_move(turn, reg);
+    case SK_MOV: return move(turn, state);
     case SK_INF: sk_turn_inform(turn, reg); break;
     case SK_WSI: *signal_here(turn) = (uint8_t)reg; break;
     case SK_RSI: sense(turn, state, *signal_here(turn) % SK_PLACES); break;
@@ -138,7 +151,7 @@ void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t c
 {
     static const void *const handlers[SK_COMMANDS] = {SK_EACH_COMMAND(ADDRESS)};
     sk_turn turn = {population, population->species->settings, population->island,
-                    sk_faces_chart(population, count)};
+                    sk_faces_of(population)};
     int64_t *counters = population->counters;
     for (const uint32_t *end = slots + count; slots < end; slots++) {
         if (end - slots > LOOKAHEAD) {
@@ -150,7 +163,7 @@ void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t c
         if (sk_is_gone(turn.body)) {
             continue;
         }
-        machine state = {mind->reg, mind->position, mind->length};
+        machine state = {mind->reg, mind->position, mind->length, turn.island->reach - 1};
         uint32_t left = state.length;
         mind->immune = false;
         turn.body->activity = SK_RESTING;
@@ -161,4 +174,15 @@ void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t c
         mind->position = (uint16_t)state.position;
         counters[SK_PROGRAM_INSTRUCTIONS] += state.length - left;
     }
+}
+
+/* Every command but MOV reaches one cell from wherever the steps have led. A genome may hold any
+ * number of those, so this asks only for enough of them, and a turn keeps to what it is given. */
+int32_t sk_program_reach(const sk_species *species, int32_t speed, int32_t sight)
+{
+    enum { FEWEST_STEPS = 7 };
+    (void)speed;
+    (void)sight;
+    const sk_program *program = species->settings;
+    return (int32_t)sk_min(program->max_length, FEWEST_STEPS) + 1;
 }

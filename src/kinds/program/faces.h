@@ -13,9 +13,8 @@ typedef struct {
     int32_t *ids, *lengths;
 } sk_faces;
 
-/* Charts the island in the population's scratch, if `count` turns are the whole tick and make that
- * worth while; otherwise both columns are NULL. */
-sk_faces sk_faces_chart(sk_population *population, uint32_t count);
+/* This tick's chart. Both columns are NULL if it has none. */
+sk_faces sk_faces_of(const sk_population *population);
 
 /* Call after changing who is on a cell, or their code. */
 static inline void sk_faces_update(sk_faces faces, const sk_population *population, uint32_t cell)

@@ -62,6 +62,11 @@ extern const sk_kind sk_kind_program;
 
 /* act.c */
 void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t count);
+int32_t sk_program_reach(const sk_species *species, int32_t speed, int32_t sight);
+
+/* faces.c */
+void sk_program_prepare(sk_population *population);
+void sk_program_survey(sk_population *population, uint32_t part, uint32_t parts);
 
 /* genome.c */
 void sk_program_found(const sk_species *species, sk_creature child, sk_random *random);

@@ -54,6 +54,8 @@ static int64_t take_turn(sk_population *population, uint32_t slot)
 {
     int64_t before = population->counters[SK_PROGRAM_INSTRUCTIONS];
     sk_population_prepare(population);
+    sk_kind_program.prepare(population);
+    sk_kind_program.survey(population, 0, 1);
     sk_kind_program.act(population, &slot, 1);
     return population->counters[SK_PROGRAM_INSTRUCTIONS] - before;
 }
