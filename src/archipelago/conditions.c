@@ -151,6 +151,17 @@ static void set(sk_conditions *conditions, uint32_t index, sk_value value)
     }
 }
 
+static sk_value value_of(const sk_field *field, double number)
+{
+    sk_value value = {.real = number};
+    if (field->type == SK_FLAG) {
+        value.flag = number != 0;
+    } else if (field->type != SK_REAL) {
+        value.whole = (int32_t)floor(number + 0.5);
+    }
+    return value;
+}
+
 static sk_value ramped(sk_conditions *conditions, const sk_event *event, size_t index, int64_t tick)
 {
     const sk_timetable *timetable = &conditions->plan->timetable;
@@ -167,9 +178,7 @@ static sk_value ramped(sk_conditions *conditions, const sk_event *event, size_t 
         memcpy(&origin, sk_sparse_at(&conditions->origins, index), sizeof origin);
     }
     double progress = (double)(tick - event->at) / (event->until - event->at);
-    double number = origin + (number_at(field, &change->value) - origin) * progress;
-    return field->type == SK_INT ? (sk_value){.whole = (int32_t)floor(number + 0.5)}
-                                 : (sk_value){.real = number};
+    return value_of(field, origin + (number_at(field, &change->value) - origin) * progress);
 }
 
 static void apply_changes(sk_conditions *conditions, const sk_event *event, int64_t tick)
@@ -177,8 +186,14 @@ static void apply_changes(sk_conditions *conditions, const sk_event *event, int6
     const sk_timetable *timetable = &conditions->plan->timetable;
     for (size_t i = event->first_change; i < event->first_change + event->count; i++) {
         const sk_change *change = &timetable->changes[i];
-        set(conditions, change->parameter,
-            event->deed == SK_DO_RAMP ? ramped(conditions, event, i, tick) : change->value);
+        sk_value value = change->value;
+        if (event->deed == SK_DO_RAMP) {
+            value = ramped(conditions, event, i, tick);
+        } else if (event->deed == SK_DO_SERIES) {
+            value = value_of(timetable->parameters[change->parameter].field,
+                             sk_curve_value(event->series, (double)(tick - event->at)));
+        }
+        set(conditions, change->parameter, value);
     }
 }
 
@@ -213,7 +228,7 @@ static void reweigh(sk_conditions *conditions, sk_route route)
 
 void sk_conditions_apply(sk_conditions *conditions, const sk_event *event, int64_t tick)
 {
-    if (event->deed == SK_DO_SET || event->deed == SK_DO_RAMP) {
+    if (event->deed <= SK_DO_RAMP) {
         apply_changes(conditions, event, tick);
     } else if (event->deed == SK_DO_CYCLE) {
         conditions->habitat = sk_event_habitat(event, tick);

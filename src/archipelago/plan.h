@@ -10,6 +10,7 @@
 typedef struct {
     const char *name;
     double x, y; /* or longitude and latitude */
+    double mainland_distance;
     const sk_map *map;
     int32_t habitat;
     uint32_t land, cells;

@@ -9,7 +9,7 @@ int64_t sk_event_last(const sk_event *event, int64_t tick)
     if (tick < event->at) {
         return -1;
     }
-    if (event->deed == SK_DO_RAMP && tick >= event->until) {
+    if (sk_event_is_gradual(event) && tick >= event->until) {
         return event->until;
     }
     int64_t end = sk_min(tick, event->until);
@@ -25,7 +25,7 @@ int64_t sk_event_next(const sk_event *event, int64_t tick)
     if (next <= event->until) {
         return next;
     }
-    return event->deed == SK_DO_RAMP && tick < event->until ? event->until : SK_NO_MORE;
+    return sk_event_is_gradual(event) && tick < event->until ? event->until : SK_NO_MORE;
 }
 
 size_t sk_event_routes_from(const sk_event *event, uint32_t island, size_t *first)

@@ -2,6 +2,7 @@
 #ifndef SK_ARCHIPELAGO_TIMETABLE_H
 #define SK_ARCHIPELAGO_TIMETABLE_H
 
+#include "archipelago/curve.h"
 #include "archipelago/routes.h"
 #include "base/sparse.h"
 #include "world/group.h"
@@ -29,6 +30,7 @@ typedef struct {
 
 /* Room for a field of any type. */
 typedef union {
+    bool flag;
     int32_t whole;
     double real;
     const void *pointer;
@@ -36,12 +38,14 @@ typedef union {
 
 typedef struct {
     uint32_t parameter;
-    sk_value value;
+    sk_value value; /* not used by a series */
 } sk_change;
 
-/* Those before SK_DO_LABEL change an island's conditions. The rest act on its creatures. */
+/* Those before SK_DO_LABEL change an island's conditions, and up to SK_DO_RAMP its parameters. The
+ * rest act on its creatures. */
 typedef enum {
     SK_DO_SET,
+    SK_DO_SERIES,
     SK_DO_RAMP,
     SK_DO_CYCLE,
     SK_DO_ROUTES,
@@ -52,7 +56,8 @@ typedef enum {
     SK_DEEDS
 } sk_deed;
 
-/* It falls at `at`, then every `every` ticks up to `until`; and a ramp also at `until`. */
+/* It falls at `at`, then every `every` ticks up to `until`; and a ramp or a series also at `until`.
+ */
 typedef struct {
     sk_deed deed;
     int32_t at, every, until;
@@ -62,6 +67,7 @@ typedef struct {
     size_t id_count;
     size_t count; /* of its changes, habitats or routes */
     size_t first_change;
+    const sk_curve *series;
     const int32_t *habitats;
     const sk_route *routes; /* by the island that they leave, then in file order */
     uint32_t label;
@@ -75,6 +81,12 @@ static inline int sk_id_order(const void *a, const void *b)
     int64_t first = *(const int64_t *)a;
     int64_t second = *(const int64_t *)b;
     return (first > second) - (first < second);
+}
+
+/* Whether it moves by steps to an end, which it reaches at `until`. */
+static inline bool sk_event_is_gradual(const sk_event *event)
+{
+    return event->deed == SK_DO_RAMP || event->deed == SK_DO_SERIES;
 }
 
 /* Whether it makes or remakes creatures, by their species' settings as they are at that moment. */
@@ -117,7 +129,7 @@ uint32_t sk_timetable_find(const sk_timetable *timetable, sk_scope scope, uint32
                            size_t offset);
 uint32_t sk_timetable_first(const sk_timetable *timetable, sk_scope scope, uint32_t owner);
 
-/* The parameter of one of the changes of a `set` or a `ramp`. */
+/* The parameter of one of the changes of a `set`, a `series` or a `ramp`. */
 static inline const sk_parameter *sk_event_parameter(const sk_timetable *timetable,
                                                      const sk_event *event, size_t i)
 {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "archipelago/conditions.h"
+#include "base/maths.h"
 #include "config/event_ticks.h"
 #include "config/reader.h"
 
@@ -49,6 +50,44 @@ static bool bears_on_species(const sk_timetable *timetable, const sk_event *even
     return sk_event_uses_species(event);
 }
 
+/* The steps on either side of each series' least and greatest values between two ticks. */
+static size_t list_peaks(const sk_event_queue *queue, int64_t after, int64_t before, int64_t *ticks)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < queue->repeat_count; i++) {
+        const sk_event *event = queue->repeats[i].event;
+        double times[2];
+        if (!event->series || !sk_curve_extremes(event->series, (double)(after - event->at),
+                                                 (double)(before - event->at), times)) {
+            continue;
+        }
+        for (int end = 0; end < 2; end++) {
+            ticks[count++] = sk_event_last(event, event->at + (int64_t)times[end]);
+            ticks[count++] = sk_event_next(event, event->at + (int64_t)times[end]);
+        }
+    }
+    qsort(ticks, count, sizeof *ticks, sk_id_order);
+    return count;
+}
+
+static sk_status check_peaks(sk_conditions *conditions, int64_t before, sk_error *error)
+{
+    before = sk_min(before, conditions->plan->ticks);
+    if (before <= sk_event_queue_next(&conditions->queue)) {
+        return SK_OK;
+    }
+    int64_t *ticks = sk_alloc(4 * conditions->queue.repeat_count, sizeof *ticks);
+    size_t count = list_peaks(&conditions->queue, conditions->tick, before, ticks);
+    sk_status status = SK_OK;
+    for (size_t i = 0; i < count && status == SK_OK; i++) {
+        if (ticks[i] > conditions->tick && ticks[i] < before) {
+            status = check_tick(conditions, ticks[i], error);
+        }
+    }
+    free(ticks);
+    return status;
+}
+
 static sk_status check_island(const sk_plan *plan, uint32_t island, sk_error *error)
 {
     sk_conditions conditions;
@@ -59,7 +98,8 @@ static sk_status check_island(const sk_plan *plan, uint32_t island, sk_error *er
     sk_status status = SK_OK;
     for (int64_t tick = sk_event_ticks_next(&ticks, -1); tick != SK_NO_MORE && status == SK_OK;
          tick = sk_event_ticks_next(&ticks, tick)) {
-        status = check_tick(&conditions, tick, error);
+        status = check_peaks(&conditions, tick, error);
+        status = status == SK_OK ? check_tick(&conditions, tick, error) : status;
     }
     sk_event_ticks_free(&ticks);
     sk_conditions_free(&conditions);

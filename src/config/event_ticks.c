@@ -35,7 +35,7 @@ static void pass(sk_event_ticks *ticks, int64_t tick)
         const sk_event *event = sk_event_queue_pop(&ticks->queue).event;
         int64_t next = sk_event_next(event, tick);
         if (next != SK_NO_MORE && is_too_far(ticks, event, next)) {
-            next = event->deed == SK_DO_RAMP ? event->until : SK_NO_MORE;
+            next = sk_event_is_gradual(event) ? event->until : SK_NO_MORE;
         }
         if (next == SK_NO_MORE) {
             ticks->unbroken = sk_max(ticks->unbroken, sk_event_last(event, tick));

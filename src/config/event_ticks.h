@@ -1,6 +1,6 @@
 /* The ticks at which events could bring an island into a state not seen before, which are all that
  * a check need look at. Between two of them, ramps move in straight lines and a pattern of repeats
- * only recurs. */
+ * only recurs. A series is taken for a ramp, so a check must add its peaks. */
 #ifndef SK_CONFIG_EVENT_TICKS_H
 #define SK_CONFIG_EVENT_TICKS_H
 

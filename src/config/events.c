@@ -10,7 +10,8 @@
 typedef struct {
     const char *name;
     int32_t at, every, until;
-    cJSON *islands, *species, *ids, *set, *ramp, *cycle, *routes, *label, *introduce, *alter;
+    cJSON *islands, *species, *ids, *set, *series, *ramp, *cycle, *routes, *label, *introduce,
+        *alter;
     double kill;
 } event_settings;
 
@@ -19,8 +20,9 @@ const sk_field sk_event_fields[] = {
     {SK_FIELD(event_settings, at, SK_INT), NULL, "The tick at whose start it first happens.", 0,
      SK_MOST_TICKS, "ticks"},
     {SK_FIELD(event_settings, every, SK_INT), NULL,
-     "Time between repeats, or between a ramp's steps. By default it happens once, and a ramp "
-     "moves every tick.",
+     "Time between repeats, or between the steps of a ramp or a series. By default it happens "
+     "once, "
+     "and those move every tick.",
      1, SK_MOST_TICKS, "ticks"},
     {SK_FIELD(event_settings, until, SK_INT), NULL,
      "The last tick at which it may repeat, or the tick at which a ramp arrives.", 0, SK_MOST_TICKS,
@@ -33,6 +35,8 @@ const sk_field sk_event_fields[] = {
      "For `label`, `kill` and `alter`: the ids of the creatures that it happens to. By default "
      "all."},
     {SK_FIELD(event_settings, set, SK_JSON), NULL, "Paths of keys, with their new values."},
+    {SK_FIELD(event_settings, series, SK_JSON), NULL, "A key that follows a column of a table.",
+     .fields = sk_series_fields},
     {SK_FIELD(event_settings, ramp, SK_JSON), NULL,
      "Paths of keys, with the numbers that they reach at `until`, in a straight line."},
     {SK_FIELD(event_settings, cycle, SK_JSON), NULL,
@@ -49,8 +53,8 @@ const sk_field sk_event_fields[] = {
      "Any part of a creature as `skerry creatures` prints it, to be merged into each."},
     {0}};
 
-const char *const sk_deed_names[SK_DEEDS] = {"set",   "ramp", "cycle",     "routes",
-                                             "label", "kill", "introduce", "alter"};
+const char *const sk_deed_names[SK_DEEDS] = {"set",   "series", "ramp",      "cycle", "routes",
+                                             "label", "kill",   "introduce", "alter"};
 
 typedef struct {
     cJSON *from, *to;
@@ -81,7 +85,8 @@ static sk_status read_deed(sk_reader *reader, const cJSON *node, const char *pat
     if (*deed == SK_DEEDS) {
         return sk_json_fail(
             reader->error, node,
-            "%s: needs one of set, ramp, cycle, routes, label, kill, introduce and alter", path);
+            "%s: needs one of set, series, ramp, cycle, routes, label, kill, introduce and alter",
+            path);
     }
     return SK_OK;
 }
@@ -97,7 +102,7 @@ static sk_status read_times(sk_reader *reader, const cJSON *node, const event_se
         fault = "a ramp needs an \"until\" that is later than \"at\"";
     } else if (given->until >= 0 && given->until < given->at) {
         fault = "\"until\" is before \"at\"";
-    } else if (!ramps && given->until >= 0 && given->every == 0) {
+    } else if (!sk_event_is_gradual(event) && given->until >= 0 && given->every == 0) {
         fault = "\"until\" ends repeats, so it needs \"every\"; a second event can undo a first";
     } else if (given->every == 0 && cJSON_IsArray(given->cycle) &&
                cJSON_GetArraySize(given->cycle) > 1) {
@@ -105,7 +110,8 @@ static sk_status read_times(sk_reader *reader, const cJSON *node, const event_se
     }
     event->at = given->at;
     event->every = given->every > 0 ? given->every : 1;
-    event->until = given->until >= 0 ? given->until : (given->every ? SK_MOST_TICKS : given->at);
+    bool repeats = given->every > 0 || event->deed == SK_DO_SERIES;
+    event->until = given->until >= 0 ? given->until : (repeats ? SK_MOST_TICKS : given->at);
     return fault ? sk_json_fail(reader->error, node, "%s: %s", path, fault) : SK_OK;
 }
 
@@ -303,6 +309,8 @@ static sk_status read_event(sk_reader *reader, cJSON *node, const char *path, sk
     cJSON *deed = sk_json_get(node, sk_deed_names[event->deed]);
     sk_path here = sk_path_join(path, deed->string);
     switch (event->deed) {
+    case SK_DO_SERIES:
+        return sk_read_series(reader, deed, here.text, event);
     case SK_DO_CYCLE:
         return read_cycle(reader, deed, here.text, event);
     case SK_DO_ROUTES:

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *name;
-    double lon, lat, x, y;
+    double lon, lat, x, y, mainland_distance;
     cJSON *map, *habitat;
 } site_settings;
 
@@ -18,6 +18,8 @@ const sk_field sk_site_fields[] = {
      1e12},
     {SK_FIELD(site_settings, y, SK_REAL), NULL, "Position on a plane, instead of `lat`.", -1e12,
      1e12},
+    {SK_FIELD(site_settings, mainland_distance, SK_REAL), NULL,
+     "How far it is from the mainland, for species that have one.", 0, 1e12, "km"},
     {SK_FIELD(site_settings, map, SK_JSON), NULL, "The file of its map."},
     {SK_FIELD(site_settings, habitat, SK_JSON), NULL, "The name of its habitat."},
     {0}};
@@ -54,6 +56,7 @@ static sk_status read_site(sk_reader *reader, cJSON *node, sk_site *site, const 
         return sk_json_fail(reader->error, node, "%s: this name has a line break in it", path);
     }
     site->name = given.name;
+    site->mainland_distance = given.mainland_distance;
     sk_path named = sk_path_join("islands.table", given.name);
     if (given.map &&
         sk_read_map(reader, given.map, sk_path_join(named.text, "map").text, &site->map) != SK_OK) {

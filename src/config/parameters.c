@@ -1,4 +1,5 @@
-/* Reads an event's `set` or `ramp`: finds the field at each path, and checks its new value. */
+/* Reads an event's `set` or `ramp`, and the key of a `series`: finds the field at each path, and
+ * checks its new value. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -187,6 +188,9 @@ static sk_status check_use(sk_reader *reader, const sk_event *event, sk_paramete
     if (event->deed == SK_DO_RAMP && type != SK_INT && type != SK_REAL) {
         return sk_fail(reader->error, SK_BAD_INPUT, "only a number can be ramped; use \"set\"");
     }
+    if (event->deed == SK_DO_SERIES && type > SK_CHOICE) {
+        return sk_fail(reader->error, SK_BAD_INPUT, "a table's cell cannot hold this; use \"set\"");
+    }
     bool shared = parameter.scope == SK_IN_WORLD || parameter.scope == SK_IN_HABITAT;
     if (shared && event->species != UINT32_MAX) {
         return sk_fail(reader->error, SK_BAD_INPUT,
@@ -254,4 +258,19 @@ sk_status sk_read_changes(sk_reader *reader, const cJSON *node, const char *path
     }
     event->count = timetable->change_count - event->first_change;
     return status;
+}
+
+sk_status sk_read_driven_key(sk_reader *reader, const char *key, sk_event *event,
+                             const sk_field **field)
+{
+    sk_plan *plan = &reader->config->plan;
+    sk_parameter parameter;
+    if (find(reader, key, &parameter) != SK_OK || check_use(reader, event, parameter) != SK_OK) {
+        return sk_error_prefix(reader->error, "%.200s: ", key);
+    }
+    event->first_change = plan->timetable.change_count;
+    add(plan, event, parameter, (sk_value){0});
+    event->count = plan->timetable.change_count - event->first_change;
+    *field = parameter.field;
+    return SK_OK;
 }

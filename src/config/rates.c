@@ -173,7 +173,7 @@ sk_status sk_check_rate_events(sk_reader *reader)
     size_t i = 0;
     for (const cJSON *node = reader->config->events->child; node; node = node->next, i++) {
         const sk_event *event = &plan->timetable.events[i];
-        if (event->deed == SK_DO_SET || event->deed == SK_DO_RAMP) {
+        if (event->deed <= SK_DO_RAMP) {
             warn_of_changes(reader, event, sk_event_path(node, i).text);
         }
     }

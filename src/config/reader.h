@@ -140,6 +140,15 @@ void sk_warn_of_idle_events(sk_reader *reader);
 /* parameters.c: adds the changes of a `set` or a `ramp` to the timetable, as this event's. */
 sk_status sk_read_changes(sk_reader *reader, const cJSON *node, const char *path, sk_event *event);
 
+/* Makes the key at this path the one that a series changes. The caller is to say where an error is.
+ */
+sk_status sk_read_driven_key(sk_reader *reader, const char *key, sk_event *event,
+                             const sk_field **field);
+
+/* series.c: also brings the event's `until` forward to where the series ends. */
+sk_status sk_read_series(sk_reader *reader, cJSON *node, const char *path, sk_event *event);
+extern const sk_field sk_series_fields[];
+
 /* output.c */
 extern const sk_field sk_output_fields[], sk_checkpoint_fields[];
 

@@ -12,6 +12,7 @@
 #define EITHER(a, b) "{'anyOf': [" a ", " b "]}"
 #define TEXT "{'type': 'string'}"
 #define WHOLE "{'type': 'integer', 'minimum': 0}"
+#define COLUMN "{'type': ['string', 'integer'], 'minimum': 1}"
 #define ISLAND "{'type': ['string', 'integer'], 'minimum': 0}"
 
 /* The forms of the SK_JSON fields, which their rows do not give. ' stands for ". */
@@ -26,6 +27,9 @@ static const struct {
     {sk_config_fields, "parent", REF("parent")},
     {sk_parent_fields, "topology_seed", TEXT},
     {sk_event_fields, "species", EITHER(TEXT, LIST(TEXT))},
+    {sk_event_fields, "series", REF("series")},
+    {sk_series_fields, "time", COLUMN},
+    {sk_series_fields, "column", COLUMN},
     {NULL, "labels", LIST(TEXT)},
     {NULL, "table", EITHER(TEXT, LIST(REF("island")))},
     {NULL, "habitats", LIST(TEXT)},
@@ -260,6 +264,8 @@ static void define_events(cJSON *definitions)
     }
     sk_json_put(definitions, "route",
                 require(describe_table(sk_route_fields, plain), "['from', 'to', 'weight']"));
+    sk_json_put(definitions, "series",
+                require(describe_table(sk_series_fields, plain), "['file', 'set']"));
     cJSON *group = sk_json_put(definitions, "introduction", describe_table(sk_group_fields, plain));
     put_property(group, "species", parse_form(TEXT));
 }

@@ -64,11 +64,19 @@ static sk_status measure(sk_csv *csv, const char *text, const char *key_column, 
     return status;
 }
 
-static sk_csv_row keep_row(sk_csv *csv, const sk_csv_scan *scan)
+/* Where the next row's cells and their text go. A cell never takes more room than it did in the
+ * file, with its separator. */
+typedef struct {
+    const char **cells;
+    char *text;
+} room;
+
+static sk_csv_row keep_row(const sk_csv *csv, const sk_csv_scan *scan, room *next)
 {
-    const char **cells = sk_arena_alloc(&csv->arena, csv->column_count, sizeof *cells);
-    const char *cell =
-        sk_arena_keep(&csv->arena, sk_copy(scan->row.cells.data, scan->row.cells.size));
+    const char **cells = next->cells;
+    const char *cell = memcpy(next->text, scan->row.cells.data, scan->row.cells.size);
+    next->cells += csv->column_count;
+    next->text += scan->row.cells.size;
     for (size_t i = 0; i < csv->column_count; i++) {
         cells[i] = i < scan->row.count ? cell : "";
         cell += i < scan->row.count ? strlen(cell) + 1 : 0;
@@ -84,13 +92,16 @@ static sk_status parse(sk_csv *csv, const char *text, char separator, const char
         sk_csv_free(csv);
         return error->status;
     }
+    size_t cell_count = (csv->row_count + 1) * csv->column_count;
+    room next = {sk_arena_alloc(&csv->arena, cell_count, sizeof *next.cells)};
+    next.text = sk_arena_alloc(&csv->arena, strlen(text) + 1, 1);
     sk_csv_scan scan;
     if (start_scan(&scan, text, csv->separator, key_column)) {
-        csv->header = keep_row(csv, &scan);
+        csv->header = keep_row(csv, &scan, &next);
     }
     csv->rows = sk_arena_alloc(&csv->arena, csv->row_count, sizeof *csv->rows);
     for (size_t i = 0; sk_csv_scan_row(&scan); i++) {
-        csv->rows[i] = keep_row(csv, &scan);
+        csv->rows[i] = keep_row(csv, &scan, &next);
     }
     sk_csv_scan_free(&scan);
     csv->marks = sk_csv_find_marks(csv);

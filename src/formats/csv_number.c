@@ -19,6 +19,9 @@ static const char *after_sign(const char *cell)
 
 static bool read_either_mark(const char *cell, double *value)
 {
+    if (sk_text_to_number(cell, value)) {
+        return true;
+    }
     const char *digits = after_sign(cell);
     char *plain = sk_format("%c%s", digits == cell || *cell == '+' ? '+' : '-', digits);
     char *comma = strchr(plain, ',');

@@ -8,6 +8,8 @@
 /* Commas come last, because the other two kinds of table may have commas in their numbers. */
 static const char separators[] = "\t;,";
 
+enum { ROWS_TO_JUDGE_BY = 10000 };
+
 /* The separator in a first line such as "sep=;", which Excel reads and some programs write. */
 static char declared_separator(const char *text)
 {
@@ -79,10 +81,19 @@ static void read_quoted(sk_csv_scan *scan)
     }
 }
 
+static bool is_visible_ascii(char letter)
+{
+    return letter > ' ' && letter <= '~';
+}
+
 /* Trims the cell that runs from `start` to the end of `cells`. */
 static void trim(sk_buffer *cells, size_t start)
 {
     char *cell = cells->data + start;
+    if (cells->size > start && is_visible_ascii(*cell) &&
+        is_visible_ascii(cells->data[cells->size - 1])) {
+        return;
+    }
     const char *first = cell;
     while (blank_length(first) > 0) {
         first += blank_length(first);
@@ -105,10 +116,11 @@ static void read_cell(sk_csv_scan *scan)
     if (*scan->at == '"') {
         read_quoted(scan);
     }
-    const char ends[] = {scan->separator, '\n', scan->separator == ' ' ? '\t' : '\0', '\0'};
-    size_t length = strcspn(scan->at, ends);
-    sk_buffer_add(cells, scan->at, length);
-    scan->at += length;
+    const char *first = scan->at;
+    while (!at_cell_end(scan)) {
+        scan->at++;
+    }
+    sk_buffer_add(cells, first, (size_t)(scan->at - first));
     trim(cells, start);
     scan->row.count++;
     if (cells->size > start) {
@@ -191,7 +203,7 @@ static size_t split_score(const char *text, char separator)
     size_t score = 0;
     sk_csv_scan scan;
     sk_csv_scan_init(&scan, text, separator);
-    while (sk_csv_scan_row(&scan)) {
+    for (size_t rows = 0; rows < ROWS_TO_JUDGE_BY && sk_csv_scan_row(&scan); rows++) {
         if (!scan.row.fault && scan.row.count > 1) {
             score += scan.row.filled > 1 ? 2 : 1;
         }

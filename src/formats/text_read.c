@@ -2,6 +2,7 @@
 #include "formats/text.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/c_locale.h"
@@ -36,8 +37,35 @@ static bool is_exponent(const char *text)
     return *digits != '\0' && digits[count_digits(digits)] == '\0';
 }
 
+/* Up to 15 digits and their power of ten are both exact, so one division rounds as strtod does, and
+ * far sooner. False for any other text. */
+static bool read_short_decimal(const char *text, double *value)
+{
+    uint64_t whole = 0;
+    uint64_t power = 1;
+    int digits = 0;
+    bool past_point = false;
+    for (const char *at = after_sign(text); *at; at++) {
+        if (*at >= '0' && *at <= '9' && ++digits <= 15) {
+            whole = 10 * whole + (uint64_t)(*at - '0');
+            power *= past_point ? 10 : 1;
+        } else if (*at == '.' && !past_point) {
+            past_point = true;
+        } else {
+            return false;
+        }
+    }
+    if (digits > 0) {
+        *value = (*text == '-' ? -1.0 : 1.0) * (double)whole / (double)power;
+    }
+    return digits > 0;
+}
+
 bool sk_text_to_number(const char *text, double *value)
 {
+    if (read_short_decimal(text, value)) {
+        return true;
+    }
     const char *digits = after_sign(text);
     size_t length = decimal_length(digits);
     if (length == 0 || (digits[length] != '\0' && !is_exponent(digits + length))) {

@@ -219,7 +219,7 @@ class Draft:
             migration["file"] = self.route_file(migration["values"])
         return migration
 
-    def changes(self, numbers_only):
+    def live_keys(self):
         world, plant = self.schema["properties"]["world"], self.parts["plant"]
         places = [
             ("migration", self.schema["properties"]["migration"]),
@@ -227,15 +227,30 @@ class Draft:
         ]
         for owner in ("world", f"habitats.{self.chance.choice(self.habitats)}"):
             places += [(owner, world), (f"{owner}.plants.{self.chance.choice(self.plants)}", plant)]
-        keys = [key for path, node in places for key in live_keys(node, path)]
+        return [key for path, node in places for key in live_keys(node, path)]
+
+    def changes(self, numbers_only):
+        keys = self.live_keys()
         return {
             path: self.value(path.rsplit(".", 1)[1], node)
             for path, node in self.chance.sample(keys, self.chance.randint(1, 6))
             if "maximum" in node or not numbers_only
         }
 
+    def series(self):
+        """One key follows a curve, forward or back, among values that it can take."""
+        path, node = self.chance.choice(self.live_keys())
+        times = sorted(self.some(range(40)))
+        values = [self.value(path.rsplit(".", 1)[1], node) for _ in times]
+        rows = [f"{time}\t{value}" for time, value in zip(times, values, strict=True)]
+        heading = self.chance.choice(["year", "age"]) + "\tvalue"
+        file = self.write(f"series{self.chance.getrandbits(32)}.txt", [heading, *rows])
+        return {"file": file, "set": path, "ticks_per_unit": self.chance.uniform(0.3, 10)}
+
     def deed(self, deed):
         match deed:
+            case "series":
+                return self.series()
             case "set" | "ramp":
                 return self.changes(numbers_only=deed == "ramp")
             case "cycle":

@@ -94,6 +94,19 @@ TEST(a_number_is_a_finite_decimal_and_nothing_else)
     }
 }
 
+TEST(decimals_of_any_length_round_as_strtod_does)
+{
+    uint64_t bits = 1;
+    for (int i = 0; i < 20000; i++) {
+        char text[40];
+        bits = bits * 6364136223846793005U + 1442695040888963407U;
+        double number = (double)(int64_t)bits / (double)(UINT64_C(1) << (30 + i % 33));
+        snprintf(text, sizeof text, "%.*f", i % 19, number);
+        double value = NAN;
+        CU_ASSERT(sk_text_to_number(text, &value) && value == strtod(text, NULL));
+    }
+}
+
 TEST(a_duration_needs_units_or_a_whole_clock)
 {
     const example good[] = {{"45s", 45},          {"90m", 5400},   {"1.5h", 5400},

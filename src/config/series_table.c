@@ -1,0 +1,243 @@
+#include "config/series_table.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/c_locale.h"
+#include "formats/text_utf8.h"
+
+enum { LONGEST_QUOTED = 60 };
+
+static size_t width_of(const sk_csv *csv, const sk_csv_row *row)
+{
+    size_t width = csv->column_count;
+    while (width > 0 && !*row->cells[width - 1]) {
+        width--;
+    }
+    return width;
+}
+
+/* Whether some row starts with numbers that have spaces between, which nothing else has split. */
+static bool wants_spaces(const sk_csv *csv)
+{
+    for (size_t r = 0; r < csv->row_count; r++) {
+        const char *cell = csv->rows[r].cells[0];
+        if (strchr(cell, ' ') &&
+            (csv->column_count < 2 || cell[strspn(cell, "0123456789+-.eE ")] == '\0')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool starts_data(const sk_csv *csv, const sk_csv_row *row)
+{
+    return width_of(csv, row) > 1 &&
+           (sk_csv_is_number(row->cells[0]) || sk_csv_is_number(row->cells[1]));
+}
+
+/* Titles may stand above it. It is the last of the widest rows above the numbers. */
+static const sk_csv_row *unnamed_header(const sk_csv *csv)
+{
+    const sk_csv_row *header = NULL;
+    for (const sk_csv_row *row = csv->rows; row < csv->rows + csv->row_count; row++) {
+        if (starts_data(csv, row)) {
+            return header;
+        }
+        bool is_text = !sk_csv_is_number(row->cells[0]);
+        header = is_text && (!header || width_of(csv, row) >= width_of(csv, header)) ? row : header;
+    }
+    return sk_csv_widest_top_row(csv);
+}
+
+static void take_header(sk_csv *csv, const cJSON *time, const cJSON *column)
+{
+    const char *name = cJSON_GetStringValue(cJSON_IsString(time) ? time : column);
+    const sk_csv_row *header = name ? sk_csv_top_row_with(csv, name) : NULL;
+    header = header ? header : unnamed_header(csv);
+    if (header) {
+        size_t above = (size_t)(header - csv->rows) + 1;
+        csv->header = width_of(csv, header) > 1 ? *header : csv->header;
+        csv->rows += above;
+        csv->row_count -= above;
+    }
+}
+
+/* Leaves *column alone if `node` is NULL. */
+static sk_status find_column(const sk_series_table *table, const cJSON *node, int *column,
+                             sk_error *error)
+{
+    const sk_csv *csv = &table->csv;
+    if (!node) {
+        return SK_OK;
+    }
+    *column = -1;
+    if (cJSON_IsString(node) && sk_csv_column(csv, node->valuestring, column, error) != SK_OK) {
+        return error->status;
+    }
+    double number = cJSON_IsNumber(node) ? node->valuedouble : 0;
+    if (number >= 1 && number <= (double)table->width && number == (int)number) {
+        *column = (int)number - 1;
+    }
+    if (*column < 0) {
+        sk_error_set(error, SK_BAD_INPUT,
+                     "\"%s\" is %s, which is neither a heading nor a number from 1 to %zu",
+                     node->string, sk_json_describe(node).text, table->width);
+        sk_csv_tell_columns(csv, csv->header.cells ? &csv->header : NULL, error);
+        return SK_BAD_INPUT;
+    }
+    return SK_OK;
+}
+
+/* R and pandas number the rows in a first column with no heading. */
+static sk_status find_columns(sk_series_table *table, const cJSON *time, const cJSON *column,
+                              sk_error *error)
+{
+    const sk_csv *csv = &table->csv;
+    int first = csv->header.cells && !*csv->header.cells[0] && table->width > 2;
+    table->time_column = table->value_column = -1;
+    if (find_column(table, time, &table->time_column, error) != SK_OK ||
+        find_column(table, column, &table->value_column, error) != SK_OK) {
+        return error->status;
+    }
+    if (!time) {
+        table->time_column = first + (table->value_column == first);
+    }
+    if (!column) {
+        table->value_column = first + (table->time_column == first);
+    }
+    return SK_OK;
+}
+
+/* With a cell too many, or too few where only spaces part them, the others are out of place. */
+static sk_status check_width(const sk_series_table *table, const sk_csv_row *row, sk_error *error)
+{
+    size_t width = width_of(&table->csv, row);
+    if (width > table->width ||
+        (width < table->width && width > 1 && table->csv.separator == ' ')) {
+        sk_error_set(error, SK_BAD_INPUT, "this row has %zu cells, but the table has %zu columns",
+                     width, table->width);
+        error->line = row->line;
+        return SK_BAD_INPUT;
+    }
+    return SK_OK;
+}
+
+static sk_status refuse_order(const sk_series_table *table, size_t r, sk_error *error)
+{
+    const sk_csv_row *row = &table->csv.rows[r];
+    const char *time = row->cells[table->time_column];
+    if (table->times[r] == table->times[r - 1]) {
+        sk_error_set(error, SK_BAD_INPUT, "the time %s is also on line %d; give each time once",
+                     time, row[-1].line);
+    } else {
+        sk_error_set(error, SK_BAD_INPUT,
+                     "the times are out of order: %s follows %s, though they %s overall; sort the "
+                     "rows by time",
+                     time, row[-1].cells[table->time_column], table->falls ? "fall" : "rise");
+    }
+    error->line = row->line;
+    return SK_BAD_INPUT;
+}
+
+static sk_status read_times(sk_series_table *table, sk_error *error)
+{
+    const sk_csv *csv = &table->csv;
+    double *times = table->times = sk_alloc(csv->row_count, sizeof *times);
+    size_t falls = 0;
+    for (size_t r = 0; r < csv->row_count; r++) {
+        if (check_width(table, &csv->rows[r], error) != SK_OK ||
+            sk_csv_number(csv, &csv->rows[r], table->time_column, &times[r], error) != SK_OK) {
+            return error->status;
+        }
+        falls += r > 0 && times[r] < times[r - 1];
+    }
+    table->falls = 2 * falls >= csv->row_count;
+    for (size_t r = 1; r < csv->row_count; r++) {
+        if (table->falls ? times[r] >= times[r - 1] : times[r] <= times[r - 1]) {
+            return refuse_order(table, r, error);
+        }
+    }
+    return SK_OK;
+}
+
+sk_status sk_series_table_read(sk_series_table *table, const char *text, const cJSON *time,
+                               const cJSON *column, sk_error *error)
+{
+    *table = (sk_series_table){0};
+    sk_csv *csv = &table->csv;
+    sk_status status = sk_csv_parse(csv, text, NULL, error);
+    if (status == SK_OK && wants_spaces(csv)) {
+        sk_csv_free(csv);
+        status = sk_csv_parse_spaced(csv, text, NULL, error);
+    }
+    if (status != SK_OK) {
+        return status;
+    }
+    take_header(csv, time, column);
+    table->width = csv->header.cells ? width_of(csv, &csv->header) : csv->column_count;
+    if (csv->row_count == 0 || table->width < 2) {
+        return sk_fail(error, SK_BAD_INPUT, "expected rows that each have a time and a value");
+    }
+    return find_columns(table, time, column, error) == SK_OK ? read_times(table, error)
+                                                             : error->status;
+}
+
+void sk_series_table_free(sk_series_table *table)
+{
+    sk_csv_free(&table->csv);
+    free(table->times);
+    *table = (sk_series_table){0};
+}
+
+bool sk_series_table_lacks(const sk_series_table *table, size_t row)
+{
+    static const char *const words[] = {"", "nan", "na", "n/a", "#n/a", "null"};
+    const char *cell = table->csv.rows[row].cells[table->value_column];
+    bool may_be_word = *cell < '+' || *cell > '9';
+    for (size_t i = 0; may_be_word && i < SK_COUNT(words); i++) {
+        if (sk_strcasecmp(cell, words[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_word_of_age(const char *word, size_t length)
+{
+    static const char *const words[] = {"age", "ages", "ago", "ka", "kya", "ma", "mya"};
+    for (size_t i = 0; i < SK_COUNT(words); i++) {
+        if (length == strlen(words[i]) && sk_strncasecmp(word, words[i], length) == 0) {
+            return true;
+        }
+    }
+    return length >= 2 && sk_strncasecmp(word + length - 2, "bp", 2) == 0;
+}
+
+bool sk_series_table_has_ages(const sk_series_table *table)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const char **headings = table->csv.header.cells;
+    for (const char *at = headings ? headings[table->time_column] : ""; *at;) {
+        size_t length = strspn(at, letters);
+        if (is_word_of_age(at, length)) {
+            return true;
+        }
+        at += length > 0 ? length : 1;
+    }
+    return false;
+}
+
+sk_json_description sk_series_table_name(const sk_series_table *table, int column)
+{
+    sk_json_description name;
+    const char *heading = table->csv.header.cells ? table->csv.header.cells[column] : "";
+    if (*heading) {
+        snprintf(name.text, sizeof name.text, "column \"%.*s\"",
+                 sk_utf8_fit(heading, LONGEST_QUOTED), heading);
+    } else {
+        snprintf(name.text, sizeof name.text, "column %d", column + 1);
+    }
+    return name;
+}
