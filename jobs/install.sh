@@ -60,6 +60,9 @@ have_chromium() {
 need_to_run() {
     need gcc have_header stddef.h
     need libc6-dev have_header stdio.h
+    if have_header stddef.h >/dev/null 2>&1; then
+        need libomp-dev have_header omp.h # for clang; gcc brings its own
+    fi
     need make have make
     need cmake have cmake
     need pkg-config have pkg-config
@@ -74,6 +77,7 @@ need_to_run() {
 need_to_test() {
     need libcunit1-dev pkg-config --exists cunit
     need clang have clang
+    need libomp-dev have_header omp.h clang
     need libhdf5-dev have_serial_hdf5
     need debootstrap have_daemon debootstrap
     need netcdf-bin have ncdump
@@ -103,6 +107,7 @@ need_to_lint() {
     need libcunit1-dev pkg-config --exists cunit
     need clang-format have clang-format
     need clang-tidy have clang-tidy
+    need libomp-dev have_header omp.h clang
     need shellcheck have shellcheck
 }
 

@@ -10,9 +10,10 @@
 #   --seed N          in place of the config's seed
 #   --ticks N         the tick to end at
 #   --set PATH=VALUE  change one setting; may be repeated
+#   --threads N       for each rank (default: the cores that no other rank has)
 #   `skerry run --help` lists the rest.
 #
-#   SKERRY_RANKS      how many ranks (default: one a physical core, but no more than islands)
+#   SKERRY_RANKS      how many ranks (default: one a core, or just one if islands are few or unequal)
 #   SKERRY            a program to run, in place of building one
 #
 # Ctrl-C stops the run with a checkpoint, or at once during set-up; a second one does not wait.
@@ -23,13 +24,14 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 # shellcheck source=jobs/program.sh
 source "$root/jobs/program.sh"
 
-config="" out="" options=() settings=() interrupts=0
+config="" out="" options=() settings=() threads=${SKERRY_THREADS-} interrupts=0
 
 # note_option NAME VALUE: keeps what this script must know too.
 note_option() {
     case $1 in
     --out) out=$2 ;;
-    --set) settings+=("$2") ;;
+    --set) settings+=(--set "$2") ;;
+    --threads) threads=$2 ;;
     esac
 }
 
@@ -37,7 +39,7 @@ parse_arguments() {
     while (($# > 0)); do
         case $1 in
         -h | --help) usage && exit ;;
-        --out | --set | --seed | --ticks | --from | --max-wall)
+        --out | --set | --seed | --ticks | --from | --max-wall | --threads)
             [[ -n ${2-} ]] || die 2 "$1 needs a value"
             note_option "$1" "$2"
             options+=("$1" "$2")
@@ -78,6 +80,21 @@ new_folder() {
         folder+=-$$
     fi
     echo "$folder"
+}
+
+choose_ranks() {
+    local cores islands largest
+    cores=$(free_cores "$skerry")
+    if ! size_up "$skerry" "$config" ${settings[@]+"${settings[@]}"}; then
+        echo 1
+    elif [[ $threads =~ ^[1-9][0-9]*$ ]]; then
+        cores=$((cores > threads ? cores / threads : 1))
+        echo $((islands > 0 && islands < cores ? islands : cores))
+    elif suits_ranks "$cores"; then
+        echo "$cores"
+    else
+        echo 1
+    fi
 }
 
 # Each setting yields to the user's own.
@@ -132,16 +149,15 @@ if [[ -e $root/CMakeLists.txt ]]; then
     fi
 else
     skerry=${SKERRY:-${root%/*/*}/bin/skerry} python=${SKERRY_PYTHON:-python3}
-    have "$python" || die 2 "this needs python3; without it, use: mpirun $skerry run"
 fi
 have "$skerry" || die 2 "cannot run $skerry"
 mpirun=()
 if ! built_without_mpi "$skerry"; then
     set_up_mpi
     if [[ -z $ranks ]]; then
-        ranks=$("$python" "$root/jobs/rank_count.py" "$skerry" "$config" "${settings[@]}")
+        ranks=$(choose_ranks)
     fi
-    # Binding would put two runs at once on the same cores.
+    # Binding would put two runs at once on the same cores, and keep threads from the idle ones.
     mpirun=(mpirun --oversubscribe --bind-to none -n "$ranks")
 elif ((${ranks:-1} > 1)); then
     die 2 "$skerry was built without MPI; for $ranks ranks, set SKERRY to a build with it"

@@ -3,6 +3,7 @@
 #
 # Starts the run, or resumes it if DIR holds this very experiment. It stops ahead of the time limit
 # and requeues itself until the run is done. A failure, scancel or a STOP file in DIR ends it.
+# If the islands are too few or unequal for the job's tasks, each node gets one rank, with threads.
 #SBATCH --job-name=skerry
 #SBATCH --requeue
 #SBATCH --open-mode=append
@@ -28,16 +29,24 @@ jobs=$(find_jobs) || { echo "cannot find Skerry's jobs folder; set SKERRY_JOBS t
 source "$jobs/slurm_common.sh"
 
 out=
+config=
+settings=()
+threads=${SKERRY_THREADS:-}
 how=(--resume)
 resume_options=()
 arguments=("$@")
 while (($# > 0)); do
     case $1 in
-    --out) out=${2:-} ;;
+    --out | --set | --seed | --ticks | --from | --max-wall | --threads)
+        set -- "$1=${2:-}" "${@:3}"
+        continue
+        ;;
     --out=*) out=${1#*=} ;;
-    --max-wall) resume_options+=("$1" "${2:-}") ;;
+    --set=*) settings+=("$1") ;;
+    --threads=*) threads=${1#*=} resume_options+=("$1") ;;
     --max-wall=* | --quiet) resume_options+=("$1") ;;
     --force) how=() ;;
+    [!-]*) config=$1 ;;
     esac
     shift
 done
@@ -47,11 +56,27 @@ stop_records() {
     printf '%s\0' "$out/.stopped"
 }
 
+# prefer_threads CONFIG [--set=PATH=VALUE]...: leaves alone a count of threads that the user chose,
+# and a job whose nodes have unlike numbers of CPUs.
+prefer_threads() {
+    local tasks=${SLURM_NTASKS:-1} nodes=$SLURM_JOB_NUM_NODES cpus=${SLURM_JOB_CPUS_PER_NODE%%(*}
+    local islands largest
+    [[ -z $threads${OMP_NUM_THREADS:-} && ${launcher[0]##*/} == srun ]] || return 0
+    [[ $SLURM_JOB_CPUS_PER_NODE != *,* ]] && ((tasks > nodes)) && size_up "$skerry" "$@" || return 0
+    suits_ranks "$tasks" && return
+    echo "the islands would not fill $tasks ranks evenly, so each node has one rank with $cpus CPUs"
+    export SLURM_CPUS_PER_TASK=$cpus SRUN_CPUS_PER_TASK=$cpus SLURM_NTASKS_PER_NODE=1
+    unset SLURM_TRES_PER_TASK
+    launcher+=("--nodes=$nodes" "--ntasks=$nodes" --ntasks-per-node=1)
+}
+
 # Once this job has worked on the run, it needs its config, parent and --force no more, and the
 # files may have changed while it waited in the queue.
 if ((${SLURM_RESTART_COUNT:-0} > 0)) && grep -qs " in Slurm job $SLURM_JOB_ID\$" -- "$out/run.log"; then
+    prefer_threads "$out/config.json"
     launch "$out" resume ${resume_options[@]+"${resume_options[@]}"} -- "$out"
 else
+    prefer_threads "$config" ${settings[@]+"${settings[@]}"}
     launch "$out" run ${how[@]+"${how[@]}"} "${arguments[@]}"
 fi
 conclude

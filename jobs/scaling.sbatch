@@ -2,7 +2,8 @@
 # Usage: sbatch --ntasks=N [sbatch's options] jobs/scaling.sbatch strong|weak CONFIG [--ranks 8,16,32] [run's options]
 #
 # Runs CONFIG on 1, 2, 4... and N ranks, and prints a table. Strong scaling keeps its islands as they
-# are; weak scaling gives that many to every rank. The runs go in a folder here, and are removed.
+# are; weak scaling gives that many to every rank. A rank has --cpus-per-task threads, or one. The
+# runs go in a folder here, and are removed.
 #SBATCH --job-name=skerry-scaling
 #SBATCH --no-requeue
 set -euo pipefail
@@ -31,6 +32,8 @@ mode=$1
 config=$2
 shift 2
 tasks=${SLURM_NTASKS:-1}
+# A few ranks would otherwise take the cores that the rest leave idle.
+export SKERRY_THREADS=${SKERRY_THREADS:-${SLURM_CPUS_PER_TASK:-1}}
 list=
 options=()
 settings=()

@@ -49,6 +49,16 @@ if ((${#launcher[@]} == 0)); then
     fi
 fi
 
+if [[ ${launcher[0]##*/} != srun ]]; then
+    # mpirun would bind each of one or two ranks to a single core, whatever the job has.
+    if ((${SLURM_CPUS_ON_NODE:-1} * ${SLURM_JOB_NUM_NODES:-1} > ${SLURM_NTASKS:-1})); then
+        export OMPI_MCA_hwloc_base_binding_policy=${OMPI_MCA_hwloc_base_binding_policy-none}
+        export PRTE_MCA_hwloc_default_binding_policy=${PRTE_MCA_hwloc_default_binding_policy-none}
+    fi
+elif [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then
+    export SRUN_CPUS_PER_TASK=${SRUN_CPUS_PER_TASK:-$SLURM_CPUS_PER_TASK} # Slurm 22.05 does not pass it on
+fi
+
 status=0
 terminated=false
 stopped_by_hand=false

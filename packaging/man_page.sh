@@ -34,8 +34,8 @@ cat <<'PAGE'
 .B skerry
 .BR \-\-help " | " \-\-version
 .SH DESCRIPTION
-Each MPI rank simulates islands, and creatures migrate between them.
-A run gives the same bits on any number of ranks, and survives being killed.
+Each MPI rank simulates islands on its threads, and creatures migrate between them.
+A run gives the same bits on any number of ranks and threads, and survives being killed.
 .SH COMMANDS
 PAGE
 for command in $commands; do
@@ -45,6 +45,11 @@ cat <<'PAGE'
 .SH EXIT STATUS
 0 finished, 1 failed, 2 bad usage or input, 75 stopped and resumable.
 .SH ENVIRONMENT
+.TP
+.B SKERRY_THREADS
+Threads for each rank, where \-\-threads is not given.
+Without it, the count is the lesser of Slurm's \-\-cpus\-per\-task and
+OMP_NUM_THREADS, or else the cores that no other rank has.
 .TP
 .B SKERRY_SIMD
 scalar, avx2, avx512 or neon, in place of the kernel that suits the CPU.

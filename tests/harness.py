@@ -19,6 +19,9 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SKERRY", ROOT / "build" / "skerry")).resolve()
 
+# Tests run side by side, so whatever they start has one thread unless it asks for more.
+os.environ.setdefault("SKERRY_THREADS", "1")
+
 # Every file here joins the tests of rank counts, kernels, compilers, ledgers, migration and resume.
 SCENARIOS = sorted((ROOT / "tests" / "scenarios").glob("*.json"))
 

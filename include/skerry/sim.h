@@ -1,8 +1,8 @@
 /* A live simulation: all the islands of one experiment, in this process's memory.
  *
- * It gives the same bits as `skerry run` on any number of ranks. It needs no sk_start, and never
- * ends the process. Simulations share nothing, so each may have a thread of its own; one simulation
- * takes one call at a time.
+ * It gives the same bits as `skerry run` on any number of ranks and threads. It needs no sk_start,
+ * and never ends the process. Simulations share nothing, so each may have a thread of its own; one
+ * simulation takes one call at a time.
  *
  * A call that fails fills in `error` and leaves the simulation as it was, with one exception: if
  * memory runs out in the middle of a step, every later call but sk_simulation_free fails. */
@@ -56,6 +56,16 @@ void sk_simulation_free(sk_simulation *simulation);
  * above 0 it returns SK_STOPPED at a tick, soon after that long, unless it has got there. */
 sk_status sk_simulation_step(sk_simulation *simulation, int64_t ticks, double seconds,
                              sk_error *error);
+
+/* How many threads its steps use, and those of later copies. Results do not depend on it. 0, the
+ * default, means what it does for a run, but that number is shared among the simulations that are
+ * stepping at once, and is 1 in a forked child unless SKERRY_THREADS says otherwise. A process may
+ * fork between calls. */
+sk_status sk_simulation_set_threads(sk_simulation *simulation, int32_t threads,
+                                    const sk_listener *listener, sk_error *error);
+
+/* How many threads a step would use now. */
+int32_t sk_simulation_threads(const sk_simulation *simulation);
 
 /* Changes the config's `ticks`, to the present tick or a later one. A save takes disk for all the
  * rows of statistics up to there. */

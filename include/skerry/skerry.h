@@ -42,6 +42,9 @@ typedef struct {
     bool force;
     sk_listener listener;
     bool resume; /* go on with the run in `out` if it is this experiment, and refuse another */
+    /* For each rank. 0 means SKERRY_THREADS; else Slurm's --cpus-per-task or OMP_NUM_THREADS; else
+     * the cores that no other rank has. Results do not depend on it. */
+    int32_t threads;
 } sk_run_options;
 
 /* Collective. */
@@ -52,6 +55,7 @@ typedef struct {
     int32_t ticks; /* the tick to end at; 0 for the run's own */
     double max_wall;
     sk_listener listener;
+    int32_t threads; /* as for a run */
 } sk_resume_options;
 
 /* Collective. */
@@ -95,6 +99,7 @@ typedef struct {
     double max_wall;      /* for the whole sweep; otherwise as for a run */
     sk_listener listener; /* called on each rank that leads a task, not only on rank 0 */
     int32_t part, parts;  /* unless `parts` is 0, only the tasks part, part + parts, and so on */
+    int32_t threads; /* as for a run, but a task or a part takes no core merely for being free */
 } sk_sweep_options;
 
 /* Collective. Finishes the tasks that are unfinished; SK_STOPPED means that some still are. A
@@ -122,6 +127,7 @@ typedef struct {
     bool natives;
     const char *out; /* a file for the table; NULL to print it */
     sk_listener listener;
+    int32_t threads; /* as for a run */
 } sk_assay_options;
 
 /* Collective. Tries creatures from each island in each habitat. Rank 0 writes the CSV table. */

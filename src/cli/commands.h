@@ -8,6 +8,10 @@
     {                                                                                              \
         "--max-wall", "TIME", "Stop cleanly within this time (90m), or the Slurm job's."           \
     }
+#define SK_THREADS_OPTION                                                                          \
+    {                                                                                              \
+        "--threads", "N", "For each rank. Default: the cores that no other rank has."              \
+    }
 #define SK_QUIET_OPTION                                                                            \
     {                                                                                              \
         "--quiet", NULL, "Print only warnings and errors."                                         \
@@ -15,6 +19,7 @@
 #define SK_ABOUT_RUN "RUN is a run folder, meaning its newest checkpoint, or one checkpoint file."
 
 /* run_commands.c */
+sk_status sk_argument_threads(const sk_arguments *arguments, int32_t *threads, sk_error *error);
 extern const sk_command sk_command_run, sk_command_resume, sk_command_check, sk_command_schema;
 
 /* read_commands.c */

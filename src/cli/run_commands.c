@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "formats/field.h"
+#include "run/threads.h"
 
 #define SET_OPTION                                                                                 \
     {                                                                                              \
@@ -37,6 +38,15 @@ static sk_run_options options_of(const sk_arguments *arguments, sk_arena *arena)
                             .resume = sk_argument(arguments, "--resume") != NULL};
 }
 
+sk_status sk_argument_threads(const sk_arguments *arguments, int32_t *threads, sk_error *error)
+{
+    int64_t count = 0;
+    sk_status status =
+        sk_argument_integer(arguments, "--threads", 1, SK_MOST_THREADS, &count, error);
+    *threads = (int32_t)count;
+    return status;
+}
+
 static sk_status run(const sk_arguments *arguments, sk_error *error)
 {
     sk_arena arena = {0};
@@ -44,6 +54,7 @@ static sk_status run(const sk_arguments *arguments, sk_error *error)
     sk_run_options options = options_of(arguments, &arena);
     options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stdout);
     sk_status status = sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error);
+    status = status == SK_OK ? sk_argument_threads(arguments, &options.threads, error) : status;
     if (status == SK_OK) {
         status = sk_run(&options, error);
     }
@@ -57,6 +68,7 @@ static sk_status resume(const sk_arguments *arguments, sk_error *error)
     sk_resume_options options = {.folder = arguments->operands[0]};
     int64_t ticks = 0;
     if (sk_argument_integer(arguments, "--ticks", 1, SK_MOST_TICKS, &ticks, error) != SK_OK ||
+        sk_argument_threads(arguments, &options.threads, error) != SK_OK ||
         sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error) != SK_OK) {
         return error->status;
     }
@@ -93,8 +105,10 @@ const sk_command sk_command_run = {
     .details =
         "With no CONFIG it runs one species of learning grazers, on one island for each rank.\n"
         "A CONFIG of - is read from standard input, and names files from the working folder.\n"
-        "The results are the same on any number of ranks. Ctrl-C, USR1, TERM or a file called\n"
-        "STOP in the run folder stops it with a checkpoint, and exit status 75.\n\n"
+        "The results are the same on any number of ranks and threads. Without --threads, the\n"
+        "count is SKERRY_THREADS, Slurm's --cpus-per-task or OMP_NUM_THREADS, if one is set.\n"
+        "Ctrl-C, USR1, TERM or a file called STOP in the run folder stops it with a\n"
+        "checkpoint, and exit status 75.\n\n"
         "example: mpirun -n 4 skerry run configs/galapagos.json --out runs/first --seed 7",
     .options =
         (const sk_option[]){
@@ -103,6 +117,7 @@ const sk_command sk_command_run = {
             TICKS_OPTION,
             SET_OPTION,
             {"--from", "RUN", "Branch from a run folder or checkpoint, instead of founders."},
+            SK_THREADS_OPTION,
             SK_MAX_WALL_OPTION,
             {"--force", NULL, "Replace a run that is in DIR. Other files there are kept."},
             {"--resume", NULL, "Go on with a run that is in DIR, if it is this experiment."},
@@ -123,7 +138,9 @@ const sk_command sk_command_resume = {
         "and the one before it used.\n\n"
         "example: mpirun -n 8 skerry resume runs/first --ticks 50000",
     .advice = "to change a setting, branch with `skerry run CONFIG --from DIR`",
-    .options = (const sk_option[]){TICKS_OPTION, SK_MAX_WALL_OPTION, SK_QUIET_OPTION, {0}},
+    .options =
+        (const sk_option[]){
+            TICKS_OPTION, SK_THREADS_OPTION, SK_MAX_WALL_OPTION, SK_QUIET_OPTION, {0}},
     .collective = true,
     .run = resume,
 };
@@ -135,9 +152,9 @@ const sk_command sk_command_check = {
     .most = 1,
     .summary = "Check a config, and print it with every default filled in.",
     .details =
-        "The config goes to standard output; the memory and disk that the run would need, and\n"
-        "any notes, go to standard error. Nothing is created. A CONFIG of - is read from\n"
-        "standard input.",
+        "The config goes to standard output; the memory and disk that the run would need, the\n"
+        "cores that it can use, and any notes go to standard error. Nothing is created. A\n"
+        "CONFIG of - is read from standard input.",
     .options = (const sk_option[]){SET_OPTION, {0}},
     .run = check,
 };

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/examples.h"
 #include "cli/installation.h"
+#include "run/threads.h"
 
 static sk_status init(const sk_arguments *arguments, sk_error *error)
 {
@@ -37,6 +38,7 @@ static sk_status about(const sk_arguments *arguments, sk_error *error)
     (void)error;
     printf("version   %s\ncompiler  %s\nmpi       %s\n", sk_version(), SK_COMPILER,
            SK_HAS_MPI ? "yes" : "no");
+    printf("cores     %d\n", sk_free_cores());
     print_place("program", sk_installation_program());
     print_place("examples", sk_installation_find("configs"));
     print_place("jobs", sk_installation_find("jobs"));
@@ -58,7 +60,8 @@ const sk_command sk_command_init = {
 const sk_command sk_command_about = {
     .name = "about",
     .operands = "",
-    .summary = "Show whether this build has MPI, and where its job scripts and manual are.",
+    .summary =
+        "Show whether this build has MPI, the cores that it may use, and where its files are.",
     .options = (const sk_option[]){{0}},
     .run = about,
 };

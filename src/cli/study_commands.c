@@ -43,6 +43,7 @@ static sk_status sweep(const sk_arguments *arguments, sk_error *error)
     int64_t task = -1;
     if (sk_argument_integer(arguments, "--task", 0, INT32_MAX, &task, error) != SK_OK ||
         read_part(sk_argument(arguments, "--part"), &options, error) != SK_OK ||
+        sk_argument_threads(arguments, &options.threads, error) != SK_OK ||
         sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error) != SK_OK) {
         return error->status;
     }
@@ -101,6 +102,7 @@ static sk_status assay(const sk_arguments *arguments, sk_error *error)
         read_count(arguments, "--duration", &options.duration, error) != SK_OK ||
         read_count(arguments, "--repeats", &options.repeats, error) != SK_OK ||
         read_seed(sk_argument(arguments, "--seed"), &options.seed, error) != SK_OK ||
+        sk_argument_threads(arguments, &options.threads, error) != SK_OK ||
         read_learned(sk_argument(arguments, "--learned"), &options.learned, error) != SK_OK) {
         return error->status;
     }
@@ -115,14 +117,17 @@ const sk_command sk_command_sweep = {
     .fewest = 1,
     .most = 1,
     .summary = "Run a config over a grid of settings, treatments and replicates.",
-    .details = "Every task is checked before any runs. Running it again finishes only what is\n"
-               "unfinished, also after levels, replicates or ticks are added. Under mpirun the\n"
-               "ranks share out the tasks.\n\n"
-               "example: mpirun -n 4 skerry sweep configs/sweeps/gene_flow.json --out runs/flow",
+    .details =
+        "Every task is checked before any runs. Running it again finishes only what is\n"
+        "unfinished, also after levels, replicates or ticks are added. Under mpirun the\n"
+        "ranks share out the tasks, and each task runs on its ranks' threads. With --task or\n"
+        "--part it takes no core merely for being free, since other parts may be running.\n\n"
+        "example: mpirun -n 4 skerry sweep configs/sweeps/gene_flow.json --out runs/flow",
     .options = (const sk_option[]){{"--out", "DIR", "The sweep folder."},
                                    {"--count", NULL, "Check the sweep, and print its task count."},
                                    {"--task", "K", "Run only this task, counting from 0."},
                                    {"--part", "I/N", "Run only the tasks I, I + N, I + 2N..."},
+                                   SK_THREADS_OPTION,
                                    SK_MAX_WALL_OPTION,
                                    SK_QUIET_OPTION,
                                    {0}},
@@ -151,6 +156,7 @@ const sk_command sk_command_assay = {
             {"--learned", "WHAT", "forget (the default), keep, or off: naive and unable to learn."},
             {"--natives", NULL, "Sample only creatures that were born on their island."},
             {"--out", "FILE", "Write the table here, not to standard output."},
+            SK_THREADS_OPTION,
             SK_QUIET_OPTION,
             {0}},
     .collective = true,

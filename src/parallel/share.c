@@ -2,51 +2,32 @@
 
 #include <stdlib.h>
 
-#include "archipelago/founders.h"
-#include "parallel/placement.h"
+#include "base/maths.h"
 
-/* Tending this many land cells costs about as much as one creature does. */
-enum { CELLS_A_CREATURE = 100 };
-
-static double count_founders(const sk_plan *plan, uint32_t island)
+static int *gather_threads(const sk_team *team)
 {
-    double count = 0;
-    sk_founders founders = sk_founders_of(plan, island);
-    for (const sk_group *group; (group = sk_founders_next(&founders));) {
-        count += sk_group_size(group, island, plan->sites[island].land);
-    }
-    return count;
-}
-
-static void place_by_guess(sk_share *share, const uint64_t *populations)
-{
-    const sk_plan *plan = share->sim.plan;
-    uint32_t islands = plan->model.island_count;
-    double *costs = sk_alloc(islands, sizeof *costs);
-    for (uint32_t i = 0; i < islands; i++) {
-        costs[i] = (populations ? (double)populations[i] : count_founders(plan, i)) +
-                   (double)plan->sites[i].land / CELLS_A_CREATURE;
-    }
-    sk_place_islands(costs, islands, share->team->size, share->owners);
-    free(costs);
+    int *threads = sk_alloc((size_t)team->size, sizeof *threads);
+    threads[team->rank] = (int)sk_max(1, team->threads);
+    SK_TEAM_REDUCE(team, threads, (size_t)team->size, SK_SUM);
+    return threads;
 }
 
 void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team, const double *costs,
                    const uint64_t *populations)
 {
     uint32_t islands = plan->model.island_count;
-    *share = (sk_share){{plan}, team, sk_alloc(islands, sizeof(int))};
+    *share = (sk_share){
+        {plan}, team, sk_alloc(islands, sizeof(int)), {team->size, gather_threads(team)}};
     share->measured = costs && sk_costs_are_sound(costs, islands);
-    if (share->measured) {
-        sk_place_islands(costs, islands, team->size, share->owners);
-    } else {
-        place_by_guess(share, populations);
-    }
+    sk_workload work = sk_workload_of(plan, share->measured ? costs : NULL, populations);
+    sk_place_islands(&work, &share->ranks, share->owners);
+    sk_workload_free(&work);
     uint32_t count = 0;
     for (uint32_t i = 0; i < islands; i++) {
         count += share->owners[i] == team->rank;
     }
     sk_sim_init(&share->sim, plan, count);
+    share->sim.threads = (uint32_t)share->ranks.threads[team->rank];
     for (uint32_t i = 0; i < islands; i++) {
         if (share->owners[i] == team->rank) {
             sk_sim_add(&share->sim, i)->cost = costs && share->measured ? costs[i] : 0;
@@ -58,6 +39,7 @@ void sk_share_free(sk_share *share)
 {
     sk_sim_free(&share->sim);
     free(share->owners);
+    free(share->ranks.threads);
     *share = (sk_share){0};
 }
 

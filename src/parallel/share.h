@@ -2,19 +2,21 @@
 #ifndef SK_PARALLEL_SHARE_H
 #define SK_PARALLEL_SHARE_H
 
+#include "parallel/placement.h"
 #include "parallel/team.h"
 #include "sim/sim.h"
 
 typedef struct {
     sk_sim sim; /* this rank's islands */
     const sk_team *team;
-    int *owners;   /* each island's rank */
+    int *owners; /* each island's rank */
+    sk_ranks ranks;
     bool measured; /* whether they were placed by measured cost */
 } sk_share;
 
-/* Places the islands, and makes this rank's units, ready to be founded or read. It goes by `costs`,
- * if they are all sound; else by each island's creatures in `populations`; else by the founders.
- * Either may be NULL. */
+/* Collective. Places the islands, and makes this rank's demes, ready to be founded or read. It goes
+ * by `costs`, if they are all sound; else by each island's creatures in `populations`; else by the
+ * founders. Either may be NULL. */
 void sk_share_init(sk_share *share, const sk_plan *plan, const sk_team *team, const double *costs,
                    const uint64_t *populations);
 void sk_share_free(sk_share *share);

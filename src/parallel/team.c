@@ -4,10 +4,12 @@
 
 sk_team sk_team_split(const sk_team *team, int group)
 {
+    sk_team part = group < 0 ? (sk_team){.rank = -1} : SK_TEAM_OF_ONE;
     if (team->size > 1) {
-        return sk_transport_split(team, group);
+        part = sk_transport_split(team, group);
     }
-    return group < 0 ? (sk_team){.rank = -1} : SK_TEAM_OF_ONE;
+    part.threads = team->threads;
+    return part;
 }
 
 void sk_team_free(sk_team *team)

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     int rank, size;
     sk_handle comm; /* if there is more than one rank */
+    int threads;    /* this rank's, in any team that is split from this one too; 0 means 1 */
 } sk_team;
 
 #define SK_TEAM_OF_ONE ((sk_team){.size = 1})

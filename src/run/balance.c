@@ -72,11 +72,12 @@ static proposal propose(const sk_balance *balance, const double *costs)
     if (!sk_costs_are_sound(costs, count)) {
         return (proposal){0};
     }
-    int ranks = run->team->size;
+    const sk_ranks *ranks = &run->share.ranks;
+    sk_workload work = sk_workload_of(&run->config.plan, costs, NULL);
     int *owners = sk_alloc(count, sizeof *owners);
-    sk_place_islands(costs, count, ranks, owners);
-    double before = sk_heaviest_load(costs, count, ranks, run->share.owners);
-    double saving = before - sk_heaviest_load(costs, count, ranks, owners);
+    sk_place_islands(&work, ranks, owners);
+    double before = sk_heaviest_load(&work, ranks, run->share.owners);
+    double saving = before - sk_heaviest_load(&work, ranks, owners);
     int64_t ticks = sk_min(run->config.plan.ticks - run->tick, run->tick - balance->placed);
     proposal move = {0};
     if (saving > LEAST_GAIN * before && saving * (double)ticks > run->timing.last_checkpoint) {
@@ -86,6 +87,7 @@ static proposal propose(const sk_balance *balance, const double *costs)
         }
     }
     free(owners);
+    sk_workload_free(&work);
     return move;
 }
 

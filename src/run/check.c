@@ -2,6 +2,7 @@
 #include "config/schema.h"
 #include "formats/file.h"
 #include "formats/text.h"
+#include "parallel/workload.h"
 #include "run/footprint.h"
 #include "run/journal.h"
 #include "store/lineage.h"
@@ -37,6 +38,23 @@ static void say_disk(const sk_config *config, sk_journal *journal)
     }
 }
 
+static void say_cores(const sk_config *config, sk_journal *journal)
+{
+    sk_workload work = sk_workload_of(&config->plan, NULL, NULL);
+    sk_layout layout = sk_workload_layout(&work);
+    int decimals = 0;
+    for (double percent = 100 * layout.largest; percent < 100 && decimals < 4; percent *= 10) {
+        decimals++;
+    }
+    sk_journal_say(
+        journal, SK_NOTE,
+        "cores: it can use about %d, as the largest of %u island%s is %.*f%% of the work "
+        "at the start; under Slurm, ask for --ntasks=%d --cpus-per-task=%d",
+        layout.cores, work.count, work.count == 1 ? "" : "s", decimals, 100 * layout.largest,
+        layout.ranks, layout.threads);
+    sk_workload_free(&work);
+}
+
 static sk_status print_and_free(sk_buffer *text, const char *what, FILE *out, sk_error *error)
 {
     bool printed = fputs(text->data, out) >= 0 && fflush(out) == 0;
@@ -67,6 +85,7 @@ sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error)
         sk_journal_release(&journal);
         say_memory(&config, &journal);
         say_disk(&config, &journal);
+        say_cores(&config, &journal);
         sk_journal_close(&journal);
     }
     sk_config_free(&config);

@@ -6,6 +6,7 @@
 
 #include "base/maths.h"
 #include "run/live_files.h"
+#include "run/live_threads.h"
 #include "sim/snapshot.h"
 #include "store/stats_table.h"
 #include "world/visit.h"
@@ -79,7 +80,8 @@ static sk_status create(void *context, sk_error *error)
     sk_config_source source = {options->config, options->settings, options->setting_count,
                                .default_islands = 1, .text = options->text};
     self->made = sk_alloc(1, sizeof *self->made);
-    if (sk_live_create(self->made, &source, &self->journal, error) != SK_OK) {
+    if (sk_live_choose_threads(self->made, 0, NULL, error) != SK_OK ||
+        sk_live_create(self->made, &source, &self->journal, error) != SK_OK) {
         return error->status;
     }
     sk_journal_release(&self->journal);
@@ -97,6 +99,9 @@ static sk_status load(void *context, sk_error *error)
 {
     call *self = context;
     self->made = sk_alloc(1, sizeof *self->made);
+    if (sk_live_choose_threads(self->made, 0, NULL, error) != SK_OK) {
+        return error->status;
+    }
     return sk_live_load(self->made, self->text, self->number, &self->journal, error);
 }
 
@@ -224,6 +229,7 @@ static sk_status step(void *context, sk_error *error)
         }
         int64_t from = sim->tick;
         double before = now;
+        live->sim.threads = (uint32_t)sk_live_threads(live, true);
         live->broken = true;
         sk_live_step(live, sk_min(end, from + (timed ? live->stretch : LONGEST_STRETCH)));
         live->broken = false;
@@ -239,7 +245,30 @@ static sk_status step(void *context, sk_error *error)
 sk_status sk_simulation_step(sk_simulation *simulation, int64_t ticks, double seconds,
                              sk_error *error)
 {
-    return perform(step, &(call){simulation, .number = ticks, .seconds = seconds}, error);
+    sk_live_begin_stepping();
+    sk_status status =
+        perform(step, &(call){simulation, .number = ticks, .seconds = seconds}, error);
+    sk_live_end_stepping();
+    return status;
+}
+
+static sk_status set_threads(void *context, sk_error *error)
+{
+    call *self = context;
+    return sk_live_choose_threads(self->live, (int32_t)self->number, &self->journal.listener,
+                                  error);
+}
+
+sk_status sk_simulation_set_threads(sk_simulation *simulation, int32_t threads,
+                                    const sk_listener *listener, sk_error *error)
+{
+    call self = {simulation, .number = threads, .journal = journal_for(listener)};
+    return perform(set_threads, &self, error);
+}
+
+int32_t sk_simulation_threads(const sk_simulation *simulation)
+{
+    return simulation ? sk_live_threads(simulation, false) : 0;
 }
 
 static sk_status set_end(void *context, sk_error *error)

@@ -173,29 +173,11 @@ static sk_status leave_stopped(const sk_running *run, sk_stop_reason reason, sk_
                    sk_shell_path(run->folder.root).text);
 }
 
-static void announce(sk_running *run)
-{
-    const sk_model *model = &run->config.plan.model;
-    sk_journal_release(&run->journal);
-    sk_journal_say(&run->journal, SK_NOTE, "%s: %u island%s on %d rank%s (%s), ticks %lld to %d",
-                   run->folder.root, model->island_count, model->island_count == 1 ? "" : "s",
-                   run->team->size, run->team->size == 1 ? "" : "s", sk_simd_name(model->simd),
-                   (long long)run->tick, run->config.plan.ticks);
-    const char *job = getenv("SLURM_JOB_ID");
-    if (job) { /* by this line of the log, a requeued run.sbatch knows the run for its own */
-        sk_journal_say(&run->journal, SK_NOTE, "in Slurm job %s", job);
-    }
-    if ((uint32_t)run->team->size > model->island_count) {
-        sk_journal_say(&run->journal, SK_WARNING,
-                       "there are more ranks than islands, so some are idle");
-    }
-}
-
 sk_status sk_running_advance(sk_running *run, int64_t rows_done, const sk_series_sums *sums,
                              sk_error *error)
 {
     sk_quit_forbid();
-    announce(run);
+    sk_running_announce(run);
     loop self = {run};
     sk_running_open_stats(run, rows_done, sums);
     sk_exchange_init(&self.exchange, &run->share, run->tick);
@@ -212,7 +194,7 @@ sk_status sk_running_advance(sk_running *run, int64_t rows_done, const sk_series
     store(&self, true);
     sk_exchange_free(&self.exchange);
     sk_stats_close(&run->stats);
-    sk_timing_report(&run->timing, run->team, &run->journal);
+    sk_timing_report(&run->timing, &run->share, &run->journal);
     sk_journal_say(&run->journal, SK_NOTE,
                    "%s at tick %lld with %lld creatures, after %.4g million creature-steps in %s; "
                    "digest %s",

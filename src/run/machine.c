@@ -48,35 +48,79 @@ static void tighten(sk_limit *limit, double bytes, const char *source)
     }
 }
 
-/* A group is bound by the limits of all those above it too. This uses up `group`. */
-static void climb(sk_limit *limit, const char *root, char *group, const char *tree,
-                  const char *name)
+/* Reads one limit from a control group's folder; NaN if it sets none. */
+typedef double limit_reader(const char *folder);
+
+static double setting_in(const char *folder, const char *name, int column)
 {
-    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
-        char path[2 * LONGEST_LINE];
-        *end = '\0';
-        snprintf(path, sizeof path, "%s/sys/fs/cgroup%s%s/%s", root, tree, group, name);
-        tighten(limit, number_in(path, 0), "the job's control group");
-    }
+    char *path = sk_file_join(folder, name);
+    double number = number_in(path, column);
+    free(path);
+    return number;
 }
 
-static void ask_control_groups(sk_limit *limit, const char *root)
+/* Each of these tries version 2's file and version 1's. */
+static double read_memory(const char *folder)
+{
+    return fmin(setting_in(folder, "memory.max", 0),
+                setting_in(folder, "memory.limit_in_bytes", 0));
+}
+
+static double read_cpus(const char *folder)
+{
+    return fmin(setting_in(folder, "cpu.max", 0) / setting_in(folder, "cpu.max", 1),
+                setting_in(folder, "cpu.cfs_quota_us", 0) /
+                    setting_in(folder, "cpu.cfs_period_us", 0));
+}
+
+/* A group is bound by the limits of all those above it too. This uses up `group`. */
+static double climb(const char *root, const char *tree, char *group, limit_reader *reader)
+{
+    double least = INFINITY;
+    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char *folder = sk_format("%s/sys/fs/cgroup/%s%s", root, tree, group);
+        least = fmin(least, reader(folder));
+        free(folder);
+    }
+    return least;
+}
+
+static bool lists(char *names, const char *wanted)
+{
+    while (names) {
+        if (strcmp(strsep(&names, ","), wanted) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A line is "4:cpu,cpuacct:/group" in version 1, and "0::/group" in version 2. */
+static double ask_control_groups(const char *root, const char *controller, limit_reader *reader)
 {
     char line[LONGEST_LINE];
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
     FILE *file = fopen(line, "re");
+    double least = INFINITY;
     while (file && fgets(line, sizeof line, file)) {
         line[strcspn(line, "\n")] = '\0';
-        char *version_1 = strstr(line, ":memory:");
-        if (version_1) {
-            climb(limit, root, version_1 + strlen(":memory:"), "/memory", "memory.limit_in_bytes");
-        } else if (strncmp(line, "0::", strlen("0::")) == 0) {
-            climb(limit, root, line + strlen("0::"), "", "memory.max");
+        char *group = line;
+        strsep(&group, ":");
+        char *names = strsep(&group, ":");
+        if (group && (!*names || lists(names, controller))) {
+            least = fmin(least, climb(root, *names ? controller : "", group, reader));
         }
     }
     if (file) {
         fclose(file);
     }
+    return least;
+}
+
+double sk_cpu_quota(const char *root)
+{
+    return ask_control_groups(root, "cpu", read_cpus);
 }
 
 /* The largest in a list such as "72(x2),36", or a lone number; 0 if the variable is not set. */
@@ -111,7 +155,7 @@ sk_limit sk_limit_of_node(const char *root)
                 "this machine");
     }
     ask_slurm(&limit);
-    ask_control_groups(&limit, root);
+    tighten(&limit, ask_control_groups(root, "memory", read_memory), "the job's control group");
     return limit;
 }
 

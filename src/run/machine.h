@@ -1,4 +1,5 @@
-/* How much memory and disk this machine lets us have. What cannot be found out is unlimited. */
+/* How much memory, processor time and disk this machine lets us have. What cannot be found out is
+ * unlimited. */
 #ifndef SK_RUN_MACHINE_H
 #define SK_RUN_MACHINE_H
 
@@ -14,6 +15,9 @@ sk_limit sk_limit_of_node(const char *root);
 
 /* The tightest limit on this process's address space, which counts room that is never touched. */
 sk_limit sk_limit_of_process(void);
+
+/* How many CPUs' worth of time this process's control group may use. */
+double sk_cpu_quota(const char *root);
 
 /* Bytes free at `path`, or where it would be made. */
 double sk_disk_free(const char *path);

@@ -63,6 +63,9 @@ void sk_running_found(sk_running *run);
 /* Writes a checkpoint at run->tick, and only then drops an old one. */
 void sk_running_save(sk_running *run);
 
+/* banner.c: says what runs on what, and how its cores could be better used. */
+void sk_running_announce(sk_running *run);
+
 /* loop.c: runs to the end or to a stop. stats.h5 must be in place; the rest is as for
  * sk_stats_open. */
 sk_status sk_running_advance(sk_running *run, int64_t rows_done, const sk_series_sums *sums,

@@ -20,6 +20,8 @@ struct sk_simulation {
     int64_t checked_until; /* the events are known to be sound up to this tick */
     int64_t stretch;       /* ticks, when a step has a limit of time */
     double memory_checked; /* on sk_clock */
+    int32_t threads;
+    bool shares_threads; /* nobody asked for that many */
     bool broken;
 };
 

@@ -169,6 +169,8 @@ sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, const char *eve
     const sk_plan *plan = &copy->config->plan;
     sk_live_add_islands(copy);
     copy->sim.tick = live->sim.tick;
+    copy->threads = live->threads;
+    copy->shares_threads = live->shares_threads;
     memcpy(copy->missing_rows, live->missing_rows,
            (plan->census.count + 1) * sizeof *copy->missing_rows);
     sk_buffer packed = {0};

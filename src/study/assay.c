@@ -1,5 +1,5 @@
 /* An assay: which trials there are, and who runs each. A rank holds two islands at a time, a
- * source and a host. */
+ * source and a host, and the gardens that its threads are working on. */
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -14,6 +14,9 @@
 #include "world/terrain.h"
 
 enum { USUAL_DURATION = 200, USUAL_REPEATS = 3, MOST_TRIALS = 100000000 };
+
+/* Made at once: with more, threads wait less for the longest, but take more memory. */
+enum { TRIALS_A_THREAD = 2 };
 
 typedef struct {
     sk_assay_options options;
@@ -41,6 +44,7 @@ typedef struct {
     } * gardens;
     size_t garden_count, trial_count;
     sk_outcome *outcomes;
+    sk_deme origin, host; /* the latest trial's */
 } batch;
 
 typedef struct {
@@ -257,29 +261,48 @@ static sk_status hold(batch *part, sk_deme *deme, uint32_t island, sk_error *err
     return sk_source_read(&part->source, island, deme, error);
 }
 
+/* Runs `count` trials from `first`. Only this thread reads the checkpoint. */
+static sk_status run_wave(const assay *self, batch *part, size_t first, size_t count,
+                          sk_error *error)
+{
+    sk_garden **gardens = sk_alloc(count, sizeof(sk_garden *));
+    size_t made = 0;
+    sk_status status = SK_OK;
+    while (made < count && status == SK_OK) {
+        place at = place_of(self, part, first + made);
+        status = hold(part, &part->origin, at.island, error);
+        status = status == SK_OK ? hold(part, &part->host, at.garden.host, error) : status;
+        if (status == SK_OK && part->host.island.habitat != at.garden.habitat) {
+            sk_deme_set_habitat(&part->host, at.garden.habitat);
+        }
+        if (status == SK_OK) {
+            sk_trial trial = {&self->options, &part->origin.island.populations[at.species],
+                              &part->host, at.repeat, at.garden.own_terrain};
+            status = sk_garden_make(&trial, &gardens[made++], error);
+        }
+    }
+    if (status == SK_OK) {
+        status = sk_gardens_live(gardens, count, self->team.threads, part->outcomes + first, error);
+    }
+    while (made > 0) {
+        sk_garden_free(gardens[--made]);
+    }
+    free(gardens);
+    return status;
+}
+
 static sk_status run_trials(const assay *self, batch *part, sk_error *error)
 {
     const sk_team *team = &self->team;
     size_t end = part->trial_count * (size_t)(team->rank + 1) / (size_t)team->size;
-    sk_deme source = {0};
-    sk_deme host = {0};
+    size_t wave = team->threads > 1 ? TRIALS_A_THREAD * (size_t)team->threads : 1;
     sk_status status = SK_OK;
     for (size_t t = part->trial_count * (size_t)team->rank / (size_t)team->size;
-         t < end && status == SK_OK; t++) {
-        place at = place_of(self, part, t);
-        status = hold(part, &source, at.island, error);
-        status = status == SK_OK ? hold(part, &host, at.garden.host, error) : status;
-        if (status == SK_OK && host.island.habitat != at.garden.habitat) {
-            sk_deme_set_habitat(&host, at.garden.habitat);
-        }
-        if (status == SK_OK) {
-            sk_trial trial = {&self->options, &source.island.populations[at.species], &host,
-                              at.repeat, at.garden.own_terrain};
-            status = sk_trial_run(&trial, &part->outcomes[t], error);
-        }
+         t < end && status == SK_OK; t += wave) {
+        status = run_wave(self, part, t, end - t < wave ? end - t : wave, error);
     }
-    sk_deme_free(&source);
-    sk_deme_free(&host);
+    sk_deme_free(&part->origin);
+    sk_deme_free(&part->host);
     SK_TEAM_REDUCE(team, (int64_t *)part->outcomes,
                    part->trial_count * (sizeof(sk_outcome) / sizeof(int64_t)), SK_SUM);
     return sk_team_agree(team, status, error);

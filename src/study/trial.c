@@ -12,21 +12,22 @@
 #include "world/terrain.h"
 #include "world/visit.h"
 
-typedef struct {
-    const sk_trial *trial;
+struct sk_garden {
+    const sk_trial *trial; /* while it is being made */
+    int32_t duration;
     uint64_t seed;
     sk_sim sim;
     sk_island *island;
     sk_population *tried;
     sk_arena arena;
-} garden;
+};
 
 const char *sk_habitat_name(const sk_model *model, int32_t habitat)
 {
     return habitat == SK_NO_HABITAT ? "world" : model->habitats[habitat].name;
 }
 
-static sk_status adopt_species(garden *self, uint32_t index, bool learns, sk_error *error)
+static sk_status adopt_species(sk_garden *self, uint32_t index, bool learns, sk_error *error)
 {
     const sk_species *original = self->trial->host->island.populations[index].species;
     sk_species *species = sk_arena_keep(&self->arena, sk_copy(original, sizeof *original));
@@ -42,7 +43,7 @@ static sk_status adopt_species(garden *self, uint32_t index, bool learns, sk_err
 
 /* The host's ground is taken as it lies, since a branch has its parent's whatever its config says.
  */
-static void lay_ground(garden *self)
+static void lay_ground(sk_garden *self)
 {
     const sk_grid *grid = &self->trial->host->island.grid;
     size_t width = (size_t)grid->width;
@@ -58,7 +59,7 @@ static void lay_ground(garden *self)
 }
 
 /* The run's own seed is part of the key, so that replicate runs do not share their luck here. */
-static sk_status lay_out(garden *self, sk_error *error)
+static sk_status lay_out(sk_garden *self, sk_error *error)
 {
     const sk_trial *trial = self->trial;
     const sk_island *host = &trial->host->island;
@@ -136,7 +137,7 @@ static void transplant(sk_population *to, const sk_population *from, uint32_t or
 }
 
 /* Nobody is drawn twice until all have been drawn once. */
-static void stock(garden *self, const sk_population *from, uint32_t count)
+static void stock(sk_garden *self, const sk_population *from, uint32_t count)
 {
     const sk_assay_options *options = self->trial->options;
     sk_population *to = &self->island->populations[from->species->index];
@@ -162,12 +163,12 @@ static void stock(garden *self, const sk_population *from, uint32_t count)
     }
 }
 
-static uint32_t usual_count(const garden *self, const sk_species *species)
+static uint32_t usual_count(const sk_garden *self, const sk_species *species)
 {
     return (uint32_t)sk_max(1, (int64_t)(species->founder_density * self->island->grid.land_count));
 }
 
-static void populate(garden *self)
+static void populate(sk_garden *self)
 {
     const sk_trial *trial = self->trial;
     const sk_species *species = self->tried->species;
@@ -212,30 +213,54 @@ static void score(const sk_population *tried, sk_outcome *outcome)
     }
 }
 
-static sk_status live(garden *self, sk_outcome *outcome, sk_error *error)
+sk_status sk_garden_make(const sk_trial *trial, sk_garden **garden, sk_error *error)
+{
+    sk_garden *self = *garden = sk_alloc(1, sizeof *self);
+    *self = (sk_garden){trial, trial->options->duration};
+    sk_status status = lay_out(self, error);
+    if (status == SK_OK) {
+        populate(self);
+    }
+    self->trial = NULL;
+    return status;
+}
+
+void sk_garden_free(sk_garden *garden)
+{
+    sk_sim_free(&garden->sim);
+    sk_arena_free(&garden->arena);
+    free(garden);
+}
+
+static void live(sk_garden *self, sk_outcome *outcome)
 {
     sk_population *tried = self->tried;
     *outcome = (sk_outcome){.creatures = tried->living.count};
-    for (int32_t t = 0; t < self->trial->options->duration && tried->living.count > 0; t++) {
-        if (sk_stop_requested()) {
-            return sk_fail(error, SK_FAILED, "the assay was stopped by a signal");
-        }
+    int64_t surplus = 0;
+    for (int32_t t = 0; t < self->duration && tried->living.count > 0 && !sk_stop_requested();
+         t++) {
         sk_sim_step(&self->sim, self->sim.tick + 1, NULL);
-        outcome->energy_gained += take_surplus(tried);
+        surplus += take_surplus(tried);
     }
+    outcome->energy_gained = surplus;
     score(tried, outcome);
-    return SK_OK;
 }
 
-sk_status sk_trial_run(const sk_trial *trial, sk_outcome *outcome, sk_error *error)
+/* A lone trial has the threads for its tiles. */
+sk_status sk_gardens_live(sk_garden *const *gardens, size_t count, int threads,
+                          sk_outcome *outcomes, sk_error *error)
 {
-    garden self = {trial};
-    sk_status status = lay_out(&self, error);
-    if (status == SK_OK) {
-        populate(&self);
-        status = live(&self, outcome, error);
+    if (count == 1 || threads <= 1) {
+        for (size_t i = 0; i < count; i++) {
+            gardens[i]->sim.threads = (uint32_t)threads;
+            live(gardens[i], &outcomes[i]);
+        }
+    } else {
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+        for (size_t i = 0; i < count; i++) {
+            live(gardens[i], &outcomes[i]);
+        }
     }
-    sk_sim_free(&self.sim);
-    sk_arena_free(&self.arena);
-    return status;
+    return sk_stop_requested() ? sk_fail(error, SK_FAILED, "the assay was stopped by a signal")
+                               : SK_OK;
 }

@@ -18,8 +18,16 @@ typedef struct {
     int64_t creatures, survivors, energy_gained, meals, poison_meals;
 } sk_outcome;
 
-/* The sample must fit on the land. Fails when a stop is requested. */
-sk_status sk_trial_run(const sk_trial *trial, sk_outcome *outcome, sk_error *error);
+/* A trial's island, stocked and ready. It needs the source and the host no more. */
+typedef struct sk_garden sk_garden;
+
+/* The sample must fit on the land. Free the garden whatever the outcome. */
+sk_status sk_garden_make(const sk_trial *trial, sk_garden **garden, sk_error *error);
+void sk_garden_free(sk_garden *garden);
+
+/* Runs the trials, side by side on the threads. Fails when a stop is requested. */
+sk_status sk_gardens_live(sk_garden *const *gardens, size_t count, int threads,
+                          sk_outcome *outcomes, sk_error *error);
 
 /* The habitat's name, for people. */
 const char *sk_habitat_name(const sk_model *model, int32_t habitat);

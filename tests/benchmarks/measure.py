@@ -14,6 +14,9 @@ Command = Sequence[str | Path]
 # The phases of a run in which its loop is at work.
 WORK = ("islands", "migration", "statistics", "records")
 
+# A figure is for one core a rank, unless its command asks for more.
+os.environ.setdefault("SKERRY_THREADS", "1")
+
 
 class BenchmarkError(Exception):
     """A measurement could not be made, or would mislead."""

@@ -2,11 +2,8 @@
 
 import csv
 import json
-import os
-import subprocess
-import sys
 
-from harness import PROGRAM, ROOT, simulate, skerry
+from harness import ROOT, simulate, skerry
 
 EVERYTHING = ROOT / "tests" / "stored" / "config.json"
 
@@ -26,18 +23,3 @@ def test_check_sweep_and_assay(tmp_path):
     runs = sorted((tmp_path / "out").glob("*/replicate-*"))
     table = skerry("assay", *runs, "--species", "grazer", "--sample", 2, "--duration", 5).stdout
     assert len({row["run"] for row in csv.DictReader(table.splitlines())}) == 2
-
-
-def test_local_runs_use_every_core_that_has_an_island(tmp_path):
-    def ranks(config, *settings):
-        command = [sys.executable, ROOT / "jobs" / "rank_count.py", PROGRAM, config, *settings]
-        return int(subprocess.run(command, capture_output=True, check=True).stdout)
-
-    unfixed = tmp_path / "unfixed.json"
-    unfixed.write_text('// a comment\n{"species": {"grazer": {"kind": "blocks"}}}')
-    listing = subprocess.run(["lscpu", "-p=cpu,core"], capture_output=True, text=True, check=True)
-    rows = [line.split(",") for line in listing.stdout.splitlines() if not line.startswith("#")]
-    cores = len({core for cpu, core in rows if int(cpu) in os.sched_getaffinity(0)})
-    assert ranks(unfixed) == cores
-    assert ranks(unfixed, "islands.count=1") == 1
-    assert ranks(ROOT / "configs" / "galapagos.json") == min(cores, 10)

@@ -72,10 +72,13 @@ def test_one_wheel_serves_every_python_and_carries_its_licences(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         licences = "".join(archive.read(name).decode() for name in names if "/licenses/" in name)
+    assert "GCC RUNTIME LIBRARY EXCEPTION" in licences
     for holder in ("The HDF Group", "Dave Gamble", "Yann Collet", "Mark Adler", "Rosenhauer"):
         assert holder in licences
     copied = re.findall(r"skerry\.libs/(lib[a-z0-9]+)", " ".join(names))
-    assert copied == ["libcjson"], "another library needs its licence in bundle.cmake"
+    assert sorted(copied) == ["libcjson", "libgomp"], (
+        "another library needs its licence in bundle.cmake"
+    )
 
 
 def test_nothing_but_the_c_library_comes_from_the_system(pip):

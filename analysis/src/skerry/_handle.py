@@ -111,6 +111,10 @@ class Handle:
         with _listening() as listener:
             self.call(self.engine.sk_simulation_apply, event, listener)
 
+    def set_threads(self, count: int) -> None:
+        with _listening() as listener:
+            self.call(self.engine.sk_simulation_set_threads, count, listener)
+
     def save(self, folder: bytes, force: bool) -> None:
         self.call(self.engine.sk_simulation_save, folder, force)
 

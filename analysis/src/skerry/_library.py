@@ -70,6 +70,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "sk_simulation_copy": (c_int, c_pointer, _OUT, _ERROR),
     "sk_simulation_free": (None, c_pointer),
     "sk_simulation_step": (c_int, c_pointer, c_int64, c_double, _ERROR),
+    "sk_simulation_set_threads": (c_int, c_pointer, c_int32, _LISTENER, _ERROR),
+    "sk_simulation_threads": (c_int32, c_pointer),
     "sk_simulation_set_end": (c_int, c_pointer, c_int64, _ERROR),
     "sk_simulation_apply": (c_int, c_pointer, c_char_p, _LISTENER, _ERROR),
     "sk_simulation_tick": (c_int64, c_pointer),

@@ -5,6 +5,8 @@ _PHRASES = {
     "choose another --out": "choose another folder",
     "replace it with --force": "replace it with force=True",
     "but --out needs a folder": "but a run needs a folder",
+    "--threads asks": "threads asks",
+    "use --threads ": "use threads=",
     "give --resume or --force": "give resume or force",
 }
 # A dict is sent as one line of text.

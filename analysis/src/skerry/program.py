@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from skerry import _threads
 from skerry.errors import SkerryError
 
 __all__ = ["call"]
@@ -19,8 +20,11 @@ _BUNDLED = Path(__file__).parent / "_engine" / "bin" / "skerry"
 
 # What tells a process that it is one task of many.
 _OF_A_TASK = re.compile(r"PMIX?_|SLURM_(PROCID$|STEP_?ID$|STEP_NUM_TASKS$)")
-# mpirun adds dozens more, among the user's settings. Of those, only the ones for files still apply.
-_OF_MPIRUN = re.compile(r"(OMPI|PRTE)_(?!MCA_(io|fs|fbtl|fcoll|sharedfp)(_|$))")
+# mpirun adds dozens more, among the user's settings. Of those, only the ones for files still apply,
+# and the count of tasks that share this node's cores.
+_OF_MPIRUN = re.compile(
+    r"(OMPI|PRTE)_(?!MCA_(io|fs|fbtl|fcoll|sharedfp)(_|$)|COMM_WORLD_LOCAL_SIZE)"
+)
 
 
 def locate() -> Path:
@@ -51,7 +55,7 @@ def _environment() -> dict[str, str]:
         name: value
         for name, value in os.environ.items()
         if not (_OF_A_TASK.match(name) or (under_mpirun and _OF_MPIRUN.match(name)))
-    }
+    } | _threads.for_program()
 
 
 def lines(*arguments: object) -> Iterator[str]:

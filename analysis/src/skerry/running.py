@@ -17,7 +17,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from skerry import _arguments, program
+from skerry import _arguments, _threads, program
 from skerry._arguments import Config, Settings
 from skerry._files import PathLike
 from skerry._library import STOPPED
@@ -36,19 +36,22 @@ def simulate(
     settings: Settings | None = None,
     *,
     ranks: int | None = None,
+    threads: int | None = None,
     force: bool = False,
     resume: bool = False,
     progress: bool = True,
 ) -> Run:
     """Runs a config to its end, as `skerry run` does, into `out` or a new folder under runs/.
 
-    `config` and `settings` are as for a Simulation. `ranks` runs it under mpirun. `force` replaces
-    a run in `out`, and `resume` goes on with it. Ctrl-C leaves a run that can be resumed.
+    `config` and `settings` are as for a Simulation. `ranks` runs it under mpirun, and `threads` is
+    for each rank. `force` replaces a run in `out`, and `resume` goes on with it. Ctrl-C leaves a
+    run that can be resumed.
     """
     text = _arguments.as_json(config, "the config") if isinstance(config, Mapping) else b""
     file = "-" if text else os.fsdecode(_arguments.config_file(config))
     command = [*_launcher(ranks), str(program.locate()), "run", file]
     command += [f"--set={os.fsdecode(change)}" for change in _arguments.assignments(settings)]
+    command += [f"--threads={_threads.count(threads)}"] * (threads is not None)
     command += ["--force"] * _arguments.flag(force, "force")
     command += ["--resume"] * _arguments.flag(resume, "resume")
     if resume and out is None:
@@ -72,7 +75,8 @@ def _launcher(ranks: int | None) -> list[str]:
         raise SkerryError(
             "ranks needs mpirun on PATH, and a skerry program that was built with MPI"
         )
-    return [mpirun, "-n", str(int(ranks))]
+    # Bound to a core, as mpirun would have it, a rank could not use the cores that are left over.
+    return [mpirun, "-n", str(int(ranks)), "--bind-to", "none"]
 
 
 def _new_folder(name: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 import xarray as xr
 
-from skerry import _arguments, _display, _edits, _ending, _library, geography, snapshots
+from skerry import _arguments, _display, _edits, _ending, _library, _threads, geography, snapshots
 from skerry._arguments import Config, Settings, whole
 from skerry._edits import Chosen
 from skerry._files import PathLike
@@ -39,10 +39,13 @@ class Simulation:
 
     `config` is a dict, whose files are named from the working folder, or the path of a file.
     `settings` change it as --set does: {"migration.probability": 0.05}. The results are those of
-    `skerry run`, bit for bit, on any number of ranks.
+    `skerry run`, bit for bit, on any number of ranks and `threads`.
     """
 
-    def __init__(self, config: Config, settings: Settings | None = None) -> None:
+    def __init__(
+        self, config: Config, settings: Settings | None = None, *, threads: int | None = None
+    ) -> None:
+        _threads.count(threads)
         changes = _arguments.assignments(settings)
         options = _library.Options(
             settings=(ctypes.c_char_p * len(changes))(*changes), setting_count=len(changes)
@@ -53,6 +56,7 @@ class Simulation:
             options.config = _arguments.config_file(config)
         self._prepare()
         self._handle.start(self._engine.sk_simulation_create, options)
+        self.threads = threads
 
     def _prepare(self, beside: Handle | None = None) -> None:
         self._handle = Handle(beside)
@@ -68,7 +72,12 @@ class Simulation:
 
     @classmethod
     def load(
-        cls, run: Run | PathLike, tick: int | None = None, *, progress: bool = True
+        cls,
+        run: Run | PathLike,
+        tick: int | None = None,
+        *,
+        progress: bool = True,
+        threads: int | None = None,
     ) -> Simulation:
         """A run as it was at its newest checkpoint, or at any `tick`.
 
@@ -78,6 +87,7 @@ class Simulation:
         wanted = -1 if tick is None else whole(tick, "the tick")
         simulation = cls._empty()
         simulation._handle.start(simulation._engine.sk_simulation_load, folder, wanted)
+        simulation.threads = threads
         if tick is not None:
             if simulation.tick > wanted:
                 raise SkerryError(
@@ -109,6 +119,16 @@ class Simulation:
     def population(self) -> int:
         """The number of creatures on land."""
         return self._handle.number(self._engine.sk_simulation_population)
+
+    @property
+    def threads(self) -> int:
+        """How many threads a step may use. Set it to a number, or to None for the default."""
+        return self._handle.number(self._engine.sk_simulation_threads)
+
+    @threads.setter
+    def threads(self, threads: int | None) -> None:
+        alone = threads is None and _threads.yields_to_processes()
+        self._handle.set_threads(1 if alone else _threads.count(threads))
 
     @property
     def status(self) -> str:

@@ -8,12 +8,24 @@
 
 enum { MOST = 64 };
 
+static void place(const double *costs, uint32_t count, int ranks, int *owners)
+{
+    double own_costs[MOST], breadths[MOST];
+    int threads[MOST];
+    for (int i = 0; i < MOST; i++) {
+        breadths[i] = threads[i] = 1;
+    }
+    memcpy(own_costs, costs, count * sizeof *costs);
+    sk_place_islands(&(sk_workload){count, own_costs, breadths}, &(sk_ranks){ranks, threads},
+                     owners);
+}
+
 static double heaviest_load(const double *costs, uint32_t count, int ranks)
 {
     int owners[MOST];
     double loads[MOST] = {0};
     double heaviest = 0;
-    sk_place_islands(costs, count, ranks, owners);
+    place(costs, count, ranks, owners);
     for (uint32_t i = 0; i < count; i++) {
         CU_ASSERT_FATAL(owners[i] >= 0 && owners[i] < ranks);
         loads[owners[i]] += costs[i];
@@ -25,9 +37,9 @@ static double heaviest_load(const double *costs, uint32_t count, int ranks)
 TEST(like_islands_go_to_the_ranks_in_even_ranges)
 {
     int owners[6];
-    sk_place_islands((double[]){1, 1, 1, 1, 1, 1}, 6, 3, owners);
+    place((double[]){1, 1, 1, 1, 1, 1}, 6, 3, owners);
     CU_ASSERT_EQUAL(memcmp(owners, (int[]){0, 0, 1, 1, 2, 2}, sizeof owners), 0);
-    sk_place_islands((double[6]){0}, 6, 3, owners);
+    place((double[6]){0}, 6, 3, owners);
     CU_ASSERT_EQUAL(memcmp(owners, (int[]){0, 0, 1, 1, 2, 2}, sizeof owners), 0);
 }
 
@@ -45,7 +57,7 @@ TEST(spare_ranks_keep_the_heaviest_island_alone)
 TEST(one_island_a_rank_stays_in_order_despite_noise)
 {
     int owners[5];
-    sk_place_islands((double[]){0.8, 0.7, 1.2, 1.1, 1.2}, 5, 5, owners);
+    place((double[]){0.8, 0.7, 1.2, 1.1, 1.2}, 5, 5, owners);
     CU_ASSERT_EQUAL(memcmp(owners, (int[]){0, 1, 2, 3, 4}, sizeof owners), 0);
 }
 
@@ -97,4 +109,37 @@ TEST(no_rank_is_more_than_one_island_above_its_share)
         double bound = (total - largest) / ranks + largest;
         CU_ASSERT(heaviest_load(costs, count, ranks) <= 1.031 * bound);
     }
+}
+
+TEST(a_rank_takes_islands_in_proportion_to_its_threads)
+{
+    double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+    int owners[8];
+    sk_place_islands(&(sk_workload){8, ones, ones}, &(sk_ranks){2, (int[]){1, 3}}, owners);
+    CU_ASSERT_EQUAL(memcmp(owners, (int[]){0, 0, 1, 1, 1, 1, 1, 1}, sizeof owners), 0);
+}
+
+TEST(a_tiled_giant_spreads_over_the_most_threads_and_an_untiled_one_does_not)
+{
+    sk_workload work = {4, (double[]){12, 1, 1, 1}, (double[]){8, 1, 1, 1}};
+    sk_ranks ranks = {2, (int[]){1, 4}};
+    int owners[4];
+    sk_place_islands(&work, &ranks, owners);
+    CU_ASSERT_EQUAL(memcmp(owners, (int[]){1, 0, 0, 0}, sizeof owners), 0);
+    CU_ASSERT_EQUAL(sk_heaviest_load(&work, &ranks, owners), 3);
+    work.breadths[0] = 1;
+    CU_ASSERT_EQUAL(sk_heaviest_load(&work, &ranks, owners), 12);
+    CU_ASSERT_STRING_EQUAL(sk_ranks_describe(&ranks).text, "2 ranks with 1 to 4 threads each");
+}
+
+TEST(the_slowest_island_bounds_the_cores_that_are_worth_asking_for)
+{
+    sk_workload work = {3, (double[]){60, 30, 10}, (double[]){1, 1, 1}};
+    CU_ASSERT_EQUAL(sk_workload_layout(&work).cores, 2);
+    work.breadths = (double[]){12, 10, 2};
+    sk_layout layout = sk_workload_layout(&work);
+    CU_ASSERT(layout.cores == 20 && layout.ranks == 1 && layout.threads == 20);
+    work.breadths = (double[]){30, 30, 30};
+    layout = sk_workload_layout(&work);
+    CU_ASSERT(layout.cores == 50 && layout.ranks == 2 && layout.threads == 30);
 }

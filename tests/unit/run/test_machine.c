@@ -1,19 +1,27 @@
 #include "run/machine.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "formats/file.h"
+#include "run/cores.h"
 #include "unit.h"
 
 typedef struct {
     const char *name, *text;
 } entry;
 
-/* The limit on a node whose /proc and /sys hold just these files. */
-static sk_limit limit_among(const entry *files, size_t count)
+typedef struct {
+    sk_limit memory;
+    double quota;
+    int cores; /* of CPUs 0 to 3 */
+} findings;
+
+/* On a node whose /proc and /sys hold just these files. */
+static findings found_among(const entry *files, size_t count)
 {
     char root[] = "/tmp/skerry-machine-XXXXXX";
     CU_ASSERT_PTR_NOT_NULL_FATAL(mkdtemp(root));
@@ -25,7 +33,12 @@ static sk_limit limit_among(const entry *files, size_t count)
                         SK_OK);
         CU_ASSERT_EQUAL(sk_file_write(path, files[i].text, strlen(files[i].text), &error), SK_OK);
     }
-    sk_limit limit = sk_limit_of_node(root);
+    cpu_set_t cpus = {0};
+    for (size_t cpu = 0; cpu < 4; cpu++) {
+        CPU_SET(cpu, &cpus);
+    }
+    cpus = sk_cores_of(&cpus, root);
+    findings found = {sk_limit_of_node(root), sk_cpu_quota(root), CPU_COUNT(&cpus)};
     for (size_t i = 0; i < count; i++) {
         char *path = sk_arena_keep(&arena, sk_file_join(root, files[i].name));
         while (strlen(path) > strlen(root) && remove(path) == 0) {
@@ -34,7 +47,34 @@ static sk_limit limit_among(const entry *files, size_t count)
     }
     rmdir(root);
     sk_arena_free(&arena);
-    return limit;
+    return found;
+}
+
+static sk_limit limit_among(const entry *files, size_t count)
+{
+    return found_among(files, count).memory;
+}
+
+TEST(a_quota_of_processor_time_is_read_in_either_version)
+{
+    const entry newer[] = {{"proc/self/cgroup", "0::/pod/box\n"},
+                           {"sys/fs/cgroup/pod/box/cpu.max", "max 100000\n"},
+                           {"sys/fs/cgroup/pod/cpu.max", "250000 100000\n"}};
+    CU_ASSERT_EQUAL(found_among(newer, SK_COUNT(newer)).quota, 2.5);
+    const entry older[] = {{"proc/self/cgroup", "4:cpuset:/other\n3:cpu,cpuacct:/box\n"},
+                           {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n"},
+                           {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"},
+                           {"sys/fs/cgroup/cpu/box/cpu.cfs_quota_us", "150000\n"},
+                           {"sys/fs/cgroup/cpu/box/cpu.cfs_period_us", "50000\n"}};
+    CU_ASSERT_EQUAL(found_among(older, SK_COUNT(older)).quota, 3);
+    CU_ASSERT(isinf(found_among(NULL, 0).quota));
+}
+
+TEST(the_hardware_threads_of_a_core_count_as_one)
+{
+    const entry files[] = {{"sys/devices/system/cpu/cpu0/topology/thread_siblings_list", "0,2\n"},
+                           {"sys/devices/system/cpu/cpu2/topology/thread_siblings_list", "0,2\n"}};
+    CU_ASSERT_EQUAL(found_among(files, SK_COUNT(files)).cores, 3);
 }
 
 TEST(the_tightest_control_group_above_ours_counts)

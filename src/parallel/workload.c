@@ -1,0 +1,69 @@
+#include "parallel/workload.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "archipelago/founders.h"
+#include "base/maths.h"
+
+/* Tending this many land cells costs about as much as one creature does. */
+enum { CELLS_A_CREATURE = 100 };
+
+/* Most clusters have nodes this large. */
+enum { CORES_A_NODE = 32 };
+
+static double count_founders(const sk_plan *plan, uint32_t island)
+{
+    double count = 0;
+    sk_founders founders = sk_founders_of(plan, island);
+    for (const sk_group *group; (group = sk_founders_next(&founders));) {
+        count += sk_group_size(group, island, plan->sites[island].land);
+    }
+    return count;
+}
+
+static double guess_cost(const sk_plan *plan, uint32_t island, const uint64_t *populations)
+{
+    return (populations ? (double)populations[island] : count_founders(plan, island)) +
+           (double)plan->sites[island].land / CELLS_A_CREATURE;
+}
+
+sk_workload sk_workload_of(const sk_plan *plan, const double *costs, const uint64_t *populations)
+{
+    uint32_t count = plan->model.island_count;
+    sk_workload work = {count, sk_alloc(count, sizeof(double)), sk_alloc(count, sizeof(double))};
+    for (uint32_t i = 0; i < count; i++) {
+        work.costs[i] = costs ? costs[i] : guess_cost(plan, i, populations);
+        work.breadths[i] = 1;
+    }
+    return work;
+}
+
+void sk_workload_free(sk_workload *work)
+{
+    free(work->costs);
+    free(work->breadths);
+    *work = (sk_workload){0};
+}
+
+/* No tick is shorter than the slowest island's on all the threads that it can use. A rank gets as
+ * many threads as the heaviest island needs to keep that pace. */
+sk_layout sk_workload_layout(const sk_workload *work)
+{
+    static const double SLACK = 0.05;
+    double total = 0, largest = 0, pace = 0;
+    for (uint32_t i = 0; i < work->count; i++) {
+        total += work->costs[i];
+        largest = fmax(largest, work->costs[i]);
+        pace = fmax(pace, work->costs[i] / fmin(work->breadths[i], CORES_A_NODE));
+    }
+    if (total <= 0) {
+        return (sk_layout){(int)work->count, (int)work->count, 1, 1.0 / work->count};
+    }
+    int cores = (int)ceil(total / pace - SLACK);
+    if (cores <= CORES_A_NODE) {
+        return (sk_layout){cores, 1, cores, largest / total};
+    }
+    int threads = (int)ceil(largest / pace - SLACK);
+    return (sk_layout){cores, (cores + threads - 1) / threads, threads, largest / total};
+}
