@@ -4,6 +4,7 @@ project(skerry VERSION 0.1.0 LANGUAGES NONE)
 option(SKERRY_TESTS "Build the tests" OFF)
 option(SKERRY_WERROR "Treat warnings as errors" OFF)
 option(SKERRY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SKERRY_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SKERRY_MPI "Build on MPI and parallel HDF5; otherwise for one process, on serial HDF5" ON)
 option(SKERRY_MODEL_ONLY "Build only the layers that need neither MPI nor HDF5" OFF)
 option(SKERRY_BUNDLE "Link HDF5 statically, for packaging/wheel/build.sh" OFF)
@@ -34,6 +35,10 @@ if(SKERRY_SANITIZE)
   # gcc's stand-in stack frames are not aligned as its AVX-512 code expects.
   add_compile_options($<$<C_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(SKERRY_SANITIZE_THREADS)
+  add_compile_options(-O1 -g -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # A folder under src/kinds is a kind.

@@ -16,6 +16,19 @@ sk_random sk_random_keyed(uint64_t seed, uint64_t island, uint64_t tick, const c
     return random;
 }
 
+/* Four steps of Steele, Lea and Flood's SplitMix64, as xoshiro's authors advise for seeding it. */
+sk_random sk_random_part(uint64_t key, uint32_t part)
+{
+    sk_random random;
+    for (uint64_t word = 0; word < 4; word++) {
+        uint64_t bits = key + (4 * (uint64_t)part + word) * UINT64_C(0x9e3779b97f4a7c15);
+        bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+        bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+        random.state[word] = bits ^ bits >> 31;
+    }
+    return random;
+}
+
 /* Marsaglia's polar method. */
 double sk_random_normal(sk_random *random)
 {

@@ -15,6 +15,9 @@ typedef struct {
 /* Streams that differ in any part of the key are independent. */
 sk_random sk_random_keyed(uint64_t seed, uint64_t island, uint64_t tick, const char *purpose);
 
+/* One of many streams, for the parts of a job. `key` is drawn for the job from another. */
+sk_random sk_random_part(uint64_t key, uint32_t part);
+
 static inline uint64_t sk_rotate_left(uint64_t bits, int count)
 {
     return bits << count | bits >> (64 - count);

@@ -9,6 +9,7 @@ static const struct {
     const char *path, *value;
 } DEFAULTS[] = {
     {2, "output.last_tick", "true"},
+    {2, "world.tile", "32"},
 };
 
 void sk_version_fill_defaults(cJSON *config)

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/maths.h"
 #include "parallel/placement.h"
 #include "store/lineage.h"
@@ -44,18 +43,13 @@ void sk_balance_begin(sk_balance *balance, int64_t end)
         balance->weight = fresh / (fresh + memory / 4);
         balance->ticks = (double)(end - start);
         balance->weighed = end;
-        balance->mark = sk_work_clock();
     }
 }
 
-void sk_balance_weigh(sk_balance *balance, sk_deme *deme)
+void sk_balance_weigh(const sk_balance *balance, sk_deme *deme, double seconds)
 {
-    if (balance->weight > 0) {
-        double now = sk_work_clock();
-        double cost = (now - balance->mark) / balance->ticks;
-        deme->cost = deme->cost > 0 ? deme->cost + balance->weight * (cost - deme->cost) : cost;
-        balance->mark = now;
-    }
+    double cost = seconds / balance->ticks;
+    deme->cost = deme->cost > 0 ? deme->cost + balance->weight * (cost - deme->cost) : cost;
 }
 
 typedef struct {

@@ -47,9 +47,9 @@ static void nudge(void *context)
     sk_exchange_nudge(&self->exchange);
 }
 
-static void weigh(void *context, sk_deme *deme)
+static void weigh(void *context, sk_deme *deme, double seconds)
 {
-    sk_balance_weigh(&((loop *)context)->balance, deme);
+    sk_balance_weigh(&((loop *)context)->balance, deme, seconds);
 }
 
 static void forward(void *context, const sk_ticket *ticket, const char *parcel, size_t size)
@@ -78,7 +78,9 @@ static void run_stretch(loop *self)
     int64_t end = end_of_stretch(self);
     double steps = sim->steps;
     sk_balance_begin(&self->balance, end);
-    sk_sim_step(sim, end, &(sk_driver){self, &run->timing, nudge, weigh, forward, exchange});
+    sk_sim_step(sim, end,
+                &(sk_driver){self, &run->timing, nudge, self->balance.weight > 0 ? weigh : NULL,
+                             forward, exchange});
     self->schedule.steps += sim->steps - steps;
     run->tick = end;
 }

@@ -3,11 +3,6 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/maths.h"
-
-enum { STEPS_A_NUDGE = 8192 };
-
-static const sk_driver NO_DRIVER = {0};
 
 void sk_sim_init(sk_sim *sim, const sk_plan *plan, uint32_t count)
 {
@@ -36,7 +31,11 @@ void sk_sim_free(sk_sim *sim)
         sk_deme_free(&sim->demes[u]);
     }
     free(sim->demes);
-    sk_buffer_free(&sim->migrants);
+    for (uint32_t i = 0; i < sim->room_count; i++) {
+        sk_buffer_free(&sim->rooms[i].migrants);
+    }
+    free(sim->rooms);
+    sk_buffer_free(&sim->sizes);
     *sim = (sk_sim){0};
 }
 
@@ -63,7 +62,7 @@ void sk_sim_log_descent(const sk_sim *sim)
 }
 
 /* The clock is read only around landings, departures and samples, which few ticks have. */
-static void end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing)
+void sk_sim_end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing)
 {
     sk_island *island = &deme->island;
     if (sk_harbour_is_due(&deme->harbour, island->tick)) {
@@ -85,7 +84,7 @@ void sk_sim_found(sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
         sk_deme_found(&sim->demes[u]);
-        end_tick(sim, &sim->demes[u], NULL);
+        sk_sim_end_tick(sim, &sim->demes[u], NULL);
     }
     sim->tick = 0;
 }
@@ -100,7 +99,7 @@ void sk_sim_branch(sk_sim *sim)
 void sk_sim_open_branch(sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
-        end_tick(sim, &sim->demes[u], NULL);
+        sk_sim_end_tick(sim, &sim->demes[u], NULL);
     }
 }
 
@@ -125,53 +124,6 @@ void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driv
         }
         codec.at += ticket.size;
     }
-}
-
-static void depart(sk_sim *sim, sk_deme *deme, const sk_driver *driver)
-{
-    sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
-    sim->migrants.size = 0;
-    sk_harbour_depart(&deme->harbour, sim->plan, &deme->island, &sim->migrants);
-    sk_sim_deliver(sim, sim->migrants.data, sim->migrants.size, driver);
-    sk_timing_book(driver->timing, SK_PHASE_MIGRATION);
-}
-
-/* One island goes through the whole stretch before the next starts, which keeps it in cache. */
-void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver)
-{
-    driver = driver ? driver : &NO_DRIVER;
-    int64_t departure =
-        sim->closed ? INT64_MAX : sk_next_multiple(sim->tick, sim->plan->migration.interval);
-    int64_t end = sk_min(until, departure);
-    double nudge_at = sim->steps + STEPS_A_NUDGE;
-    for (uint32_t u = 0; u < sim->count; u++) {
-        sk_deme *deme = &sim->demes[u];
-        for (int64_t tick = sim->tick + 1; tick <= end; tick++) {
-            sim->steps += (double)sk_island_population(&deme->island);
-            sk_deme_live(deme);
-            if (tick < end) {
-                end_tick(sim, deme, driver->timing);
-            } else if (tick == departure) {
-                depart(sim, deme, driver);
-            }
-            if (driver->nudge && sim->steps >= nudge_at) {
-                nudge_at = sim->steps + STEPS_A_NUDGE;
-                driver->nudge(driver->context);
-            }
-        }
-        if (driver->island_done) {
-            driver->island_done(driver->context, deme);
-        }
-    }
-    sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
-    if (driver->exchange) {
-        driver->exchange(driver->context, end);
-    }
-    for (uint32_t u = 0; u < sim->count; u++) {
-        end_tick(sim, &sim->demes[u], driver->timing);
-    }
-    sim->tick = end;
-    sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
 }
 
 int64_t sk_sim_population(const sk_sim *sim)

@@ -7,6 +7,12 @@
 #include "sim/timing.h"
 
 typedef struct {
+    _Alignas(SK_CACHE_LINE) sk_buffer migrants;
+    double steps, nudge_at; /* in this stretch */
+    double mark;            /* its seconds of work when its last island was done */
+} sk_sim_room;
+
+typedef struct {
     const sk_plan *plan;
     sk_deme *demes; /* in island order; all of the plan's, or only some */
     uint32_t count;
@@ -14,7 +20,9 @@ typedef struct {
     int64_t tick;
     double steps;       /* creature-steps since it was made */
     bool closed;        /* nobody leaves and no rows are taken, as in an assay */
-    sk_buffer migrants; /* working room */
+    sk_sim_room *rooms; /* working room, for each thread */
+    uint32_t room_count;
+    sk_buffer sizes; /* likewise: a byte for each island */
 } sk_sim;
 
 /* What the driver of some of the islands supplies. Each member may be NULL. */
@@ -23,8 +31,9 @@ typedef struct {
     sk_timing *timing;
     /* About once a millisecond. */
     void (*nudge)(void *context);
-    /* An island has been taken through the stretch, but for the last tick's landings. */
-    void (*island_done)(void *context, sk_deme *deme);
+    /* An island has been taken through the stretch, but for the last tick's landings, in so many
+     * seconds of all threads' work. This alone may be called on any thread. */
+    void (*island_done)(void *context, sk_deme *deme, double seconds);
     /* Takes a migrant to an island that is not here, as its ticket and then its packed form. */
     void (*forward)(void *context, const sk_ticket *ticket, const char *parcel, size_t size);
     /* All islands have lived `tick`. Everyone who lands at it must now be delivered. */
@@ -58,6 +67,9 @@ void sk_sim_open_branch(sk_sim *sim);
 /* Runs one stretch of ticks: up to `until`, or to the next departure if that is sooner. `driver`
  * may be NULL if all the islands are here. */
 void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver);
+
+/* Lands whoever is due, and takes the tick's row if there is one. `timing` may be NULL. */
+void sk_sim_end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing);
 
 /* Hands migrants, as sk_harbour_depart wrote them, to their harbours. */
 void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driver *driver);

@@ -6,6 +6,7 @@
 #include "world/energy.h"
 #include "world/moves.h"
 #include "world/senses.h"
+#include "world/worker.h"
 
 void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin)
 {
@@ -32,7 +33,8 @@ static void enter(sk_population *population, uint32_t slot, uint32_t cell, sk_or
 {
     sk_island *island = population->island;
     sk_life *life = &population->living.lives[slot];
-    life->id = island->serial++ * island->model->island_count + island->index;
+    life->id = island->serial * island->model->island_count + island->index;
+    island->serial += island->serial_step;
     life->birth_island = island->index;
     life->embryo = SK_NO_SLOT;
     sk_population_place(population, slot, cell);
@@ -57,7 +59,16 @@ static void make_child(sk_population *population, sk_creature child, uint32_t mo
                         sk_creature_stream(population));
 }
 
-/* Brings the child in the first unused slot into the world. */
+/* The slot for the next child, which must have room. Only a thread's copy can run out of them. */
+static uint32_t next_slot(sk_population *population)
+{
+    if (population->living.count == population->limit) {
+        sk_worker_claim_slots(population);
+    }
+    return population->living.count;
+}
+
+/* Brings the child in that slot into the world. */
 static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t cell,
                            int32_t energy)
 {
@@ -68,6 +79,11 @@ static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t 
     parent->energy -= living->bodies[slot].energy;
     living->lives[slot].parent_age = parent->age;
     enter(population, slot, cell, SK_BORN);
+    population->births_left--;
+    if (population->island->born) {
+        sk_ref ref = sk_ref_of(population->species->index, slot);
+        sk_buffer_add(population->island->born, &ref, sizeof ref);
+    }
     population->tallies.births++;
     population->tallies.births_to_immigrants +=
         living->lives[mother].birth_island != population->island->index;
@@ -80,10 +96,10 @@ static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t 
 uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, uint32_t cell,
                  int32_t energy)
 {
-    if (population->living.count >= population->limit) {
+    if (!sk_has_room(population)) {
         return SK_NO_SLOT;
     }
-    make_child(population, sk_creature_at(population, population->living.count), mother, father);
+    make_child(population, sk_creature_at(population, next_slot(population)), mother, father);
     return give_birth(population, mother, cell, energy);
 }
 
@@ -101,10 +117,11 @@ void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, ui
 uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, int32_t energy)
 {
     sk_pool *living = &population->living;
-    if (living->count >= population->limit) {
+    if (!sk_has_room(population)) {
         return SK_NO_SLOT;
     }
-    sk_pool_copy(living, living->count, &population->unborn, living->lives[mother].embryo, 1);
+    sk_pool_copy(living, next_slot(population), &population->unborn, living->lives[mother].embryo,
+                 1);
     sk_embryo_drop(population, mother);
     return give_birth(population, mother, cell, energy);
 }

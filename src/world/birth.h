@@ -14,7 +14,7 @@ uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, 
 /* Whether this tick has room for another birth. */
 static inline bool sk_has_room(const sk_population *population)
 {
-    return population->living.count < population->limit;
+    return population->births_left > 0;
 }
 
 /* Makes a child straight on a free cell, and returns its slot; SK_NO_SLOT if this tick has had all

@@ -20,13 +20,16 @@ void sk_groups_index(sk_species *species, sk_arena *arena)
     species->groups_by_place = index;
 }
 
-static void weigh_groups(sk_population *population)
+void sk_groups_weigh(sk_population *population)
 {
     const sk_species *species = population->species;
     const sk_island *island = population->island;
+    sk_group_odds *odds = &population->group_odds;
+    if (species->group_count == 1 || (odds->lots && odds->land == island->grid.land_count)) {
+        return;
+    }
     sk_placed_list lists[] = {sk_place_index_find(species->groups_by_place, SK_EVERYWHERE),
                               sk_place_index_find(species->groups_by_place, island->index)};
-    sk_group_odds *odds = &population->group_odds;
     odds->lots = sk_resize(odds->lots, lists[0].count + lists[1].count + 1, sizeof *odds->lots);
     odds->land = island->grid.land_count;
     odds->count = 0;
@@ -59,9 +62,7 @@ const sk_group *sk_group_draw(sk_population *population, sk_random *random)
         return species->groups;
     }
     const sk_group_odds *odds = &population->group_odds;
-    if (!odds->lots || odds->land != population->island->grid.land_count) {
-        weigh_groups(population);
-    }
+    sk_groups_weigh(population);
     double unit = sk_random_unit(random);
     if (odds->total > 0) {
         return find_lot(odds, (int64_t)(unit * (double)odds->total));

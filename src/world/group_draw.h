@@ -11,4 +11,7 @@ void sk_groups_index(sk_species *species, sk_arena *arena);
  * evenly among those that have some elsewhere. NULL if none has. */
 const sk_group *sk_group_draw(sk_population *population, sk_random *random);
 
+/* Brings the odds of that draw up to date, after which threads can share them. */
+void sk_groups_weigh(sk_population *population);
+
 #endif

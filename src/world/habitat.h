@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     int32_t width, height;
     int32_t edges;
+    int32_t tile;
     cJSON *map;
     const struct sk_map *drawn; /* what `map` names */
     sk_terrain terrain;

@@ -32,6 +32,8 @@ typedef struct {
     uint8_t origin;
 } sk_descent;
 
+typedef struct sk_tiled_room sk_tiled_room;
+
 struct sk_island {
     const sk_model *model;
     uint32_t index;
@@ -43,15 +45,25 @@ struct sk_island {
     sk_plants plants;
     sk_population *populations; /* for each species */
     sk_random streams[SK_STREAMS];
-    int64_t serial; /* how many ids it has given out */
+    int64_t serial; /* all ids that it has given out came from lower ones */
     void *scratch;  /* reached only through sk_island_scratch */
     size_t scratch_size;
     sk_buffer view; /* room for sk_island_view */
     bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
-    bool tiled;     /* for this tick */
-    int32_t reach;  /* how far a turn may reach in this tick; INT32_MAX unless it is tiled */
     bool logs_descent;
     sk_buffer descents; /* of sk_descent, for whoever set logs_descent to empty */
+
+    /* None of the rest outlasts a tick. */
+    struct sk_thread *thread; /* that steps it, if others may help; set by its driver */
+    bool tiled;
+    int32_t reach; /* how far a turn may reach; INT32_MAX unless it is tiled */
+    sk_tiled_room *tiled_room;
+
+    /* In a thread's copy (see world/worker.h). */
+    struct sk_workers *workers;
+    int64_t serial_step;
+    sk_buffer *born;  /* of sk_ref: the newborns of the tile in hand */
+    sk_buffer *seeds; /* that have fallen, for sk_plants_sow */
 };
 
 /* Makes an island with no grid, ready for sk_island_found or for reading. It must not move. */
@@ -68,8 +80,8 @@ void sk_island_key_streams(sk_island *island, uint64_t seed);
 void sk_island_live(sk_island *island);
 
 /* Scratch memory for `count` items of `size` bytes, valid until the next call. The stages of a tick
- * take turns with one block, so that a creature costs only what the largest of them needs. A kind
- * may take it in `think`, but not in `act`, whose slots are in it. */
+ * take turns with one block, so that a creature costs only what the largest of them needs. Of the
+ * kinds, only one with no place may take it, in `think`. */
 void *sk_island_scratch(sk_island *island, size_t count, size_t size);
 
 /* Returns the free land cells, in order, for sk_island_draw_cell. They are in the island's

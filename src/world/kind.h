@@ -58,7 +58,7 @@ typedef struct {
      * are marked for it, and declares statistics. It runs again on a copy after an event. */
     sk_status (*configure)(sk_species *species, const sk_model *model, sk_error *error);
 
-    /* The stages of a tick, in order. Each is optional. On a tiled island all but `prepare` run on
+    /* The stages of a tick, in order. Most are optional. On a tiled island all but `prepare` run on
      * several threads at once, each with its own copy of the population's and the island's structs
      * (see world/worker.h). */
 
@@ -77,9 +77,9 @@ typedef struct {
      * and what `think` saw may have changed. */
     void (*act)(sk_population *population, const uint32_t *slots, uint32_t count);
 
-    /* For a kind that acts: the most cells from where its turn starts at which a creature reads or
-     * changes anything, if none has a greater speed or sight. A kind that could go further keeps
-     * within island->reach. */
+    /* A kind that stands needs `act` and this: the most cells from where its turn starts at which a
+     * creature reads or changes anything, if none has a greater speed or sight. A kind that could
+     * go further keeps within island->reach. */
     int32_t (*reach)(const sk_species *species, int32_t speed, int32_t sight);
 
     /* Each writes a genome into a mind that is otherwise zero. The child's body, sex and traits

@@ -51,7 +51,15 @@ bool sk_push(sk_island *island, uint32_t cell, unsigned direction)
         return false;
     }
     sk_ref pushed = island->grid.occupant[next];
-    return sk_step(sk_ref_population(island, pushed), sk_ref_slot(pushed), direction);
+    sk_population *population = sk_ref_population(island, pushed);
+    sk_body *body = sk_ref_body(island, pushed);
+    if ((body->flags & SK_PUSHED) || !sk_step(population, sk_ref_slot(pushed), direction)) {
+        return false;
+    }
+    if (island->tiled && sk_ref_slot(pushed) < population->acting) {
+        body->flags |= SK_PUSHED;
+    }
+    return true;
 }
 
 uint32_t sk_free_neighbour(const sk_grid *grid, uint32_t cell, sk_random *random)

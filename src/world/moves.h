@@ -98,7 +98,8 @@ static inline bool sk_wander_for(sk_population *population, uint32_t slot, unsig
     return cell != start;
 }
 
-/* Moves the creature on the next cell one cell further, if that is free. */
+/* Moves the creature on the next cell one cell further, if that is free. On a tiled island
+ * nobody is pushed twice in a tick, or it could be carried out of reach of its own tile. */
 bool sk_push(sk_island *island, uint32_t cell, unsigned direction);
 
 /* One of the free cells beside this one, each equally likely; or SK_NO_CELL. */

@@ -89,6 +89,20 @@ static void ripen(sk_island *island, uint32_t cell, const sk_plant_type *plant, 
     *unripe = left > 1e-6 ? (float)left : 0;
 }
 
+typedef struct {
+    uint32_t cell;
+    int type;
+} fallen_seed;
+
+void sk_plants_sow(sk_island *island, sk_buffer *seeds)
+{
+    for (size_t i = 0; i < seeds->size / sizeof(fallen_seed); i++) {
+        const fallen_seed *fallen = (const fallen_seed *)seeds->data + i;
+        sow(island, fallen->cell, fallen->type);
+    }
+    seeds->size = 0;
+}
+
 static void drop_seed(sk_island *island, uint32_t from, int type, int32_t radius)
 {
     sk_random *random = &island->streams[SK_STREAM_PLANTS];
@@ -100,7 +114,9 @@ static void drop_seed(sk_island *island, uint32_t from, int type, int32_t radius
     }
     sk_point parent = sk_cell_point(&island->grid, from);
     uint32_t cell = sk_cell_at(&island->grid, parent.x + x, parent.y + y);
-    if (cell != SK_NO_CELL) {
+    if (cell != SK_NO_CELL && island->seeds) {
+        sk_buffer_add(island->seeds, &(fallen_seed){cell, type}, sizeof(fallen_seed));
+    } else if (cell != SK_NO_CELL) {
         sow(island, cell, type);
     }
 }
@@ -159,16 +175,9 @@ static void respawn(sk_island *island, uint32_t cell, uint32_t types)
     }
 }
 
-/* What the island's settings now ask of a sweep. */
-typedef struct {
-    uint32_t respawning; /* a bit for each type */
-    /* By a cell's plant bits: the age up to which nothing can happen to it. */
-    int64_t quiet_until[SK_PLANT + 1];
-} chores;
-
-static chores prepare(sk_island *island)
+sk_chores sk_plants_plan(sk_island *island)
 {
-    chores due = {.quiet_until = {INT64_MAX}};
+    sk_chores due = {.quiet_until = {INT64_MAX}};
     for (uint32_t type = 0; type < island->model->plant_count; type++) {
         const sk_plant_type *plant = &island->world.plant_types[type];
         bool busy = plant->maturity > 0 || plant->growth == SK_SPREAD || !sk_plant_is_native(plant);
@@ -184,7 +193,7 @@ static chores prepare(sk_island *island)
     return due;
 }
 
-static void sweep(sk_island *island, const chores *due)
+static void sweep(sk_island *island, const sk_chores *due)
 {
     const sk_grid *grid = &island->grid;
     uint64_t part = (uint64_t)island->tick % SWEEP_TICKS;
@@ -205,14 +214,40 @@ static void sweep(sk_island *island, const chores *due)
     }
 }
 
-void sk_plants_grow(sk_island *island)
+static void tend_row(sk_island *island, const sk_chores *due, uint32_t first, uint32_t end)
+{
+    const uint8_t *content = island->grid.content;
+    for (uint32_t cell = first; cell < end; cell++) {
+        if (age_at(island, cell) > due->quiet_until[content[cell] & SK_PLANT]) {
+            tend(island, cell, sk_cell_plant(&island->grid, cell));
+        }
+    }
+    for (uint32_t cell = first; due->respawning && cell < end; cell++) {
+        uint32_t types = island->plants.soil[cell] & due->respawning;
+        if ((types != 0) & !(content[cell] & ~SK_CREATURE)) {
+            respawn(island, cell, types);
+        }
+    }
+}
+
+/* A plant feels the rows beside its own, so those are never due with it, even across the seam. */
+void sk_plants_tend_rows(sk_island *island, const sk_chores *due, uint64_t key, uint32_t first,
+                         uint32_t end)
+{
+    const sk_grid *grid = &island->grid;
+    for (uint32_t y = first; island->model->plant_count > 0 && y < end; y++) {
+        bool meets_first = y == (uint32_t)grid->rows - 1 && y % SWEEP_TICKS == 0;
+        if ((y + meets_first) % SWEEP_TICKS == island->tick % SWEEP_TICKS) {
+            uint32_t row = y * (uint32_t)grid->stride;
+            island->streams[SK_STREAM_PLANTS] = sk_random_part(key, y);
+            tend_row(island, due, row, row + (uint32_t)grid->width);
+        }
+    }
+}
+
+void sk_plants_sprout(sk_island *island)
 {
     int count = (int)island->model->plant_count;
-    if (count == 0) {
-        return;
-    }
-    chores due = prepare(island);
-    sweep(island, &due);
     for (int i = 0; i < count; i++) {
         int type = (int)((island->tick + i) % count); /* each in turn has first pick of the land */
         const sk_plant_type *plant = &island->world.plant_types[type];
@@ -220,6 +255,15 @@ void sk_plants_grow(sk_island *island)
             double chance = plant->growth == SK_SPROUT ? plant->rate : plant->seed_rain;
             sprout(island, type, chance * vigour(island, plant));
         }
+    }
+}
+
+void sk_plants_grow(sk_island *island)
+{
+    if (island->model->plant_count > 0) {
+        sk_chores due = sk_plants_plan(island);
+        sweep(island, &due);
+        sk_plants_sprout(island);
     }
 }
 
@@ -273,7 +317,7 @@ void sk_plants_found(sk_island *island)
     sk_random random = sk_random_keyed(island->model->seed, island->index, 0, "soil");
     island->plants.key = (uint32_t)sk_random_bits(&random);
     island->plants.since = sk_alloc(grid->cell_count, sizeof *island->plants.since);
-    prepare(island);
+    sk_plants_plan(island);
     for (uint32_t i = 0; i < grid->land_count; i++) {
         uint32_t types = claimants(island, grid->land[i]);
         if (types) {

@@ -4,6 +4,7 @@
 
 #include "formats/codec.h"
 #include "formats/field.h"
+#include "world/grid.h"
 
 enum { SK_MOST_PLANTS = 16, SK_MOST_ENERGY = 1000000000 };
 
@@ -62,6 +63,21 @@ typedef struct sk_island sk_island;
 void sk_plants_found(sk_island *island);
 
 void sk_plants_grow(sk_island *island);
+
+/* What the island's settings ask of its plants in this tick. */
+typedef struct {
+    uint32_t respawning; /* a bit for each type */
+    /* By a cell's plant bits: the age up to which nothing can happen to it. */
+    int64_t quiet_until[SK_PLANT + 1];
+} sk_chores;
+
+/* The steps of sk_plants_grow, for a tiled island. Threads may tend different rows at once, each on
+ * its own copy of the island, and the seeds that fall wait in island->seeds to be sown. */
+sk_chores sk_plants_plan(sk_island *island);
+void sk_plants_tend_rows(sk_island *island, const sk_chores *due, uint64_t key, uint32_t first,
+                         uint32_t end);
+void sk_plants_sow(sk_island *island, sk_buffer *seeds);
+void sk_plants_sprout(sk_island *island);
 
 /* Reading needs the grid first. */
 void sk_plants_visit(sk_island *island, sk_codec *codec);

@@ -15,7 +15,7 @@ enum { SK_COST_UNIT = 1 << 16 };
 
 enum { SK_UNSEXED, SK_FEMALE, SK_MALE };
 
-enum { SK_GONE = 1, SK_PREGNANT = 2 };
+enum { SK_GONE = 1, SK_PREGNANT = 2, SK_PUSHED = 4 };
 
 /* What anyone can see a creature doing. */
 typedef enum {
@@ -42,7 +42,7 @@ typedef struct {
     int16_t wound;   /* energy lost to attacks, likewise */
     uint8_t heading;
     uint8_t sex;
-    uint8_t flags; /* SK_GONE (dead or departed, until compaction) and SK_PREGNANT */
+    uint8_t flags; /* SK_GONE (dead or departed, until compaction), and the others above */
     uint8_t colour;
     uint8_t activity;
     uint8_t carried; /* a plant's type plus one, or 0 */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
-#include "world/island.h"
+#include "world/worker.h"
 
 void sk_population_init(sk_population *population, sk_island *island, const sk_species *species)
 {
@@ -44,16 +44,22 @@ void sk_population_prepare(sk_population *population)
                          : 0;
     births = population->island->barren ? 0 : births;
     population->limit = count > 0 ? (uint32_t)sk_min(count + births, SK_LARGEST_POPULATION) : 0;
+    population->births_left = population->limit - population->living.count;
     sk_pool_reserve(&population->living, population->limit);
     population->scratch = sk_reserve(population->scratch, &population->scratch_capacity,
                                      (size_t)count * species->scratch_size, 1);
 }
 
-uint32_t sk_population_extend(sk_population *population)
+void sk_population_check_size(const sk_population *population, size_t slots)
 {
-    if (population->living.count == SK_LARGEST_POPULATION) {
+    if (slots > SK_LARGEST_POPULATION) {
         sk_fatal("more than %d %s on one island", SK_LARGEST_POPULATION, population->species->name);
     }
+}
+
+uint32_t sk_population_extend(sk_population *population)
+{
+    sk_population_check_size(population, population->living.count + 1);
     sk_pool_reserve(&population->living, population->living.count + 1);
     return population->living.count++;
 }
@@ -108,6 +114,8 @@ uint32_t sk_embryo_add(sk_population *population, uint32_t mother)
     uint32_t slot = population->spare_embryo;
     if (slot != SK_NO_SLOT) {
         population->spare_embryo = unborn->lives[slot].embryo;
+    } else if (population->island->workers) {
+        slot = sk_worker_claim_embryo(population);
     } else {
         sk_pool_reserve(unborn, unborn->count + 1);
         slot = unborn->count++;

@@ -47,7 +47,8 @@ struct sk_population {
     sk_pool living;
     uint32_t acting; /* how many were here when this tick began */
     uint32_t limit;  /* the slots that this tick may fill */
-    uint32_t gone;   /* how many are flagged */
+    uint32_t births_left;
+    uint32_t gone; /* how many are flagged */
     sk_pool unborn;
     uint32_t spare_embryo; /* the first free slot among the unborn, or SK_NO_SLOT */
     void *scratch;         /* species->scratch_size bytes for each that acts */
@@ -85,6 +86,9 @@ void sk_population_restart_counts(sk_population *population);
 
 /* Makes room for the coming tick's births and scratch, so that nothing moves during it. */
 void sk_population_prepare(sk_population *population);
+
+/* Ends the run if so many slots are more than an island can have. */
+void sk_population_check_size(const sk_population *population, size_t slots);
 
 /* Between ticks, adds a slot for the caller to fill. It may move the others. */
 uint32_t sk_population_extend(sk_population *population);

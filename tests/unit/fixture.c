@@ -52,10 +52,12 @@ fixture *fixture_open(const char *format, ...)
 
 void fixture_close(fixture *world)
 {
+    world->sim.demes = NULL; /* which it does not own */
+    world->sim.count = 0;
+    sk_sim_free(&world->sim);
     sk_deme_free(&world->deme);
     sk_config_free(&world->config);
     sk_buffer_free(&world->migrants);
-    sk_buffer_free(&world->sim.migrants);
     free(world);
 }
 
