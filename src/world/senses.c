@@ -135,7 +135,7 @@ void sk_bitmap_plants(uint8_t *bitmap, const sk_grid *grid, uint32_t types, uint
     for (size_t i = bytes * part / parts, end = bytes * (part + 1) / parts; i < end; i++) {
         uint64_t contents = 0;
         memcpy(&contents, content + 8 * i, sizeof contents);
-        bitmap[i] = (uint8_t)(plants_among(contents, types) * UINT64_C(0x0002040810204081) >> 56);
+        bitmap[i] = sk_top_bits(plants_among(contents, types));
     }
     if (part == 0) {
         memset(bitmap + bytes, 0, sk_bitmap_size(grid) - bytes);

@@ -25,6 +25,12 @@ static inline uint64_t sk_every_byte(uint8_t bits)
     return bits * UINT64_C(0x0101010101010101);
 }
 
+/* The top bit of each byte, side by side. */
+static inline uint8_t sk_top_bits(uint64_t bytes)
+{
+    return (uint8_t)((bytes & sk_every_byte(0x80)) * UINT64_C(0x0002040810204081) >> 56);
+}
+
 typedef struct {
     uint32_t cell;
     uint32_t distance;

@@ -4,28 +4,41 @@
 
 /* What a turn keeps in the processor's registers. */
 typedef struct {
+    sk_program_mind *mind;
+    sk_body *body;
+    const uint8_t *end; /* of the code */
+    ptrdiff_t next;     /* from there, so below 0 */
     uint32_t reg;
-    uint32_t position;
-    uint32_t length;
-    int32_t steps_left;
+    int64_t *counters;
 } machine;
 
-static inline sk_command fetch(const sk_program_mind *mind, machine *state)
+/* Few turns leave the interpreter, so `turn` learns whose it is only when one does. */
+__attribute__((noinline)) static sk_turn *join(sk_turn *turn, sk_body *body)
 {
-    sk_command command = mind->code[state->position];
-    state->position = state->position + 1 < state->length ? state->position + 1 : 0;
-    return command;
+    if (turn->body != body) {
+        turn->body = body;
+        turn->slot = (uint32_t)(body - turn->population->living.bodies);
+        turn->mind = sk_mind_at(turn->population, turn->slot);
+        turn->steps_left = turn->island->reach - 1;
+    }
+    return turn;
 }
 
-static inline void skip_if(machine *state, bool condition)
+/* The commands so far foretell the wrap, so a branch is cheaper than the select that the empty
+ * statement rules out. */
+SK_ALWAYS_INLINE void skip_if(machine *state, bool condition)
 {
-    uint32_t next = state->position + condition;
-    state->position = next < state->length ? next : 0;
+    state->next += condition;
+    if (__builtin_expect(state->next == 0, 0)) {
+        __asm__ volatile("");
+        state->next = -(ptrdiff_t)state->mind->length;
+    }
 }
 
 static inline void jump(machine *state, uint32_t distance)
 {
-    state->position = (state->position + distance) % state->length;
+    uint32_t length = state->mind->length;
+    state->next = (ptrdiff_t)(((uint32_t)(state->next + length) + distance) % length) - length;
 }
 
 static inline void rotate(machine *state, uint32_t eighths)
@@ -33,73 +46,98 @@ static inline void rotate(machine *state, uint32_t eighths)
     state->reg = state->reg ? (state->reg - 1 + eighths) % SK_DIRECTIONS + 1 : 0;
 }
 
-static inline void swap(machine *state, sk_program_mind *mind)
+static inline void swap(machine *state)
 {
     uint8_t reg = (uint8_t)state->reg;
-    state->reg = mind->mem;
-    mind->mem = reg;
+    state->reg = state->mind->mem;
+    state->mind->mem = reg;
 }
 
-static inline void gather(const sk_turn *turn, uint32_t place)
+/* One who can now divide soon will, and its child needs columns that nothing has touched of late.
+ */
+static void ripen(const sk_turn *turn)
 {
-    if (place) {
-        sk_turn_feed(turn, place);
-        return;
-    }
     sk_gain(turn->population, turn->body, turn->program->sun_energy);
-    turn->population->counters[SK_PROGRAM_SUN_ENERGY] += turn->program->sun_energy;
+    sk_creature mother = sk_creature_at(turn->population, turn->slot);
+    __builtin_prefetch(mother.life);
+    __builtin_prefetch(&mother.life->generation);
+    __builtin_prefetch(mother.traits);
+    __builtin_prefetch(mother.markers);
+    __builtin_prefetch(mother.ancestry);
 }
 
-/* False if the step killed it. */
-static inline bool move(const sk_turn *turn, machine *state)
-{
-    if (!state->reg || state->steps_left == 0) {
-        return true;
-    }
-    uint32_t from = turn->body->cell;
-    bool lives = sk_turn_move(turn, state->reg);
-    state->steps_left -= turn->body->cell != from;
-    return lives;
-}
-
-static inline uint8_t *signal_here(const sk_turn *turn)
-{
-    return &turn->island->grid.mark[turn->body->cell];
-}
-
-static inline void sense(const sk_turn *turn, machine *state, uint32_t reading)
-{
-    state->reg = reading;
-    turn->population->counters[SK_PROGRAM_SENSOR_READS]++;
-}
-
-SK_ALWAYS_INLINE void check(const sk_turn *turn, machine *state, sk_command question)
+SK_ALWAYS_INLINE void gather(sk_turn *turn, machine *state)
 {
     if (state->reg) {
-        sense(turn, state, sk_turn_check(turn, question, state->reg));
+        sk_turn_feed(join(turn, state->body), state->reg);
+        return;
+    }
+    int32_t sun = turn->program->sun_energy, energy = state->body->energy + sun;
+    state->counters[SK_PROGRAM_SUN_ENERGY] += sun;
+    if (energy <= turn->program->division_energy) { /* which is below its capacity */
+        state->body->energy = energy;
+    } else {
+        ripen(join(turn, state->body));
     }
 }
 
-/* Returns whether the turn goes on. One line a command reads best. */
-// clang-format off
-SK_ALWAYS_INLINE bool execute(const sk_turn *turn, machine *state, sk_command command)
+static inline uint8_t *signal_here(const sk_turn *turn, const machine *state)
 {
-    sk_program_mind *mind = turn->mind;
+    return &turn->island->grid.mark[state->body->cell];
+}
+
+static inline void sense(machine *state, uint32_t reading)
+{
+    state->reg = reading;
+    state->counters[SK_PROGRAM_SENSOR_READS]++;
+}
+
+SK_ALWAYS_INLINE void search(sk_turn *turn, machine *state, sk_command question)
+{
+    unsigned found = sk_faces_answer(question) && __builtin_expect(turn->faces.ids != NULL, 1)
+                         ? sk_faces_ask_around(turn, state->mind, question, state->body->cell)
+                         : sk_turn_ask_around(join(turn, state->body), question);
+    sense(state, found ? sk_turn_pick(turn, found) : 0);
+}
+
+SK_ALWAYS_INLINE void check(sk_turn *turn, machine *state, sk_command question)
+{
+    if (!state->reg) {
+        return;
+    }
+    const sk_grid *grid = &turn->island->grid;
+    uint32_t cell = sk_neighbour(grid, state->body->cell, state->reg);
+    bool passes = question == SK_LFN ? sk_cell_is_free(grid, cell)
+                  : sk_faces_answer(question) && turn->faces.ids
+                      ? sk_face_passes(turn, state->mind, question, cell)
+                      : sk_turn_ask(join(turn, state->body), question, state->reg);
+    sense(state, state->reg & -(uint32_t)passes);
+}
+
+typedef enum { GOES_ON, ENDS, INFECTS } outcome;
+
+/* One line a command reads best. */
+// clang-format off
+SK_ALWAYS_INLINE outcome execute(sk_turn *turn, machine *state, sk_command command)
+{
+    sk_program_mind *mind = state->mind;
     uint32_t reg = state->reg;
     switch (command) {
-    case SK_ENE: gather(turn, reg); return false;
-    case SK_ATK: if (reg) { sk_turn_attack(turn, reg); } return false;
-    case SK_VIR: if (reg) { sk_turn_infect(turn, reg); } return false;
-    case SK_REP: if (turn->body->energy > turn->program->division_energy) { sk_turn_divide(turn); }
-                 return false;
-    case SK_IMM: mind->immune = true; return false;
-    case SK_EOT: return false;
+    case SK_ENE: gather(turn, state); return ENDS;
+    case SK_ATK: if (reg) { sk_turn_attack(join(turn, state->body), reg); } return ENDS;
+    case SK_VIR: return reg && sk_turn_infect(join(turn, state->body), reg) ? INFECTS : ENDS;
+    case SK_REP: if (state->body->energy > turn->program->division_energy) {
+                     sk_turn_divide(join(turn, state->body));
+                 }
+                 return ENDS;
+    case SK_IMM: mind->immune = true; return ENDS;
+    case SK_EOT: return ENDS;
 
-    case SK_MOV: return move(turn, state);
-    case SK_INF: sk_turn_inform(turn, reg); break;
-    case SK_WSI: *signal_here(turn) = (uint8_t)reg; break;
-    case SK_RSI: sense(turn, state, *signal_here(turn) % SK_PLACES); break;
-    case SK_LFN ... SK_LFO: sense(turn, state, sk_turn_search(turn, command)); break;
+    case SK_MOV: return !reg || sk_turn_move(join(turn, state->body), reg) ? GOES_ON : ENDS;
+    case SK_INF: sk_turn_inform(join(turn, state->body), reg); break;
+    case SK_WSI: *signal_here(turn, state) = (uint8_t)reg; break;
+    case SK_RSI: sense(state, *signal_here(turn, state) % SK_PLACES); break;
+    case SK_LFN ... SK_LFO: search(turn, state, command); break;
     case SK_CFN ... SK_CFO: check(turn, state, command - SK_CFN + SK_LFN); break;
 
     case SK_IF0: skip_if(state, reg != 0); break;
@@ -107,7 +145,7 @@ SK_ALWAYS_INLINE bool execute(const sk_turn *turn, machine *state, sk_command co
     case SK_IFE: skip_if(state, reg != mind->mem); break;
     case SK_IFD: skip_if(state, reg == mind->mem); break;
     case SK_GOF: jump(state, reg); break;
-    case SK_GOB: jump(state, SK_PLACES * state->length - reg); break;
+    case SK_GOB: jump(state, SK_PLACES * mind->length - reg); break;
 
     case SK_RND: state->reg = sk_random_below(sk_creature_stream(turn->population), SK_PLACES);
                  break;
@@ -115,25 +153,31 @@ SK_ALWAYS_INLINE bool execute(const sk_turn *turn, machine *state, sk_command co
     case SK_TRN: rotate(state, SK_DIRECTIONS / 2); break;
     case SK_TRR: rotate(state, 1); break;
     case SK_TRL: rotate(state, SK_DIRECTIONS - 1); break;
-    case SK_SWP: swap(state, mind); break;
+    case SK_SWP: swap(state); break;
     case SK_WME: mind->mem = (uint8_t)reg; break;
     case SK_RME: state->reg = mind->mem; break;
     case SK_NOP: break;
     default: __builtin_unreachable(); /* every way into a genome checks its commands */
     }
-    return true;
+    return GOES_ON;
 }
 // clang-format on
 
 /* Turns are short and come in a drawn order, so memory is fetched this many turns early. */
 enum { LOOKAHEAD = 6, USUAL_LENGTH = 16 };
 
-SK_ALWAYS_INLINE void prefetch_creature(const sk_population *population, uint32_t slot)
+SK_ALWAYS_INLINE void prefetch_creature(const sk_pool *living, uint32_t slot)
 {
-    const sk_program_mind *mind = sk_mind_at(population, slot);
+    sk_creature creature = sk_pool_at(living, slot);
+    const sk_program_mind *mind = creature.mind;
     __builtin_prefetch(mind);
     __builtin_prefetch(mind->code + USUAL_LENGTH);
-    __builtin_prefetch(sk_body_at(population, slot));
+    __builtin_prefetch(creature.body);
+}
+
+static inline sk_command first_command(const sk_program_mind *mind)
+{
+    return mind->code[mind->position];
 }
 
 /* Each command has its own copy of `execute`, and its own jump to the next command, which the
@@ -141,38 +185,57 @@ SK_ALWAYS_INLINE void prefetch_creature(const sk_population *population, uint32_
 #define ADDRESS(name) &&run_##name,
 #define HANDLER(name)                                                                              \
     run_##name : counters[SK_##name]++;                                                            \
-    left--;                                                                                        \
-    if (execute(&turn, &state, SK_##name) && left > 0) {                                           \
-        goto *handlers[fetch(mind, &state)];                                                       \
+    skip_if(&state, true);                                                                         \
+    result = execute(&turn, &state, SK_##name);                                                    \
+    if (--left > 0 && result == GOES_ON) {                                                         \
+        goto *handlers[state.end[state.next]];                                                     \
+    }                                                                                              \
+    if (result == INFECTS) {                                                                       \
+        opening = handlers[first_command(coming)];                                                 \
     }                                                                                              \
     goto done;
 
+/* The processor seldom guesses how a turn opens, and the sooner it finds out the less it loses. So
+ * that is looked up a turn early, and again if an infection may have changed it. */
 void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     static const void *const handlers[SK_COMMANDS] = {SK_EACH_COMMAND(ADDRESS)};
-    sk_turn turn = {population, population->species->settings, population->island,
-                    sk_faces_of(population)};
+    sk_island *island = population->island;
+    sk_turn turn = {population,
+                    population->species->settings,
+                    island,
+                    sk_faces_of(population),
+                    island->grid.edge,
+                    island->grid.stride};
+    const sk_pool living = population->living;
     int64_t *counters = population->counters;
+    sk_program_mind *coming = sk_pool_at(&living, slots[0]).mind;
+    const void *opening = handlers[first_command(coming)];
     for (const uint32_t *end = slots + count; slots < end; slots++) {
-        if (end - slots > LOOKAHEAD) {
-            prefetch_creature(population, slots[LOOKAHEAD]);
+        sk_program_mind *mind = coming;
+        const void *handler = opening;
+        if (__builtin_expect(end - slots > LOOKAHEAD, 1)) {
+            prefetch_creature(&living, slots[LOOKAHEAD]);
+            coming = sk_pool_at(&living, slots[1]).mind;
+        } else {
+            coming = sk_pool_at(&living, slots[slots + 1 < end]).mind;
         }
-        turn.slot = *slots;
-        turn.body = sk_body_at(population, turn.slot);
-        sk_program_mind *mind = turn.mind = sk_mind_at(population, turn.slot);
-        if (sk_is_gone(turn.body)) {
+        opening = handlers[first_command(coming)];
+        sk_body *body = &living.bodies[*slots];
+        if (__builtin_expect(sk_is_gone(body), 0)) {
             continue;
         }
-        machine state = {mind->reg, mind->position, mind->length, turn.island->reach - 1};
-        uint32_t left = state.length;
+        ptrdiff_t left = mind->length;
+        machine state = {mind, body, mind->code + left, mind->position - left, mind->reg, counters};
+        outcome result = GOES_ON;
         mind->immune = false;
-        turn.body->activity = SK_RESTING;
-        goto *handlers[fetch(mind, &state)];
+        body->activity = SK_RESTING;
+        goto *handler;
         SK_EACH_COMMAND(HANDLER)
     done:
+        counters[SK_PROGRAM_INSTRUCTIONS] += mind->length - left;
+        mind->position = (uint16_t)(mind->length + state.next);
         mind->reg = (uint8_t)state.reg;
-        mind->position = (uint16_t)state.position;
-        counters[SK_PROGRAM_INSTRUCTIONS] += state.length - left;
     }
 }
 

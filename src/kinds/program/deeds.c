@@ -58,12 +58,13 @@ void sk_turn_feed(const sk_turn *turn, unsigned place)
     }
 }
 
-bool sk_turn_move(const sk_turn *turn, unsigned place)
+bool sk_turn_move(sk_turn *turn, unsigned place)
 {
     uint32_t cell = cell_at(turn, place);
-    if (!sk_cell_is_free(&turn->island->grid, cell)) {
+    if (!sk_cell_is_free(&turn->island->grid, cell) || turn->steps_left == 0) {
         return true;
     }
+    turn->steps_left--;
     move_to(turn, cell);
     turn->body->activity = SK_MOVING;
     return pay(turn, turn->program->cost_of_move);
@@ -105,12 +106,12 @@ static void rewrite(const sk_turn *turn, sk_population *hosts, uint32_t slot)
     turn->population->counters[SK_PROGRAM_INFECTIONS]++;
 }
 
-void sk_turn_infect(const sk_turn *turn, unsigned place)
+bool sk_turn_infect(const sk_turn *turn, unsigned place)
 {
     uint32_t cell = cell_at(turn, place);
     const sk_program_mind *host = has_another(turn, cell) ? sk_turn_mind_on(turn, cell) : NULL;
     if (!host || host->id == turn->mind->id) {
-        return;
+        return false;
     }
     sk_ref ref = turn->island->grid.occupant[cell];
     sk_population *hosts = sk_ref_population(turn->island, ref);
@@ -122,7 +123,9 @@ void sk_turn_infect(const sk_turn *turn, unsigned place)
                                 turn->program->infection_chance)) {
         rewrite(turn, hosts, sk_ref_slot(ref));
         update_face(turn, cell);
+        return true;
     }
+    return false;
 }
 
 void sk_turn_divide(const sk_turn *turn)

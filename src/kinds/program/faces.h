@@ -10,7 +10,8 @@
 
 /* Both are 0 on a cell that is not full, and readable for one cell past the last. */
 typedef struct {
-    int32_t *ids, *lengths;
+    int32_t *ids;
+    uint16_t *lengths;
 } sk_faces;
 
 /* This tick's chart. Both columns are NULL if it has none. */
@@ -27,7 +28,7 @@ static inline void sk_faces_update(sk_faces faces, const sk_population *populati
                                       ? sk_mind_at(population, sk_ref_slot(grid->occupant[cell]))
                                       : NULL;
     faces.ids[cell] = mind ? (int32_t)mind->id : 0;
-    faces.lengths[cell] = mind ? (int32_t)mind->length : 0;
+    faces.lengths[cell] = mind ? (uint16_t)mind->length : 0;
 }
 
 #endif

@@ -5,8 +5,7 @@
 #ifndef SK_KINDS_PROGRAM_LOOK_H
 #define SK_KINDS_PROGRAM_LOOK_H
 
-#include <string.h>
-
+#include "base/peek.h"
 #include "base/quad.h"
 #include "kinds/program/turn.h"
 
@@ -19,97 +18,108 @@ static inline bool sk_faces_answer(sk_command question)
     return question >= SK_LFF && question <= SK_LDI;
 }
 
-/* Of four faces, all ones for each that passes. */
-SK_ALWAYS_INLINE sk_quad_bits sk_faces_pass(sk_quad_bits ids, sk_quad_bits lengths,
-                                            sk_command question, const sk_program_mind *own)
+/* Of four lengths in a word, the top bit of each that passes, among bits that mean nothing. */
+SK_ALWAYS_INLINE uint64_t sk_lengths_pass(uint64_t lengths, sk_command question, uint64_t own)
 {
-    int32_t id = (int32_t)own->id, length = (int32_t)own->length;
-    sk_quad_bits full = lengths > 0;
+    const uint64_t ones = UINT64_C(0x0001000100010001);
+    uint64_t full = lengths + 0x7fff * ones, longer = full - own * ones, no_shorter = longer + ones;
     switch (question) {
     case SK_LFD:
-        return full & (lengths != length);
+        return (full ^ no_shorter) | longer;
     case SK_LFS:
-        return full & (lengths < length);
+        return full ^ no_shorter;
     case SK_LFB:
-        return lengths > length;
+        return longer;
     case SK_LFE:
-        return lengths == length;
-    case SK_LEI:
-        return full & (ids == id);
-    case SK_LDI:
-        return full & (ids != id);
+        return no_shorter ^ longer;
     default:
         return full;
     }
 }
 
-/* Of four cells in a row. */
-SK_ALWAYS_INLINE sk_quad_bits sk_faces_pass_row(const sk_turn *turn, sk_command question,
-                                                size_t first)
+/* Of four IDs, all ones for each that passes. */
+SK_ALWAYS_INLINE sk_quad_bits sk_ids_pass(sk_quad_bits ids, sk_command question, int32_t own)
 {
-    sk_quad_bits ids, lengths;
-    memcpy(&ids, turn->faces.ids + first, sizeof ids);
-    memcpy(&lengths, turn->faces.lengths + first, sizeof lengths);
-    return sk_faces_pass(ids, lengths, question, turn->mind);
+    return question == SK_LEI ? ids == own : ~((ids == 0) | (ids == own));
 }
 
-/* Of the four neighbours that these steps lead to. */
-SK_ALWAYS_INLINE sk_quad_bits sk_faces_pass_steps(const sk_turn *turn, sk_command question,
-                                                  const uint32_t *steps)
+SK_ALWAYS_INLINE bool sk_face_passes(const sk_turn *turn, const sk_program_mind *mind,
+                                     sk_command question, uint32_t cell)
 {
-    uint32_t here = turn->body->cell;
-    uint32_t a = here + steps[0], b = here + steps[1], c = here + steps[2], d = here + steps[3];
-    const int32_t *ids = turn->faces.ids, *lengths = turn->faces.lengths;
-    return sk_faces_pass((sk_quad_bits){ids[a], ids[b], ids[c], ids[d]},
-                         (sk_quad_bits){lengths[a], lengths[b], lengths[c], lengths[d]}, question,
-                         turn->mind);
-}
-
-/* A bit for each direction that passes. */
-SK_ALWAYS_INLINE unsigned sk_faces_ask_around(const sk_turn *turn, sk_command question)
-{
-    const sk_grid *grid = &turn->island->grid;
-    size_t here = turn->body->cell, stride = (size_t)grid->stride;
-    sk_quad_bits bits;
-    if (__builtin_expect(grid->edge[here], 0)) {
-        const uint32_t *steps = grid->steps[grid->edge[here]];
-        bits = (sk_faces_pass_steps(turn, question, steps) & (sk_quad_bits){1, 2, 4, 8}) |
-               (sk_faces_pass_steps(turn, question, steps + 4) & (sk_quad_bits){16, 32, 64, 128});
-    } else {
-        bits = (sk_faces_pass_row(turn, question, here - stride - 1) & (sk_quad_bits){128, 1, 2}) |
-               (sk_faces_pass_row(turn, question, here - 1) & (sk_quad_bits){64, 0, 4}) |
-               (sk_faces_pass_row(turn, question, here + stride - 1) & (sk_quad_bits){32, 16, 8});
+    if (question >= SK_LEI) {
+        int32_t id = turn->faces.ids[cell], own = (int32_t)mind->id;
+        return question == SK_LEI ? id == own : (id != 0) & (id != own);
     }
-    return (unsigned)sk_quad_any_bits(bits);
+    return sk_lengths_pass(turn->faces.lengths[cell], question, mind->length) >> 15 & 1;
 }
 
-/* Each of these two returns the new `reg`. */
+/* These three give a bit for each direction that passes. The first two take the rows of three cells
+ * around one that is not on an edge, and seldom find anything. */
 
-SK_ALWAYS_INLINE unsigned sk_turn_search(const sk_turn *turn, sk_command question)
+SK_ALWAYS_INLINE unsigned sk_faces_ask_lengths(const sk_turn *turn, sk_command question,
+                                               size_t here)
 {
-    bool charted = sk_faces_answer(question) && turn->faces.ids;
-    unsigned found =
-        charted ? sk_faces_ask_around(turn, question) : sk_turn_ask_around(turn, question);
-    if (!found) {
+    const uint64_t three = UINT64_C(0x800080008000), sides = UINT64_C(0x800000008000);
+    const uint16_t *west = turn->faces.lengths + here - 1;
+    uint64_t north = 0, middle = 0, south = 0, own = west[1];
+    sk_peek(&north, west - turn->stride, sizeof north, 3 * sizeof *west);
+    sk_peek(&middle, west, sizeof middle, 3 * sizeof *west);
+    sk_peek(&south, west + turn->stride, sizeof south, 3 * sizeof *west);
+    north = sk_lengths_pass(north, question, own) & three;
+    middle = sk_lengths_pass(middle, question, own) & sides;
+    south = sk_lengths_pass(south, question, own) & three;
+    if (!(north | middle | south)) {
         return 0;
     }
+    /* Each product takes the cells' bits to their directions in the top byte. */
+    return (unsigned)((north * (UINT64_C(128) << 41 | UINT64_C(1) << 25 | 2 << 9) |
+                       middle * (UINT64_C(64) << 41 | 4 << 9) |
+                       south * (UINT64_C(32) << 41 | UINT64_C(16) << 25 | 8 << 9)) >>
+                      56);
+}
+
+SK_ALWAYS_INLINE unsigned sk_faces_ask_ids(const sk_turn *turn, sk_command question, size_t here)
+{
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    const int32_t *west = turn->faces.ids + here - 1;
+    sk_quad_bits north = {0}, middle = {0}, south = {0};
+    sk_peek(&north, west - turn->stride, sizeof north, 3 * sizeof *west);
+    sk_peek(&middle, west, sizeof middle, 3 * sizeof *west);
+    sk_peek(&south, west + turn->stride, sizeof south, 3 * sizeof *west);
+    north = sk_ids_pass(north, question, west[1]);
+    middle = sk_ids_pass(middle, question, west[1]);
+    south = sk_ids_pass(south, question, west[1]);
+    halves any = (halves)(north | middle | south);
+    if (question == SK_LDI && !(any[0] | (uint32_t)any[1])) {
+        return 0;
+    }
+    return (unsigned)sk_quad_any_bits((north & (sk_quad_bits){128, 1, 2}) |
+                                      (middle & (sk_quad_bits){64, 0, 4}) |
+                                      (south & (sk_quad_bits){32, 16, 8}));
+}
+
+SK_ALWAYS_INLINE unsigned sk_faces_ask_around(const sk_turn *turn, const sk_program_mind *mind,
+                                              sk_command question, uint32_t here)
+{
+    if (__builtin_expect(!turn->edge[here], 1)) {
+        return question >= SK_LEI ? sk_faces_ask_ids(turn, question, here)
+                                  : sk_faces_ask_lengths(turn, question, here);
+    }
+    const uint32_t *steps = turn->island->grid.steps[turn->edge[here]];
+    unsigned found = 0;
+#pragma GCC unroll 8
+    for (unsigned direction = SK_DIRECTIONS; direction-- > 0;) {
+        found = 2 * found + sk_face_passes(turn, mind, question, here + steps[direction]);
+    }
+    return found;
+}
+
+/* The first of the directions found, clockwise from a random one, as a place. */
+SK_ALWAYS_INLINE unsigned sk_turn_pick(const sk_turn *turn, unsigned found)
+{
     unsigned start = sk_random_below(&turn->island->streams[SK_STREAM_CREATURES], SK_DIRECTIONS);
     unsigned direction = start + (unsigned)__builtin_ctz((found | found << SK_DIRECTIONS) >> start);
     return (direction + SK_DIRECTIONS - 1) % SK_DIRECTIONS + 1;
-}
-
-SK_ALWAYS_INLINE unsigned sk_turn_check(const sk_turn *turn, sk_command question, unsigned place)
-{
-    const sk_grid *grid = &turn->island->grid;
-    uint32_t cell = sk_neighbour(grid, turn->body->cell, place);
-    if (question == SK_LFN) {
-        return place * sk_cell_is_free(grid, cell);
-    }
-    if (!sk_faces_answer(question) || !turn->faces.ids) {
-        return place * sk_turn_ask(turn, question, place);
-    }
-    sk_quad_bits id = {turn->faces.ids[cell]}, length = {turn->faces.lengths[cell]};
-    return place & (unsigned)sk_faces_pass(id, length, question, turn->mind)[0];
 }
 
 #endif

@@ -15,7 +15,8 @@ double sk_program_settle(const sk_species *species, sk_creature creature)
 {
     (void)species;
     sk_program_mind *mind = creature.mind;
-    creature.life->signature = mind->id = (uint32_t)sk_hash(mind->code, mind->length, 0);
+    creature.life->signature = (uint32_t)sk_hash(mind->code, mind->length, 0);
+    mind->id = creature.life->signature + !creature.life->signature;
     return 0;
 }
 

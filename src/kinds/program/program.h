@@ -50,7 +50,7 @@ typedef struct {
 } sk_program;
 
 typedef struct {
-    uint32_t id; /* a hash of the code; derived */
+    uint32_t id; /* a hash of the code, never 0; derived */
     uint32_t length;
     uint16_t position; /* of the next command */
     uint8_t reg, mem;

@@ -9,7 +9,10 @@ typedef struct {
     const sk_program *program;
     sk_island *island;
     sk_faces faces;
+    const uint8_t *edge; /* the grid's, and its stride, one load nearer */
+    ptrdiff_t stride;
     uint32_t slot;
+    int32_t steps_left;
     sk_body *body;
     sk_program_mind *mind;
 } sk_turn;
@@ -25,9 +28,9 @@ static inline sk_program_mind *sk_turn_mind_on(const sk_turn *turn, uint32_t cel
 
 /* deeds.c. Where `place` is a parameter, it is a neighbour's, never 0. */
 void sk_turn_feed(const sk_turn *turn, unsigned place);
-bool sk_turn_move(const sk_turn *turn, unsigned place); /* false if the step killed it */
+bool sk_turn_move(sk_turn *turn, unsigned place); /* false if the step killed it */
 void sk_turn_attack(const sk_turn *turn, unsigned place);
-void sk_turn_infect(const sk_turn *turn, unsigned place);
+bool sk_turn_infect(const sk_turn *turn, unsigned place); /* whether it took */
 void sk_turn_divide(const sk_turn *turn);
 void sk_turn_inform(const sk_turn *turn, unsigned reg);
 
