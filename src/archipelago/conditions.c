@@ -67,6 +67,18 @@ void sk_conditions_world(const sk_conditions *conditions, int32_t habitat, sk_wo
     }
 }
 
+void sk_conditions_first_sea(const sk_plan *plan, uint32_t island, sk_world *world)
+{
+    sk_conditions conditions;
+    sk_world first;
+    sk_conditions_init(&conditions, plan, island);
+    sk_conditions_skip_to(&conditions, 0);
+    sk_conditions_world(&conditions, conditions.habitat, &first);
+    sk_conditions_free(&conditions);
+    world->sea_level = first.sea_level;
+    world->uplift = first.uplift;
+}
+
 sk_migration sk_conditions_migration(const sk_conditions *conditions, uint32_t species)
 {
     sk_migration migration = conditions->plan->migration;

@@ -42,6 +42,9 @@ void sk_conditions_skip_to(sk_conditions *conditions, int64_t tick);
 /* The world as it would be on this island now, in a habitat that it can have or SK_NO_HABITAT. */
 void sk_conditions_world(const sk_conditions *conditions, int32_t habitat, sk_world *world);
 
+/* Gives `world` the sea level and uplift that the events of tick 0 leave on an island. */
+void sk_conditions_first_sea(const sk_plan *plan, uint32_t island, sk_world *world);
+
 sk_migration sk_conditions_migration(const sk_conditions *conditions, uint32_t species);
 
 /* Room for an island's own copy of a species, with its kind's settings. Release it with free(). */

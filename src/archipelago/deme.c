@@ -5,6 +5,7 @@
 
 #include "archipelago/events.h"
 #include "archipelago/founders.h"
+#include "world/coast.h"
 #include "world/counts.h"
 #include "world/visit.h"
 
@@ -68,6 +69,7 @@ void sk_deme_live(sk_deme *deme)
     if (++deme->island.tick >= deme->next_event) {
         sk_events_apply(deme);
     }
+    sk_coast_follow(&deme->island);
     sk_island_live(&deme->island);
 }
 
@@ -75,9 +77,13 @@ void sk_deme_found(sk_deme *deme)
 {
     const sk_plan *plan = deme->plan;
     sk_island *island = &deme->island;
+    if (plan->sites[island->index].has_elevation) {
+        sk_conditions_first_sea(plan, island->index, &island->world);
+    }
     sk_island_found(island, plan->sites[island->index].map);
     sk_founders_place(plan, island);
     sk_events_apply(deme);
+    sk_coast_follow(island);
 }
 
 /* Those at sea count as introduced and as emigrants, so that both ledgers start from nothing. */
@@ -91,11 +97,13 @@ void sk_deme_branch(sk_deme *deme)
         population->tallies.introduced = population->living.count + population->at_sea;
         population->tallies.emigrants = population->at_sea;
     }
+    sk_coast_follow(island);
 }
 
 double sk_deme_bytes(const sk_deme *deme)
 {
-    double bytes = sk_grid_memory(deme->island.grid.cell_count);
+    const sk_grid *grid = &deme->island.grid;
+    double bytes = sk_grid_memory(grid->cell_count, grid->elevation != NULL);
     for (uint32_t s = 0; s < deme->plan->model.species_count; s++) {
         const sk_pool *living = &deme->island.populations[s].living;
         bytes += (double)(living->count * sk_pool_creature_size(living));

@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "archipelago/choosing.h"
+#include "archipelago/crossing.h"
 #include "archipelago/harbour.h"
+#include "base/maths.h"
 #include "world/creature.h"
 #include "world/visit.h"
 
 typedef struct {
     sk_harbour *harbour;
+    const sk_plan *plan;
     const sk_routes *routes;
     sk_island *island;
     sk_random *random;
@@ -16,13 +19,13 @@ typedef struct {
     sk_ticket ticket; /* the next traveller's */
 } departure;
 
-static uint32_t draw_destination(const departure *sailing)
+/* Returns its place among the routes out. */
+static uint32_t draw_route(const departure *sailing)
 {
     const double *reach = sailing->harbour->reach;
-    uint32_t from = sailing->island->index;
-    uint32_t count = sk_routes_out_count(sailing->routes, from);
+    uint32_t count = sk_routes_out_count(sailing->routes, sailing->island->index);
     if (!reach) {
-        return sk_routes_out(sailing->routes, from, sk_random_below(sailing->random, count)).to;
+        return sk_random_below(sailing->random, count);
     }
     double drawn = sk_random_unit(sailing->random) * reach[count - 1];
     uint32_t low = 0;
@@ -34,7 +37,7 @@ static uint32_t draw_destination(const departure *sailing)
             low = middle + 1;
         }
     }
-    return sk_routes_out(sailing->routes, from, low).to;
+    return low;
 }
 
 /* The ticket gives the packed size, so it goes in once that is known. */
@@ -53,12 +56,13 @@ static void pack(departure *sailing, sk_population *population, uint32_t slot)
     sailing->ticket.order++;
 }
 
-static void embark(departure *sailing, sk_population *population, uint32_t slot)
+static void embark(departure *sailing, sk_population *population, uint32_t slot, uint32_t route)
 {
     const sk_migration *migration = &sailing->harbour->migration[population->species->index];
     population->tallies.emigrants++;
-    sailing->ticket.to = draw_destination(sailing);
-    if (sk_random_chance(sailing->random, migration->mortality)) {
+    sailing->ticket.to = sk_routes_out(sailing->routes, sailing->island->index, route).to;
+    double mortality = sk_crossing_mortality(sailing->plan, sailing->island, migration, route);
+    if (sk_random_chance(sailing->random, mortality)) {
         population->tallies.lost_at_sea++;
     } else {
         if (migration->learned == SK_FORGET_LEARNED) {
@@ -70,24 +74,61 @@ static void embark(departure *sailing, sk_population *population, uint32_t slot)
     sk_population_remove(population, slot);
 }
 
+/* Each land bridge takes its own share, whatever the weights, and anyone is as likely to walk. */
+static void send_over_land(departure *sailing, sk_population *population)
+{
+    sk_migration migration = sailing->harbour->migration[sailing->ticket.species];
+    if (migration.bridge_rate == 0 || !sailing->routes->crossings) {
+        return;
+    }
+    uint32_t routes = sk_routes_out_count(sailing->routes, sailing->island->index);
+    uint32_t *bridges = sk_alloc(routes, sizeof *bridges);
+    uint32_t count = 0;
+    for (uint32_t route = 0; route < routes; route++) {
+        bridges[count] = route;
+        count += sk_is_bridge(sailing->plan, sailing->island, &migration, route);
+    }
+    migration.choose = SK_CHOOSE_RANDOM;
+    migration.probability = sk_clamp(count * migration.bridge_rate, 0, 1);
+    uint32_t leaving = 0;
+    uint32_t *slots =
+        count > 0 ? sk_choose_migrants(population, &migration, sailing->random, &leaving) : NULL;
+    for (uint32_t i = 0; i < leaving; i++) {
+        embark(sailing, population, slots[i], bridges[sk_random_below(sailing->random, count)]);
+    }
+    free(slots);
+    free(bridges);
+    sk_population_compact(population);
+}
+
+static void send_by_weight(departure *sailing, sk_population *population)
+{
+    const double *reach = sailing->harbour->reach;
+    uint32_t routes = sk_routes_out_count(sailing->routes, sailing->island->index);
+    sk_migration migration = sailing->harbour->migration[sailing->ticket.species];
+    if (reach && reach[routes - 1] <= 0) {
+        return;
+    }
+    if (reach && sk_uses_rates(&migration)) {
+        /* Leaving at the sum of the rates, then choosing by them, takes each route at its own. */
+        migration.probability = reach[routes - 1];
+    }
+    uint32_t leaving = 0;
+    uint32_t *slots = sk_choose_migrants(population, &migration, sailing->random, &leaving);
+    for (uint32_t i = 0; i < leaving; i++) {
+        embark(sailing, population, slots[i], draw_route(sailing));
+    }
+    free(slots);
+    sk_population_compact(population);
+}
+
 static void send_population(departure *sailing, sk_population *population)
 {
     sk_harbour *harbour = sailing->harbour;
     uint32_t first = sailing->ticket.order;
     sailing->ticket.species = population->species->index;
-    uint32_t leaving = 0;
-    sk_migration migration = harbour->migration[sailing->ticket.species];
-    if (harbour->reach && sk_uses_rates(&migration)) {
-        /* Leaving at the sum of the rates, then choosing by them, takes each route at its own. */
-        uint32_t routes = sk_routes_out_count(sailing->routes, sailing->island->index);
-        migration.probability = harbour->reach[routes - 1];
-    }
-    uint32_t *slots = sk_choose_migrants(population, &migration, sailing->random, &leaving);
-    for (uint32_t i = 0; i < leaving; i++) {
-        embark(sailing, population, slots[i]);
-    }
-    free(slots);
-    sk_population_compact(population);
+    send_over_land(sailing, population);
+    send_by_weight(sailing, population);
     uint32_t count = sailing->ticket.order - first;
     if (count > 0) {
         harbour->outbound = sk_reserve(harbour->outbound, &harbour->outbound_capacity,
@@ -100,12 +141,12 @@ static void send_population(departure *sailing, sk_population *population)
 
 void sk_harbour_depart(sk_harbour *harbour, const sk_plan *plan, sk_island *island, sk_buffer *out)
 {
-    uint32_t routes = sk_routes_out_count(&plan->routes, island->index);
-    if (routes == 0 || (harbour->reach && harbour->reach[routes - 1] <= 0)) {
+    if (sk_routes_out_count(&plan->routes, island->index) == 0) {
         return;
     }
     departure sailing = {
         .harbour = harbour,
+        .plan = plan,
         .routes = &plan->routes,
         .island = island,
         .random = &island->streams[SK_STREAM_MIGRATION],

@@ -12,19 +12,23 @@ static const double EARTH_RADIUS = 6371.0;
 
 /* Geographic positions go on a unit sphere, where the poles and the antimeridian are not special.
  */
+static sk_kd_point point_of(const sk_plan *plan, uint32_t island)
+{
+    const sk_site *site = &plan->sites[island];
+    if (plan->positions != SK_GEOGRAPHIC) {
+        return (sk_kd_point){{site->x, site->y, 0}, island};
+    }
+    double ring = sk_cos_turns(site->y / 360);
+    return (sk_kd_point){{ring * sk_cos_turns(site->x / 360), ring * sk_sin_turns(site->x / 360),
+                          sk_sin_turns(site->y / 360)},
+                         island};
+}
+
 static void index_sites(const sk_plan *plan, sk_nearby *nearby)
 {
     sk_kd_point *points = sk_alloc(plan->model.island_count, sizeof *points);
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
-        const sk_site *site = &plan->sites[i];
-        points[i] = (sk_kd_point){{site->x, site->y, 0}, i};
-        if (plan->positions == SK_GEOGRAPHIC) {
-            double ring = sk_cos_turns(site->y / 360);
-            points[i] =
-                (sk_kd_point){{ring * sk_cos_turns(site->x / 360),
-                               ring * sk_sin_turns(site->x / 360), sk_sin_turns(site->y / 360)},
-                              i};
-        }
+        points[i] = point_of(plan, i);
     }
     sk_nearby_init(nearby, points, plan->model.island_count);
     free(points);
@@ -34,6 +38,20 @@ static double distance_of(const sk_plan *plan, double straight)
 {
     return plan->positions == SK_GEOGRAPHIC ? 2 * EARTH_RADIUS * sk_asin(fmin(1, straight / 2))
                                             : straight;
+}
+
+double sk_distance_between(const sk_plan *plan, uint32_t a, uint32_t b)
+{
+    if (plan->positions == SK_UNPOSITIONED) {
+        return 0;
+    }
+    sk_kd_point from = point_of(plan, a);
+    sk_kd_point to = point_of(plan, b);
+    double squares = 0;
+    for (size_t axis = 0; axis < SK_COUNT(from.at); axis++) {
+        squares += (to.at[axis] - from.at[axis]) * (to.at[axis] - from.at[axis]);
+    }
+    return distance_of(plan, sqrt(squares));
 }
 
 double sk_distance_spacing(const sk_plan *plan)

@@ -5,6 +5,9 @@
 
 #include "archipelago/plan.h"
 
+/* 0 if the islands have no positions. */
+double sk_distance_between(const sk_plan *plan, uint32_t a, uint32_t b);
+
 /* The mean distance from an island to its nearest. */
 double sk_distance_spacing(const sk_plan *plan);
 

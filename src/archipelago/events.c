@@ -2,6 +2,7 @@
 
 #include "archipelago/founders.h"
 #include "archipelago/roster.h"
+#include "world/coast.h"
 #include "world/creature.h"
 #include "world/energy.h"
 #include "world/patch.h"
@@ -171,11 +172,24 @@ static void act_on_all(scene *now, const sk_event *event)
     close_gaps(now);
 }
 
+/* A place must be chosen on the land as it is now. At tick 0 the coast is already where all of that
+ * tick's events will leave it. */
+static void follow_sea(scene *now)
+{
+    sk_island *island = &now->deme->island;
+    if (island->tick > 0 && sk_coast_is_behind(island)) {
+        close_gaps(now);
+        sk_coast_follow(island);
+        sk_free_land_reset(&now->land);
+    }
+}
+
 static void act_on_creatures(scene *now, const sk_event *event)
 {
     sk_island *island = &now->deme->island;
     if (sk_event_uses_species(event)) {
         refresh(now->deme);
+        follow_sea(now);
     }
     if (event->deed == SK_DO_INTRODUCE) {
         sk_group_reserve(&event->group, island, &now->land);

@@ -136,6 +136,9 @@ static void place_listed(const sk_group *group, sk_island *island, sk_free_land 
 
 void sk_group_place(const sk_group *group, sk_island *island, sk_free_land *land, sk_random *random)
 {
+    if (island->grid.land_count == 0) {
+        return;
+    }
     if (group->patches) {
         place_listed(group, island, land, random);
         return;

@@ -144,7 +144,8 @@ static void land_first(sk_harbour *harbour, const sk_plan *plan, sk_island *isla
         *drawn = harbour->inbound[waiting - 1];
         sk_population *population = &island->populations[traveller.ticket.species];
         uint32_t cell = SK_NO_CELL;
-        if (sk_species_can(population->species, SK_CAN_STAND)) {
+        /* Even those who need no cell need some land. */
+        if (sk_species_can(population->species, SK_CAN_STAND) || island->grid.land_count == 0) {
             cells = cells ? cells : sk_island_free_cells(island, &room);
             cell = sk_island_draw_cell(cells, &room, random);
             if (cell == SK_NO_CELL) {

@@ -50,6 +50,14 @@ const sk_field sk_migration_fields[] = {
      SK_MOST_TICKS, "ticks"},
     {SK_FIELD(sk_migration, mortality, SK_REAL), "0", "Chance that a migrant dies at sea.", 0, 1,
      "per voyage", SK_LIVE},
+    {SK_FIELD(sk_migration, hazard, SK_REAL), "0",
+     "Death at sea by distance: of those whom `mortality` spares, the share exp(-this * distance) "
+     "survive.",
+     0, 1e9, "per km, or per unit of x and y", SK_LIVE},
+    {SK_FIELD(sk_migration, bridge_rate, SK_REAL), "0",
+     "Chance that a creature walks over each route whose saddle is above the sea. At 0 no route is "
+     "a land bridge.",
+     0, 1, "per departure", SK_LIVE},
     {SK_FIELD(sk_migration, learned, SK_CHOICE), "\"keep\"",
      "Whether migrants keep what they have learned, or arrive naive.", .flags = SK_LIVE,
      .choices = LEARNED},

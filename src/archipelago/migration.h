@@ -39,7 +39,8 @@ typedef struct {
     double probability;
     int32_t choose;
     int32_t travel_time;
-    double mortality;
+    double mortality, hazard;
+    double bridge_rate;
     int32_t learned;
 } sk_migration;
 

@@ -11,9 +11,11 @@ typedef struct {
     const char *name;
     double x, y; /* or longitude and latitude */
     double mainland_distance;
-    const sk_map *map;
+    const sk_map *map; /* its own, of either form */
     int32_t habitat;
     uint32_t land, cells;
+    uint32_t most_land; /* that any level of the sea could give it */
+    bool has_elevation;
 } sk_site;
 
 typedef enum { SK_UNPOSITIONED, SK_PLANAR, SK_GEOGRAPHIC } sk_positions;

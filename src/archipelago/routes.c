@@ -1,5 +1,6 @@
 #include "archipelago/routes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void sk_routes_init(sk_routes *routes, uint32_t island_count, bool complete)
@@ -88,6 +89,7 @@ void sk_routes_free(sk_routes *routes)
     free(routes->first_in);
     free(routes->first_out);
     free(routes->outward);
+    free(routes->crossings);
     *routes = (sk_routes){0};
 }
 
@@ -117,6 +119,23 @@ sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i)
 {
     return routes->complete ? (sk_route){island, i + (i >= island), 1}
                             : routes->list[routes->outward[routes->first_out[island] + i]];
+}
+
+sk_crossing sk_routes_crossing(const sk_routes *routes, uint32_t island, uint32_t i)
+{
+    return routes->crossings ? routes->crossings[routes->outward[routes->first_out[island] + i]]
+                             : (sk_crossing){NAN, NAN};
+}
+
+sk_crossing *sk_routes_add_crossings(sk_routes *routes)
+{
+    if (!routes->crossings) {
+        routes->crossings = sk_alloc(routes->count, sizeof *routes->crossings);
+        for (uint64_t i = 0; i < routes->count; i++) {
+            routes->crossings[i] = (sk_crossing){NAN, NAN};
+        }
+    }
+    return routes->crossings;
 }
 
 double sk_routes_out_weight(const sk_routes *routes, uint32_t island)

@@ -15,15 +15,21 @@ typedef struct {
     double weight;
 } sk_route;
 
+/* What a file says of the way between two islands. Each is NaN if it says nothing. */
+typedef struct {
+    double distance, saddle;
+} sk_crossing;
+
 typedef struct {
     uint32_t island_count;
     bool complete;
     uint64_t count;
     sk_route *list;
     size_t capacity;
-    uint64_t *first_in;  /* for each island, and one more: where its routes start in `list` */
-    uint64_t *first_out; /* likewise in `outward` */
-    uint64_t *outward;   /* route numbers by source, then destination */
+    uint64_t *first_in;     /* for each island, and one more: where its routes start in `list` */
+    uint64_t *first_out;    /* likewise in `outward` */
+    uint64_t *outward;      /* route numbers by source, then destination */
+    sk_crossing *crossings; /* for each route; or NULL */
 } sk_routes;
 
 /* Start with sk_routes_init, add routes in any order, then finish. A route from an island to
@@ -43,6 +49,12 @@ uint32_t sk_routes_out_count(const sk_routes *routes, uint32_t island);
 
 /* One of the routes out of an island. */
 sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i);
+
+/* The crossing of that route. */
+sk_crossing sk_routes_crossing(const sk_routes *routes, uint32_t island, uint32_t i);
+
+/* Returns the crossings of finished routes, for the caller to fill. At first they are unknown. */
+sk_crossing *sk_routes_add_crossings(sk_routes *routes);
 
 /* The sum of the weights of the routes out of an island. */
 double sk_routes_out_weight(const sk_routes *routes, uint32_t island);

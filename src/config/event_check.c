@@ -138,7 +138,8 @@ static sk_status refuse_move(const sk_plan *plan, uint32_t island, int32_t habit
     return sk_fail(error, SK_BAD_INPUT,
                    "the habitat %s would give %s another \"%s\", which cannot change during a run",
                    plan->model.habitats[habitat].name, plan->sites[island].name,
-                   field ? field->name : "map");
+                   field ? field->name
+                         : (after.drawn && after.drawn->elevation ? "elevation" : "map"));
 }
 
 /* An island keeps its terrain, so a habitat with other terrain would not be what it says. It is

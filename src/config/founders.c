@@ -183,7 +183,7 @@ sk_status sk_read_founders(sk_reader *reader)
     /* A branch places no founders, and its land may not be what they were meant for. */
     bool placed = !reader->source->parent && !reader->config->parent_settings;
     for (uint32_t i = 0; placed && i < plan->model.island_count && status == SK_OK; i++) {
-        status = check_room(reader, i);
+        status = plan->sites[i].has_elevation ? SK_OK : check_room(reader, i);
     }
     return status;
 }

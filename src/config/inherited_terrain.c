@@ -39,8 +39,29 @@ static bool same_map(const sk_map *a, const sk_map *b)
     if (!a || !b) {
         return a == b;
     }
-    return a->width == b->width && a->height == b->height &&
-           memcmp(a->ground, b->ground, (size_t)a->width * (size_t)a->height) == 0;
+    size_t cells = (size_t)a->width * (size_t)a->height;
+    if (a->width != b->width || a->height != b->height || !a->elevation != !b->elevation) {
+        return false;
+    }
+    const void *ours = a->elevation ? (const void *)a->elevation : a->ground;
+    const void *theirs = b->elevation ? (const void *)b->elevation : b->ground;
+    return memcmp(ours, theirs, a->elevation ? cells * sizeof(float) : cells) == 0;
+}
+
+/* Here a map is of either form: an object names one as its `map` or as its `elevation`. */
+static const cJSON *map_in(const cJSON *object)
+{
+    const cJSON *map = sk_json_get(object, "map");
+    return map ? map : sk_json_get(object, "elevation");
+}
+
+static void inherit_map(sk_inheritance *shared, cJSON *ours, const char *path, const cJSON *map)
+{
+    static const char *const keys[] = {"map", "elevation"};
+    for (size_t i = 0; i < SK_COUNT(keys); i++) {
+        sk_inherit(shared, ours, path, keys[i],
+                   map && strcmp(map->string, keys[i]) == 0 ? map : NULL);
+    }
 }
 
 static bool any_differs(const sk_plan *ours, const sk_plan *theirs)
@@ -97,7 +118,7 @@ static const cJSON *old_habitat(const mapping *self, uint32_t island)
 
 static const cJSON *old_habitat_map(const mapping *self, uint32_t island)
 {
-    return sk_json_get(old_habitat(self, island), "map");
+    return map_in(old_habitat(self, island));
 }
 
 static void choose_models(const mapping *self)
@@ -185,7 +206,7 @@ static void inherit_settings(sk_inheritance *shared, cJSON *ours, sources from, 
             inherit_field(shared, field, ours, from, path);
         }
     }
-    sk_inherit(shared, ours, path, "map", map);
+    inherit_map(shared, ours, path, map);
 }
 
 /* A habitat that no island can have is left alone, unless the parent had it. */
@@ -196,7 +217,7 @@ static void inherit_world_and_habitats(const mapping *self)
     sources from = {.world = sk_json_get(shared->parent->resolved, "world")};
     const family *bare = family_of(self, SK_NO_HABITAT);
     from.habitat = bare->has_island ? old_habitat(self, bare->model) : NULL;
-    inherit_settings(shared, world, from, sk_json_get(from.world, "map"), "world");
+    inherit_settings(shared, world, from, map_in(from.world), "world");
     from.under = world;
     int32_t habitat = 0;
     for (cJSON *node = shared->config->habitats->child; node; node = node->next, habitat++) {
@@ -205,8 +226,7 @@ static void inherit_world_and_habitats(const mapping *self)
         from.habitat = kin->has_island ? old_habitat(self, kin->model)
                                        : self->old_habitats[place_of(namesake)];
         if (kin->has_island || from.habitat) {
-            inherit_settings(shared, node, from,
-                             kin->maps_differ ? NULL : sk_json_get(from.habitat, "map"),
+            inherit_settings(shared, node, from, kin->maps_differ ? NULL : map_in(from.habitat),
                              sk_path_join("habitats", node->string).text);
         }
     }
@@ -234,7 +254,7 @@ static void inherit_own_maps(const mapping *self)
     const cJSON *old_row = old_table ? old_table->child : NULL;
     cJSON *table = self->shared->config->islands.table;
     for (uint32_t island = 0; island < count; island++) {
-        maps[island] = sk_json_get(old_row, "map");
+        maps[island] = map_in(old_row);
         if (!maps[island] && family_of(self, self->ours->sites[island].habitat)->maps_differ) {
             maps[island] = old_habitat_map(self, island);
         }
@@ -244,7 +264,7 @@ static void inherit_own_maps(const mapping *self)
     uint32_t island = 0;
     for (cJSON *row = table ? table->child : NULL; row; row = row->next, island++) {
         sk_path path = sk_path_join("islands.table", self->ours->sites[island].name);
-        sk_inherit(self->shared, row, path.text, "map", maps[island]);
+        inherit_map(self->shared, row, path.text, maps[island]);
     }
     free(maps);
 }

@@ -184,6 +184,18 @@ static sk_status find_names(sk_csv *csv, const char *text, int *names, sk_error 
     return status;
 }
 
+/* Tables of real islands often give each one's height under this heading. */
+static bool names_files(const sk_csv *csv, int column)
+{
+    for (size_t r = 0; column >= 0 && r < csv->row_count; r++) {
+        const char *dot = strrchr(csv->rows[r].cells[column], '.');
+        if (dot && isalpha((unsigned char)dot[1]) && isalnum((unsigned char)dot[2])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_other_columns(const search *self)
 {
     for (int column = 0; column < (int)self->csv->column_count; column++) {
@@ -211,6 +223,8 @@ sk_status sk_find_island_columns(sk_reader *reader, const char *file, const char
     if (status != SK_OK || find_positions(&self) != SK_OK) {
         return reader->error->status;
     }
+    int *elevation = column_of(&self, "elevation");
+    *elevation = names_files(csv, *elevation) ? *elevation : -1;
     note_other_columns(&self);
     return SK_OK;
 }

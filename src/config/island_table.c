@@ -24,7 +24,7 @@ static sk_status read_cell(const sk_csv *csv, const sk_csv_row *row, int column,
     const char *cell = row->cells[column];
     double number = 0;
     if (field->type != SK_REAL) {
-        bool is_map = strcmp(field->name, "map") == 0;
+        bool is_map = strcmp(field->name, "map") == 0 || strcmp(field->name, "elevation") == 0;
         sk_json_put(island, field->name, is_map ? file_cell(table, cell) : sk_json_text(cell));
         return SK_OK;
     }

@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;
     double lon, lat, x, y, mainland_distance;
-    cJSON *map, *habitat;
+    cJSON *map, *elevation, *habitat;
 } site_settings;
 
 const sk_field sk_site_fields[] = {
@@ -21,6 +21,8 @@ const sk_field sk_site_fields[] = {
     {SK_FIELD(site_settings, mainland_distance, SK_REAL), NULL,
      "How far it is from the mainland, for species that have one.", 0, 1e12, "km"},
     {SK_FIELD(site_settings, map, SK_JSON), NULL, "The file of its map."},
+    {SK_FIELD(site_settings, elevation, SK_JSON), NULL,
+     "Instead of `map`: the file of its grid of heights."},
     {SK_FIELD(site_settings, habitat, SK_JSON), NULL, "The name of its habitat."},
     {0}};
 
@@ -58,8 +60,7 @@ static sk_status read_site(sk_reader *reader, cJSON *node, sk_site *site, const 
     site->name = given.name;
     site->mainland_distance = given.mainland_distance;
     sk_path named = sk_path_join("islands.table", given.name);
-    if (given.map &&
-        sk_read_map(reader, given.map, sk_path_join(named.text, "map").text, &site->map) != SK_OK) {
+    if (sk_read_map(reader, given.map, given.elevation, named.text, &site->map) != SK_OK) {
         return reader->error->status;
     }
     if (given.habitat &&
@@ -209,9 +210,10 @@ sk_status sk_refuse_unused_habitats(sk_reader *reader)
     return SK_OK;
 }
 
+/* The land of an island with elevations depends on events, so sk_read_sea counts it. */
 static void survey(sk_plan *plan)
 {
-    const sk_model *model = &plan->model;
+    sk_model *model = &plan->model;
     for (uint32_t i = 0; i < model->island_count; i++) {
         sk_site *site = &plan->sites[i];
         sk_world world = model->world;
@@ -219,7 +221,9 @@ static void survey(sk_plan *plan)
             sk_habitat_apply(&model->habitats[site->habitat], &world);
         }
         const sk_map *drawn = site->map ? site->map : world.drawn;
-        site->land = sk_terrain_land(drawn, &world);
+        site->has_elevation = sk_terrain_has_elevation(drawn, &world);
+        model->has_elevation |= site->has_elevation;
+        site->land = site->most_land = site->has_elevation ? 0 : sk_terrain_land(drawn, &world);
         site->cells = (uint32_t)(drawn ? drawn->width * drawn->height : world.width * world.height);
     }
 }

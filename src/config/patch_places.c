@@ -55,7 +55,7 @@ static sk_status check_island(const sk_config *config, uint32_t island,
     sk_world world = sk_first_world(&config->plan.model, site->habitat);
     const sk_map *drawn = site->map ? site->map : world.drawn;
     sk_map made = {world.width, world.height};
-    if (!drawn && site->land < site->cells && !config->parent_settings) {
+    if (!drawn && !site->has_elevation && site->land < site->cells && !config->parent_settings) {
         made = sk_terrain_make(NULL, &world, config->plan.model.seed, island);
     }
     sk_status status = SK_OK;

@@ -70,20 +70,26 @@ static double listed_spacing(const sk_plan *plan)
     return count > 0 ? fmin(sum / count, SK_HEAVIEST_ROUTE) : 0;
 }
 
+/* A route that is too long to sail stays, closed, if it can be a land bridge. */
 void sk_weigh_listed_distances(sk_reader *reader)
 {
     sk_plan *plan = &reader->config->plan;
     default_reach(reader, listed_spacing);
     sk_routes listed = plan->routes;
+    sk_crossing *crossings = sk_routes_add_crossings(&listed);
     sk_routes_init(&plan->routes, listed.island_count, false);
     for (uint64_t i = 0; i < listed.count; i++) {
         sk_route route = listed.list[i];
-        if (route.weight <= plan->migration.max_distance) {
+        bool within_reach = route.weight <= plan->migration.max_distance;
+        if (within_reach || !isnan(crossings[i].saddle)) {
+            crossings[plan->routes.count] = (sk_crossing){route.weight, crossings[i].saddle};
             sk_routes_add(&plan->routes, route.from, route.to,
-                          sk_distance_weight(&plan->migration, route.weight));
+                          within_reach ? sk_distance_weight(&plan->migration, route.weight) : 0);
         }
     }
-    sk_routes_finish(&plan->routes);
+    sk_routes_finish(&plan->routes); /* they are in order already, and so keep their numbers */
+    plan->routes.crossings = crossings;
+    listed.crossings = NULL;
     sk_routes_free(&listed);
     warn_of_short_reach(reader);
 }

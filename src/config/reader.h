@@ -69,6 +69,7 @@ sk_status sk_read_species(sk_reader *reader);
 sk_status sk_read_founders(sk_reader *reader);
 sk_status sk_read_migration(sk_reader *reader);
 sk_status sk_read_events(sk_reader *reader);
+sk_status sk_read_sea(sk_reader *reader);
 sk_status sk_read_patches(sk_reader *reader);
 sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);
@@ -76,8 +77,10 @@ sk_status sk_read_parent(sk_reader *reader);
 sk_status sk_check_events(sk_reader *reader);
 sk_status sk_record_inheritance(sk_reader *reader);
 
-/* world.c */
-sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk_map **map);
+/* world.c: reads the file that the `map` or the `elevation` of the object at `path` names. If both
+ * are NULL, *drawn stays as it is. */
+sk_status sk_read_map(sk_reader *reader, cJSON *map, cJSON *elevation, const char *path,
+                      const sk_map **drawn);
 
 /* Leaves the name in `node` as the habitat itself spells it. */
 sk_status sk_read_habitat_name(sk_reader *reader, cJSON *node, const char *path, int32_t *habitat);

@@ -21,7 +21,7 @@ sk_status sk_route_read_island(sk_route_file *file, const sk_csv_row *row, int c
     return SK_OK;
 }
 
-static bool read_no_distance(const char *cell, double *value)
+bool sk_route_read_missing(const char *cell, double *value)
 {
     static const struct {
         const char *word;
@@ -42,7 +42,7 @@ sk_status sk_route_read_value(sk_route_file *file, const sk_csv_row *row, int co
     static const char *const nouns[] = {"weight", "rate", "distance"};
     int32_t values = file->plan->migration.values;
     const char *cell = row->cells[column];
-    if (values == SK_DISTANCES && read_no_distance(cell, value)) {
+    if (values == SK_DISTANCES && sk_route_read_missing(cell, value)) {
         return SK_OK;
     }
     if (!*cell) {

@@ -45,6 +45,9 @@ typedef struct {
 sk_status sk_route_read_island(sk_route_file *file, const sk_csv_row *row, int column,
                                uint32_t *island);
 
+/* Whether a cell is empty or NA, which give NaN, or is Inf. */
+bool sk_route_read_missing(const char *cell, double *value);
+
 /* A distance may also be infinite, or missing, which gives NaN. */
 sk_status sk_route_read_value(sk_route_file *file, const sk_csv_row *row, int column,
                               double *value);
@@ -57,6 +60,11 @@ void sk_route_note_column(sk_route_file *file, const char *heading);
 
 /* route_list.c */
 sk_status sk_route_read_list(sk_route_file *file, sk_route_ends ends);
+
+/* route_crossings.c: gives the finished routes the numbers in these columns, each -1 if there is
+ * none. `listed` has each row's route. */
+sk_status sk_route_read_crossings(sk_route_file *file, const sk_route *listed, int distances,
+                                  int saddles);
 
 /* route_layout.c */
 sk_status sk_route_find_matrix(sk_route_file *file, sk_route_matrix *grid);

@@ -5,23 +5,23 @@
 #include "config/route_file.h"
 #include "formats/text.h"
 
-enum { NO_COLUMN = -1, UNKNOWN_VALUES = -1 };
+enum { NO_COLUMN = -1, UNKNOWN_VALUES = -1, SADDLES = -2 };
 
 /* What a column's heading says that it holds, by its first word: so also "distance (km)". */
 static int32_t values_headed(const char *heading)
 {
     static const struct {
         const char *word;
-        sk_route_values values;
+        int32_t values;
     } words[] = {{"weight", SK_WEIGHTS},     {"weights", SK_WEIGHTS},     {"rate", SK_RATES},
                  {"rates", SK_RATES},        {"probability", SK_RATES},   {"prob", SK_RATES},
                  {"distance", SK_DISTANCES}, {"distances", SK_DISTANCES}, {"dist", SK_DISTANCES},
-                 {"length", SK_DISTANCES},   {"km", SK_DISTANCES}};
+                 {"length", SK_DISTANCES},   {"km", SK_DISTANCES},        {"saddle", SADDLES}};
     size_t length = strcspn(heading, " _.([");
     for (size_t i = 0; i < SK_COUNT(words); i++) {
         if (strlen(words[i].word) == length &&
             sk_strncasecmp(heading, words[i].word, length) == 0) {
-            return (int32_t)words[i].values;
+            return words[i].values;
         }
     }
     return UNKNOWN_VALUES;
@@ -32,7 +32,7 @@ static bool could_hold_values(const sk_csv *csv, sk_route_ends ends, int column)
 {
     const char *heading = csv->header.cells[column];
     if (column == ends.from || column == ends.to || (column == 0 && !*heading) ||
-        sk_text_compare_names(heading, "id") == 0) {
+        sk_text_compare_names(heading, "id") == 0 || values_headed(heading) == SADDLES) {
         return false;
     }
     size_t numbers = 0;
@@ -89,20 +89,46 @@ static sk_status choose_column(sk_route_file *file, sk_route_ends ends, int *cho
     return SK_OK;
 }
 
-static void note_other_columns(sk_route_file *file, sk_route_ends ends, int chosen)
+/* The column with this name, or else the only one whose heading says the same. */
+static int column_like(const sk_csv *csv, const char *name)
 {
-    const sk_csv *csv = &file->csv;
+    int found = NO_COLUMN;
+    int count = 0;
     for (int column = 0; column < (int)csv->column_count; column++) {
         const char *heading = csv->header.cells[column];
-        if (chosen == NO_COLUMN && !file->declared && could_hold_values(csv, ends, column)) {
+        if (sk_strcasecmp(heading, name) == 0) {
+            return column;
+        }
+        if (values_headed(heading) == values_headed(name)) {
+            found = column;
+            count++;
+        }
+    }
+    return count == 1 ? found : NO_COLUMN;
+}
+
+static sk_status read_other_columns(sk_route_file *file, const sk_route *listed, sk_route_ends ends,
+                                    int chosen)
+{
+    const sk_csv *csv = &file->csv;
+    const sk_migration *migration = &file->plan->migration;
+    int distances = migration->values == SK_DISTANCES ? NO_COLUMN : column_like(csv, "distance");
+    int saddles = column_like(csv, "saddle");
+    for (int column = 0; column < (int)csv->column_count; column++) {
+        const char *heading = csv->header.cells[column];
+        bool needed = column == distances && migration->hazard > 0;
+        if (chosen == NO_COLUMN && !file->declared && !needed &&
+            could_hold_values(csv, ends, column)) {
             sk_read_warning(file->reader,
                             "%s: the column \"%s\" is not used, so every route has a weight of 1; "
                             "to use it, set migration.values to weights, rates or distances",
                             file->name, heading);
-        } else if (column != ends.from && column != ends.to && column != chosen) {
+        } else if (column != ends.from && column != ends.to && column != chosen &&
+                   column != distances && column != saddles) {
             sk_route_note_column(file, heading);
         }
     }
+    return sk_route_read_crossings(file, listed, distances, saddles);
 }
 
 static sk_status read_row(sk_route_file *file, const sk_csv_row *row, sk_route_ends ends,
@@ -160,6 +186,6 @@ sk_status sk_route_read_list(sk_route_file *file, sk_route_ends ends)
         sk_routes_add(&file->plan->routes, listed[r].from, listed[r].to, listed[r].weight);
     }
     sk_routes_finish(&file->plan->routes);
-    note_other_columns(file, ends, column);
-    return refuse_repeats(file, listed);
+    return refuse_repeats(file, listed) == SK_OK ? read_other_columns(file, listed, ends, column)
+                                                 : file->error->status;
 }

@@ -35,6 +35,7 @@ static const struct {
     {NULL, "habitats", LIST(TEXT)},
     {NULL, "habitat", TEXT},
     {NULL, "map", TEXT},
+    {NULL, "elevation", TEXT},
     {NULL, "plants", NAMED(REF("plant"))},
     {NULL, "founders", EITHER(REF("group"), LIST(REF("group")))},
     {NULL, "eats", LIST(TEXT)},

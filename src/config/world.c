@@ -2,30 +2,60 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
 #include "base/hash.h"
 #include "config/reader.h"
+#include "formats/elevation.h"
 #include "formats/text.h"
 
 enum { MOST_HABITATS = 100000 };
 
-sk_status sk_read_map(sk_reader *reader, cJSON *node, const char *path, const sk_map **map)
+static sk_status parse_map(sk_reader *reader, sk_input *input, bool is_elevation)
 {
-    sk_input *input = NULL;
-    if (sk_read_input(reader, node, path, &input) != SK_OK) {
+    sk_arena *arena = &reader->config->arena;
+    sk_map *parsed = sk_arena_alloc(arena, 1, sizeof *parsed);
+    const char *text = NULL;
+    if (sk_read_text(reader, input->path, &input->bytes, &text) != SK_OK) {
+        if (is_elevation) {
+            sk_error_append(reader->error, "; `skerry geography` converts other rasters to ESRI "
+                                           "ASCII grids");
+        }
         return reader->error->status;
     }
-    if (!input->parsed) {
-        sk_map *parsed = sk_arena_alloc(&reader->config->arena, 1, sizeof *parsed);
-        const char *text = NULL;
-        if (sk_read_text(reader, input->path, &input->bytes, &text) != SK_OK ||
-            sk_map_parse(parsed, text, reader->error) != SK_OK) {
-            sk_error_locate(reader->error, input->path);
-            return sk_read_blame(reader, node, path);
+    if ((is_elevation ? sk_elevation_parse : sk_map_parse)(parsed, text, reader->error) != SK_OK) {
+        if (!is_elevation && sk_strncasecmp(text, "ncols", strlen("ncols")) == 0) {
+            sk_error_append(reader->error, "; give a grid of heights as \"elevation\"");
         }
-        sk_arena_keep(&reader->config->arena, parsed->ground);
-        input->parsed = parsed;
+        return reader->error->status;
     }
-    *map = input->parsed;
+    sk_arena_keep(arena, parsed->ground);
+    sk_arena_keep(arena, parsed->elevation);
+    input->parsed = parsed;
+    return SK_OK;
+}
+
+sk_status sk_read_map(sk_reader *reader, cJSON *map, cJSON *elevation, const char *path,
+                      const sk_map **drawn)
+{
+    if (map && elevation) {
+        return sk_json_fail(reader->error, elevation, "%s: give a map or an elevation, not both",
+                            path);
+    }
+    cJSON *node = map ? map : elevation;
+    if (!node) {
+        return SK_OK;
+    }
+    sk_path here = sk_path_join(path, map ? "map" : "elevation");
+    sk_input *input = NULL;
+    if (sk_read_input(reader, node, here.text, &input) != SK_OK) {
+        return reader->error->status;
+    }
+    const sk_map *known = input->parsed;
+    if ((!known || !known->elevation != !elevation) && parse_map(reader, input, !map) != SK_OK) {
+        sk_error_locate(reader->error, input->path);
+        return sk_read_blame(reader, node, here.text);
+    }
+    *drawn = input->parsed;
     return SK_OK;
 }
 
@@ -169,14 +199,11 @@ static sk_status read_plants(sk_reader *reader, sk_world *world, unsigned char *
 static sk_status read_contents(sk_reader *reader, sk_world *world, unsigned char *given,
                                const char *path)
 {
-    if (world->map) {
-        if (sk_read_map(reader, world->map, sk_path_join(path, "map").text, &world->drawn) !=
-            SK_OK) {
-            return reader->error->status;
-        }
-        if (given) {
-            memset(given + offsetof(sk_world, drawn), 1, sizeof(void *));
-        }
+    if (sk_read_map(reader, world->map, world->elevation, path, &world->drawn) != SK_OK) {
+        return reader->error->status;
+    }
+    if (given && world->drawn) {
+        memset(given + offsetof(sk_world, drawn), 1, sizeof(void *));
     }
     return read_plants(reader, world, given, path);
 }

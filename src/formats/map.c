@@ -80,3 +80,10 @@ uint32_t sk_map_land(const sk_map *map)
     }
     return land;
 }
+
+void sk_map_free(sk_map *map)
+{
+    free(map->ground);
+    free(map->elevation);
+    *map = (sk_map){0};
+}

@@ -25,7 +25,11 @@ static head_count count_founders(const sk_plan *plan, uint32_t island)
     head_count count = {{0}};
     sk_founders founders = sk_founders_of(plan, island);
     for (const sk_group *group; (group = sk_founders_next(&founders));) {
-        count.creatures[group->species] += sk_group_size(group, island, plan->sites[island].land);
+        uint32_t land = plan->sites[island].land;
+        bool needs_room =
+            land == 0 || sk_species_can(&plan->model.species[group->species], SK_CAN_STAND);
+        count.creatures[group->species] +=
+            fmin(sk_group_size(group, island, land), needs_room ? (double)land : INFINITY);
     }
     for (uint32_t s = 0; plan->ticks > 0 && s < plan->model.species_count; s++) {
         const sk_species *species = &plan->model.species[s];
@@ -64,7 +68,7 @@ static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island
         largest = fmax(largest, stands ? sizes[s] : 0);
         smallest = fmin(smallest, sizes[s]);
     }
-    double ground = bare_island(plan, island) + sk_grid_memory(site->cells);
+    double ground = bare_island(plan, island) + sk_grid_memory(site->cells, site->has_elevation);
     double generations = (plan->ticks > 0 ? 2 : 1) * unplaced;
     double living = placed + generations;
     double reserved = POOL_ROOM * placed + POOL_ROOM / 2 * (unplaced + generations);
@@ -75,7 +79,7 @@ static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island
     }
     add_island(&sum->memory, ground + living);
     add_island(&sum->address_space, ground + CELL_EXTRAS * site->cells + reserved);
-    add_island(&sum->full, ground + fmax(living, generations + largest * site->land));
+    add_island(&sum->full, ground + fmax(living, generations + largest * site->most_land));
 }
 
 sk_footprint sk_footprint_of(const sk_plan *plan, const sk_checkpoint *from)
@@ -148,7 +152,8 @@ static sk_checkpoint_summary foresee_checkpoint(const sk_plan *plan)
     sk_checkpoint_summary summary = {0};
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
         head_count count = count_founders(plan, i);
-        summary.bytes += sizes.island + sizes.cell * plan->sites[i].cells;
+        double cell = sizes.cell + (double)(plan->sites[i].has_elevation * sizeof(float));
+        summary.bytes += sizes.island + cell * plan->sites[i].cells;
         for (uint32_t s = 0; s < plan->model.species_count; s++) {
             summary.bytes += count.creatures[s] * sizes.creature[s];
             summary.population += (int64_t)count.creatures[s];

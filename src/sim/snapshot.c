@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION };
-enum { WIDTH, HEIGHT, TERRAIN, PLANT };
+enum { WIDTH, HEIGHT, TERRAIN, PLANT, SEA_LEVEL, UPLIFT };
 
 static const sk_column BODY[] = {{"id", SK_I64},     {"island", SK_I32}, {"birth_island", SK_I32},
                                  {"species", SK_U8}, {"x", SK_I32},      {"y", SK_I32},
@@ -135,6 +135,25 @@ static void fill_cells(const sk_column *column, const sk_island *island, void *r
     }
 }
 
+static void fill_sea(const sk_column *column, const sk_island *island, void *rows)
+{
+    *(double *)rows = column->which == SEA_LEVEL ? island->world.sea_level : island->world.uplift;
+}
+
+static void fill_elevation(const sk_column *column, const sk_island *island, void *rows)
+{
+    (void)column;
+    const sk_grid *grid = &island->grid;
+    float *next = rows;
+    for (int32_t y = 0; y < grid->height; y++) {
+        for (int32_t x = 0; x < grid->width; x++) {
+            float height =
+                grid->elevation ? grid->elevation[y * grid->stride + x] : SK_NO_ELEVATION;
+            *next++ = height > SK_NO_ELEVATION ? (float)(height + island->world.uplift) : NAN;
+        }
+    }
+}
+
 /* Species of one kind share its columns. */
 static const char **list_traits(const sk_model *model, size_t *count, sk_arena *arena)
 {
@@ -162,10 +181,14 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
                                       {"height", SK_I32, count_one, fill_side, HEIGHT},
                                       {"terrain", SK_U8, count_cells, fill_cells, TERRAIN},
                                       {"plant", SK_I8, count_cells, fill_cells, PLANT}};
+    static const sk_column relief[] = {{"elevation", SK_F32, count_cells, fill_elevation},
+                                       {"sea_level", SK_F64, count_one, fill_sea, SEA_LEVEL},
+                                       {"uplift", SK_F64, count_one, fill_sea, UPLIFT}};
     size_t trait_count = 0;
     const char **traits = list_traits(model, &trait_count, arena);
     sk_column *columns =
-        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 1 + SK_COUNT(cells), sizeof *columns);
+        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 1 + SK_COUNT(cells) + SK_COUNT(relief),
+                       sizeof *columns);
     size_t count = 0;
     if (part & SK_OF_CREATURES) {
         for (size_t i = 0; i < SK_COUNT(BODY); i++) {
@@ -180,6 +203,9 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     }
     for (size_t i = 0; part & SK_OF_CELLS && i < SK_COUNT(cells); i++) {
         columns[count++] = cells[i];
+    }
+    for (size_t i = 0; part & SK_OF_CELLS && model->has_elevation && i < SK_COUNT(relief); i++) {
+        columns[count++] = relief[i];
     }
     return (sk_columns){columns, count};
 }
@@ -208,7 +234,7 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     }
     double bytes = 10000 + creatures * (double)row;
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
-        bytes += 2.0 * plan->sites[i].cells;
+        bytes += (plan->model.has_elevation ? 6.0 : 2.0) * plan->sites[i].cells;
     }
     return bytes;
 }

@@ -127,17 +127,29 @@ static sk_status find_homes(batch *part, const sk_team *team, sk_error *error)
     return sk_team_agree(team, status, error);
 }
 
-/* A habitat's host is the first island that has it or, if none has, island 0. Such a habitat has
- * terrain of its own, unless island 0 has a map, which no habitat would override. */
+/* The first island that has the habitat and some land, or else the first that has it; or else the
+ * number of islands. */
+static uint32_t find_host(const batch *part, int32_t habitat)
+{
+    uint32_t count = model_of(part)->island_count;
+    uint32_t drowned = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (part->homes[i].habitat == habitat && part->homes[i].land > 0) {
+            return i;
+        }
+        drowned = part->homes[i].habitat == habitat && drowned == count ? i : drowned;
+    }
+    return drowned;
+}
+
+/* A habitat that no island has is hosted by island 0. It has terrain of its own, unless island 0
+ * has a map, which no habitat would override. */
 static void choose_gardens(batch *part)
 {
     const sk_model *model = model_of(part);
     part->gardens = sk_alloc(model->habitat_count + 1, sizeof *part->gardens);
     for (int32_t habitat = SK_NO_HABITAT; habitat < (int32_t)model->habitat_count; habitat++) {
-        uint32_t host = 0;
-        while (host < model->island_count && part->homes[host].habitat != habitat) {
-            host++;
-        }
+        uint32_t host = find_host(part, habitat);
         if (host < model->island_count) {
             part->gardens[part->garden_count++] = (struct garden){habitat, host};
         } else if (habitat != SK_NO_HABITAT) {
@@ -235,6 +247,11 @@ static void warn(assay *self, const batch *part)
         sk_journal_say(&self->journal, SK_WARNING, "%s", error.message);
     }
     for (size_t g = 0; g < part->garden_count; g++) {
+        if (land_of(part, part->gardens[g]) == 0) {
+            sk_journal_say(&self->journal, SK_WARNING,
+                           "%s: the habitat %s is all under water, so nobody is tried in it",
+                           part->run, sk_habitat_name(model_of(part), part->gardens[g].habitat));
+        }
         warn_of_unlike_islands(self, part, part->gardens[g]);
         for (uint32_t i = 0; i < part->species_count; i++) {
             warn_of_absent_prey(self, part, part->gardens[g], part->species[i]);

@@ -45,17 +45,9 @@ static sk_status adopt_species(sk_garden *self, uint32_t index, bool learns, sk_
  */
 static void lay_ground(sk_garden *self)
 {
-    const sk_grid *grid = &self->trial->host->island.grid;
-    size_t width = (size_t)grid->width;
-    sk_map map = {grid->width, grid->height,
-                  sk_arena_alloc(&self->arena, width, (size_t)grid->height)};
-    for (size_t y = 0; y < (size_t)grid->height; y++) {
-        for (size_t x = 0; x < width; x++) {
-            map.ground[y * width + x] =
-                grid->content[y * (size_t)grid->stride + x] & (SK_WATER | SK_ROCK);
-        }
-    }
+    sk_map map = sk_grid_map(&self->trial->host->island.grid);
     sk_island_found(self->island, self->trial->own_terrain ? NULL : &map);
+    sk_map_free(&map);
 }
 
 /* The run's own seed is part of the key, so that replicate runs do not share their luck here. */

@@ -35,8 +35,13 @@ static void record_tallies(const sheet *page)
     *entry(page, SK_VAR_BIRTHS_TO_IMMIGRANTS) = (double)tallies->births_to_immigrants;
     *entry(page, SK_VAR_INTRODUCED) = (double)tallies->introduced;
     for (size_t cause = 0; cause < SK_CAUSES; cause++) {
-        *entry(page, SK_VAR_DEATHS_BY_CAUSE + cause) = (double)tallies->deaths[cause];
         *entry(page, SK_VAR_DEATHS) += (double)tallies->deaths[cause];
+    }
+    for (size_t cause = 0; cause < SK_DROWNING; cause++) {
+        *entry(page, SK_VAR_DEATHS_BY_CAUSE + cause) = (double)tallies->deaths[cause];
+    }
+    if (population->island->model->has_sea) {
+        *entry(page, SK_VAR_DROWNED) = (double)tallies->deaths[SK_DROWNING];
     }
     *entry(page, SK_VAR_EMIGRANTS) = (double)tallies->emigrants;
     *entry(page, SK_VAR_LOST_AT_SEA) = (double)tallies->lost_at_sea;
@@ -161,6 +166,10 @@ void sk_census_take(const sk_census *census, const sk_island *island, double *ro
         }
     }
     row[census->variables[SK_VAR_LAND].offset] = island->grid.land_count;
+    if (island->model->has_sea) {
+        row[census->variables[SK_VAR_SEA_LEVEL].offset] = island->world.sea_level;
+        row[census->variables[SK_VAR_UPLIFT].offset] = island->world.uplift;
+    }
     record_plants(census, island, row);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         const sk_population *population = &island->populations[s];

@@ -50,7 +50,7 @@ enum {
     SK_VAR_INTRODUCED,
     SK_VAR_DEATHS,
     SK_VAR_DEATHS_BY_CAUSE,
-    SK_VAR_EMIGRANTS = SK_VAR_DEATHS_BY_CAUSE + SK_CAUSES,
+    SK_VAR_EMIGRANTS = SK_VAR_DEATHS_BY_CAUSE + SK_DROWNING,
     SK_VAR_LOST_AT_SEA,
     SK_VAR_AT_SEA,
     SK_VAR_IMMIGRANTS,
@@ -66,6 +66,9 @@ enum {
     SK_VAR_LAND,
     SK_FIXED_VARIABLES
 };
+
+/* Those that follow them if the model has a sea. */
+enum { SK_VAR_DROWNED = SK_FIXED_VARIABLES, SK_VAR_SEA_LEVEL, SK_VAR_UPLIFT };
 
 /* Where one species' summaries and its kind's statistics are among the variables. */
 typedef struct {

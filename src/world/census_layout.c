@@ -59,6 +59,12 @@ static const sk_variable FIXED[] = {
 };
 _Static_assert(SK_COUNT(FIXED) == SK_FIXED_VARIABLES, "a row for each name");
 
+static const sk_variable OF_THE_SEA[] = {
+    COUNT("deaths_drowning", "deaths in rising water", "creatures", SK_AXIS_SPECIES),
+    {"sea_level", "level of the sea", "m", SK_F64},
+    {"uplift", "height added to the island's elevations", "m", SK_F64},
+};
+
 /* Species of one kind share its variables, so a name that is there already is not added again. */
 static size_t add(sk_census *census, sk_variable variable)
 {
@@ -167,6 +173,9 @@ void sk_census_init(sk_census *census, const sk_model *model)
                                    model->label_count, SK_AGE_CLASSES, SK_BINS}};
     for (size_t i = 0; i < SK_FIXED_VARIABLES; i++) {
         add(census, FIXED[i]);
+    }
+    for (size_t i = 0; model->has_sea && i < SK_COUNT(OF_THE_SEA); i++) {
+        add(census, OF_THE_SEA[i]);
     }
     census->places = sk_arena_alloc(&census->arena, model->species_count, sizeof *census->places);
     for (uint32_t s = 0; s < model->species_count; s++) {

@@ -13,6 +13,9 @@ const sk_field sk_climate_fields[] = {
      SK_MOST_TICKS, "ticks", SK_LIVE},
     {SK_FIELD(sk_climate, season_swing, SK_REAL), "8",
      "How far midsummer is above the mean temperature.", 0, 100, "°C", SK_LIVE},
+    {SK_FIELD(sk_climate, lapse_rate, SK_REAL), "0",
+     "How much colder it is with height above the sea. On Earth, about 6.5.", -1000, 1000,
+     "°C per km", SK_LIVE},
     {0}};
 
 static double wave(int64_t tick, int32_t period)

@@ -10,12 +10,13 @@ typedef struct {
     double day_swing;
     int32_t year_length;
     double season_swing;
+    double lapse_rate;
 } sk_climate;
 
 extern const sk_field sk_climate_fields[];
 
 typedef struct {
-    double temperature; /* degrees Celsius */
+    double temperature; /* degrees Celsius, at sea level */
     double light;       /* 0 at midnight, 1 at noon */
     double season;      /* -1 at midwinter, 1 at midsummer */
 } sk_weather;

@@ -2,6 +2,8 @@
 #ifndef SK_WORLD_ENERGY_H
 #define SK_WORLD_ENERGY_H
 
+#include <math.h>
+
 #include "base/maths.h"
 #include "world/island.h"
 
@@ -9,6 +11,13 @@
 static inline uint32_t sk_cost(double energy)
 {
     return (uint32_t)(sk_clamp(energy, 0, 30000) * SK_COST_UNIT + 0.5);
+}
+
+/* What a tick at this temperature costs. */
+static inline uint32_t sk_exposure(const sk_species *species, double temperature)
+{
+    double degrees = temperature - species->energy.preferred_temperature;
+    return sk_cost(fabs(degrees) * species->energy.temperature_cost);
 }
 
 /* Energy stops at 0. Whoever is still there when the tick ends, starves. */

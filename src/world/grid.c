@@ -50,7 +50,8 @@ static void allocate(sk_grid *grid, int32_t width, int32_t height, bool wraps)
 
 static void list_land(sk_grid *grid)
 {
-    grid->land = sk_resize(NULL, grid->cell_count, sizeof *grid->land);
+    grid->land = sk_resize(grid->land, grid->cell_count, sizeof *grid->land);
+    grid->land_count = 0;
     for (uint32_t cell = 0; cell < grid->cell_count; cell++) {
         if (!(grid->content[cell] & (SK_WATER | SK_ROCK))) {
             grid->land[grid->land_count++] = cell;
@@ -67,6 +68,67 @@ void sk_grid_init(sk_grid *grid, int32_t width, int32_t height, bool wraps, cons
     list_land(grid);
 }
 
+static void allocate_elevation(sk_grid *grid)
+{
+    size_t count = sk_round_up(grid->cell_count, SK_ELEVATION_BLOCK);
+    grid->elevation = sk_resize(NULL, count, sizeof *grid->elevation);
+    for (size_t cell = 0; cell < count; cell++) {
+        grid->elevation[cell] = SK_NO_ELEVATION;
+    }
+}
+
+void sk_grid_elevate(sk_grid *grid, const sk_map *map, float shore)
+{
+    allocate_elevation(grid);
+    grid->shore = shore;
+    grid->rock_line = map->rock_line;
+    size_t width = (size_t)grid->width;
+    for (size_t y = 0; y < (size_t)grid->height; y++) {
+        memcpy(grid->elevation + y * (size_t)grid->stride, map->elevation + y * width,
+               width * sizeof *grid->elevation);
+    }
+    for (uint32_t cell = 0; cell < grid->cell_count; cell++) {
+        grid->content[cell] = sk_grid_ground(grid, cell);
+    }
+    list_land(grid);
+}
+
+sk_map sk_grid_map(const sk_grid *grid)
+{
+    size_t width = (size_t)grid->width;
+    size_t cells = width * (size_t)grid->height;
+    sk_map map = {grid->width, grid->height, sk_alloc(cells, 1), .rock_line = grid->rock_line};
+    map.elevation = grid->elevation ? sk_alloc(cells, sizeof *map.elevation) : NULL;
+    for (size_t i = 0; i < cells; i++) {
+        size_t cell = i / width * (size_t)grid->stride + i % width;
+        if (map.elevation) {
+            map.elevation[i] = grid->elevation[cell];
+            map.ground[i] = map.elevation[i] == SK_NO_ELEVATION ? SK_WATER : 0;
+        } else {
+            map.ground[i] = grid->content[cell] & (SK_WATER | SK_ROCK);
+        }
+    }
+    return map;
+}
+
+uint32_t sk_land_slice(const sk_grid *grid, uint64_t part, uint64_t parts)
+{
+    if (!grid->elevation) {
+        return (uint32_t)(grid->land_count * part / parts);
+    }
+    uint32_t first_cell = (uint32_t)(grid->cell_count * part / parts);
+    uint32_t low = 0;
+    for (uint32_t high = grid->land_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (grid->land[middle] < first_cell) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 void sk_grid_free(sk_grid *grid)
 {
     free(grid->content);
@@ -77,12 +139,14 @@ void sk_grid_free(sk_grid *grid)
     free(grid->stimulus_species);
     free(grid->stimulus_tick);
     free(grid->land);
+    free(grid->elevation);
     *grid = (sk_grid){0};
 }
 
-double sk_grid_memory(double cells)
+double sk_grid_memory(double cells, bool has_elevation)
 {
-    return cells * (5 * sizeof(uint8_t) + 3 * sizeof(uint32_t));
+    return cells *
+           (double)(5 * sizeof(uint8_t) + 3 * sizeof(uint32_t) + has_elevation * sizeof(float));
 }
 
 static void visit_content(sk_grid *grid, sk_codec *codec, uint32_t plant_count)
@@ -104,6 +168,26 @@ static void visit_content(sk_grid *grid, sk_codec *codec, uint32_t plant_count)
     }
 }
 
+/* It is stored, since a branch with another seed could not generate it again. */
+static void visit_elevation(sk_grid *grid, sk_codec *codec)
+{
+    if (sk_codec_reads(codec)) {
+        allocate_elevation(grid);
+    }
+    SK_VISIT(codec, "shore", &grid->shore, -2 * SK_GREATEST_HEIGHT, 2 * SK_GREATEST_HEIGHT);
+    SK_VISIT(codec, "rock_line", &grid->rock_line, -SK_GREATEST_HEIGHT, SK_NO_ROCK_LINE);
+    for (size_t y = 0; y < (size_t)grid->height; y++) {
+        SK_VISIT_ARRAY(codec, "elevation", grid->elevation + y * (size_t)grid->stride,
+                       (size_t)grid->width, SK_NO_ELEVATION, SK_GREATEST_HEIGHT);
+    }
+    for (uint32_t cell = 0; sk_codec_reads(codec) && cell < grid->cell_count; cell++) {
+        if ((grid->content[cell] & (SK_WATER | SK_ROCK)) != sk_grid_ground(grid, cell)) {
+            sk_codec_fail(codec, "elevation", "cell %u does not match the coast", cell);
+            return;
+        }
+    }
+}
+
 void sk_grid_visit(sk_grid *grid, sk_codec *codec, uint32_t plant_count, uint32_t species_count)
 {
     if (sk_codec_reads(codec)) {
@@ -111,11 +195,16 @@ void sk_grid_visit(sk_grid *grid, sk_codec *codec, uint32_t plant_count, uint32_
     }
     SK_VISIT(codec, "width", &grid->width, 1, SK_LONGEST_SIDE);
     SK_VISIT(codec, "height", &grid->height, 1, SK_LONGEST_SIDE);
-    sk_visit_flag(codec, "wraps", &grid->wraps);
+    enum { WRAPS = 1, ELEVATED = 2 };
+    uint8_t form = (grid->wraps ? WRAPS : 0) | (grid->elevation ? ELEVATED : 0);
+    SK_VISIT(codec, "form", &form, 0, codec->version > 1 ? WRAPS | ELEVATED : WRAPS);
     if (sk_codec_reads(codec)) {
-        allocate(grid, grid->width, grid->height, grid->wraps);
+        allocate(grid, grid->width, grid->height, form & WRAPS);
     }
     visit_content(grid, codec, plant_count);
+    if (form & ELEVATED) {
+        visit_elevation(grid, codec);
+    }
     size_t cells = grid->cell_count;
     sk_visit_bytes(codec, "marks", grid->mark, cells);
     SK_VISIT_ARRAY(codec, "stimuli", grid->stimulus, cells, 0, SK_STIMULUS_COUNT - 1);

@@ -22,6 +22,8 @@ enum { SK_NORTH = 0, SK_EAST = 2, SK_SOUTH = 4, SK_WEST = 6, SK_DIRECTIONS = 8 }
 
 #define SK_NO_CELL UINT32_MAX
 
+enum { SK_ELEVATION_BLOCK = 32 };
+
 typedef enum {
     SK_STIMULUS_NONE,
     SK_STIMULUS_SPOOR,
@@ -46,6 +48,9 @@ typedef struct {
     uint32_t *stimulus_tick;
     uint32_t *land; /* the land cells, in order */
     uint32_t land_count;
+    float *elevation;                  /* NULL if the coast cannot move; padded to whole blocks */
+    float shore;                       /* cells at this elevation or below are water */
+    float rock_line;                   /* the others are rock from this one up */
     uint32_t steps[16][SK_DIRECTIONS]; /* what to add to a cell, modulo 2^32 */
 } sk_grid;
 
@@ -53,11 +58,29 @@ typedef struct {
 void sk_grid_init(sk_grid *grid, int32_t width, int32_t height, bool wraps, const uint8_t *ground);
 void sk_grid_free(sk_grid *grid);
 
+/* Gives a bare grid the elevations of a map of its size, and the coast that they have at `shore`.
+ */
+void sk_grid_elevate(sk_grid *grid, const sk_map *map, float shore);
+
+/* The map of a grid as it is now, without its plants. Release it with sk_map_free. */
+sk_map sk_grid_map(const sk_grid *grid);
+
+/* What its elevation makes of a cell: 0, SK_WATER or SK_ROCK. */
+static inline uint8_t sk_grid_ground(const sk_grid *grid, uint32_t cell)
+{
+    float elevation = grid->elevation[cell];
+    return elevation <= grid->shore ? SK_WATER : (elevation >= grid->rock_line ? SK_ROCK : 0);
+}
+
+/* Where one of `parts` slices of `land` starts, or for `parts`, where the last ends. A cell keeps
+ * to its slice however the coast moves. */
+uint32_t sk_land_slice(const sk_grid *grid, uint64_t part, uint64_t parts);
+
 /* Everything but the creatures. Reading replaces the grid, which may be {0}. */
 void sk_grid_visit(sk_grid *grid, sk_codec *codec, uint32_t plant_count, uint32_t species_count);
 
 /* The bytes that a grid of this many cells takes. */
-double sk_grid_memory(double cells);
+double sk_grid_memory(double cells, bool has_elevation);
 
 static inline uint32_t sk_neighbour(const sk_grid *grid, uint32_t cell, unsigned direction)
 {

@@ -4,14 +4,17 @@
 
 static const char *const EDGES[] = {"wrap", "sea", NULL};
 
-static const sk_field TERRAIN[] = {{SK_FIELD(sk_terrain, water, SK_REAL), "0",
-                                    "Share of the cells, the lowest, that are water.", 0, 0.6},
-                                   {SK_FIELD(sk_terrain, rock, SK_REAL), "0",
-                                    "Share of the cells, the highest, that are rock.", 0, 0.3},
-                                   {SK_FIELD(sk_terrain, feature_size, SK_INT), "12",
-                                    "Rough width of a lake or a hill.", 1, SK_LONGEST_SIDE,
-                                    "cells"},
-                                   {0}};
+static const sk_field TERRAIN[] = {
+    {SK_FIELD(sk_terrain, water, SK_REAL), "0", "Share of the cells, the lowest, that are water.",
+     0, 0.6},
+    {SK_FIELD(sk_terrain, rock, SK_REAL), "0", "Share of the cells, the highest, that are rock.", 0,
+     0.3},
+    {SK_FIELD(sk_terrain, feature_size, SK_INT), "12", "Rough width of a lake or a hill.", 1,
+     SK_LONGEST_SIDE, "cells"},
+    {SK_FIELD(sk_terrain, peak, SK_REAL), "0",
+     "Above 0, the terrain has elevations up to this, and the share `water` lies at 0 or below.", 0,
+     SK_GREATEST_HEIGHT, "m"},
+    {0}};
 
 const sk_field sk_world_fields[] = {
     {SK_FIELD(sk_world, width, SK_INT), "64", "Width of an island that has no map.", 1,
@@ -28,9 +31,22 @@ const sk_field sk_world_fields[] = {
     {SK_FIELD(sk_world, map, SK_JSON), NULL,
      "A text file of `.` land, `~` water and `#` rock, for islands that name none of their own.",
      .flags = SK_FOUNDING},
+    {SK_FIELD(sk_world, elevation, SK_JSON), NULL,
+     "Instead of `map`: an ESRI ASCII grid of heights in metres, over which the sea can move.",
+     .flags = SK_FOUNDING},
     {SK_FIELD(sk_world, terrain, SK_GROUP), NULL,
      "Water and rock, generated from the seed for each island that has no map.",
      .flags = SK_FOUNDING, .fields = TERRAIN},
+    {SK_FIELD(sk_world, sea_level, SK_REAL), "0",
+     "A cell with an elevation is land if it is higher, and a route is a land bridge if its saddle "
+     "is.",
+     -SK_GREATEST_HEIGHT, SK_GREATEST_HEIGHT, "m", SK_LIVE},
+    {SK_FIELD(sk_world, uplift, SK_REAL), "0",
+     "Added to all of an island's elevations, so that it can rise and sink by itself.",
+     -SK_GREATEST_HEIGHT, SK_GREATEST_HEIGHT, "m", SK_LIVE},
+    {SK_FIELD(sk_world, escape, SK_INT), "4",
+     "How far a creature can go from a cell that floods. With no free land so near, it drowns.", 0,
+     100, "cells", SK_LIVE},
     {SK_FIELD(sk_world, climate, SK_GROUP), NULL, "Temperature and light.",
      .fields = sk_climate_fields},
     {SK_FIELD(sk_world, plants, SK_JSON),

@@ -10,15 +10,18 @@ enum { SK_EDGES_WRAP, SK_EDGES_SEA };
 typedef struct {
     double water, rock;
     int32_t feature_size;
+    double peak;
 } sk_terrain;
 
 typedef struct {
     int32_t width, height;
     int32_t edges;
     int32_t tile;
-    cJSON *map;
-    const struct sk_map *drawn; /* what `map` names */
+    cJSON *map, *elevation;
+    const struct sk_map *drawn; /* what either of those names */
     sk_terrain terrain;
+    double sea_level, uplift;
+    int32_t escape;
     sk_climate climate;
     cJSON *plants;
     sk_plant_type plant_types[SK_MOST_PLANTS]; /* numbered across all habitats, by name */

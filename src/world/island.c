@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "world/coast.h"
 #include "world/tiled_tick.h"
 
 void sk_island_init(sk_island *island, const sk_model *model, uint32_t index, int32_t habitat)
@@ -50,7 +51,8 @@ void sk_island_found(sk_island *island, const sk_map *drawn)
     sk_map map =
         sk_terrain_make(drawn ? drawn : world->drawn, world, island->model->seed, island->index);
     sk_grid_init(&island->grid, map.width, map.height, world->edges == SK_EDGES_WRAP, map.ground);
-    free(map.ground);
+    sk_coast_found(island, &map);
+    sk_map_free(&map);
     island->weather = sk_weather_at(&world->climate, island->tick);
     sk_plants_found(island);
 }

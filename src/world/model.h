@@ -24,6 +24,8 @@ struct sk_model {
     uint32_t species_count;
     const char *label_names[SK_MOST_LABELS]; /* founders descend from the first */
     uint32_t label_count;
+    bool has_elevation; /* on some island */
+    bool has_sea;       /* its level matters: to elevations, or to the saddle of a route */
     sk_simd simd;
     sk_arena
         *arena; /* lasts as long as the model, for what a kind works out when first configured */

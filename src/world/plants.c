@@ -197,8 +197,8 @@ static void sweep(sk_island *island, const sk_chores *due)
 {
     const sk_grid *grid = &island->grid;
     uint64_t part = (uint64_t)island->tick % SWEEP_TICKS;
-    uint32_t first = (uint32_t)(grid->land_count * part / SWEEP_TICKS);
-    uint32_t end = (uint32_t)(grid->land_count * (part + 1) / SWEEP_TICKS);
+    uint32_t first = sk_land_slice(grid, part, SWEEP_TICKS);
+    uint32_t end = sk_land_slice(grid, part + 1, SWEEP_TICKS);
     for (uint32_t i = first; i < end; i++) {
         uint32_t cell = grid->land[i];
         if (age_at(island, cell) > due->quiet_until[grid->content[cell] & SK_PLANT]) {
@@ -358,5 +358,6 @@ void sk_plants_free(sk_plants *plants)
     free(plants->since);
     free(plants->unripe);
     free(plants->soil);
+    free(plants->plotted);
     *plants = (sk_plants){0};
 }

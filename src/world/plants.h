@@ -22,6 +22,7 @@ typedef struct {
     double seedling_size, crowding;
     double patch_cover;
     int32_t patch_size;
+    double lowest, highest;
     double density;
     int32_t respawn_time;
     int32_t seed_interval, seed_radius;
@@ -39,6 +40,16 @@ static inline bool sk_plant_is_native(const sk_plant_type *plant)
     return plant->patch_cover > 0;
 }
 
+static inline bool sk_plant_minds_height(const sk_plant_type *plant)
+{
+    return sk_plant_is_native(plant) && (plant->lowest > 0 || plant->highest < SK_GREATEST_HEIGHT);
+}
+
+/* The elevations between which a type comes up. */
+typedef struct {
+    float low, high;
+} sk_plant_belt;
+
 /* The settings from which a type's share of the soil was laid out. */
 typedef struct {
     double patch_cover, site_share;
@@ -55,6 +66,8 @@ typedef struct {
     uint32_t confined; /* a bit for each type that keeps to its soil */
     uint16_t *soil;    /* a bit for each confined type that may grow on the cell */
     sk_plant_plot plots[SK_MOST_PLANTS];
+    uint16_t *plotted; /* on an island with elevations: `soil` before the belts are cut from it */
+    sk_plant_belt belts[SK_MOST_PLANTS];
 } sk_plants;
 
 typedef struct sk_island sk_island;

@@ -1,5 +1,6 @@
 #include "world/plants_soil.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/maths.h"
@@ -44,12 +45,26 @@ static void keep_sites(candidates *left, uint32_t key, double share)
     keep_share(left, share);
 }
 
+/* Where the coast can move, plots lie over the sea floor too, so that they stay where they are. */
+static candidates possible_land(const sk_grid *grid)
+{
+    size_t most = grid->elevation ? grid->cell_count : grid->land_count;
+    candidates all = {sk_alloc(most, sizeof *all.cells), sk_alloc(most, sizeof *all.heights)};
+    for (uint32_t i = 0; i < most; i++) {
+        if (!grid->elevation) {
+            all.cells[all.count++] = grid->land[i];
+        } else if (grid->elevation[i] > SK_NO_ELEVATION && grid->elevation[i] < grid->rock_line) {
+            all.cells[all.count++] = i;
+        }
+    }
+    return all;
+}
+
 static void lay_out(sk_island *island, uint32_t type, sk_plant_plot plot)
 {
     const sk_grid *grid = &island->grid;
     sk_plants *plants = &island->plants;
-    candidates left = {sk_copy(grid->land, grid->land_count * sizeof *grid->land),
-                       sk_alloc(grid->land_count, sizeof *left.heights), grid->land_count};
+    candidates left = possible_land(grid);
     if (plot.patch_cover < 1) {
         keep_patches(&left, grid, sk_relief_noise(plants->key, 2 * type), plot);
     }
@@ -58,16 +73,42 @@ static void lay_out(sk_island *island, uint32_t type, sk_plant_plot plot)
     }
     if (!plants->soil) {
         plants->soil = sk_alloc(grid->cell_count, sizeof *plants->soil);
+        plants->plotted = grid->elevation ? sk_alloc(grid->cell_count, sizeof *plants->soil) : NULL;
     }
+    uint16_t *bits = plants->plotted ? plants->plotted : plants->soil;
     for (uint32_t cell = 0; cell < grid->cell_count; cell++) {
-        plants->soil[cell] &= (uint16_t) ~(1U << type);
+        bits[cell] &= (uint16_t) ~(1U << type);
     }
     for (uint32_t i = 0; i < left.count; i++) {
-        plants->soil[left.cells[i]] |= (uint16_t)(1U << type);
+        bits[left.cells[i]] |= (uint16_t)(1U << type);
     }
     plants->plots[type] = plot;
+    plants->belts[type] = (sk_plant_belt){NAN, NAN}; /* unlike any, so it is cut again */
     free(left.cells);
     free(left.heights);
+}
+
+/* A belt keeps its height above the sea, and so moves with it. */
+static void cut_belt(sk_island *island, uint32_t type)
+{
+    const sk_grid *grid = &island->grid;
+    sk_plants *plants = &island->plants;
+    const sk_plant_type *plant = &island->world.plant_types[type];
+    sk_plant_belt belt = {
+        plant->lowest > 0 ? (float)(grid->shore + plant->lowest) : -INFINITY,
+        plant->highest < SK_GREATEST_HEIGHT ? (float)(grid->shore + plant->highest) : INFINITY};
+    if (belt.low == plants->belts[type].low && belt.high == plants->belts[type].high) {
+        return;
+    }
+    plants->belts[type] = belt;
+    const float *elevation = grid->elevation;
+    const uint16_t *plotted = plants->plotted;
+    uint16_t *soil = plants->soil;
+    uint16_t bit = (uint16_t)(1U << type);
+    for (size_t cell = 0, count = grid->cell_count; cell < count; cell++) {
+        int within = (elevation[cell] >= belt.low) & (elevation[cell] <= belt.high);
+        soil[cell] = (uint16_t)((soil[cell] & ~bit) | (plotted[cell] & bit & -within));
+    }
 }
 
 void sk_soil_update(sk_island *island)
@@ -77,7 +118,8 @@ void sk_soil_update(sk_island *island)
     for (uint32_t type = 0; type < island->model->plant_count; type++) {
         const sk_plant_type *plant = &island->world.plant_types[type];
         bool has_sites = plant->growth == SK_RESPAWN;
-        if (!sk_plant_is_native(plant) || (plant->patch_cover == 1 && !has_sites)) {
+        bool has_belt = island->grid.elevation && sk_plant_minds_height(plant);
+        if (!sk_plant_is_native(plant) || (plant->patch_cover == 1 && !has_sites && !has_belt)) {
             continue;
         }
         plants->confined |= 1U << type;
@@ -87,6 +129,9 @@ void sk_soil_update(sk_island *island)
         if (plot.patch_cover != laid->patch_cover || plot.site_share != laid->site_share ||
             plot.patch_size != laid->patch_size) {
             lay_out(island, type, plot);
+        }
+        if (island->grid.elevation) {
+            cut_belt(island, type);
         }
     }
 }

@@ -18,6 +18,7 @@ typedef enum {
     SK_CROWDING,
     SK_DISEASE,
     SK_EVENT,
+    SK_DROWNING,
     SK_CAUSES
 } sk_cause;
 

@@ -1,8 +1,7 @@
 #include "world/turns.h"
 
-#include <math.h>
-
 #include "world/birth.h"
+#include "world/coast.h"
 #include "world/energy.h"
 
 void sk_turns_act(sk_island *island, sk_ref *order, uint32_t count)
@@ -19,13 +18,27 @@ void sk_turns_act(sk_island *island, sk_ref *order, uint32_t count)
     }
 }
 
+/* Returns what the temperature costs each creature; or, where that differs with height, charges it
+ * to each and returns 0. */
+static uint32_t expose(sk_population *population, uint32_t first, uint32_t end)
+{
+    const sk_island *island = population->island;
+    const sk_species *species = population->species;
+    if (!sk_has_lapse(island) || species->energy.temperature_cost == 0) {
+        return sk_exposure(species, island->weather.temperature);
+    }
+    for (uint32_t slot = first; slot < end; slot++) {
+        sk_body *body = sk_body_at(population, slot);
+        sk_spend(body, sk_exposure(species, sk_temperature_at(island, body->cell)));
+    }
+    return 0;
+}
+
 SK_ALWAYS_INLINE sk_aged age(sk_population *population, uint32_t first, uint32_t end,
                              uint32_t *list, bool tiled)
 {
     const sk_species *species = population->species;
-    double degrees =
-        population->island->weather.temperature - species->energy.preferred_temperature;
-    uint32_t exposure = sk_cost(fabs(degrees) * species->energy.temperature_cost);
+    uint32_t exposure = expose(population, first, end);
     bool starves = sk_species_can(species, SK_CAN_STARVE);
     int32_t enough = species->breeds_unprompted ? species->breeding.energy : INT32_MAX;
     sk_aged aged = {0};

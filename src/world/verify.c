@@ -51,6 +51,22 @@ static sk_status verify_population(const sk_population *population, sk_error *er
     return SK_OK;
 }
 
+static sk_status verify_coast(const sk_grid *grid, sk_error *error)
+{
+    uint32_t listed = 0;
+    for (uint32_t cell = 0; cell < grid->cell_count; cell++) {
+        uint8_t ground = grid->content[cell] & (SK_WATER | SK_ROCK);
+        if (ground != sk_grid_ground(grid, cell)) {
+            return sk_fail(error, SK_FAILED, "cell %u does not match the coast", cell);
+        }
+        if (!ground && (listed == grid->land_count || grid->land[listed++] != cell)) {
+            return sk_fail(error, SK_FAILED, "cell %u is not in its place among the land", cell);
+        }
+    }
+    return listed == grid->land_count ? SK_OK
+                                      : sk_fail(error, SK_FAILED, "water is listed as land");
+}
+
 sk_status sk_island_verify(const sk_island *island, sk_error *error)
 {
     int64_t unclaimed = 0;
@@ -73,5 +89,5 @@ sk_status sk_island_verify(const sk_island *island, sk_error *error)
     if (unclaimed != 0) {
         return sk_fail(error, SK_FAILED, "%lld cells are taken by nobody", (long long)unclaimed);
     }
-    return SK_OK;
+    return island->grid.elevation ? verify_coast(&island->grid, error) : SK_OK;
 }

@@ -147,11 +147,12 @@ static bool accepts_csv(size_t variant, const sk_buffer *bytes)
                 "{" DRIFTERS ", " SMALL_WORLD ", \"islands\": {\"table\": \"islands.csv\"},"
                 "\"migration\": {\"probability\": 0.5, \"topology\": \"distance\"}}");
     if (!is_table) {
-        static const char *const settings[] = {[AS_ROUTES] = BY_FILE "}",
-                                               [AS_WEIGHTS] = BY_FILE ", \"values\": \"weights\"}",
-                                               [AS_RATES] = BY_FILE ", \"values\": \"rates\"}",
-                                               [AS_DISTANCES] =
-                                                   BY_FILE ", \"values\": \"distances\"}"};
+        static const char *const settings[] = {
+            [AS_ROUTES] = BY_FILE "}",
+            [AS_WEIGHTS] = BY_FILE ", \"values\": \"weights\"}",
+            [AS_RATES] = BY_FILE ", \"values\": \"rates\"}",
+            [AS_DISTANCES] =
+                BY_FILE ", \"values\": \"distances\", \"hazard\": 0.1, \"bridge_rate\": 0.5}"};
         return fuzz_use_config(settings[variant % CSV_VARIANTS], true);
     }
     return fuzz_use_config(NULL, true) || fuzz_use_config("migration.topology=ring", true);
@@ -187,6 +188,7 @@ static void sow_csv(void)
     fuzz_seed_text(AS_RATES, "from,to,km,probability\nEigg,Rum,7,0.25\nRum,Muck,9,1\n");
     fuzz_seed_text(AS_DISTANCES, "0\n12,0\nInf,470,0\n");
     fuzz_seed_text(AS_DISTANCES, "from,to,distance\nEigg,Rum,7\nRum,Eigg,0\nRum,Muck,NA\n");
+    fuzz_seed_text(AS_DISTANCES, "from,to,km,saddle\nEigg,Rum,7,-20\nRum,Muck,NA,3.5\n");
     fuzz_seed_text(AS_ROUTES, "0,1,2\n1,0,1e-3\n0,0,0\n");
     fuzz_seed_text(AS_ROUTES, ";Rum;Eigg;Muck\nEigg;0,5;0;1\nRum;0;1;2\nMuck;1;1;0\n");
     fuzz_seed_text(AS_ROUTES, "\"Eigg\"\t\"Rum\"\t\"Muck\"\n0\t1\t1\n1\t0\t1\n1\t1\t0\n");
@@ -211,3 +213,41 @@ static void sow_maps(void)
 }
 
 const fuzz_target fuzz_map = {"map", accepts_map, sow_maps};
+
+/* Every example gets the grid, under a sea that starts to rise at once. */
+static bool accepts_elevation(size_t variant, const sk_buffer *bytes)
+{
+    static const char rise[] = "[{\"at\": 0, \"until\": 4, \"ramp\": {\"world.sea_level\": 8}}]";
+    cJSON *config = NULL;
+    cJSON *events = NULL;
+    sk_error error;
+    if (sk_json_parse(fuzz_example_at(variant)->text.data, &config, &error) != SK_OK ||
+        sk_json_parse(rise, &events, &error) != SK_OK) {
+        fuzz_fail("an example", error.message);
+    }
+    sk_json_put(config, "events", events);
+    sk_buffer text = {0};
+    sk_json_write(&text, config, false);
+    cJSON_Delete(config);
+    mount_input("isle.asc", bytes, text.data);
+    bool accepted = fuzz_use_config("world.elevation=isle.asc", false);
+    sk_buffer_free(&text);
+    return accepted;
+}
+
+static void sow_elevations(void)
+{
+    static const char grid[] = "ncols 8\r\nnrows 2\r\nxllcorner 0\r\ncellsize 0.5\r\n"
+                               "NODATA_value -1\r\n-1 1 2 3 4 5 6.5 9\r\n-7 1 nan 3 4e0 5 7 20\r\n";
+    fuzz_seed_text(0, "// an islet\nNROWS\t2\nNCOLS\t5\n1,5 2 3 4\n5 6 7 8\n9 10");
+    seed_utf16(0, grid);
+    fuzz_seed_files(0, "tests/scenarios", ".asc", 2000);
+    for (size_t i = 0; i < fuzz_example_count(); i++) {
+        /* Without their own events, some examples have habitats that nothing uses. */
+        if (fuzz_example_at(i)->config.plan.model.habitat_count == 0) {
+            fuzz_seed_text(i, grid);
+        }
+    }
+}
+
+const fuzz_target fuzz_elevation = {"elevation", accepts_elevation, sow_elevations};

@@ -59,7 +59,7 @@ size_t fuzz_example_count(void)
         size_t count = 0;
         const char **names = sk_directory_list(folder, &count, &arena);
         for (size_t i = 0; i < count; i++) {
-            if (sk_file_ends_with(names[i], ".csv")) {
+            if (sk_file_ends_with(names[i], ".csv") || sk_file_ends_with(names[i], ".asc")) {
                 sk_buffer bytes = fuzz_read(sk_arena_keep(&arena, sk_file_join(folder, names[i])));
                 fuzz_keep_mounted(names[i], sk_arena_keep(&arena, bytes.data), bytes.size);
             }

@@ -13,8 +13,8 @@ typedef struct {
     void (*sow)(void); /* calls fuzz_seed for each of its seeds */
 } fuzz_target;
 
-extern const fuzz_target fuzz_config, fuzz_csv, fuzz_map, fuzz_genome, fuzz_gen, fuzz_creature,
-    fuzz_checkpoint;
+extern const fuzz_target fuzz_config, fuzz_csv, fuzz_map, fuzz_elevation, fuzz_genome, fuzz_gen,
+    fuzz_creature, fuzz_checkpoint;
 
 /* targets.c */
 

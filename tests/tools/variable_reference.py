@@ -56,11 +56,12 @@ def describe(name: str, data: h5py.Dataset) -> Variable:
     return Variable(name, ", ".join(scales), data.dtype.name, units, meaning, data.is_scale)
 
 
-def variables_of(program: str, kinds: list[str]) -> list[Variable]:
+def variables_of(program: str, kinds: list[str], peak: int) -> list[Variable]:
     species = {kind: {"kind": kind, **EXTRAS.get(kind, {})} for kind in kinds}
     with tempfile.TemporaryDirectory() as folder:
         config, out = Path(folder) / "config.json", Path(folder) / "run"
-        config.write_text(json.dumps({"ticks": 0, "islands": {"count": 2}, "species": species}))
+        land = {"islands": {"count": 2}, "world": {"terrain": {"peak": peak}}}
+        config.write_text(json.dumps({"ticks": 0, "species": species} | land))
         subprocess.run([program, "run", config, "--out", out], check=True, capture_output=True)
         with h5py.File(out / "stats.h5", "r") as file:
             return [describe(name, data) for name, data in file.items()]
@@ -92,7 +93,8 @@ def families(variables: list[Variable]) -> Iterator[list[str]]:
 def render(program: str) -> str:
     schema = subprocess.run([program, "schema"], check=True, capture_output=True).stdout
     kinds = json.loads(schema)["$defs"]["species"]["properties"]["kind"]["enum"]
-    everything = variables_of(program, kinds)
+    everything = variables_of(program, kinds, peak=0)
+    of_the_sea = [v for v in variables_of(program, kinds, peak=100) if v not in everything]
     summaries = {v.name.removesuffix("_hist") for v in everything if v.name.endswith("_hist")}
     summarised = {name + part for name in summaries for part in PARTS}
     plain = [v for v in everything if not v.is_dimension and v.name not in summarised]
@@ -110,6 +112,12 @@ def render(program: str) -> str:
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in common),
+        ),
+        "## Runs with a sea",
+        "A run has these if an island has [elevations](geography.md), or a route has a saddle.",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_the_sea),
         ),
         "## Ages and traits",
         SUMMARIES,

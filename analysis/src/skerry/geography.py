@@ -17,17 +17,23 @@ from skerry.errors import SkerryError
 EARTH_RADIUS = 6371.0
 LAND, WATER, ROCK = 0, 1, 2
 
+_GRID_KEY = re.compile("ncols|nrows|nodata_value|[xy]llc|cellsize|d[xy]")
+# A no-break space in Windows-1252 is all that a grid's rows can hold that UTF-8 cannot decode.
+_PLAIN_NUMBERS = str.maketrans(",\u2212\ufffd\x1a", ".-  ")
+
 
 def island_table(config: dict[str, Any], names: list[str]) -> pd.DataFrame:
-    """Each island's position, if given, and its habitat and map as the run starts."""
+    """Each island's position, if given, and its habitat and map or elevation as the run starts."""
     islands = config["islands"]
     dealt = cycle(islands.get("habitats") or [None])
+    files = ("map", "elevation")
     rows = []
     for given in islands.get("table") or [{}] * len(names):
         habitat = given.get("habitat") or next(dealt)
-        world = config["world"] | config["habitats"].get(habitat, {})
+        owners = (given, config["habitats"].get(habitat, {}), config["world"])
+        owner = next((one for one in owners if one.keys() & files), given)
         place = {key: float(given[key]) for key in ("lon", "lat", "x", "y") if key in given}
-        rows.append(place | {"habitat": habitat, "map": given.get("map", world.get("map"))})
+        rows.append(place | {"habitat": habitat} | {key: owner.get(key) for key in files})
     return pd.DataFrame(rows, index=pd.Index(names, name="island"))
 
 
@@ -46,13 +52,32 @@ def read_map(path: Path) -> NDArray[np.uint8]:
     return np.select([cells == b"~", cells == b"#"], [WATER, ROCK], LAND).astype(np.uint8)
 
 
+def read_elevation(path: Path) -> NDArray[np.float32]:
+    """Metres, or NaN for no data, for each cell of a grid that the program took; north is row 0."""
+    try:
+        text = _map_text(path.read_bytes()).translate(_PLAIN_NUMBERS).lower()
+    except OSError as error:
+        raise SkerryError(f"cannot read the grid {path}: {error.strerror}") from error
+    lines = [line.split() for line in re.split("[\r\n]", re.sub(r"\bna\b", "nan", text))]
+    lines = [words for words in lines if words and not words[0].startswith(("#", "//"))]
+    try:
+        header = {words[0]: float(words[-1]) for words in lines if _GRID_KEY.match(words[0])}
+        heights = np.concatenate([np.array(words, float) for words in lines[len(header) :]])
+        heights = heights.reshape(int(header["nrows"]), int(header["ncols"]))
+    except (KeyError, ValueError) as error:
+        raise SkerryError(f"{path} is not the grid that the run read") from error
+    mark = header.get("nodata_value", -9999)
+    missing = (abs(heights) > 1e30) | (abs(heights - mark) <= 1e-7 * abs(mark))
+    return np.where(missing, np.nan, heights).astype(np.float32)
+
+
 def _map_text(stored: bytes) -> str:
     """A run keeps a map's bytes as they came. Only in UTF-16 does the program allow a zero."""
     encoding = "utf-8"
     if b"\0" in stored:
-        # Every map has land, and the zero of each dot lies on the side of the high byte.
+        # A map has a dot and a grid has spaces or tabs, whose zeros lie on the high byte's side.
         pairs = np.frombuffer(stored, "<u2", len(stored) // 2)
-        encoding = "utf-16-le" if (pairs == ord(".")).any() else "utf-16-be"
+        encoding = "utf-16-le" if np.isin(pairs, list(b". \t")).any() else "utf-16-be"
     return stored.decode(encoding, "replace").removeprefix("\ufeff")
 
 

@@ -88,7 +88,7 @@ class Run:
         return snapshots.read_creatures(self._snapshot(tick))
 
     def cells(self, island: str | int, tick: int | None = None) -> xr.Dataset:
-        """An island's `terrain` and `plant` in a snapshot, by default the newest."""
+        """An island's `terrain`, `plant` and any `elevation` in a snapshot, by default the last."""
         number = find(island, self.islands.index.tolist(), "island")
         return snapshots.read_cells(self._snapshot(tick), [number])[0]
 

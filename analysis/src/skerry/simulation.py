@@ -193,7 +193,7 @@ class Simulation:
         return snapshots.creature_table(*self._table(self._engine.sk_simulation_creatures, number))
 
     def cells(self, island: str | int) -> xr.Dataset:
-        """An island's `terrain` and `plant`, as `Run.cells` gives them."""
+        """An island's `terrain`, `plant` and any `elevation`, as `Run.cells` gives them."""
         table = self._table(self._engine.sk_simulation_cells, self._island(island))
         return snapshots.cell_grids(*table, [0])[0]
 

@@ -1,6 +1,7 @@
 /* Heat, light and crowding, as loci for emitters to read. */
 #include "base/maths.h"
 #include "kinds/biochem/biochem.h"
+#include "world/coast.h"
 
 enum { MOST_CROWDED = 250, LEAST_CROWDED = 50 };
 
@@ -8,7 +9,8 @@ void sk_bio_update_environment(const sk_bio_self *self)
 {
     sk_bio_mind *mind = self->mind;
     const sk_weather *weather = &self->population->island->weather;
-    double degrees = weather->temperature - self->population->species->energy.preferred_temperature;
+    double degrees = sk_temperature_at(self->population->island, self->body->cell) -
+                     self->population->species->energy.preferred_temperature;
     int32_t heat = (int32_t)sk_clamp(degrees * self->settings->heat_scale, -255, 255);
     mind->loci[SK_BIO_AT_HOT] = sk_bio_byte(heat);
     mind->loci[SK_BIO_AT_COLD] = sk_bio_byte(-heat);

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "base/prefetch.h"
 #include "kinds/blocks/batch.h"
+#include "world/coast.h"
 
 /* Over `i`. Unrolled, it would not become vectors. Nor would a body with a choice between floats.
  */
@@ -226,6 +227,16 @@ SK_ALWAYS_INLINE void fill_sensors(const sk_batch *batch)
     }
 }
 
+static void read_temperatures(sk_batch *batch)
+{
+    const sk_population *population = batch->population;
+    for (size_t i = 0; i < batch->count; i++) {
+        double warmth = sk_temperature_at(population->island, batch->bodies[i].cell) -
+                        population->species->energy.preferred_temperature;
+        batch->readings[SK_BLOCK_TEMPERATURE][i] = sk_blocks_limit((float)warmth / 20);
+    }
+}
+
 SK_ALWAYS_INLINE void sense(sk_batch *batch)
 {
     facts known;
@@ -235,6 +246,9 @@ SK_ALWAYS_INLINE void sense(sk_batch *batch)
     gather_from_bodies(batch, &known);
     gather_from_island(batch, &known);
     read_here(batch, &known);
+    if (sk_has_lapse(batch->population->island)) {
+        read_temperatures(batch);
+    }
     read_sights(batch, &known);
     read_others(batch, &known);
     fill_sensors(batch);

@@ -119,6 +119,8 @@ def deaths(results: Results, species: str | None = None, *, ax: Axes | None = No
     """Deaths by cause, on land and at sea, stacked."""
     names = {cause: f"deaths_{cause}" for cause in _CAUSES}
     names |= {"lost at sea": "lost_at_sea", "turned away": "turned_away"}
+    if "deaths_drowning" in _style.one_run(results):
+        names["drowning"] = "deaths_drowning"
     return _stack(results, species, names, "deaths", ax)
 
 
