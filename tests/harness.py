@@ -103,14 +103,20 @@ def settings(changes):
 def read_stats(folder):
     """Every variable of stats.h5, cut at rows_done."""
     with h5py.File(Path(folder) / "stats.h5", "r", locking=False) as file:
-        rows = int(file["rows_done"][()])
-        timeless = {"rows_done", "route_from", "route_to"}
-        return {
-            name: data[()]
-            if name in timeless or (data.is_scale and name != "tick")
-            else data[:rows]
-            for name, data in file.items()
+        done = {
+            file[f"{prefix}tick"].id: int(file[f"{prefix}rows_done"][()])
+            for prefix in ("", "thinned_")
+            if f"{prefix}tick" in file
         }
+        if len(done) == 1:  # asking each dataset for its dimension is slow
+            done |= {data.id: done[file["tick"].id] for data in file.values() if data.ndim > 1}
+
+        def read(data):
+            is_series = data.ndim > 1 and data.id not in done
+            rows = done.get(data.dims[0][0].id if is_series else data.id)
+            return data[()] if rows is None else data[:rows]
+
+        return {name: read(data) for name, data in file.items()}
 
 
 @dataclass
@@ -214,6 +220,7 @@ def assert_rows_are_right(folder, reference):
         return 0
     stats = read_stats(folder)
     rows = int(stats.pop("rows_done"))
+    stats.pop("thinned_rows_done", None)
     for name, values in stats.items():
         assert values.tobytes() == reference.stats[name][: len(values)].tobytes(), name
     return rows

@@ -5,6 +5,7 @@
 
 #include "archipelago/events.h"
 #include "archipelago/founders.h"
+#include "archipelago/sampling.h"
 #include "world/coast.h"
 #include "world/counts.h"
 #include "world/visit.h"
@@ -35,23 +36,35 @@ static size_t flow_count(const sk_deme *deme)
     return sk_plan_flows(deme->plan, deme->island.index, deme->island.index + 1);
 }
 
-void sk_deme_add_row(sk_deme *deme)
+static void add_row(sk_deme *deme, bool thin)
 {
     const sk_census *census = &deme->plan->census;
     size_t flows = flow_count(deme);
     double *row = (double *)sk_buffer_extend(&deme->rows, (census->width + flows) * sizeof(double));
-    sk_census_take(census, &deme->island, row);
+    (thin ? sk_census_take_thin : sk_census_take)(census, &deme->island, row);
     for (size_t i = 0; i < flows; i++) {
         row[census->width + i] = (double)deme->harbour.flow[i];
     }
 }
 
-void sk_deme_restart_counts(sk_deme *deme)
+static void restart_counts(sk_deme *deme, bool thin)
 {
     for (uint32_t s = 0; s < deme->plan->model.species_count; s++) {
-        sk_population_restart_counts(&deme->island.populations[s]);
+        sk_census_restart_counts(&deme->plan->census, &deme->island.populations[s], thin);
     }
     memset(deme->harbour.flow, 0, flow_count(deme) * sizeof *deme->harbour.flow);
+}
+
+void sk_deme_sample(sk_deme *deme)
+{
+    bool thin = !sk_rows_include(deme->plan, SK_THINNED_ROWS, deme->island.tick);
+    add_row(deme, thin);
+    restart_counts(deme, thin);
+}
+
+void sk_deme_add_closing_row(sk_deme *deme)
+{
+    add_row(deme, false);
 }
 
 void sk_deme_note_survivors(sk_deme *deme)
@@ -91,7 +104,7 @@ void sk_deme_branch(sk_deme *deme)
 {
     sk_island *island = &deme->island;
     sk_island_key_streams(island, island->model->seed);
-    sk_deme_restart_counts(deme);
+    restart_counts(deme, false);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         sk_population *population = &island->populations[s];
         population->tallies.introduced = population->living.count + population->at_sea;

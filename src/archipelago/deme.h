@@ -38,9 +38,11 @@ void sk_deme_live(sk_deme *deme);
 /* Records which species are alive at the end of this tick. */
 void sk_deme_note_survivors(sk_deme *deme);
 
-/* Adds a row of statistics for this moment, and leaves the counts running. */
-void sk_deme_add_row(sk_deme *deme);
-void sk_deme_restart_counts(sk_deme *deme);
+/* Adds the row of statistics that is due at this tick, and restarts the counts that it has. */
+void sk_deme_sample(sk_deme *deme);
+
+/* Adds a row with every variable, and leaves the counts running. */
+void sk_deme_add_closing_row(sk_deme *deme);
 
 /* About how much memory its grid and creatures take. */
 double sk_deme_bytes(const sk_deme *deme);

@@ -23,6 +23,13 @@ typedef enum { SK_UNPOSITIONED, SK_PLANAR, SK_GEOGRAPHIC } sk_positions;
 /* Past this many routes, `flow` is left out of the statistics. */
 enum { SK_MOST_FLOWS = 100000 };
 
+/* See archipelago/sampling.h. The ticks are multiples of output.every. */
+typedef struct {
+    int64_t first;                  /* the tick of the first row */
+    int64_t thin_after, thin_every; /* after that tick, the thinned rows are at multiples of this */
+    bool last_tick;
+} sk_sampling;
+
 typedef struct {
     sk_model model;
     int32_t ticks;
@@ -38,6 +45,7 @@ typedef struct {
     sk_timetable timetable;
     sk_census census;
     int32_t sample_every; /* 0 for never */
+    sk_sampling sampling;
     bool counts_flow;
 } sk_plan;
 

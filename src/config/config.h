@@ -16,9 +16,15 @@ typedef struct {
 } sk_island_settings;
 
 typedef struct {
+    int32_t every, after;
+    cJSON *except;
+} sk_thinning;
+
+typedef struct {
     int32_t every, snapshots;
     bool last_tick, lineage;
     cJSON *omit;
+    sk_thinning thin;
 } sk_output;
 
 typedef struct {

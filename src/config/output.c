@@ -2,8 +2,21 @@
 #include <stdlib.h>
 
 #include "base/c_locale.h"
+#include "base/maths.h"
 #include "config/reader.h"
 #include "formats/text.h"
+
+static const sk_field THINNING[] = {
+    {SK_FIELD(sk_thinning, every, SK_INT), "0",
+     "Time between the rows that have them, rounded up to a multiple of `output.every`; 0 for "
+     "every row. Version 2: 2000.",
+     0, SK_MOST_TICKS, "ticks"},
+    {SK_FIELD(sk_thinning, after, SK_INT), "20000",
+     "Time from the start of a run or a branch in which every row has them.", 0, SK_MOST_TICKS,
+     "ticks"},
+    {SK_FIELD(sk_thinning, except, SK_JSON), "[]",
+     "Names of variables to keep in every row. `*` matches anything, as in `*_mean`."},
+    {0}};
 
 const sk_field sk_output_fields[] = {
     {SK_FIELD(sk_output, every, SK_INT), "100", "Time between rows of statistics; 0 for none.", 0,
@@ -17,6 +30,11 @@ const sk_field sk_output_fields[] = {
      "Whether to log every creature's parents, and the tick and island of its birth."},
     {SK_FIELD(sk_output, omit, SK_JSON), "[]",
      "Names of variables to leave out. `*` matches anything, as in `*_hist`."},
+    {SK_FIELD(sk_output, thin, SK_GROUP), NULL,
+     "Fewer rows for the bulky variables of a long run: `allele_count`, meals by age, the "
+     "summaries "
+     "of ages and traits, and each kind's own statistics.",
+     .fields = THINNING},
     {0}};
 
 const sk_field sk_checkpoint_fields[] = {
@@ -29,28 +47,73 @@ const sk_field sk_checkpoint_fields[] = {
      "Time between checkpoints that are kept for good; 0 for none.", 0, SK_MOST_TICKS, "ticks"},
     {0}};
 
-/* `population` always stays, since every reader starts from it. */
-static sk_status omit(sk_reader *reader, const cJSON *pattern)
+/* Variables are numbered as in the census, and `flow` is the last. */
+typedef void variable_action(sk_plan *plan, size_t index);
+
+static void omit(sk_plan *plan, size_t index)
 {
-    sk_plan *plan = &reader->config->plan;
-    const char *text = cJSON_IsString(pattern) ? pattern->valuestring : "";
-    bool matched = sk_fnmatch(text, "flow", 0) == 0;
-    plan->counts_flow &= !matched;
-    const char **names = sk_alloc(plan->census.count, sizeof *names);
-    names[SK_VAR_POPULATION] = "flow";
-    for (size_t v = SK_VAR_POPULATION + 1; v < plan->census.count; v++) {
-        sk_variable *variable = &plan->census.variables[v];
-        names[v] = variable->name;
-        if (sk_fnmatch(text, variable->name, 0) == 0) {
-            variable->omitted = matched = true;
+    if (index < plan->census.count) {
+        plan->census.variables[index].omitted = true;
+    } else {
+        plan->counts_flow = false;
+    }
+}
+
+/* A kind's statistics stay together, since it may work some out from the counts among them. */
+static void keep_in_every_row(sk_plan *plan, size_t index)
+{
+    sk_census *census = &plan->census;
+    if (index < census->count) {
+        census->variables[index].is_thinned = false;
+    }
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        const size_t *own = census->places[s].statistics;
+        uint32_t count = plan->model.species[s].statistic_count;
+        bool is_own = false;
+        for (uint32_t i = 0; i < count; i++) {
+            is_own |= own[i] == index;
+        }
+        for (uint32_t i = 0; is_own && i < count; i++) {
+            census->variables[own[i]].is_thinned = false;
         }
     }
-    int32_t unused = 0;
-    sk_status status = matched ? SK_OK
-                               : sk_field_pick(pattern, names, plan->census.count, &unused,
-                                               "output.omit", reader->error);
+}
+
+/* Each pattern must match one of the variables from `first` on. */
+static sk_status read_names(sk_reader *reader, cJSON *patterns, const char *path, size_t first,
+                            variable_action *act)
+{
+    sk_plan *plan = &reader->config->plan;
+    size_t count = plan->census.count + 1 - first;
+    const char **names = sk_alloc(count, sizeof *names);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = i + 1 < count ? plan->census.variables[first + i].name : "flow";
+    }
+    sk_status status = sk_read_list(reader, patterns, path);
+    for (const cJSON *node = patterns->child; node && status == SK_OK; node = node->next) {
+        bool matched = false;
+        for (size_t i = 0; cJSON_IsString(node) && i < count; i++) {
+            if (sk_fnmatch(node->valuestring, names[i], 0) == 0) {
+                act(plan, first + i);
+                matched = true;
+            }
+        }
+        status =
+            matched ? SK_OK : sk_field_pick(node, names, count, &(int32_t){0}, path, reader->error);
+    }
     free(names);
     return status;
+}
+
+static sk_sampling sampling_of(const sk_config *config)
+{
+    const sk_output *output = &config->output;
+    int64_t every = sk_max(1, output->every);
+    int64_t start = config->parent.tick;
+    int64_t first = (start + every - 1) / every * every;
+    return (sk_sampling){first, sk_max(first, (start + output->thin.after) / every * every),
+                         sk_max(1, (output->thin.every + every - 1) / every) * every,
+                         output->last_tick};
 }
 
 static sk_status read_period(sk_reader *reader)
@@ -87,12 +150,15 @@ sk_status sk_read_output(sk_reader *reader)
     sk_config *config = reader->config;
     sk_plan *plan = &config->plan;
     plan->sample_every = config->output.every;
+    plan->sampling = sampling_of(config);
     plan->counts_flow = true;
     sk_census_init(&plan->census, &plan->model);
-    sk_status status = sk_read_list(reader, config->output.omit, "output.omit");
-    for (const cJSON *node = config->output.omit->child; node && status == SK_OK;
-         node = node->next) {
-        status = omit(reader, node);
+    /* `population` always stays, since every reader starts from it. */
+    sk_status status =
+        read_names(reader, config->output.omit, "output.omit", SK_VAR_POPULATION + 1, omit);
+    if (status == SK_OK) {
+        status = read_names(reader, config->output.thin.except, "output.thin.except", 0,
+                            keep_in_every_row);
     }
     if (plan->counts_flow && plan->routes.count > SK_MOST_FLOWS) {
         plan->counts_flow = false;

@@ -55,6 +55,7 @@ static const struct {
     {NULL, "alter", "{'type': 'object'}"},
     {NULL, "creatures", LIST("{'type': 'object'}")},
     {NULL, "omit", LIST(TEXT)},
+    {NULL, "except", LIST(TEXT)},
     {NULL, "every", EITHER(WHOLE, TEXT)},
 };
 

@@ -10,6 +10,7 @@ static const struct {
 } DEFAULTS[] = {
     {2, "output.last_tick", "true"},
     {2, "world.tile", "32"},
+    {2, "output.thin.every", "2000"},
 };
 
 void sk_version_fill_defaults(cJSON *config)

@@ -56,15 +56,17 @@ static sk_status examine_stats(const sk_folder *folder, const sk_config *config,
                                sk_error *error)
 {
     int64_t tick = checkpoint->summary.tick;
-    int64_t rows = sk_stats_rows(config, tick);
     if (sk_stats_examine(folder->stats, config, checkpoint->config.data, state, error) != SK_OK) {
         return error->status;
     }
-    if (state->rows_done < rows) {
-        return sk_fail(error, SK_FAILED,
-                       "%s is older than the checkpoint at tick %lld: it has %lld of its %lld rows",
-                       folder->stats, (long long)tick, (long long)state->rows_done,
-                       (long long)rows);
+    for (sk_row_set set = 0; set < SK_ROW_SETS; set++) {
+        int64_t rows = sk_rows_until(&config->plan, set, tick);
+        if (state->rows_done[set] < rows) {
+            return sk_fail(
+                error, SK_FAILED,
+                "%s is older than the checkpoint at tick %lld: it has %lld of its %lld rows",
+                folder->stats, (long long)tick, (long long)state->rows_done[set], (long long)rows);
+        }
     }
     return SK_OK;
 }
@@ -98,7 +100,7 @@ static sk_status look_over(sk_audit *audit, const sk_folder *folder, const sk_co
         return error->status;
     }
     /* A file that fits is kept whole, with the ticks of the rows to come. */
-    int64_t kept = audit->stats.fits ? sk_stats_all_rows(config) : audit->rows;
+    int64_t kept = audit->stats.fits ? -1 : audit->rows;
     if (sk_stats_check_coordinates(folder->stats, config, kept, error) != SK_OK) {
         return error->status;
     }
@@ -149,10 +151,12 @@ sk_status sk_audit_take(sk_audit *audit, const sk_folder *folder, const sk_confi
         return error->status;
     }
     sk_team_share(team, &audit->stats, sizeof audit->stats);
-    audit->complete =
-        tick == config->plan.ticks && audit->stats.rows_done == sk_stats_all_rows(config);
-    if (sk_stats_sum(folder->stats, config, audit->rows, audit->complete && sk_stats_closes(config),
-                     team, audit->sums, error) != SK_OK) {
+    audit->complete = tick == config->plan.ticks;
+    for (sk_row_set set = 0; set < SK_ROW_SETS; set++) {
+        audit->complete &= audit->stats.rows_done[set] == sk_rows_taken(&config->plan, set, tick);
+    }
+    if (sk_stats_sum(folder->stats, config, audit->rows, audit->complete, team, audit->sums,
+                     error) != SK_OK) {
         return error->status;
     }
     return compare_sums(audit, folder, &config->plan, checkpoint, error);

@@ -336,7 +336,8 @@ static sk_status tabulate_statistics(void *context, sk_error *error)
     if (bytes > BYTES_WORTH_CHECKING && sk_live_check_memory(bytes, error) != SK_OK) {
         return error->status;
     }
-    self->table = sk_stats_table(self->live, sk_live_close_rows(self->live));
+    sk_live_close_rows(self->live);
+    self->table = sk_stats_table(self->live);
     return SK_OK;
 }
 

@@ -29,9 +29,8 @@ sk_status sk_live_save(sk_simulation *live, sk_saving *saving, const char *root,
                        sk_error *error);
 void sk_saving_free(sk_saving *saving);
 
-/* Adds the closing row to the demes if this tick has one, and returns how many rows there then are;
- * and takes it away again. */
-int64_t sk_live_close_rows(sk_simulation *live);
+/* Adds the closing row to the demes if this tick has one; and takes it away again. */
+void sk_live_close_rows(sk_simulation *live);
 void sk_live_reopen_rows(sk_simulation *live);
 
 #endif

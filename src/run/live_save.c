@@ -16,18 +16,13 @@
 #include "store/lineage.h"
 #include "store/stats.h"
 
-static bool closes(const sk_simulation *live)
-{
-    return live->sim.tick == live->config->plan.ticks && sk_stats_closes(live->config);
-}
-
-int64_t sk_live_close_rows(sk_simulation *live)
+void sk_live_close_rows(sk_simulation *live)
 {
     sk_live_reopen_rows(live);
-    for (uint32_t u = 0; closes(live) && u < live->sim.count; u++) {
-        sk_deme_add_row(&live->sim.demes[u]);
+    bool closes = sk_rows_close(live->sim.plan, SK_THINNED_ROWS, live->sim.tick);
+    for (uint32_t u = 0; closes && u < live->sim.count; u++) {
+        sk_deme_add_closing_row(&live->sim.demes[u]);
     }
-    return sk_stats_rows(live->config, live->sim.tick) + closes(live);
 }
 
 void sk_live_reopen_rows(sk_simulation *live)
@@ -41,12 +36,12 @@ void sk_live_reopen_rows(sk_simulation *live)
 static void write_statistics(sk_simulation *live, const sk_share *share, const sk_folder *folder,
                              sk_buffer *sums, sk_error *faults)
 {
-    int64_t rows = sk_live_close_rows(live) - closes(live);
+    sk_live_close_rows(live);
     sk_stats stats;
     sk_stats_create(folder->stats, live->config,
                     (sk_stats_origin){.missing_rows = live->missing_rows}, faults);
     sk_stats_open(&stats, folder->stats, share, 0, NULL, faults);
-    sk_stats_commit(&stats, rows, closes(live));
+    sk_stats_commit(&stats, live->sim.tick);
     sk_stats_gather_sums(&stats, sums);
     sk_stats_close(&stats);
     sk_live_reopen_rows(live);

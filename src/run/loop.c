@@ -85,6 +85,23 @@ static void run_stretch(loop *self)
     run->tick = end;
 }
 
+/* What a step of a commit spent in waiting for other ranks is no part of its cost. */
+static void book_commit(loop *self, double start, double waited)
+{
+    sk_timing *timing = &self->run->timing;
+    sk_timing_book(timing, SK_PHASE_STATISTICS);
+    self->schedule.last_commit += sk_clock() - start - waited;
+    timing->seconds[SK_PHASE_STATISTICS] -= waited;
+    timing->seconds[SK_PHASE_WAITING] += waited;
+}
+
+static void advance_commit(loop *self)
+{
+    sk_running_guard(self->run);
+    double start = sk_clock();
+    book_commit(self, start, sk_stats_advance(&self->run->stats));
+}
+
 /* Statistics and lineage go first, so that no checkpoint is ever ahead of them. */
 static void store(loop *self, bool checkpoint)
 {
@@ -96,18 +113,17 @@ static void store(loop *self, bool checkpoint)
     sk_timing_book(&run->timing, SK_PHASE_WAITING);
     sk_running_guard(run);
     double start = sk_clock();
-    bool closes = run->tick == run->config.plan.ticks && sk_stats_closes(&run->config);
+    bool closes = sk_rows_close(&run->config.plan, SK_THINNED_ROWS, run->tick);
     for (uint32_t u = 0; closes && u < run->share.sim.count; u++) {
-        sk_deme_add_row(&run->share.sim.demes[u]);
+        sk_deme_add_closing_row(&run->share.sim.demes[u]);
     }
-    double waited = sk_stats_commit(&run->stats, sk_stats_rows(&run->config, run->tick), closes);
+    double waited = sk_stats_commit(&run->stats, run->tick);
+    waited += checkpoint ? sk_stats_finish(&run->stats) : 0;
     for (uint32_t u = 0; u < run->share.sim.count; u++) {
         run->share.sim.demes[u].rows.size = 0;
     }
-    sk_timing_book(&run->timing, SK_PHASE_STATISTICS);
-    self->schedule.last_commit = sk_clock() - start - waited;
-    run->timing.seconds[SK_PHASE_STATISTICS] -= waited;
-    run->timing.seconds[SK_PHASE_WAITING] += waited;
+    self->schedule.last_commit = 0;
+    book_commit(self, start, waited);
     sk_records_commit(&self->records, checkpoint);
     self->schedule.committed = sk_clock();
     if (checkpoint) {
@@ -149,6 +165,8 @@ static sk_stop_reason run_stretches(loop *self)
                              falls_on(run->tick, checkpoint->archive);
         if (orders.commit || orders.checkpoint) {
             store(self, orders.checkpoint);
+        } else if (syncs && run->stats.commit) {
+            advance_commit(self);
         }
         if (orders.checkpoint) {
             rebalance(self);

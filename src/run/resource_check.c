@@ -57,7 +57,7 @@ sk_status sk_check_memory(const sk_footprint *footprint, int runs, const sk_team
 static void list_disk_needs(const sk_disk_need *need, sk_error *error)
 {
     if (need->statistics > 0) {
-        sk_error_append(error, "%s of statistics (see output.every and output.omit), ",
+        sk_error_append(error, "%s of statistics (see output.every, output.thin and output.omit), ",
                         sk_text_of_bytes(need->statistics).text);
     }
     if (need->snapshots > 0) {

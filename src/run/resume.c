@@ -229,8 +229,10 @@ static sk_status rewind_folder(const resumption *self, sk_error *error)
     if (!audit->stats.fits) {
         sk_stats_create(folder->stats, &run->config, (sk_stats_origin){audit->rows, run->tick},
                         NULL);
-    } else if (audit->stats.rows_done > audit->rows) {
-        sk_stats_rewind(folder->stats, audit->rows);
+    } else if (audit->stats.rows_done[SK_ALL_ROWS] > audit->rows ||
+               audit->stats.rows_done[SK_THINNED_ROWS] >
+                   sk_rows_among(&run->config.plan, SK_THINNED_ROWS, audit->rows)) {
+        sk_stats_rewind(folder->stats, &run->config.plan, audit->rows);
     }
     sk_running_guard(run);
     int64_t kept = *run->saved.digest ? run->tick : -1;

@@ -74,8 +74,7 @@ void sk_sim_end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing)
     if (!sim->closed && sim->plan->sample_every > 0 &&
         island->tick % sim->plan->sample_every == 0) {
         sk_timing_book(timing, SK_PHASE_ISLANDS);
-        sk_deme_add_row(deme);
-        sk_deme_restart_counts(deme);
+        sk_deme_sample(deme);
         sk_timing_book(timing, SK_PHASE_STATISTICS);
     }
 }

@@ -79,9 +79,12 @@ sk_status sk_stats_examine(const char *path, const sk_config *config, const char
 {
     *state = (sk_stats_state){0};
     sk_h5 file = sk_h5_open_to_read(path, SK_STATS_FORMAT, error);
-    hid_t done = sk_h5_dataset(&file, "rows_done");
-    sk_h5_read(&file, done, SK_I64, (sk_box){0}, &state->rows_done);
-    sk_h5_done(&file, done);
+    for (sk_row_set set = 0; set < SK_ROW_SETS; set++) { /* a short run's one scalar serves both */
+        bool has_own = sk_h5_has_dataset(&file, sk_rows_done_names[set]);
+        hid_t done = sk_h5_dataset(&file, sk_rows_done_names[has_own ? set : SK_ALL_ROWS]);
+        sk_h5_read(&file, done, SK_I64, (sk_box){0}, &state->rows_done[set]);
+        sk_h5_done(&file, done);
+    }
     list_absent(&file, &config->plan, state);
     char *recorded = sk_h5_get_text(&file, file.id, "config");
     sk_buffer text = {0};
@@ -116,21 +119,27 @@ static uint64_t sum_rows(sk_h5 *file, const sk_series *series, int64_t first, in
     return sum;
 }
 
-sk_status sk_stats_sum(const char *path, const sk_config *config, int64_t rows, bool closes,
+sk_status sk_stats_sum(const char *path, const sk_config *config, int64_t rows, bool complete,
                        const sk_team *team, sk_series_sums *sums, sk_error *error)
 {
-    size_t count = sk_series_count(&config->plan);
+    const sk_plan *plan = &config->plan;
+    size_t count = sk_series_count(plan);
     int64_t first = rows * team->rank / team->size;
     int64_t end = rows * (team->rank + 1) / team->size;
-    closes = closes && sk_team_leads(team);
+    bool closes =
+        complete && sk_team_leads(team) && sk_rows_close(plan, SK_THINNED_ROWS, plan->ticks);
     memset(sums, 0, count * sizeof *sums);
     sk_status status = SK_OK;
     if (first < end || closes) {
         sk_h5 file = sk_h5_open_to_read(path, SK_STATS_FORMAT, error);
         for (size_t v = 0; v < count; v++) {
-            sk_series series = sk_series_at(&config->plan, v);
-            sums[v].rows = sum_rows(&file, &series, first, end);
-            sums[v].closing = sum_rows(&file, &series, rows, rows + closes);
+            sk_series series = sk_series_at(plan, v);
+            sums[v].rows = sum_rows(&file, &series, sk_rows_among(plan, series.set, first),
+                                    sk_rows_among(plan, series.set, end));
+            if (closes) {
+                sums[v].closing = sum_rows(&file, &series, sk_rows_among(plan, series.set, rows),
+                                           sk_rows_taken(plan, series.set, plan->ticks));
+            }
         }
         status = close_file(&file, SK_OK);
     }
@@ -162,7 +171,9 @@ sk_status sk_stats_check_coordinates(const char *path, const sk_config *config, 
     sk_status status = SK_OK;
     for (int which = 0; which < SK_COORDINATES && status == SK_OK; which++) {
         sk_coordinate coordinate = sk_coordinate_at(config, which);
-        coordinate.length = which == SK_TICKS ? (size_t)rows : coordinate.length;
+        if (coordinate.is_ticks && rows >= 0) {
+            coordinate.length = (size_t)sk_rows_among(&config->plan, coordinate.set, rows);
+        }
         if (coordinate.name && sk_h5_has_dataset(&file, coordinate.name) &&
             !has_values(&file, config, which, coordinate) && !file.failed) {
             status = sk_fail(error, SK_FAILED, "%s is damaged: `%s` is not as it was written", path,

@@ -7,7 +7,7 @@
 #include "store/stats_layout.h"
 
 typedef struct {
-    int64_t rows_done;
+    int64_t rows_done[SK_ROW_SETS];
     bool foreign;     /* its config is that of another run */
     bool fits;        /* it is as sk_stats_create would lay it out for this very config */
     char absent[256]; /* the series that it lacks, for a message */
@@ -17,12 +17,12 @@ typedef struct {
 sk_status sk_stats_examine(const char *path, const sk_config *config, const char *stored,
                            sk_stats_state *state, sk_error *error);
 
-/* Collective; each rank reads a part. Fills in `sums` for each series, from the first `rows` and
- * any closing row after them. */
-sk_status sk_stats_sum(const char *path, const sk_config *config, int64_t rows, bool closes,
+/* Collective; each rank reads a part. Fills in `sums` for each series, from the first `rows` and,
+ * if the run is `complete`, any closing row after them. */
+sk_status sk_stats_sum(const char *path, const sk_config *config, int64_t rows, bool complete,
                        const sk_team *team, sk_series_sums *sums, sk_error *error);
 
-/* From one rank. Checks the coordinates of the first `rows`. */
+/* From one rank. Checks the coordinates of the first `rows`, or of all if that is negative. */
 sk_status sk_stats_check_coordinates(const char *path, const sk_config *config, int64_t rows,
                                      sk_error *error);
 

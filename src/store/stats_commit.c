@@ -1,260 +1,306 @@
-/* Committing rows. They are gathered to a few writers that each own a range of islands, because
- * scattered writes cost many times more than contiguous ones. */
-#include <math.h>
+/* Committing rows, in three steps with ticks between them, so that the transfers hide behind those.
+ *
+ *   1. Each rank sends its islands' values to the writer that serves it.
+ *   2. Each writer joins what it got, and passes every piece on to the writer that has it.
+ *   3. Each writer joins its pieces, and writes them.
+ *
+ * Were each to write its own islands, their slices would interleave on disk, and a parallel file
+ * system would pass its locks to and fro. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/maths.h"
 #include "parallel/transport.h"
 #include "store/stats.h"
 
-/* So that a writer's messages and memory do not grow with the ranks. */
-enum { MOST_RANKS_A_WRITER = 32 };
-
-static uint32_t first_island(const sk_stats *stats, int writer)
-{
-    uint64_t islands = stats->share->sim.plan->model.island_count;
-    return (uint32_t)(islands * (uint64_t)writer / (uint64_t)stats->writer_count);
-}
-
-/* Spread over the ranks, and so over the nodes. */
-static int rank_of(const sk_stats *stats, int writer)
-{
-    return (int)((int64_t)writer * stats->share->team->size / stats->writer_count);
-}
-
-static void open_series(sk_stats *stats)
-{
-    const sk_plan *plan = stats->share->sim.plan;
-    stats->series = sk_alloc(sk_series_count(plan), sizeof *stats->series);
-    for (size_t v = 0; v < sk_series_count(plan); v++) {
-        const char *name = sk_series_at(plan, v).name;
-        if (name) {
-            hid_t dataset = sk_h5_dataset(&stats->file, name);
-            stats->series[v] =
-                (sk_open_series){dataset, sk_series_missing_rows(&stats->file, dataset)};
-        }
-    }
-    stats->done = sk_h5_dataset(&stats->file, "rows_done");
-}
-
-void sk_stats_open(sk_stats *stats, const char *path, const sk_share *share, int64_t rows_done,
-                   const sk_series_sums *sums, sk_error *faults)
-{
-    const sk_plan *plan = share->sim.plan;
-    *stats = (sk_stats){share, .writer = -1, .rows_done = rows_done};
-    stats->sums = sk_alloc(sk_series_count(plan), sizeof *stats->sums);
-    for (size_t v = 0; sums && sk_team_leads(share->team) && v < sk_series_count(plan); v++) {
-        stats->sums[v].rows = sums[v].rows;
-    }
-    double islands = plan->model.island_count;
-    double busy = fmin(share->team->size, islands);
-    stats->writer_count =
-        (int)fmin(busy, ceil(fmax(sqrt(islands) / 2, busy / MOST_RANKS_A_WRITER)));
-    for (int writer = 0; writer < stats->writer_count; writer++) {
-        stats->writer = rank_of(stats, writer) == share->team->rank ? writer : stats->writer;
-    }
-    stats->writers = sk_team_split(share->team, stats->writer >= 0 ? 0 : -1);
-    if (stats->writer >= 0) {
-        stats->file = sk_h5_open_to_write(path, &stats->writers, faults);
-        open_series(stats);
-    }
-}
-
-void sk_stats_close(sk_stats *stats)
-{
-    for (size_t v = 0; stats->series && v < sk_series_count(stats->share->sim.plan); v++) {
-        sk_h5_done(&stats->file, stats->series[v].dataset);
-    }
-    sk_h5_done(&stats->file, stats->done);
-    sk_h5_close(&stats->file);
-    sk_team_free(&stats->writers);
-    free(stats->series);
-    free(stats->sums);
-    *stats = (sk_stats){0};
-}
-
-void sk_stats_gather_sums(const sk_stats *stats, sk_buffer *out)
-{
-    if (!stats->share) {
-        return;
-    }
-    const sk_plan *plan = stats->share->sim.plan;
-    size_t size = sk_series_count(plan) * sizeof *stats->sums;
-    sk_series_sums *sums = sk_copy(stats->sums, size);
-    SK_TEAM_REDUCE(stats->share->team, (uint64_t *)sums, size / sizeof(uint64_t), SK_SUM);
-    for (size_t v = 0; v < sk_series_count(plan); v++) {
-        sk_series series = sk_series_at(plan, v);
-        if (series.name) {
-            sums[v].name = sk_series_key(&series);
-            sk_buffer_add(out, &sums[v], sizeof *sums);
-        }
-    }
-    free(sums);
-}
-
-/* A writer's islands with their new rows. */
+/* Consecutive islands whose values come in one message. */
 typedef struct {
     uint32_t first, end;
-    size_t rows;
-    bool closes; /* the last of them is the closing row */
-    double *received;
-    const double **islands; /* where each one's rows start */
-} batch;
+    int sender;
+} span;
 
-/* One commit's messages, to and from this rank. */
+/* The messages that a writer awaits: one from each sender, itself among them. */
 typedef struct {
+    span *spans;
+    size_t span_count, span_capacity;
+    int sender_count;
+    char **messages;
+    char **next; /* in each message */
+} inbox;
+
+struct sk_commit {
+    sk_pieces pieces;
+    bool passed_on;
+    inbox inbox;
+    sk_arena sent;
     sk_handle *requests;
-    size_t count, capacity;
-    sk_buffer sent;
-} post;
+    size_t request_count, request_capacity;
+};
 
-static void add_request(post *mail, sk_handle request)
+static void add_request(sk_commit *commit, sk_handle request)
 {
-    mail->requests = sk_reserve(mail->requests, &mail->capacity, mail->count + 1, sizeof request);
-    mail->requests[mail->count++] = request;
+    commit->requests = sk_reserve(commit->requests, &commit->request_capacity,
+                                  commit->request_count + 1, sizeof request);
+    commit->requests[commit->request_count++] = request;
 }
 
-/* Each other writer gets one message, of this rank's islands in its range, if there are any. */
-static void send_rows(const sk_stats *stats, const batch *mine, post *mail)
+/* Returns the seconds that it took. */
+static double await(sk_commit *commit)
 {
-    const sk_share *share = stats->share;
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        const sk_deme *deme = &share->sim.demes[u];
-        if (deme->island.index < mine->first || deme->island.index >= mine->end) {
-            sk_buffer_add(&mail->sent, deme->rows.data, deme->rows.size);
-        }
-    }
-    size_t offset = 0;
-    for (uint32_t u = 0, writer = 0; u < share->sim.count; writer++) {
-        size_t size = 0;
-        uint32_t end = first_island(stats, (int)writer + 1);
-        for (; u < share->sim.count && share->sim.demes[u].island.index < end; u++) {
-            size += share->sim.demes[u].rows.size;
-        }
-        if (size > 0 && (int)writer != stats->writer) {
-            add_request(mail, sk_transport_send(share->team, rank_of(stats, (int)writer),
-                                                SK_TAG_ROWS, mail->sent.data + offset, size));
-            offset += size;
-        }
-    }
-}
-
-static int by_value(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a;
-    uint64_t y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
-/* A writer's own rows stay where they are. */
-static void expect_rows(const sk_stats *stats, batch *mine, post *mail)
-{
-    const sk_share *share = stats->share;
-    uint64_t *foreign = sk_alloc(mine->end - mine->first, sizeof *foreign); /* rank, then island */
-    mine->islands = sk_alloc(mine->end - mine->first, sizeof *mine->islands);
-    size_t count = 0, total = 0;
-    for (uint32_t i = mine->first; i < mine->end; i++) {
-        if (share->owners[i] == share->team->rank) {
-            mine->islands[i - mine->first] = (const double *)sk_sim_deme(&share->sim, i)->rows.data;
-        } else {
-            foreign[count++] = (uint64_t)share->owners[i] << 32 | i;
-            total += mine->rows * sk_plan_row_width(share->sim.plan, i);
-        }
-    }
-    qsort(foreign, count, sizeof *foreign, by_value);
-    double *next = mine->received = sk_resize(NULL, total, sizeof(double));
-    for (size_t i = 0; i < count;) {
-        double *start = next;
-        uint64_t rank = foreign[i] >> 32;
-        for (; i < count && foreign[i] >> 32 == rank; i++) {
-            uint32_t island = (uint32_t)foreign[i];
-            mine->islands[island - mine->first] = next;
-            next += mine->rows * sk_plan_row_width(share->sim.plan, island);
-        }
-        add_request(mail, sk_transport_receive(share->team, (int)rank, SK_TAG_ROWS, start,
-                                               (size_t)(next - start) * sizeof *next));
-    }
-    free(foreign);
-}
-
-/* Returns the seconds that it waited. */
-static double gather(const sk_stats *stats, batch *mine)
-{
-    post mail = {0};
-    expect_rows(stats, mine, &mail);
-    send_rows(stats, mine, &mail);
     double start = sk_clock();
-    for (size_t i = 0; i < mail.count; i++) {
-        sk_transport_done(mail.requests[i], true);
+    for (size_t i = 0; i < commit->request_count; i++) {
+        sk_transport_done(commit->requests[i], true);
     }
-    free(mail.requests);
-    sk_buffer_free(&mail.sent);
+    commit->request_count = 0;
+    sk_arena_free(&commit->sent);
     return sk_clock() - start;
 }
 
-static void write_series(sk_stats *stats, const batch *mine, size_t index)
+/* A message is a whole number of words. */
+static char *new_message(size_t size)
+{
+    char *message = sk_resize(NULL, size / 8 + 1, 8);
+    memset(message + size, 0, 8 - size % 8);
+    return message;
+}
+
+/* Takes the message over. */
+static void send_message(sk_commit *commit, const sk_team *team, int to, char *message, size_t size)
+{
+    sk_arena_keep(&commit->sent, message);
+    if (size > 0) {
+        add_request(commit,
+                    sk_transport_send(team, to, SK_TAG_ROWS, message, sk_round_up(size, 8)));
+    }
+}
+
+static void add_island(inbox *box, uint32_t island, int sender)
+{
+    span *last = box->span_count > 0 ? &box->spans[box->span_count - 1] : NULL;
+    if (last && last->end == island && last->sender == sender) {
+        last->end++;
+        return;
+    }
+    box->spans = sk_reserve(box->spans, &box->span_capacity, box->span_count + 1, sizeof(span));
+    box->spans[box->span_count++] = (span){island, island + 1, sender};
+}
+
+static void free_inbox(inbox *box)
+{
+    for (int sender = 0; sender < box->sender_count; sender++) {
+        free(box->messages[sender]);
+    }
+    free(box->messages);
+    free(box->next);
+    free(box->spans);
+    *box = (inbox){0};
+}
+
+static size_t share_of(sk_pieces pieces, const sk_plan *plan, uint32_t first, uint32_t end)
+{
+    size_t size = 0;
+    for (size_t p = 0; p < pieces.count; p++) {
+        size += (size_t)pieces.items[p].rows * sk_piece_bytes(&pieces.items[p], plan, first, end);
+    }
+    return size;
+}
+
+/* Makes room for the pieces' values, and asks for them. Sender 0 is `first_rank` of the team. */
+static void expect(sk_commit *commit, const sk_plan *plan, sk_pieces pieces, const sk_team *team,
+                   int first_rank)
+{
+    inbox *box = &commit->inbox;
+    size_t *sizes = sk_alloc((size_t)box->sender_count, sizeof *sizes);
+    for (size_t s = 0; s < box->span_count; s++) {
+        const span *part = &box->spans[s];
+        sizes[part->sender] += share_of(pieces, plan, part->first, part->end);
+    }
+    box->messages = sk_alloc((size_t)box->sender_count, sizeof *box->messages);
+    box->next = sk_alloc((size_t)box->sender_count, sizeof *box->next);
+    for (int sender = 0; sender < box->sender_count; sender++) {
+        char *message = box->next[sender] = box->messages[sender] = new_message(sizes[sender]);
+        if (sizes[sender] > 0 && first_rank + sender != team->rank) {
+            add_request(commit, sk_transport_receive(team, first_rank + sender, SK_TAG_ROWS,
+                                                     message, sk_round_up(sizes[sender], 8)));
+        }
+    }
+    free(sizes);
+}
+
+/* Takes the next piece out of the messages, and returns its end. */
+static char *join(inbox *box, const sk_plan *plan, const sk_piece *piece, char *to)
+{
+    for (int64_t row = 0; row < piece->rows; row++) {
+        for (size_t s = 0; s < box->span_count; s++) {
+            const span *part = &box->spans[s];
+            size_t size = sk_piece_bytes(piece, plan, part->first, part->end);
+            memcpy(to, box->next[part->sender], size);
+            box->next[part->sender] += size;
+            to += size;
+        }
+    }
+    return to;
+}
+
+/* A view of those that one writer has. */
+static sk_pieces dealt_to(sk_pieces all, int writer)
+{
+    size_t first = 0;
+    while (first < all.count && all.items[first].writer < writer) {
+        first++;
+    }
+    size_t end = first;
+    while (end < all.count && all.items[end].writer == writer) {
+        end++;
+    }
+    return (sk_pieces){all.items + first, end - first};
+}
+
+static void expect_from_ranks(const sk_stats *stats)
+{
+    const sk_share *share = stats->share;
+    int first = share->team->rank;
+    int end = sk_stats_rank_of(stats, stats->writer + 1);
+    inbox *box = &stats->commit->inbox;
+    *box = (inbox){.sender_count = end - first};
+    for (uint32_t i = 0; i < share->sim.plan->model.island_count; i++) {
+        if (share->owners[i] >= first && share->owners[i] < end) {
+            add_island(box, i, share->owners[i] - first);
+        }
+    }
+    expect(stats->commit, share->sim.plan, stats->commit->pieces, share->team, first);
+}
+
+static void expect_from_writers(const sk_stats *stats)
+{
+    const sk_share *share = stats->share;
+    inbox *box = &stats->commit->inbox;
+    *box = (inbox){.sender_count = stats->writer_count};
+    for (uint32_t i = 0; i < share->sim.plan->model.island_count; i++) {
+        add_island(box, i, sk_stats_writer_of(stats, share->owners[i]));
+    }
+    expect(stats->commit, share->sim.plan, dealt_to(stats->commit->pieces, stats->writer),
+           &stats->writers, 0);
+}
+
+static void send_own(const sk_stats *stats, int64_t dropped)
+{
+    const sk_share *share = stats->share;
+    sk_commit *commit = stats->commit;
+    size_t size = 0;
+    for (uint32_t u = 0; u < share->sim.count; u++) {
+        uint32_t island = share->sim.demes[u].island.index;
+        size += share_of(commit->pieces, share->sim.plan, island, island + 1);
+    }
+    char *message = stats->writer >= 0 ? commit->inbox.messages[0] : new_message(size);
+    char *next = message;
+    for (size_t p = 0; p < commit->pieces.count; p++) {
+        next = sk_piece_pack(&commit->pieces.items[p], &share->sim, dropped, next);
+    }
+    if (stats->writer < 0) {
+        int to = sk_stats_rank_of(stats, sk_stats_writer_of(stats, share->team->rank));
+        send_message(commit, share->team, to, message, size);
+    }
+}
+
+static void pass_on(const sk_stats *stats)
 {
     const sk_plan *plan = stats->share->sim.plan;
-    const sk_variable *variable =
-        index < plan->census.count ? &plan->census.variables[index] : NULL;
-    sk_series series = sk_series_at(plan, index);
-    sk_box box = sk_series_rows(&series, stats->rows_done, (int64_t)mine->rows);
-    box.start[1] = variable ? mine->first : sk_plan_flows(plan, 0, mine->first);
-    box.count[1] = variable ? mine->end - mine->first : sk_plan_flows(plan, mine->first, mine->end);
-    size_t before = box.start[1] * (variable ? variable->width : 1);
-    size_t count = sk_box_size(box) / mine->rows;
-    void *values = sk_resize(NULL, sk_box_size(box), sizeof(double));
-    void *next = values;
-    for (size_t row = 0; row < mine->rows; row++) {
-        void *start = next;
-        for (uint32_t i = mine->first; i < mine->end; i++) {
-            next = sk_series_put(next, plan, index, i, mine->islands[i - mine->first], row);
+    sk_commit *commit = stats->commit;
+    inbox gathered = commit->inbox;
+    expect_from_writers(stats);
+    for (int writer = 0; writer < stats->writer_count; writer++) {
+        sk_pieces theirs = dealt_to(commit->pieces, writer);
+        size_t size = 0;
+        for (size_t s = 0; s < gathered.span_count; s++) {
+            size += share_of(theirs, plan, gathered.spans[s].first, gathered.spans[s].end);
         }
-        size_t number = box.start[0] + row;
-        if ((int64_t)number < stats->series[index].missing_rows) {
-            sk_series_fill_missing(series.type, start, count);
+        bool is_own = writer == stats->writer;
+        char *message = is_own ? commit->inbox.messages[writer] : new_message(size);
+        char *next = message;
+        for (size_t p = 0; p < theirs.count; p++) {
+            next = join(&gathered, plan, &theirs.items[p], next);
         }
-        sk_series_sums *sums = &stats->sums[index];
-        *(mine->closes && row + 1 == mine->rows ? &sums->closing : &sums->rows) +=
-            sk_series_sum(series.type, start, count, number * sk_box_size(series.row) + before);
+        if (!is_own) {
+            send_message(commit, &stats->writers, writer, message, size);
+        }
     }
-    sk_h5_write(&stats->file, stats->series[index].dataset, series.type, box, values);
-    free(values);
+    free_inbox(&gathered);
 }
 
-static void write_batch(sk_stats *stats, const batch *mine, int64_t rows)
+/* The values come from the inbox or, if there is none, from demes that lack `dropped` rows. */
+static void write_pieces(sk_stats *stats, sk_pieces pieces, inbox *box, int64_t dropped)
 {
-    for (size_t v = 0; v < sk_series_count(stats->share->sim.plan); v++) {
-        if (stats->series[v].dataset > 0) {
-            write_series(stats, mine, v);
+    const sk_sim *sim = &stats->share->sim;
+    for (size_t p = 0; p < pieces.count; p++) {
+        const sk_piece *piece = &pieces.items[p];
+        char *values = sk_resize(NULL, (size_t)piece->rows,
+                                 sk_piece_bytes(piece, sim->plan, piece->first, piece->end));
+        char *end =
+            box ? join(box, sim->plan, piece, values) : sk_piece_pack(piece, sim, dropped, values);
+        if (end > values) {
+            sk_stats_write(stats, piece, values);
         }
+        free(values);
     }
-    sk_h5_flush(&stats->file);
-    sk_team_wait(&stats->writers); /* a writer that failed never gets here */
-    if (stats->writer == 0) {
-        sk_h5_write(&stats->file, stats->done, SK_I64, (sk_box){0}, &rows);
-    }
-    sk_h5_flush(&stats->file);
+    sk_stats_raise_rows_done(stats);
 }
 
-double sk_stats_commit(sk_stats *stats, int64_t rows, bool closes)
+double sk_stats_advance(sk_stats *stats)
 {
-    rows += closes;
-    if (rows == stats->rows_done) {
+    sk_commit *commit = stats->commit;
+    if (!commit) {
         return 0;
     }
-    batch mine = {.rows = (size_t)(rows - stats->rows_done), .closes = closes};
-    if (stats->writer >= 0) {
-        mine.first = first_island(stats, stats->writer);
-        mine.end = first_island(stats, stats->writer + 1);
+    double waited = await(commit);
+    if (stats->writer >= 0 && !commit->passed_on) {
+        pass_on(stats);
+        commit->passed_on = true;
+        return waited;
     }
-    double waited = gather(stats, &mine);
     if (stats->writer >= 0) {
-        write_batch(stats, &mine, rows);
+        write_pieces(stats, dealt_to(commit->pieces, stats->writer), &commit->inbox, 0);
     }
-    stats->rows_done = rows;
-    free(mine.received);
-    free(mine.islands);
+    free_inbox(&commit->inbox);
+    free(commit->pieces.items);
+    free(commit->requests);
+    free(commit);
+    stats->commit = NULL;
+    return waited;
+}
+
+double sk_stats_finish(sk_stats *stats)
+{
+    double waited = 0;
+    while (stats->commit) {
+        waited += sk_stats_advance(stats);
+    }
+    return waited;
+}
+
+double sk_stats_commit(sk_stats *stats, int64_t tick)
+{
+    const sk_plan *plan = stats->share->sim.plan;
+    const int64_t rows[SK_ROW_SETS] = {sk_rows_taken(plan, SK_ALL_ROWS, tick),
+                                       sk_rows_taken(plan, SK_THINNED_ROWS, tick)};
+    double waited = sk_stats_finish(stats);
+    if (memcmp(rows, stats->rows, sizeof rows) == 0) {
+        return waited;
+    }
+    sk_pieces pieces = sk_pieces_of(plan, stats->rows, tick, stats->writer_count);
+    int64_t dropped = stats->rows[SK_ALL_ROWS];
+    memcpy(stats->rows, rows, sizeof rows);
+    if (stats->share->team->size == 1) {
+        write_pieces(stats, pieces, NULL, dropped);
+        free(pieces.items);
+        return waited;
+    }
+    stats->commit = sk_alloc(1, sizeof *stats->commit);
+    stats->commit->pieces = pieces;
+    if (stats->writer >= 0) {
+        expect_from_ranks(stats);
+    }
+    send_own(stats, dropped);
     return waited;
 }

@@ -68,16 +68,17 @@ static void keep_rows(layout *out, const sk_series *series, hid_t to)
 {
     bool is_new = !sk_h5_has_dataset(&out->old, series->name);
     hid_t from = is_new ? 0 : sk_h5_dataset(&out->old, series->name);
-    int64_t missing =
-        is_new ? sk_series_rows_lacked(series, out->config, out->origin.kept_rows, out->origin.tick)
-               : sk_series_missing_rows(&out->old, from);
+    const sk_plan *plan = &out->config->plan;
+    int64_t kept = sk_rows_among(plan, series->set, out->origin.kept_rows);
+    int64_t missing = is_new ? sk_series_rows_lacked(series, plan, out->origin.tick)
+                             : sk_series_missing_rows(&out->old, from);
     if (missing > 0) {
         mark_missing(out, to, series->type, missing);
     }
-    int64_t at_once = sk_min(sk_series_rows_at_once(series), out->origin.kept_rows);
+    int64_t at_once = sk_min(sk_series_rows_at_once(series), kept);
     void *values = sk_resize(NULL, (size_t)at_once * sk_box_size(series->row), sizeof(int64_t));
-    for (int64_t first = 0; first < out->origin.kept_rows; first += at_once) {
-        sk_box box = sk_series_rows(series, first, sk_min(at_once, out->origin.kept_rows - first));
+    for (int64_t first = 0; first < kept; first += at_once) {
+        sk_box box = sk_series_rows(series, first, sk_min(at_once, kept - first));
         if (is_new) {
             sk_series_fill_missing(series->type, values, sk_box_size(box));
         } else {
@@ -91,12 +92,14 @@ static void keep_rows(layout *out, const sk_series *series, hid_t to)
 
 static void add_series(layout *out, size_t index)
 {
-    sk_series series = sk_series_at(&out->config->plan, index);
+    const sk_plan *plan = &out->config->plan;
+    sk_series series = sk_series_at(plan, index);
     if (!series.name) {
         return;
     }
-    hid_t dataset = add_described(out, series.name, series.long_name, series.units, series.type,
-                                  sk_series_rows(&series, 0, sk_stats_all_rows(out->config)));
+    hid_t dataset =
+        add_described(out, series.name, series.long_name, series.units, series.type,
+                      sk_series_rows(&series, 0, sk_rows_taken(plan, series.set, plan->ticks)));
     for (int place = 0; place < series.row.rank; place++) {
         attach(out, dataset, series.dimensions[place], place);
     }
@@ -119,10 +122,13 @@ static void add_everything(layout *out)
     for (size_t i = 0; i < SK_COORDINATES; i++) {
         add_coordinate(out, sk_coordinate_order[i]);
     }
-    hid_t done = add_described(out, "rows_done", "rows below this are complete", "rows", SK_I64,
-                               (sk_box){0});
-    sk_h5_write(&out->file, done, SK_I64, (sk_box){0}, &out->origin.kept_rows);
-    sk_h5_done(&out->file, done);
+    for (sk_row_set set = 0; set < sk_stats_sets(&out->config->plan); set++) {
+        hid_t done = add_described(out, sk_rows_done_names[set], "rows below this are complete",
+                                   "rows", SK_I64, (sk_box){0});
+        int64_t rows = sk_rows_among(&out->config->plan, set, out->origin.kept_rows);
+        sk_h5_write(&out->file, done, SK_I64, (sk_box){0}, &rows);
+        sk_h5_done(&out->file, done);
+    }
     for (size_t v = 0; v < sk_series_count(&out->config->plan); v++) {
         add_series(out, v);
     }
@@ -151,12 +157,14 @@ void sk_stats_create(const char *path, const sk_config *config, sk_stats_origin 
     free(partial);
 }
 
-void sk_stats_rewind(const char *path, int64_t rows)
+void sk_stats_rewind(const char *path, const sk_plan *plan, int64_t rows)
 {
     sk_h5 file = sk_h5_open_to_write(path, NULL, NULL);
-    hid_t done = sk_h5_dataset(&file, "rows_done");
-    sk_h5_write(&file, done, SK_I64, (sk_box){0}, &rows);
-    sk_h5_done(&file, done);
+    for (sk_row_set set = 0; set < sk_stats_sets(plan); set++) {
+        hid_t done = sk_h5_dataset(&file, sk_rows_done_names[set]);
+        sk_h5_write(&file, done, SK_I64, (sk_box){0}, &(int64_t){sk_rows_among(plan, set, rows)});
+        sk_h5_done(&file, done);
+    }
     sk_h5_close(&file);
     sk_error error;
     if (sk_file_sync(path, &error) != SK_OK) {

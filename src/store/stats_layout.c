@@ -7,36 +7,27 @@
 #include "base/maths.h"
 #include "sim/table.h"
 
-/* The first row is at the first multiple of output.every that the run reaches. */
-static int64_t first_row(const sk_config *config)
-{
-    return (config->parent.tick + (int64_t)config->output.every - 1) / config->output.every;
-}
+const char *const sk_rows_done_names[SK_ROW_SETS] = {"rows_done", "thinned_rows_done"};
 
 int64_t sk_stats_rows(const sk_config *config, int64_t tick)
 {
-    return config->output.every > 0 ? tick / config->output.every - first_row(config) + 1 : 0;
-}
-
-bool sk_stats_closes(const sk_config *config)
-{
-    return config->output.last_tick && sk_config_ends_between_rows(config);
-}
-
-int64_t sk_stats_all_rows(const sk_config *config)
-{
-    return sk_stats_rows(config, config->plan.ticks) + sk_stats_closes(config);
+    return sk_rows_until(&config->plan, SK_ALL_ROWS, tick);
 }
 
 double sk_stats_size(const sk_config *config)
 {
     const sk_plan *plan = &config->plan;
-    double row = sizeof(int64_t); /* its tick */
+    double bytes = 1000.0 * (double)plan->census.count;
+    for (int which = 0; which < SK_COORDINATES; which++) {
+        sk_coordinate coordinate = sk_coordinate_at(config, which);
+        bytes += coordinate.name ? (double)(coordinate.length * sizeof(int64_t)) : 0;
+    }
     for (size_t v = 0; v < sk_series_count(plan); v++) {
         sk_series series = sk_series_at(plan, v);
-        row += series.name ? (series.type == SK_I32 ? 4 : 8) * (double)sk_box_size(series.row) : 0;
+        size_t row = series.name ? sk_series_bytes(series.type) * sk_box_size(series.row) : 0;
+        bytes += (double)row * (double)sk_rows_taken(plan, series.set, plan->ticks);
     }
-    return row * (double)sk_stats_all_rows(config) + 1000.0 * (double)plan->census.count;
+    return bytes;
 }
 
 size_t sk_series_count(const sk_plan *plan)
@@ -65,6 +56,10 @@ sk_series sk_series_at(const sk_plan *plan, size_t index)
                         variable->long_name,
                         variable->units,
                         variable->bin_edges};
+    if (variable->is_thinned && sk_rows_are_thinned(plan)) {
+        series.set = SK_THINNED_ROWS;
+        series.dimensions[0] = SK_THINNED_TICKS;
+    }
     for (int i = 0; i < 2 && variable->axes[i] != SK_AXIS_NONE; i++) {
         series.dimensions[series.row.rank] = (int)variable->axes[i];
         series.row.count[series.row.rank++] = plan->census.axis_sizes[variable->axes[i]];
@@ -89,17 +84,19 @@ void *sk_series_put(void *to, const sk_plan *plan, size_t index, uint32_t island
     sk_row_part part = sk_series_part(plan, index, island, row);
     const double *values = rows + part.offset;
     sk_number type = index < plan->census.count ? plan->census.variables[index].type : SK_I64;
+    char *next = to;
     if (type == SK_F64) {
-        return (double *)memcpy(to, values, part.count * sizeof *values) + part.count;
+        return (char *)memcpy(to, values, part.count * sizeof *values) +
+               part.count * sizeof *values;
     }
-    for (size_t i = 0; i < part.count; i++) {
+    for (size_t i = 0; i < part.count; i++, next += sk_series_bytes(type)) {
         if (type == SK_I32) {
-            ((int32_t *)to)[i] = (int32_t)values[i];
+            memcpy(next, &(int32_t){(int32_t)values[i]}, sizeof(int32_t));
         } else {
-            ((int64_t *)to)[i] = (int64_t)values[i];
+            memcpy(next, &(int64_t){(int64_t)values[i]}, sizeof(int64_t));
         }
     }
-    return (char *)to + part.count * (type == SK_I32 ? sizeof(int32_t) : sizeof(int64_t));
+    return next;
 }
 
 sk_box sk_series_rows(const sk_series *series, int64_t first, int64_t count)
@@ -123,10 +120,10 @@ int64_t sk_series_missing_rows(sk_h5 *file, hid_t dataset)
 }
 
 /* A new count has missed the ticks since the previous row, so its next row is missing too. */
-int64_t sk_series_rows_lacked(const sk_series *series, const sk_config *config, int64_t rows,
-                              int64_t tick)
+int64_t sk_series_rows_lacked(const sk_series *series, const sk_plan *plan, int64_t tick)
 {
-    return rows + (series->is_count && tick % config->output.every != 0);
+    return sk_rows_until(plan, series->set, tick) +
+           (series->is_count && !sk_rows_include(plan, series->set, tick));
 }
 
 void sk_series_fill_missing(sk_number type, void *values, size_t count)
@@ -171,8 +168,8 @@ uint64_t sk_series_key(const sk_series *series)
 }
 
 const int sk_coordinate_order[SK_COORDINATES] = {
-    SK_TICKS,      SK_ISLANDS,        SK_AXIS_SPECIES, SK_AXIS_PLANT,  SK_AXIS_MARKER, SK_ROUTES,
-    SK_AXIS_LABEL, SK_AXIS_AGE_CLASS, SK_AXIS_BIN,     SK_ROUTES_FROM, SK_ROUTES_TO};
+    SK_TICKS,  SK_THINNED_TICKS, SK_ISLANDS,        SK_AXIS_SPECIES, SK_AXIS_PLANT,  SK_AXIS_MARKER,
+    SK_ROUTES, SK_AXIS_LABEL,    SK_AXIS_AGE_CLASS, SK_AXIS_BIN,     SK_ROUTES_FROM, SK_ROUTES_TO};
 
 sk_coordinate sk_coordinate_at(const sk_config *config, int which)
 {
@@ -184,6 +181,7 @@ sk_coordinate sk_coordinate_at(const sk_config *config, int which)
         {"label", "labelled group, as numbered in label_names", "1"},
         {"age_class", "least age in the class", "ticks"},
         {"bin", "histogram bin, as in each variable's bin_edges", "1"},
+        {"thinned_tick", "tick of a row of the thinned variables", "ticks"},
         {"island", "island, as numbered in island_names", "1"},
         {"route", "route, from route_from to route_to", "1"},
         {"route_from", "island where the route starts", "1"},
@@ -191,8 +189,11 @@ sk_coordinate sk_coordinate_at(const sk_config *config, int which)
     };
     const sk_plan *plan = &config->plan;
     sk_coordinate coordinate = all[which];
-    if (which == SK_TICKS) {
-        coordinate.length = (size_t)sk_stats_all_rows(config);
+    if (which == SK_TICKS || which == SK_THINNED_TICKS) {
+        coordinate.is_ticks = true;
+        coordinate.set = which == SK_TICKS ? SK_ALL_ROWS : SK_THINNED_ROWS;
+        coordinate.length = (size_t)sk_rows_taken(plan, coordinate.set, plan->ticks);
+        coordinate.name = coordinate.set < sk_stats_sets(plan) ? coordinate.name : NULL;
     } else if (which < SK_AXES) {
         coordinate.length = plan->census.axis_sizes[which];
     } else if (which == SK_ISLANDS) {
@@ -208,8 +209,9 @@ int64_t sk_coordinate_value(const sk_config *config, int which, size_t index)
 {
     switch (which) {
     case SK_TICKS:
-        return sk_min((first_row(config) + (int64_t)index) * config->output.every,
-                      config->plan.ticks);
+        return sk_row_tick(&config->plan, SK_ALL_ROWS, (int64_t)index);
+    case SK_THINNED_TICKS:
+        return sk_row_tick(&config->plan, SK_THINNED_ROWS, (int64_t)index);
     case SK_AXIS_AGE_CLASS:
         return index > 0 ? INT64_C(8) << index : 0;
     case SK_ROUTES_FROM:

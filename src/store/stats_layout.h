@@ -3,6 +3,7 @@
 #ifndef SK_STORE_STATS_LAYOUT_H
 #define SK_STORE_STATS_LAYOUT_H
 
+#include "archipelago/sampling.h"
 #include "config/config.h"
 #include "store/h5.h"
 
@@ -11,11 +12,14 @@
 /* How many multiples of output.every a run has passed once it has reached this tick. */
 int64_t sk_stats_rows(const sk_config *config, int64_t tick);
 
-/* Whether the last tick gets a closing row after those. A resume to a later tick drops it. */
-bool sk_stats_closes(const sk_config *config);
+/* How many sets of rows the file has. A run that is too short to thin them has only the first. */
+static inline sk_row_set sk_stats_sets(const sk_plan *plan)
+{
+    return sk_rows_are_thinned(plan) ? SK_ROW_SETS : SK_THINNED_ROWS;
+}
 
-/* The rows of the finished run. */
-int64_t sk_stats_all_rows(const sk_config *config);
+/* For each set, the scalar that says how many of its rows are complete. */
+extern const char *const sk_rows_done_names[SK_ROW_SETS];
 
 /* About how many bytes the whole file takes. */
 double sk_stats_size(const sk_config *config);
@@ -29,11 +33,25 @@ typedef struct {
     int dimensions[SK_H5_MOST_DIMENSIONS]; /* as coordinates */
     const char *long_name, *units;
     const double *bin_edges;
+    sk_row_set set;
 } sk_series;
 
 /* They are numbered as the variables of the census, and `flow` is the last. */
 size_t sk_series_count(const sk_plan *plan);
 sk_series sk_series_at(const sk_plan *plan, size_t index);
+
+/* How many values the islands from `first` up to `end` have in one row, and the size of each. */
+static inline size_t sk_series_width(const sk_plan *plan, size_t index, uint32_t first,
+                                     uint32_t end)
+{
+    return index < plan->census.count ? (end - first) * plan->census.variables[index].width
+                                      : sk_plan_flows(plan, first, end);
+}
+
+static inline size_t sk_series_bytes(sk_number type)
+{
+    return type == SK_I32 ? 4 : 8;
+}
 
 /* Where one row of an island's values of a series is among that island's rows, in doubles. */
 typedef struct {
@@ -42,7 +60,8 @@ typedef struct {
 
 sk_row_part sk_series_part(const sk_plan *plan, size_t index, uint32_t island, size_t row);
 
-/* Puts those values at `to`, in the type of the series, and returns their end. */
+/* Puts those values at `to`, in the type of the series, and returns their end. It need not be
+ * aligned. */
 void *sk_series_put(void *to, const sk_plan *plan, size_t index, uint32_t island,
                     const double *rows, size_t row);
 
@@ -56,9 +75,8 @@ int64_t sk_series_rows_at_once(const sk_series *series);
  * hold NaN, or -1 in a series of integers. */
 #define SK_MISSING_ROWS "missing_rows"
 int64_t sk_series_missing_rows(sk_h5 *file, hid_t dataset);
-/* How many are missing if a run gains the series at `tick`, where it has `rows`. */
-int64_t sk_series_rows_lacked(const sk_series *series, const sk_config *config, int64_t rows,
-                              int64_t tick);
+/* How many are missing if a run gains the series at `tick`. */
+int64_t sk_series_rows_lacked(const sk_series *series, const sk_plan *plan, int64_t tick);
 void sk_series_fill_missing(sk_number type, void *values, size_t count);
 
 /* What values add to the checksum of their series, where `first` is the place of the first among
@@ -68,7 +86,7 @@ uint64_t sk_series_sum(sk_number type, const void *values, size_t count, uint64_
 /* The checksums of one series, as a checkpoint keeps them. */
 typedef struct {
     uint64_t name;    /* sk_series_key */
-    uint64_t rows;    /* of those at multiples of output.every */
+    uint64_t rows;    /* of all but the closing row */
     uint64_t closing; /* of the closing row, if it has been taken */
 } sk_series_sums;
 
@@ -78,7 +96,8 @@ uint64_t sk_series_key(const sk_series *series);
  * last two are dimensions. */
 enum {
     SK_TICKS = SK_AXIS_NONE,
-    SK_ISLANDS = SK_AXES,
+    SK_THINNED_TICKS = SK_AXES,
+    SK_ISLANDS,
     SK_ROUTES,
     SK_ROUTES_FROM,
     SK_ROUTES_TO,
@@ -89,6 +108,8 @@ typedef struct {
     const char *name; /* NULL if it is left out */
     const char *long_name, *units;
     size_t length;
+    bool is_ticks;
+    sk_row_set set; /* of those */
 } sk_coordinate;
 
 /* As the file lists them. */

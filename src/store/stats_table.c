@@ -7,13 +7,14 @@
 #include "base/maths.h"
 #include "store/stats_layout.h"
 
-static void add_coordinate(sk_table *table, const sk_config *config, int which, int64_t rows)
+static void add_coordinate(sk_table *table, const sk_config *config, int which, int64_t tick)
 {
     sk_coordinate coordinate = sk_coordinate_at(config, which);
     if (!coordinate.name) {
         return;
     }
-    size_t length = which == SK_TICKS ? (size_t)rows : coordinate.length;
+    size_t length = coordinate.is_ticks ? (size_t)sk_rows_taken(&config->plan, coordinate.set, tick)
+                                        : coordinate.length;
     sk_array *array = sk_table_add(table, coordinate.name, SK_I64, 1, &length,
                                    sk_stats_describe(coordinate.long_name, coordinate.units));
     array->dimensions[0] = sk_coordinate_at(config, (int)sk_min(which, SK_ROUTES)).name;
@@ -39,13 +40,14 @@ static cJSON *describe_series(const sk_series *series, int64_t missing_rows)
     return attributes;
 }
 
-static void add_series(sk_table *table, const sk_simulation *live, size_t index, int64_t rows)
+static void add_series(sk_table *table, const sk_simulation *live, size_t index)
 {
     const sk_plan *plan = live->sim.plan;
     sk_series series = sk_series_at(plan, index);
     if (!series.name) {
         return;
     }
+    int64_t rows = sk_rows_taken(plan, series.set, live->sim.tick);
     size_t shape[SK_H5_MOST_DIMENSIONS];
     for (int i = 0; i < series.row.rank; i++) {
         shape[i] = i == 0 ? (size_t)rows : series.row.count[i];
@@ -56,10 +58,11 @@ static void add_series(sk_table *table, const sk_simulation *live, size_t index,
         array->dimensions[i] = sk_coordinate_at(live->config, series.dimensions[i]).name;
     }
     void *next = array->values;
-    for (size_t row = 0; row < (size_t)rows; row++) {
+    for (int64_t row = 0; row < rows; row++) {
+        size_t place = (size_t)sk_row_place(plan, series.set, row);
         for (uint32_t i = 0; i < live->sim.count; i++) {
             next = sk_series_put(next, plan, index, i, (const double *)live->sim.demes[i].rows.data,
-                                 row);
+                                 place);
         }
     }
     sk_series_fill_missing(series.type, array->values,
@@ -67,7 +70,7 @@ static void add_series(sk_table *table, const sk_simulation *live, size_t index,
                                sk_box_size(series.row));
 }
 
-sk_table *sk_stats_table(const sk_simulation *live, int64_t rows)
+sk_table *sk_stats_table(const sk_simulation *live)
 {
     cJSON *attributes = sk_h5_provenance(SK_STATS_FORMAT);
     cJSON *own = sk_stats_attributes(live->config);
@@ -78,10 +81,10 @@ sk_table *sk_stats_table(const sk_simulation *live, int64_t rows)
     cJSON_Delete(own);
     sk_table *table = sk_table_new(attributes);
     for (int i = 0; i < SK_COORDINATES; i++) {
-        add_coordinate(table, live->config, sk_coordinate_order[i], rows);
+        add_coordinate(table, live->config, sk_coordinate_order[i], live->sim.tick);
     }
     for (size_t v = 0; v < sk_series_count(live->sim.plan); v++) {
-        add_series(table, live, v, rows);
+        add_series(table, live, v);
     }
     return table;
 }
@@ -99,8 +102,9 @@ static void read_series(sk_simulation *live, sk_h5 *file, size_t index, int64_t 
         sk_h5_read(file, dataset, SK_F64, sk_series_rows(&series, first, end - first), values);
         const double *next = values;
         for (int64_t row = first; row < end; row++) {
+            size_t place = (size_t)sk_row_place(plan, series.set, row);
             for (uint32_t i = 0; i < live->sim.count; i++) {
-                sk_row_part part = sk_series_part(plan, index, i, (size_t)row);
+                sk_row_part part = sk_series_part(plan, index, i, place);
                 memcpy((double *)live->sim.demes[i].rows.data + part.offset, next,
                        part.count * sizeof *next);
                 next += part.count;
@@ -124,11 +128,12 @@ sk_status sk_stats_read_rows(sk_simulation *live, const char *path, int64_t rows
     sk_h5 file = path ? sk_h5_open_to_read(path, SK_STATS_FORMAT, error) : (sk_h5){0};
     for (size_t v = 0; v < sk_series_count(plan); v++) {
         sk_series series = sk_series_at(plan, v);
+        int64_t own_rows = sk_rows_among(plan, series.set, rows);
         if (path && series.name && sk_h5_has_dataset(&file, series.name)) {
-            read_series(live, &file, v, rows);
+            read_series(live, &file, v, own_rows);
         } else {
             live->missing_rows[v] =
-                path ? sk_series_rows_lacked(&series, live->config, rows, live->sim.tick) : rows;
+                path ? sk_series_rows_lacked(&series, plan, live->sim.tick) : own_rows;
         }
     }
     sk_h5_close(&file);

@@ -4,8 +4,8 @@
 
 #include "sim/live.h"
 
-/* What the file would hold, from the `rows` that the demes have. */
-sk_table *sk_stats_table(const sk_simulation *live, int64_t rows);
+/* What the file would hold, from the rows that the demes have, with any closing row. */
+sk_table *sk_stats_table(const sk_simulation *live);
 
 /* Gives the demes the first `rows` of the file. Those of a series that it lacks are missing, and
  * with no `path` all are. */

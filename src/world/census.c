@@ -10,7 +10,19 @@ typedef struct {
     const sk_census *census;
     const sk_population *population;
     double *row;
+    bool thin;
 } sheet;
+
+/* Whether the row needs any of `count` variables from `first`. */
+static bool wants(const sheet *page, size_t first, size_t count)
+{
+    bool wanted = false;
+    for (size_t v = first; v < first + count; v++) {
+        const sk_variable *variable = &page->census->variables[v];
+        wanted |= !variable->omitted && !(page->thin && variable->is_thinned);
+    }
+    return wanted;
+}
 
 static double *entry(const sheet *page, size_t index)
 {
@@ -74,8 +86,10 @@ static void record_bodies(const sheet *page)
         }
         entry(page, SK_VAR_ANCESTRY)[label] = sum / pool->count;
     }
-    sk_markers_count(&page->population->species->markers, pool->markers, pool->count,
-                     entry(page, SK_VAR_ALLELE_COUNT));
+    if (wants(page, SK_VAR_ALLELE_COUNT, 1)) {
+        sk_markers_count(&page->population->species->markers, pool->markers, pool->count,
+                         entry(page, SK_VAR_ALLELE_COUNT));
+    }
 }
 
 /* NaN for a creature that the measure does not apply to. */
@@ -96,6 +110,9 @@ static inline double measure(const sk_pool *pool, uint32_t slot, uint32_t which)
 /* Sums are taken from the first value, so that the variance of like values is not lost. */
 static void record_summary(const sheet *page, uint32_t which, size_t first)
 {
+    if (!wants(page, first, SK_HISTOGRAM + 1)) {
+        return;
+    }
     const sk_pool *pool = &page->population->living;
     const double *edges = page->census->variables[first + SK_HISTOGRAM].bin_edges;
     double bins_a_unit = SK_BINS / (edges[SK_BINS] - edges[0]);
@@ -130,10 +147,12 @@ static void record_kind(const sheet *page, const sk_census_places *places)
     const sk_population *population = page->population;
     const sk_species *species = population->species;
     double gauges[SK_MOST_STATISTICS];
+    bool wanted = false;
     for (uint32_t i = 0; i < species->statistic_count; i++) {
         gauges[i] = NAN;
+        wanted |= wants(page, places->statistics[i], 1);
     }
-    if (species->kind->report && population->living.count > 0) {
+    if (wanted && species->kind->report && population->living.count > 0) {
         species->kind->report(population, gauges);
     }
     for (uint32_t i = 0; i < species->statistic_count; i++) {
@@ -157,7 +176,7 @@ static void record_plants(const sk_census *census, const sk_island *island, doub
     }
 }
 
-void sk_census_take(const sk_census *census, const sk_island *island, double *row)
+static void take(const sk_census *census, const sk_island *island, double *row, bool thin)
 {
     for (size_t v = 0; v < census->count; v++) {
         const sk_variable *variable = &census->variables[v];
@@ -174,7 +193,7 @@ void sk_census_take(const sk_census *census, const sk_island *island, double *ro
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         const sk_population *population = &island->populations[s];
         const sk_species *species = population->species;
-        sheet page = {census, population, row};
+        sheet page = {census, population, row, thin};
         record_tallies(&page);
         record_bodies(&page);
         for (uint32_t m = 0; m < SK_LIFE_MEASURES + species->trait_count; m++) {
@@ -183,5 +202,36 @@ void sk_census_take(const sk_census *census, const sk_island *island, double *ro
             }
         }
         record_kind(&page, &census->places[s]);
+    }
+}
+
+void sk_census_take(const sk_census *census, const sk_island *island, double *row)
+{
+    take(census, island, row, false);
+}
+
+void sk_census_take_thin(const sk_census *census, const sk_island *island, double *row)
+{
+    take(census, island, row, true);
+}
+
+void sk_census_restart_counts(const sk_census *census, sk_population *population, bool thin)
+{
+    const sk_species *species = population->species;
+    sk_tallies tallies = population->tallies;
+    int64_t counters[SK_MOST_STATISTICS];
+    memcpy(counters, population->counters, species->statistic_count * sizeof *counters);
+    sk_population_restart_counts(population);
+    if (thin && census->variables[SK_VAR_MEALS_BY_AGE].is_thinned) {
+        memcpy(population->tallies.meals_by_age, tallies.meals_by_age, sizeof tallies.meals_by_age);
+    }
+    if (thin && census->variables[SK_VAR_POISON_MEALS_BY_AGE].is_thinned) {
+        memcpy(population->tallies.poison_meals_by_age, tallies.poison_meals_by_age,
+               sizeof tallies.poison_meals_by_age);
+    }
+    for (uint32_t i = 0; thin && i < species->statistic_count; i++) {
+        if (census->variables[census->places[species->index].statistics[i]].is_thinned) {
+            population->counters[i] = counters[i];
+        }
     }
 }

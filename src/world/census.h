@@ -31,6 +31,7 @@ typedef struct {
     size_t offset;     /* within a row */
     size_t width;
     bool omitted;
+    bool is_thinned; /* a long run has it only in some rows; a count then covers those between */
 } sk_variable;
 
 /* Age, generation and parent's age are summarised as traits are, and come before them. */
@@ -89,8 +90,13 @@ typedef struct {
 void sk_census_init(sk_census *census, const sk_model *model);
 void sk_census_free(sk_census *census);
 
-/* Fills a row. It draws nothing and changes nothing. */
+/* Fills a row. It draws nothing and changes nothing. What is omitted may be passed over, and in a
+ * thin row also what is thinned. */
 void sk_census_take(const sk_census *census, const sk_island *island, double *row);
+void sk_census_take_thin(const sk_census *census, const sk_island *island, double *row);
+
+/* After a thin row, the counts that are thinned go on running. */
+void sk_census_restart_counts(const sk_census *census, sk_population *population, bool thin);
 
 /* Ages and generations have no upper limit, so their bins widen: 0, 1, 2, 3, 4, 6, 8, 12, 16... */
 static inline unsigned sk_widening_bin(uint32_t value)

@@ -181,6 +181,11 @@ void sk_census_init(sk_census *census, const sk_model *model)
     for (uint32_t s = 0; s < model->species_count; s++) {
         add_species(census, &model->species[s], &census->places[s]);
     }
+    for (size_t v = 0; v < census->count; v++) { /* sk_census_restart_counts knows these counts */
+        census->variables[v].is_thinned = v >= SK_FIXED_VARIABLES || v == SK_VAR_ALLELE_COUNT ||
+                                          v == SK_VAR_MEALS_BY_AGE ||
+                                          v == SK_VAR_POISON_MEALS_BY_AGE;
+    }
 }
 
 void sk_census_free(sk_census *census)

@@ -32,7 +32,8 @@ STAND_INS = sorted((ROOT / "tests" / "benchmarks" / "simulated").glob("*.c"))
 REAL = {
     "parallel": "agreement exchange placement share team transport_mpi",
     "run": "balance journal loop ownership records run stop sync_schedule timing_table",
-    "store": "checkpoint_write claim folder lineage lock stats_commit stats_layout",
+    "store": "checkpoint_write claim folder lineage lock stats_commit stats_file "
+    "stats_layout stats_pieces",
 }
 
 REAL_ISLANDS, BURN_IN, TRACED, TICKS_A_ROW = 8, 3000, 2000, 10

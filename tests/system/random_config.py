@@ -296,6 +296,7 @@ class Draft:
                 "every": self.chance.randint(1, 10),
                 "snapshots": self.chance.choice([0, 0, 150]),
                 "lineage": self.sometimes(0.3),
+                "thin": {"every": self.ticks % 3 * 17, "after": self.ticks % 2 * 40},
             },
         }
 

@@ -128,7 +128,7 @@ def fail_among_ranks(kind, rank, numbers, config, tmp_path):
     return count + 1
 
 
-@pytest.mark.parametrize(("kind", "stride"), [("allocation", 250), ("write", 9)])
+@pytest.mark.parametrize(("kind", "stride"), [("allocation", 250), ("write", 4)])
 def test_faults_on_the_second_rank_end_both(kind, stride, config, tmp_path):
     assert fail_among_ranks(kind, 1, itertools.count(1, stride), config, tmp_path) >= 3
 

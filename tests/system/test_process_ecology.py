@@ -23,10 +23,8 @@ def show(name, values):
 
 def trait_over(runs, trait, first, last):
     """Each run's mean of a trait between two ticks."""
-    return [
-        run[f"{trait}_mean"][(run["tick"] >= first) & (run["tick"] <= last), 0, 0].mean()
-        for run in runs
-    ]
+    ticks = runs[0]["thinned_tick"]
+    return [run[f"{trait}_mean"][(ticks >= first) & (ticks <= last), 0, 0].mean() for run in runs]
 
 
 def test_the_default_species_lasts(tmp_path):

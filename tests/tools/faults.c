@@ -5,6 +5,7 @@
  * fault happens, "fault injected" goes to stderr. The kind `slow` breaks nothing, but makes the
  * islands on that rank seem N + 1 times as dear as the others, so that they keep moving.
  * Nor does `locale`, which takes up the locale of the environment, as a Python program may.
+ * Nor does `trace`, which lists the changes on stderr.
  *
  * The order is taken from SKERRY_FAULT. Without that, the program serves: each line of standard
  * input is an order, a file for the output, and arguments, between tabs; each answer is an exit
@@ -49,6 +50,10 @@ static void take_order(const char *order)
 
 static bool strikes(const char *where)
 {
+    if (countdown > 0 && strcmp(kind, "trace") == 0) {
+        fprintf(stderr, "a change to %s\n", where);
+        return false;
+    }
     if (countdown == 0 || strcmp(kind, "slow") == 0 || --countdown > 0) {
         return false;
     }

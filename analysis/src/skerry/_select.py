@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 import xarray as xr
 
-from skerry import _comparison, _ending
+from skerry import _comparison, _ending, _thinning
 from skerry.errors import NotRecordedError, SkerryError
 
 _VALUES_AT_ONCE = 4_000_000
@@ -80,6 +80,14 @@ def variable(results: Results, name: str) -> xr.DataArray:
     return stats[name]
 
 
+def recorded(results: Results, *names: str) -> xr.Dataset:
+    """The rows that have these variables, which in a long run may be thinned."""
+    stats = stats_of(results)
+    for name in names:
+        stats = _thinning.rows_with(stats, variable(stats, name))
+    return stats
+
+
 def find(name: str | int, names: Sequence[str], what: str) -> int:
     """The place of something that is given by name or by number."""
     if name in names:
@@ -107,18 +115,19 @@ def with_rows(results: Results) -> xr.Dataset:
     return stats
 
 
-def at_tick(results: Results, tick: int | None) -> xr.Dataset:
-    """One row; by default the last, which should be the run's end."""
+def at_tick(results: Results, tick: int | None, *names: str) -> xr.Dataset:
+    """One row with these variables; by default the last, which should be the run's end."""
     stats = with_rows(results)
     if "tick" not in stats.dims:
-        return measured(stats)
+        return recorded(measured(stats), *names)
     if tick is None:
-        return measured(stats.isel(tick=-1))
+        measured(stats.isel(tick=-1))
+        return recorded(stats, *names).isel(tick=-1)
     ticks = stats["tick"].values
     if tick not in ticks:
         nearest = ticks[abs(ticks - tick).argmin()]
         raise NotRecordedError(f"there is no row at tick {tick}; the nearest is at {nearest}")
-    return stats.sel(tick=tick)
+    return recorded(stats.sel(tick=tick), *names)
 
 
 def blocks(stats: xr.Dataset, largest: str, most: int) -> list[xr.Dataset]:

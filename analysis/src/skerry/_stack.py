@@ -16,7 +16,7 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from skerry import _ending
+from skerry import _ending, _thinning
 from skerry._lazy import lazy_variable
 from skerry._stats import ROUTE_ENDS
 
@@ -49,7 +49,10 @@ def stack(runs: dict[Place, xr.Dataset], levels: dict[str, list[Any]]) -> xr.Dat
         dims = [*levels, *map(str, holders[0].dims)]
         shape = [sizes[dim] for dim in dims]
         read = partial(_read, members, str(name), shape, len(levels))
-        variables[name] = lazy_variable(dims, shape, np.dtype(float), read, _shared_attrs(holders))
+        attrs = _shared_attrs(holders)
+        if any(_thinning.RECORDED in holder.attrs for holder in holders):
+            attrs |= _thinning.united(stats[name] for stats in runs.values() if name in stats)
+        variables[name] = lazy_variable(dims, shape, np.dtype(float), read, attrs)
     for name in ("marker_count", "clonal"):
         dims = [*levels, "species"]
         shape = [sizes[dim] for dim in dims]

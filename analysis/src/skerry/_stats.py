@@ -14,15 +14,16 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from skerry import _hdf5
+from skerry import _hdf5, _thinning
 from skerry._handle import Table
-from skerry._lazy import lazy_variable
+from skerry._lazy import Reader, lazy_variable
 from skerry.errors import SkerryError
 
 _NAMED_DIMENSIONS = ("island", "species", "plant", "label")
 ROUTE_ENDS = ("route_from", "route_to")
 # Marks the rows of an integer variable that date from before the program recorded it.
 FILL = "_FillValue"
+_SCALARS = {"rows_done", _thinning.ROWS_DONE}
 _MISSING = "missing_rows"  # how many such rows a variable of any type has
 
 
@@ -33,6 +34,8 @@ class _Source:
     path: Path
     ticks: NDArray[np.int64]
     config: str
+    dimension: str = "tick"
+    rows_done: str = "rows_done"
 
     def read(self, name: str, fill: int | None, key: tuple[Any, ...]) -> NDArray[Any]:
         with _hdf5.opened(self.path) as file:
@@ -46,10 +49,10 @@ class _Source:
 
     def _has_same_rows(self, file: h5py.File) -> bool:
         rows = len(self.ticks)
-        if int(file["rows_done"][()]) < rows:
+        if self.rows_done not in file or int(file[self.rows_done][()]) < rows:
             return False
         # A resume to a later tick puts an ordinary row in the place of the closing one.
-        return rows == 0 or bool(file["tick"][rows - 1] == self.ticks[-1])
+        return rows == 0 or bool(file[self.dimension][rows - 1] == self.ticks[-1])
 
     def _is_same_run(self, file: h5py.File) -> bool:
         config = _hdf5.attribute(file, "config")
@@ -82,18 +85,27 @@ def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
             layout.clear()
             layout.update(_read_layout(file))
         coords = _coordinates(file, layout, attrs, rows)
-    source = _Source(path.resolve(), coords["tick"].values, attrs["config"])
-    variables = {
-        name: lazy_variable(
-            form.dims,
-            [coords[dim].size for dim in form.dims],
-            form.dtype if form.fill is None else np.dtype(float),
-            partial(source.read, name, form.fill),
-            form.attrs,
+        ticks = thinned = coords["tick"].values
+        if _thinning.DIMENSION in layout:
+            thinned = file[_thinning.DIMENSION][: int(file[_thinning.ROWS_DONE][()])]
+            thinned = thinned[thinned <= ticks.max(initial=-1)]
+    source = _Source(path.resolve(), ticks, attrs["config"])
+    sparse = _Source(source.path, thinned, source.config, _thinning.DIMENSION, _thinning.ROWS_DONE)
+    places = _thinning.places(ticks, thinned) if len(thinned) < len(ticks) else None
+    variables = {}
+    for name, form in layout.items():
+        if name in coords or name == _thinning.DIMENSION:
+            continue
+        is_thinned = form.dims[0] == _thinning.DIMENSION
+        read: Reader = partial((sparse if is_thinned else source).read, name, form.fill)
+        dtype, described = form.dtype if form.fill is None else np.dtype(float), form.attrs
+        if is_thinned and places is not None:
+            read = partial(_thinning.read_spread, read, places)
+            dtype, described = np.dtype(float), form.attrs | {_thinning.RECORDED: thinned}
+        dims = ["tick", *form.dims[1:]]
+        variables[name] = lazy_variable(
+            dims, [coords[dim].size for dim in dims], dtype, read, described
         )
-        for name, form in layout.items()
-        if name not in coords
-    }
     return xr.Dataset(variables, coords | _species_facts(attrs), attrs)
 
 
@@ -105,11 +117,17 @@ def table_stats(table: Table) -> xr.Dataset:
         for name, array in table.arrays.items()
     }
     coords = _coordinates(values, layout, table.attrs, len(values["tick"]))
-    variables = {
-        name: xr.Variable(form.dims, _unfilled(values[name], form.fill), form.attrs)
-        for name, form in layout.items()
-        if name not in coords
-    }
+    variables = {}
+    for name, form in layout.items():
+        if name in coords or name == _thinning.DIMENSION:
+            continue
+        data, described = _unfilled(values[name], form.fill), form.attrs
+        if len(data) < len(values["tick"]):
+            thinned = values[_thinning.DIMENSION]
+            places = _thinning.places(values["tick"], thinned)
+            data = _thinning.read_spread(data.__getitem__, places, (slice(None),))
+            described = form.attrs | {_thinning.RECORDED: thinned}
+        variables[name] = xr.Variable(["tick", *form.dims[1:]], data, described)
     return xr.Dataset(variables, coords | _species_facts(table.attrs), table.attrs)
 
 
@@ -119,14 +137,14 @@ def _unfilled(values: NDArray[Any], fill: int | None) -> NDArray[Any]:
 
 def _fits(layout: Layout, file: h5py.File) -> bool:
     """Replicates differ in their missing rows if an older release began some of them."""
-    return layout.keys() == set(file) - {"rows_done"} and not any(
+    return layout.keys() == set(file) - _SCALARS and not any(
         _MISSING in form.attrs or _hdf5.has_attribute(file, name, _MISSING)
         for name, form in layout.items()
     )
 
 
 def _read_layout(file: h5py.File) -> Layout:
-    datasets = {name: data for name, data in file.items() if name != "rows_done"}
+    datasets = {name: data for name, data in file.items() if name not in _SCALARS}
     scales = {data.id: name for name, data in datasets.items() if data.is_scale}
     layout = {}
     for name, data in datasets.items():
@@ -155,7 +173,7 @@ def _coordinates(
     for name, form in layout.items():
         if name in ROUTE_ENDS:
             coords[name] = xr.Variable("route", coords["island"].values[arrays[name][()]])
-        elif form.dims == [name] and name not in coords:
+        elif form.dims == [name] and name not in (*coords, _thinning.DIMENSION):
             values = arrays[name][: rows if name == "tick" else None]
             coords[name] = xr.Variable(name, values, form.attrs)
     coords["tick"].attrs["every"] = json.loads(attrs["config"])["output"]["every"]

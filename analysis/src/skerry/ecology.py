@@ -11,6 +11,7 @@ from skerry._select import (
     Results,
     by_blocks,
     measured,
+    recorded,
     stats_of,
     trait_variable,
     unbroken,
@@ -26,10 +27,11 @@ def poison_share(
     results: Results, over: str | Sequence[str] = ("island", "age_class")
 ) -> xr.DataArray:
     """Poison's share of meals, pooled `over` some dimensions; NaN where nothing was eaten."""
-    stats = measured(results)
+    names = ("poison_meals_by_age", "meals_by_age")
+    stats = recorded(measured(results), *names)
     dims = [over] if isinstance(over, str) else list(over)
     dims = [dim for dim in dims if dim in stats.dims or dim not in stats.coords]
-    poison, meals = (total(stats, name, dims) for name in ("poison_meals_by_age", "meals_by_age"))
+    poison, meals = (total(stats, name, dims) for name in names)
     return described(ratio(poison, meals), "poison_share", "poison's share of meals")
 
 
@@ -53,7 +55,7 @@ def trait_mean(results: Results, trait: str) -> xr.DataArray:
         return ratio((mean * weight).sum("island"), weight.sum("island"))
 
     attrs = trait_variable(results, trait, "mean").attrs
-    values = by_blocks(measured(results), f"{trait}_mean", compute)
+    values = by_blocks(recorded(measured(results), f"{trait}_mean"), f"{trait}_mean", compute)
     return described(values, f"{trait}_mean", attrs["long_name"], attrs["units"])
 
 
@@ -69,6 +71,9 @@ def realised_migration(results: Results) -> xr.Dataset:
         raise NotRecordedError("realised migration needs at least two rows")
     # A run's first row counts what came before it. In a sweep, runs may start at different rows.
     known = stats["tick"].where(variable(stats, "population").notnull())
+    ages = recorded(stats, "parent_age_mean")["parent_age_mean"]
+    if ages.sizes["tick"] < stats.sizes["tick"]:
+        stats = stats.assign(parent_age_mean=ages.reindex(tick=stats["tick"], method="nearest"))
     population, births, age, landed, to_immigrants = (
         variable(stats, name).where(known > known.min("tick"))
         for name in (

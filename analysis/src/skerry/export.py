@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from skerry import _hdf5, creatures
+from skerry import _hdf5, _thinning, creatures
 from skerry._files import PathLike, replacing, writing
 from skerry._one import One, only_run
 from skerry._select import Results, blocks, one_species, stats_of, variable
@@ -202,19 +202,42 @@ def archive(run: One, path: PathLike) -> Path:
         h5py.File(raw, "w", track_order=True) as new,
     ):
         _copy_attributes(old, new)
-        new["rows_done"] = stats.sizes["tick"]
-        for name in old:
-            if name in stats.coords:
-                new[name] = old[name][: stats[name].size]
-            elif name in stats:
-                _copy_compressed(stats[name], old[name], new)
-            _copy_attributes(old[name], new[name])
-        for dim in stats.dims:
+        lengths = _complete_lengths(stats, old)
+        scalars = {"rows_done": "tick", _thinning.ROWS_DONE: _thinning.DIMENSION}
+        scales = {old[dim].id: dim for dim in lengths}
+        along = {}
+        for name, data in old.items():
+            if name in scalars:
+                new[name] = lengths[scalars[name]]
+            elif name in lengths:
+                new[name] = data[: lengths[name]]
+            else:
+                along[name] = [scales[axis[0].id] for axis in data.dims]
+                _copy_values(stats[name], data, new, along[name][0])
+            _copy_attributes(data, new[name])
+        for dim in lengths:
             new[dim].make_scale(dim)
-        for name in set(old) - {"rows_done", *stats.dims}:
-            for axis, dim in zip(new[name].dims, stats[name].dims, strict=True):
+        for name, dims in along.items():
+            for axis, dim in zip(new[name].dims, dims, strict=True):
                 axis.attach_scale(new[dim])
     return Path(path)
+
+
+def _complete_lengths(stats: xr.Dataset, file: h5py.File) -> dict[str, int]:
+    """The length of each dimension, as far as its rows were complete when the run was opened."""
+    lengths = {str(dim): size for dim, size in stats.sizes.items()}
+    if _thinning.DIMENSION in file:
+        marked = (values.attrs.get(_thinning.RECORDED) for values in stats.data_vars.values())
+        ticks = next((ticks for ticks in marked if ticks is not None), stats["tick"].values)
+        lengths[_thinning.DIMENSION] = int(np.isin(file[_thinning.DIMENSION][()], ticks).sum())
+    return lengths
+
+
+def _copy_values(values: xr.DataArray, old: h5py.Dataset, new: h5py.File, first_dim: str) -> None:
+    if first_dim == "route":
+        new[old.name] = old[()]
+    else:
+        _copy_compressed(_thinning.rows_with(values, values), old, new)
 
 
 def _copy_attributes(old: h5py.HLObject, new: h5py.HLObject) -> None:

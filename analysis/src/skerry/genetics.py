@@ -17,6 +17,7 @@ from skerry._select import (
     at_tick,
     by_blocks,
     measured,
+    recorded,
     spanning,
     trait_variable,
     variable,
@@ -31,7 +32,8 @@ def heterozygosity(results: Results) -> xr.DataArray:
         markers = (stats["marker"] < stats["marker_count"]).sum("marker")
         return ratio(_differing_within(*_frequencies(stats)), markers)
 
-    return described(by_blocks(measured(results), "allele_count", compute), "heterozygosity")
+    stats = recorded(measured(results), "allele_count")
+    return described(by_blocks(stats, "allele_count", compute), "heterozygosity")
 
 
 def fst(results: Results) -> xr.DataArray:
@@ -40,14 +42,14 @@ def fst(results: Results) -> xr.DataArray:
     That is 1 - Hw/Hb, where Hw is the mean heterozygosity of an island, and Hb the chance that
     copies from two different islands differ. Islands count equally, whatever their populations.
     """
-    stats = measured(spanning(results, "island"))
+    stats = recorded(measured(spanning(results, "island")), "allele_count")
     _warn_if_clonal(stats)
     return described(by_blocks(stats, "allele_count", _fst), "fst", "Fst")
 
 
 def pairwise_fst(results: Results, tick: int | None = None) -> xr.DataArray:
     """Hudson's Fst between each `island` and each `other` at one tick, by default the last."""
-    stats = at_tick(spanning(results, "island"), tick)
+    stats = at_tick(spanning(results, "island"), tick, "allele_count")
     _warn_if_clonal(stats)
     return described(all_pairs(stats, _fst_parts, _fst_between), "fst", "Fst")
 
@@ -60,6 +62,7 @@ def qst(results: Results, trait: str) -> xr.DataArray:
     copies, so it drifts twice as fast; the factor 2 makes the two comparable.
     """
     stats = measured(spanning(results, "island"))
+    stats = recorded(stats, *_moment_names(stats, trait))
     _warn_if_clonal(stats)
     mean, within, error = _moments(stats, trait)
     islands = mean.count("island")
@@ -71,7 +74,8 @@ def qst(results: Results, trait: str) -> xr.DataArray:
 
 def pairwise_qst(results: Results, trait: str, tick: int | None = None) -> xr.DataArray:
     """Qst between each `island` and each `other` at one tick, by default the last."""
-    stats = at_tick(spanning(results, "island"), tick)
+    stats = spanning(results, "island")
+    stats = at_tick(stats, tick, *_moment_names(stats, trait))
     _warn_if_clonal(stats)
     values = all_pairs(stats, partial(_moments, trait=trait), partial(_qst_between, stats))
     return described(values, "qst", f"Qst of {trait}")
@@ -92,7 +96,8 @@ def described(
 def _frequencies(stats: xr.Dataset) -> tuple[xr.DataArray, xr.DataArray]:
     copies = 2 * variable(stats, "population")
     # In a sweep, a run with fewer markers than another has NaN for the rest.
-    return ratio(variable(stats, "allele_count").fillna(0), copies), copies
+    counts = variable(stats, "allele_count").where(stats["marker"] < stats["marker_count"], 0)
+    return ratio(counts, copies), copies
 
 
 def _differing_within(frequency: xr.DataArray, copies: xr.DataArray) -> xr.DataArray:
@@ -108,6 +113,10 @@ def _fst(stats: xr.Dataset) -> xr.DataArray:
     total = frequency.sum("island")
     pairs = total * (islands - total) - (frequency * (1 - frequency)).sum("island")
     return 1 - ratio(within, ratio(2 * pairs.sum("marker"), islands * (islands - 1)))
+
+
+def _moment_names(stats: xr.Dataset, trait: str) -> list[str]:
+    return [str(trait_variable(stats, trait, part).name) for part in ("mean", "var")]
 
 
 def _moments(stats: xr.Dataset, trait: str) -> tuple[xr.DataArray, xr.DataArray, xr.DataArray]:

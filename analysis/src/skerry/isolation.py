@@ -39,7 +39,7 @@ def isolation_by_distance(
     Of more than 1,000 inhabited islands, it takes all the pairs among a fixed random 1,000.
     """
     stats = one_species(only_one(run), species)
-    chosen = np.flatnonzero(variable(at_tick(stats, tick), "population").values > 0)
+    chosen = np.flatnonzero(variable(at_tick(stats, tick, "allele_count"), "population").values > 0)
     if len(chosen) > _MOST_REGRESSED:
         chosen = np.sort(np.random.default_rng(0).choice(chosen, _MOST_REGRESSED, replace=False))
     matrix = pairwise_fst(stats.isel(island=chosen), tick).values

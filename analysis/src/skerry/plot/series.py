@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.ticker import ScalarFormatter
 
-from skerry import ecology
+from skerry import _thinning, ecology
 from skerry._select import (
     Results,
     one_species,
     only,
+    recorded,
     trait_variable,
     unbroken,
     variable,
@@ -28,7 +29,7 @@ _CAUSES = ("starvation", "age", "poison", "crowding", "attack", "disease", "even
 
 def by_island(values: xr.DataArray, *, ax: Axes | None = None) -> Axes:
     """Any (tick, island) values: a line an island, or, past ten, the median and the spread."""
-    values = only(with_islands(values), "tick", "island")
+    values = only(with_islands(_thinning.rows_with(values, values)), "tick", "island")
     ax = _style.axes(ax)
     ticks, table = values["tick"].values, values.transpose("tick", "island").values
     if table.shape[1] <= len(PALETTE):
@@ -86,14 +87,14 @@ def trait(
     stats = stats if "island" in stats.dims else stats.expand_dims("island")
     edges = trait_variable(stats, name, "hist").attrs["bin_edges"].copy()
     edges[-1] = min(edges[-1], 2 * edges[-2] - edges[-3]) if np.isinf(edges[-1]) else edges[-1]
-    counts = ecology.total(stats, f"{name}_hist", ["island"])
+    counts = ecology.total(recorded(stats, f"{name}_hist"), f"{name}_hist", ["island"])
     shares = ratio(counts, counts.sum("bin")).transpose("bin", "tick").values
     ax = _style.axes(ax)
     used = np.flatnonzero((shares > 0).any(axis=1))
     if len(used) == 0:
         return _style.note(ax, "no creature has this trait")
     mesh = ax.pcolormesh(
-        _cell_edges(stats["tick"].values),
+        _cell_edges(counts["tick"].values),
         edges,
         np.ma.masked_where(~(shares > 0), 100 * shares),
         cmap="Blues",
@@ -101,7 +102,7 @@ def trait(
         rasterized=True,
     )
     mean = ecology.trait_mean(stats, name)
-    line = ax.plot(stats["tick"], mean, color=_style.AMBER, linewidth=2)
+    line = ax.plot(mean["tick"], mean, color=_style.AMBER, linewidth=2)
     _style.legend(ax, line, ["mean"], loc="upper left")
     _style.colour_bar(ax, mesh, "creatures (%)")
     _style.time_axis(ax)
@@ -162,7 +163,7 @@ def poison(results: Results, species: str | None = None, *, ax: Axes | None = No
         for line in ax.lines:
             line.set(linewidth=0.8, alpha=0.8)
     ax = _style.axes(ax)
-    pooled = ax.plot(stats["tick"], overall, color=INK, linewidth=2.2)
+    pooled = ax.plot(overall["tick"], overall, color=INK, linewidth=2.2)
     if key := ax.get_legend():
         # The names are escaped already.
         names = [text.get_text().replace(r"\$", "$") for text in key.texts]
@@ -177,6 +178,7 @@ def poison_by_age(
 ) -> Axes:
     """Poison's share of meals against the eater's age, in periods that lengthen through the run."""
     stats = one_species(_style.one_run(results), species)
+    stats = recorded(stats, "meals_by_age")
     ax = _style.axes(ax)
     ticks, ages = stats["tick"].values, stats["age_class"].values
     ends = np.unique(np.ceil((len(ticks) - 1) * 0.2 ** np.arange(periods)).astype(int))

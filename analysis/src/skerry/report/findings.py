@@ -10,7 +10,7 @@ import xarray as xr
 
 from skerry import _ending, ecology, genetics
 from skerry._display import counted, some
-from skerry._select import trait_names, variable
+from skerry._select import recorded, trait_names, variable
 from skerry.errors import NotRecordedError
 from skerry.run import Run
 
@@ -61,13 +61,15 @@ def _numbers(stats: xr.Dataset) -> Iterator[str]:
 
 def _generations(stats: xr.Dataset) -> str:
     with suppress(NotRecordedError):
-        first, last = ecology.trait_mean(stats.isel(tick=[0, -1]), "generation").values
+        ends = recorded(stats, "generation_mean").isel(tick=[0, -1])
+        first, last = ecology.trait_mean(ends, "generation").values
         if last - first >= 1.5:
             return f" in about {last - first:,.0f} generations"
     return ""
 
 
 def _poison(stats: xr.Dataset) -> Iterator[str]:
+    stats = recorded(stats, "meals_by_age")
     shares = ecology.poison_share(stats).dropna("tick")
     if len(shares) < 2 or not shares.any():
         return
@@ -127,6 +129,6 @@ def _voyages(stats: xr.Dataset) -> Iterator[str]:
         yield f"{counted(left, 'creature')} put to sea: {landed:,} landed, and {lost:,} were lost."
     else:
         yield "No creature left its island."
-    first, last = genetics.fst(stats.isel(tick=[0, -1])).values
+    first, last = genetics.fst(recorded(stats, "allele_count").isel(tick=[0, -1])).values
     if np.isfinite(first + last):
         yield f"Fst among the islands went from {first:.2f} to {last:.2f}.".replace("-0.00", "0.00")

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 
 from skerry import ecology, genetics, geography, lineage, plot
 from skerry._display import counted
-from skerry._select import thinned
+from skerry._select import recorded, thinned
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot.chart import MOST_OUTLINED
 from skerry.report.findings import Change, changed_traits, findings
@@ -97,7 +97,7 @@ def _meals(page: Page, stats: xr.Dataset) -> None:
     if not ecology.poison_share(stats).fillna(0).any():
         return
     page.figure(
-        lambda ax: plot.poison(thinned(stats), ax=ax),
+        lambda ax: plot.poison(thinned(recorded(stats, "meals_by_age")), ax=ax),
         "Poison's share of meals through time. The dark line pools all islands. A fall over many "
         "lifetimes is evolution.",
     )
@@ -137,7 +137,9 @@ def _migration(run: Run, page: Page, stats: xr.Dataset) -> None:
         return
     linked = " The species is clonal, so selection drags its markers along." * bool(stats["clonal"])
     page.figure(
-        lambda ax: plot.by_island(genetics.heterozygosity(thinned(stats)), ax=ax),
+        lambda ax: plot.by_island(
+            genetics.heterozygosity(thinned(recorded(stats, "allele_count"))), ax=ax
+        ),
         f"Heterozygosity of the neutral markers.{linked}",
     )
     if several:
@@ -145,7 +147,7 @@ def _migration(run: Run, page: Page, stats: xr.Dataset) -> None:
         grouped = ", grouped by first habitat" * bool(habitats.max() > 0)
         page.figure(
             lambda ax: plot.fst_matrix(stats.isel(island=habitats.argsort(kind="stable")), ax=ax),
-            f"Hudson's Fst between islands at the last row{grouped}.{linked}",
+            f"Hudson's Fst between islands at the last row with markers{grouped}.{linked}",
             (6.4, 4.8),
         )
 
@@ -193,8 +195,8 @@ def _islands(page: Page, stats: xr.Dataset) -> None:
     last = stats.isel(tick=-1)
     columns = {"island": stats["island"].values}
     for heading, name in {"population": "population", "mean generation": "generation_mean"}.items():
-        if name in last:
-            columns[heading] = last[name].values
+        with suppress(NotRecordedError):
+            columns[heading] = recorded(last, name)[name].values
     with suppress(NotRecordedError):
         columns["heterozygosity"] = genetics.heterozygosity(last).values
     with suppress(NotRecordedError):

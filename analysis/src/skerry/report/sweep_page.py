@@ -12,7 +12,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from skerry import _ending, ecology, genetics, plot
+from skerry import _ending, _thinning, ecology, genetics, plot
 from skerry._comparison import Comparison
 from skerry._display import counted
 from skerry._select import trait_names
@@ -67,6 +67,9 @@ def _measures(sweep: Sweep | Comparison) -> Iterator[tuple[str, xr.DataArray]]:
     if len(ticks) == 0:
         return
     rows = np.union1d(ticks[:: len(ticks) // _MOST_ROWS + 1], sweep.runs["tick"].dropna().tolist())
+    for values in sweep.stats.data_vars.values():
+        few = values.attrs.get(_thinning.RECORDED, ticks)
+        rows = np.union1d(rows, few[:: len(few) // _MOST_ROWS + 1])
     species = sweep.stats["species"].values.tolist()
     measures: dict[str, Callable[[xr.Dataset], xr.DataArray]] = {
         "population": _population,
@@ -95,7 +98,7 @@ def _at_the_end(sweep: Sweep | Comparison, values: xr.DataArray) -> xr.DataArray
     ends = xr.full_like(values.isel(tick=0, drop=True), np.nan)
     for _, run in sweep.runs[sweep.runs["status"].isin(_ENDED)].dropna().iterrows():
         place = {name: run[name] for name in sweep.levels}
-        ends.loc[place] = values.sel(place).sel(tick=run["tick"]).item()
+        ends.loc[place] = values.sel(place).reindex(tick=[run["tick"]]).item()
     return ends.reset_coords(drop=True)
 
 
