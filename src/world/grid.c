@@ -30,7 +30,7 @@ static void allocate(sk_grid *grid, int32_t width, int32_t height, bool wraps)
     grid->stride = width + !wraps;
     grid->rows = height + !wraps;
     size_t cells = grid->cell_count = (uint32_t)(grid->stride * grid->rows);
-    grid->content = sk_alloc(cells + sizeof(uint64_t), 1);
+    grid->content = sk_alloc(cells + 2 * sizeof(uint64_t), 1);
     grid->edge = sk_alloc(cells, 1);
     grid->occupant = sk_alloc(cells, sizeof *grid->occupant);
     grid->mark = sk_alloc(cells, 1);

@@ -39,7 +39,7 @@ typedef struct {
     int32_t stride, rows;  /* with the seam */
     bool wraps;
     uint32_t cell_count;
-    uint8_t *content;   /* readable for 8 bytes past the last cell */
+    uint8_t *content;   /* readable for 16 bytes past the last cell */
     uint8_t *edge;      /* the cell's row of `steps` */
     uint32_t *occupant; /* an sk_ref, where content has SK_CREATURE */
     uint8_t *mark;

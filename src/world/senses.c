@@ -11,12 +11,6 @@ typedef struct {
     uint32_t best_rank; /* the squared distance, above 16 bits that break ties */
 } scan;
 
-static uint32_t tie_breaker(uint32_t cell, uint32_t spin)
-{
-    uint32_t mixed = (cell ^ spin) * 0x9e3779b1U;
-    return (mixed ^ mixed >> 15) * 0x85ebca6bU >> 16;
-}
-
 /* Of eight cells' contents, the top bit of each byte that holds a plant of these types. */
 SK_ALWAYS_INLINE uint64_t plants_among(uint64_t contents, uint32_t types)
 {
@@ -31,7 +25,7 @@ SK_ALWAYS_INLINE uint64_t plants_among(uint64_t contents, uint32_t types)
 SK_ALWAYS_INLINE void consider(scan *state, uint32_t cell, int32_t dx, int32_t dy)
 {
     const sk_search *search = state->search;
-    uint32_t rank = (uint32_t)(dx * dx + dy * dy) << 16 | tie_breaker(cell, search->spin);
+    uint32_t rank = (uint32_t)(dx * dx + dy * dy) << 16 | sk_tie_breaker(cell, search->spin);
     if (rank < state->best_rank && (!search->accept || search->accept(search->context, cell))) {
         state->best_rank = rank;
         state->best_cell = cell;

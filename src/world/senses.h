@@ -60,6 +60,13 @@ typedef struct {
     const void *context;
 } sk_search;
 
+/* Of cells that are equally near, the one for which this is least wins. */
+static inline uint32_t sk_tie_breaker(uint32_t cell, uint32_t spin)
+{
+    uint32_t mixed = (cell ^ spin) * 0x9e3779b1U;
+    return (mixed ^ mixed >> 15) * 0x85ebca6bU >> 16;
+}
+
 /* The nearest cell that passes, or SK_NO_CELL. */
 uint32_t sk_nearest(const sk_grid *grid, const sk_search *search);
 

@@ -1,6 +1,7 @@
 /* Sensory events: finding them in the world, filtering them, and turning them into beliefs. */
-#include "kinds/planner/planner.h"
+#include "kinds/planner/spots.h"
 #include "world/senses.h"
+#include "world/window.h"
 
 /* How long a blow stays its concern, beyond the next look around. */
 enum { PAIN_TIME = 3 };
@@ -75,26 +76,76 @@ static inline bool receive_at(const sk_planner_self *self, sk_percept what, uint
            receive(self, (sensation){what, sk_spot_of(sk_cell_point(self->grid, cell))});
 }
 
-/* What it could see from here it forgets, and sees afresh if it is still there. */
+/* One look around. Its window is not open if it sees too far, or the island is too small. */
+typedef struct {
+    uint32_t spin;
+    bool open;
+    sk_window window;
+} glance;
+
+static sk_point point_or_none(const sk_planner_self *self, uint32_t cell)
+{
+    return cell == SK_NO_CELL ? (sk_point){-1, -1} : sk_cell_point(self->grid, cell);
+}
+
+SK_ALWAYS_INLINE void look_for_plants(const sk_planner_self *self, const glance *look,
+                                      sk_percept what, uint32_t types)
+{
+    if (!types) {
+        return;
+    }
+    count_reads(self, 1);
+    sk_point found = look->open
+                         ? sk_window_nearest_plant(&look->window, self->sight, types, look->spin)
+                         : point_or_none(self, sk_nearest_plant(self->grid, self->body->cell,
+                                                                self->sight, types, look->spin));
+    if (found.x >= 0) {
+        receive(self, (sensation){what, sk_spot_of(found)});
+    }
+}
+
+static sk_point nearest_kin(const sk_planner_self *self, const glance *look)
+{
+    uint32_t own = 1U << self->population->species->index;
+    count_reads(self, 1);
+    return look->open ? sk_window_nearest_creature(&look->window, self->sight, own, look->spin)
+                      : point_or_none(self, sk_nearest_creature(self->grid, self->body->cell,
+                                                                self->sight, own, look->spin));
+}
+
+/* Of four places, a bit for each that is in sight. */
+SK_ALWAYS_INLINE sk_quad_bits in_sight(const sk_planner_self *self, sk_spots gaps)
+{
+    gaps = sk_spots_least(gaps, sk_spots_all(SK_FARTHEST_SIGHT + 1, SK_FARTHEST_SIGHT + 1));
+    sk_quad_bits squares = (sk_quad_bits)(gaps * gaps);
+    return ((squares & 0xffff) + (squares >> 16) <= self->sight * self->sight + self->sight) &
+           (sk_quad_bits){1, 2, 4, 8};
+}
+
+/* What it could see from here it forgets, and sees afresh if it is still there. Places that it does
+ * not know age too, which does no harm and spares a branch. */
 static void age_beliefs(const sk_planner_self *self)
 {
     sk_planner_mind *mind = self->mind;
-    for (unsigned left = mind->known & (SK_KNOWS(TRACE) - 1); left; left &= left - 1) {
-        sk_place place = (sk_place)__builtin_ctz(left);
-        sk_planner_raise(&mind->place_ages[place], self->planner->sensing_interval);
-        if (sk_planner_in_disc(sk_planner_offset(self, mind->places[place]), self->sight) ||
-            mind->place_ages[place] > self->planner->place_memory) {
-            sk_planner_disbelieve(mind, place);
-        }
-    }
+    int32_t elapsed = self->planner->sensing_interval, memory = self->planner->place_memory;
+    sk_spots ages = *(sk_spots *)mind->place_ages;
+    ages += sk_spots_least(sk_spots_all(elapsed, elapsed), SK_PLANNER_LONGEST - ages);
+    *(sk_spots *)mind->place_ages = ages;
+    sk_spots far = sk_spots_gaps(self, 4);
+    sk_quad_bits lost =
+        in_sight(self, sk_spots_gaps(self, 0)) | in_sight(self, far) << 4 |
+        (sk_quad_bits)((ages > sk_spots_all(memory, memory)) & (sk_spots){1, 2, 4, 8, 16, 32});
+    uint32_t places = (uint32_t)sk_quad_any_bits(lost);
+    mind->known &= (uint16_t) ~((places | places >> 16) & (SK_KNOWS(TRACE) - 1));
+    _Static_assert(SK_PLACE_HOME == 7, "home is the last of those four");
     if (!sk_planner_knows(mind, SK_PLACE_HOME) ||
-        sk_planner_distance(self, SK_PLACE_HOME) > self->planner->home_range) {
+        sk_max(far[6], far[7]) > self->planner->home_range) {
         sk_planner_believe(mind, SK_PLACE_HOME, sk_spot_of(self->here));
     }
     sk_planner_disbelieve(mind, SK_PLACE_ORDER);
 }
 
-static void sense_plants(const sk_planner_self *self, uint32_t spin)
+static void sense_plants(const sk_planner_self *self, const glance *look)
 {
     uint32_t good = 0, unknown = 0;
     int32_t elapsed = self->planner->sensing_interval;
@@ -106,12 +157,8 @@ static void sense_plants(const sk_planner_self *self, uint32_t spin)
         unknown |= (uint32_t)(taste == 0) << type;
     }
     uint32_t diet = self->population->species->plant_diet;
-    uint32_t cell = self->body->cell;
-    count_reads(self, ((good & diet) != 0) + ((unknown & diet) != 0));
-    receive_at(self, SK_PERCEPT_FOOD,
-               sk_nearest_plant(self->grid, cell, self->sight, good & diet, spin));
-    receive_at(self, SK_PERCEPT_NOVELTY,
-               sk_nearest_plant(self->grid, cell, self->sight, unknown & diet, spin));
+    look_for_plants(self, look, SK_PERCEPT_FOOD, good & diet);
+    look_for_plants(self, look, SK_PERCEPT_NOVELTY, unknown & diet);
 }
 
 typedef struct {
@@ -239,21 +286,23 @@ static void sense_crowd(const sk_planner_self *self, sk_planner_survey crowd)
     }
 }
 
-static void sense_kin(const sk_planner_self *self, const sk_planner_survey *around, uint32_t spin)
+static void sense_kin(const sk_planner_self *self, const sk_planner_survey *around,
+                      const glance *look)
 {
     sk_planner_mind *mind = self->mind;
-    uint32_t cell = sk_nearest_creature(self->grid, self->body->cell, self->sight,
-                                        1U << self->population->species->index, spin);
-    count_reads(self, 1);
-    receive_at(self, SK_PERCEPT_KIN, cell);
+    sk_point found = nearest_kin(self, look);
+    uint32_t cell = (uint32_t)(found.y * self->grid->stride + found.x);
+    if (found.x >= 0) {
+        receive(self, (sensation){SK_PERCEPT_KIN, sk_spot_of(found)});
+    }
     mind->companions = 0;
-    bool seen = cell != SK_NO_CELL && self->planner->percepts[SK_PERCEPT_KIN] == SK_PERCEPT_KIN;
+    bool seen = found.x >= 0 && self->planner->percepts[SK_PERCEPT_KIN] == SK_PERCEPT_KIN;
     const sk_body *other =
         seen ? sk_ref_body(self->population->island, self->grid->occupant[cell]) : NULL;
     if (!other || sk_planner_distance(self, SK_PLACE_FRIEND) > 1) {
         sk_planner_raise(&mind->solitude, self->planner->sensing_interval);
     } else if (other->energy / 3 > self->body->energy / 2) {
-        receive_at(self, SK_PERCEPT_RIVAL, cell);
+        receive(self, (sensation){SK_PERCEPT_RIVAL, sk_spot_of(found)});
     }
     if (other && mind->fright > 0) {
         mind->lead = other->heading;
@@ -279,6 +328,13 @@ static void sense_voices(const sk_planner_self *self)
 void sk_planner_sense(const sk_planner_self *self)
 {
     uint32_t spin = (uint32_t)sk_random_bits(sk_creature_stream(self->population));
+    int32_t radius = (int32_t)sk_max(self->sight, SK_USUAL_WINDOW);
+    glance look; /* too large to clear */
+    look.spin = spin;
+    look.open = sk_window_fits(self->grid, radius);
+    if (look.open) {
+        sk_window_open(&look.window, self->grid, self->here, radius);
+    }
     /* One survey spares the hunted most of their searches. Others need it only when frightened. */
     sk_planner_survey around = {0};
     if (self->planner->predators) {
@@ -289,8 +345,8 @@ void sk_planner_sense(const sk_planner_self *self)
     sense_blows(self, spin);
     sense_trace(self, self->body->cell);
     sense_voices(self);
-    sense_plants(self, spin);
+    sense_plants(self, &look);
     sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
-    sense_kin(self, &around, spin);
+    sense_kin(self, &around, &look);
     self->mind->shouted &= sk_planner_knows(self->mind, SK_PLACE_THREAT);
 }

@@ -100,7 +100,7 @@ typedef struct {
     bool stealthy, shouted;
     uint8_t heard; /* how many have told a warning that it has yet to sense; 0 for none */
     sk_spot rumour;
-    uint16_t place_ages[SK_PLACE_TRACE];
+    uint16_t place_ages[8]; /* a whole vector, though only those before the trace age */
 
     int16_t tastes[SK_MOST_PLANTS]; /* learned: how long it will know each; negative if bad */
     float weights[SK_NEED_BITS];    /* learned */

@@ -7,7 +7,7 @@
 /* How long it leaves alone a concern for which it found no plan. */
 enum { SHELF_TIME = 8 };
 
-enum { FETCH_AHEAD = 3 }; /* creatures */
+enum { FETCH_AHEAD = 3, BATCH = 32 }; /* creatures */
 
 static void pass_time(sk_planner_mind *mind)
 {
@@ -38,20 +38,32 @@ static int64_t urgency(const sk_planner_mind *mind, unsigned bit, unsigned conce
     return (int64_t)weight << 16 | bit << 8 | (SK_CONCERN_NONE - concern);
 }
 
-/* The concern behind the top bit of the field, leaving out those that are shelved. None, if that
- * bit is only the background's. */
-static sk_concern top_concern(const sk_planner_mind *mind, uint32_t concerns)
+static int64_t background_urgency(const sk_planner_mind *mind)
 {
     int64_t top = 0;
 #pragma GCC unroll 8
     for (unsigned need = SK_NEED_PHYSIOLOGICAL; need < SK_NEEDS_IN_USE; need++) {
         top = sk_max(top, urgency(mind, sk_need_bit(need, SK_SEVERITY_INFO), SK_CONCERN_NONE));
     }
-    for (uint32_t left = concerns & ~(uint32_t)mind->shelved; left; left &= left - 1) {
+    return top;
+}
+
+/* The concern behind the top bit of the field, leaving out those that are shelved. None, if that
+ * bit is only the background's, or if it is the plan's own. */
+static sk_concern top_rival(const sk_planner_mind *mind, uint32_t concerns)
+{
+    uint32_t left = concerns & ~(uint32_t)mind->shelved;
+    if (!(left & ~(1U << mind->plan.concern))) {
+        return SK_CONCERN_NONE;
+    }
+    int64_t top = 0;
+    for (; left; left &= left - 1) {
         unsigned concern = (unsigned)__builtin_ctz(left);
         top = sk_max(top, urgency(mind, bit_of(mind, concern), concern));
     }
-    return (sk_concern)(SK_CONCERN_NONE - (top & 255));
+    sk_concern concern = (sk_concern)(SK_CONCERN_NONE - (top & 255));
+    return concern == mind->plan.concern || top < background_urgency(mind) ? SK_CONCERN_NONE
+                                                                           : concern;
 }
 
 /* From 0 to 1: the time spent, as a share of that and what the rest is now expected to cost. */
@@ -137,9 +149,8 @@ static void choose_by_weight(const sk_planner_self *self, sk_planner_appraisal v
 {
     sk_planner_mind *mind = self->mind;
     for (;;) {
-        sk_concern top = top_concern(mind, view.concerns);
-        if (top == SK_CONCERN_NONE || top == mind->plan.concern || holds_out(self, top) ||
-            make_plan(self, top, view.facts)) {
+        sk_concern top = top_rival(mind, view.concerns);
+        if (top == SK_CONCERN_NONE || holds_out(self, top) || make_plan(self, top, view.facts)) {
             return;
         }
         mind->shelved |= (uint16_t)(1U << top);
@@ -181,30 +192,40 @@ static bool is_due(uint32_t age, int32_t interval)
     return interval <= 2 ? !(age & (uint32_t)(interval - 1)) : age % (uint32_t)interval == 0;
 }
 
-SK_ALWAYS_INLINE void fetch_ahead(const sk_population *population, uint32_t slot)
+/* Lists those who are due to sense, and returns how many. */
+static uint32_t pass_time_for(sk_population *population, uint32_t first, uint32_t end,
+                              uint32_t *due)
 {
     const sk_planner *planner = population->species->settings;
+    uint32_t count = 0;
+    for (uint32_t slot = first; slot < end; slot++) {
+        sk_planner_mind *mind = sk_mind_at(population, slot);
+        sk_prefetch(&mind->places[SK_PLACE_ORDER],
+                    offsetof(sk_planner_mind, innate) -
+                        offsetof(sk_planner_mind, places[SK_PLACE_ORDER]));
+        pass_time(mind);
+        due[count] = slot;
+        count += is_due(sk_body_at(population, slot)->age, planner->sensing_interval);
+    }
+    return count;
+}
+
+static void sense_all(sk_population *population, const uint32_t *due, uint32_t count)
+{
     const sk_grid *grid = &population->island->grid;
-    const sk_planner_mind *mind = sk_mind_at(population, slot);
-    const sk_body *body = sk_body_at(population, slot);
-    sk_prefetch(mind, offsetof(sk_planner_mind, innate));
-    if (sk_grid_is_large(grid) && is_due(body->age, planner->sensing_interval)) {
-        __builtin_prefetch(grid->stimulus + body->cell);
-        sk_prefetch_rows(grid, body->cell, 2);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t cell = sk_body_at(population, due[sk_min(i + FETCH_AHEAD, count - 1)])->cell;
+        __builtin_prefetch(grid->stimulus + cell);
+        sk_prefetch_rows(grid, cell, 1);
+        sk_planner_self self = sk_planner_open(population, due[i]);
+        sk_planner_sense(&self);
     }
 }
 
-void sk_planner_think(sk_population *population, uint32_t first, uint32_t end)
+static void deliberate_all(sk_population *population, uint32_t first, uint32_t end)
 {
     for (uint32_t slot = first; slot < end; slot++) {
-        if (slot + FETCH_AHEAD < end) {
-            fetch_ahead(population, slot + FETCH_AHEAD);
-        }
         sk_planner_self self = sk_planner_open(population, slot);
-        pass_time(self.mind);
-        if (is_due(self.body->age, self.planner->sensing_interval)) {
-            sk_planner_sense(&self);
-        }
         if (is_due(self.body->age, self.planner->planning_interval)) {
             deliberate(&self);
         }
@@ -212,5 +233,18 @@ void sk_planner_think(sk_population *population, uint32_t first, uint32_t end)
         population->counters[concern == SK_CONCERN_NONE
                                  ? SK_PLANNER_TIME_IDLE
                                  : SK_PLANNER_TIME + sk_planner_concerns[concern].need]++;
+    }
+}
+
+/* A batch goes through each stage together, so that no branch waits on who is due to sense. The
+ * random policy draws as it deliberates, so there each must finish before the next senses. */
+void sk_planner_think(sk_population *population, uint32_t first, uint32_t end)
+{
+    const sk_planner *planner = population->species->settings;
+    uint32_t batch = planner->policy == SK_POLICY_PLAN ? BATCH : 1;
+    for (; first < end; first += batch) {
+        uint32_t due[BATCH], stop = (uint32_t)sk_min(first + batch, end);
+        sense_all(population, due, pass_time_for(population, first, stop, due));
+        deliberate_all(population, first, stop);
     }
 }
