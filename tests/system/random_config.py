@@ -69,6 +69,8 @@ class Draft:
         others = chance.choices(kinds(schema), k=chance.randint(0, 2))
         self.species = {f"species{i}": kind for i, kind in enumerate([wanted["kind"], *others])}
         self.config = self.draw(wanted)
+        if self.sometimes(0.5):
+            self.add_sea(self.config)
 
     def sometimes(self, share):
         return self.chance.random() < share
@@ -127,6 +129,31 @@ class Draft:
         width, height = self.chance.randint(1, MOST["width"]), self.chance.randint(1, 14)
         rows = (self.chance.choices(".~#", [8, 1, 1], k=width) for _ in range(height))
         return self.write(f"{name}.map", ["." * width, *map("".join, rows)])
+
+    def grid(self, name):
+        width, height = self.chance.randint(1, MOST["width"]), self.chance.randint(1, 14)
+        rows = (self.chance.choices([-9999, *range(-3, 12)], k=width) for _ in range(height))
+        lines = ["9 " * width, *(" ".join(map(str, row)) for row in rows)]
+        return self.write(f"{name}.asc", [f"ncols {width}", f"nrows {height + 1}", *lines])
+
+    def add_sea(self, config):
+        """Relief up to 11 m, a sea that moves every tick, and an island that sinks for a while."""
+        for owner in [config["world"], *config["islands"].get("table", [])]:
+            if "map" not in owner and self.sometimes(0.5):
+                owner["elevation"] = self.grid(owner.get("name", "world"))
+        world = config["world"]
+        world["terrain"] = world.get("terrain", {}) | {"peak": 11}
+        world |= {"sea_level": 0, "uplift": 0}
+        world["plants"]["plant0"][self.chance.choice(["lowest", "highest"])] = 4
+        sinks, rises = sorted(self.chance.choices(range(self.ticks), k=2))
+        level, sinking = self.chance.uniform(-5, 8), self.some(self.islands)[:2]
+        config["events"] += [
+            {"at": 0, "until": self.ticks, "ramp": {"world.sea_level": level}},
+            {"at": sinks, "islands": sinking, "set": {"world.uplift": -20}},
+            {"at": rises, "islands": sinking, "set": {"world.uplift": 1}},
+        ]
+        if "file" in config["migration"]:
+            config["migration"] |= {"bridge_rate": self.chance.random() / 2, "hazard": 0.05}
 
     def plant(self):
         rich = {"energy": self.chance.randint(-100, 600), "rate": self.chance.uniform(0, 0.2)}
@@ -203,10 +230,14 @@ class Draft:
         """A matrix or a list. No island's rates add up to more than 1."""
         numbers = [0, 0.001, 0.05, 0.15] if values == "rates" else [0, 0.1, 1, 7]
         rows = [[str(self.chance.choice(numbers)) for _ in self.islands] for _ in self.islands]
-        if self.sometimes(0.5):
+        if self.sometimes(0.4):
             return self.write("routes.csv", map(",".join, rows))
-        listed = [f"{a},{b},{rows[a][b]}" for a in self.islands for b in self.islands]
-        return self.write("routes.csv", ["from,to,weight", *self.some(listed, 0)])
+        listed = [
+            f"{a},{b},{rows[a][b]},{a + b},{self.chance.choice(['', -2, 1, 4])}"
+            for a in self.islands
+            for b in self.islands
+        ]
+        return self.write("routes.csv", ["from,to,weight,distance,saddle", *self.some(listed, 0)])
 
     def migration(self, topology):
         migration = self.members(self.schema["properties"]["migration"]) | {"topology": topology}

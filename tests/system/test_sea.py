@@ -163,6 +163,31 @@ def test_a_branch_keeps_its_parents_relief_under_its_own_sea(flood, tmp_path):
         assert ((now["terrain"] != 1) == (now["elevation"] > 30)).all()
 
 
+def test_tiled_islands_follow_a_series_and_drown_alike_on_any_threads_and_ranks(tmp_path):
+    (tmp_path / "curve.csv").write_text("tick,level\n0,-20\n30,40\n40,120\n45,120\n60,0\n")
+    curve = {"file": str(tmp_path / "curve.csv"), "set": "world.sea_level", "ticks_per_unit": 1}
+    terrain = {"peak": 100, "water": 0.3, "rock": 0.02}
+    kinds = ("blocks", "process", "program", "planner", "biochem")
+    config = {
+        "version": 2,
+        "ticks": 70,
+        "islands": {"count": 2},
+        "world": {"width": 150, "height": 140, "terrain": terrain, "climate": {"lapse_rate": 90}},
+        "species": {kind: {"kind": kind, "founders": {"count": 60}} for kind in kinds}
+        | {"crowd": {"kind": "blocks", "energy": {"temperature_cost": 0.1}}},
+        "migration": {"interval": 5, "probability": 0.1, "travel_time": 18},
+        "events": [{"at": 0, "series": curve}],
+        "output": {"every": 5},
+    }
+    one = simulate(config, tmp_path / "one", "--threads", 1)
+    assert_ledgers_balance(one.stats)
+    assert (one.stats["land"][0] > 0.7 * 150 * 140).all()
+    assert not one.stats["population"][8].any()
+    assert one.stats["turned_away"].any()
+    parted = simulate(config, tmp_path / "parted", "--threads", 3, "--ticks", 22)
+    assert_same_run(parted.resume("--threads", 2, "--ticks", 70, ranks=2), one)
+
+
 def test_an_assay_has_the_land_of_its_tick(flood):
     def refusal(tick):
         start = flood.folder / "checkpoints" / f"tick-{tick:010}.h5"
