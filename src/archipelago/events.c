@@ -179,7 +179,7 @@ static void follow_sea(scene *now)
     sk_island *island = &now->deme->island;
     if (island->tick > 0 && sk_coast_is_behind(island)) {
         close_gaps(now);
-        sk_coast_follow(island);
+        sk_coast_move(island);
         sk_free_land_reset(&now->land);
     }
 }

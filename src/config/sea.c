@@ -60,8 +60,8 @@ static void note_lack_of_room(sk_reader *reader)
                                 "founders; lower world.sea_level");
     } else if (count > 0) {
         sk_read_warning(reader,
-                        "%u island%s too little land at tick 0 for all their founders, and get as "
-                        "many as fit: %s has %u cells for %llu",
+                        "some founders are left out, since %u island%s too little land at tick 0: "
+                        "%s has %u cells for %llu",
                         count, count == 1 ? " has" : "s have", plan->sites[first].name,
                         plan->sites[first].land,
                         (unsigned long long)founders_by_count(plan, first));
@@ -93,8 +93,7 @@ static void survey_coasts(sk_plan *plan)
     }
 }
 
-/* The first key of this world that only elevation, or else only the sea, gives a meaning; or NULL.
- */
+/* A key of this world that means nothing without elevations; or NULL. */
 static const char *height_key(const sk_model *model, const sk_world *world)
 {
     for (uint32_t type = 0; type < model->plant_count; type++) {

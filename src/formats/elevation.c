@@ -191,10 +191,11 @@ static sk_status read_line(scanner *self)
         return read_setting(self, key);
     }
     if (!self->given[NCOLS] || !self->given[NROWS]) {
-        return fail(self,
-                    "expected %s, as in the header of an ESRI ASCII grid, not \"%.40s\"; `skerry "
-                    "geography` converts other rasters",
-                    KEYS[self->given[NCOLS] ? NROWS : NCOLS], self->word);
+        return fail(
+            self,
+            "expected %s, as in the header of an ESRI ASCII grid, not \"%.40s\"; `python -m skerry "
+            "geography` converts other rasters",
+            KEYS[self->given[NCOLS] ? NROWS : NCOLS], self->word);
     }
     return read_row(self);
 }

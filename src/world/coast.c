@@ -135,11 +135,8 @@ static void flee(sk_island *island, sk_ref *flooded, uint32_t count)
     }
 }
 
-void sk_coast_follow(sk_island *island)
+void sk_coast_move(sk_island *island)
 {
-    if (!sk_coast_is_behind(island)) {
-        return;
-    }
     sk_grid *grid = &island->grid;
     float before = grid->shore;
     grid->shore = sk_shore_of(&island->world);

@@ -21,7 +21,14 @@ static inline bool sk_coast_is_behind(const sk_island *island)
 
 /* Between ticks, moves the coast to where the sea now is. Plants that it floods are lost, and
  * creatures escape or drown. */
-void sk_coast_follow(sk_island *island);
+void sk_coast_move(sk_island *island);
+
+static inline void sk_coast_follow(sk_island *island)
+{
+    if (sk_coast_is_behind(island)) {
+        sk_coast_move(island);
+    }
+}
 
 /* Whether the temperature differs from cell to cell. */
 static inline bool sk_has_lapse(const sk_island *island)

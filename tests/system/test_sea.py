@@ -250,7 +250,7 @@ def test_a_grid_is_the_same_however_it_was_saved(form, tmp_path):
     [
         ("", "a.asc: the grid has no heights"),
         ("~..\n...\n", "a.asc:1: expected ncols, as in the header of an ESRI ASCII grid"),
-        ("II*\0\x08\0\0\0\x01\0\0\0\0", "`skerry geography` converts other rasters"),
+        ("II*\0\x08\0\0\0\x01\0\0\0\0", "`python -m skerry geography` converts other rasters"),
         (GRID.replace("nrows 2", "nrows 8193"), "a.asc:2: nrows: a grid can have 1 to 8192"),
         (GRID.replace("cellsize 1", "ncols 3"), "a.asc:5: ncols is given twice"),
         (GRID.replace(" 7", ""), "a.asc:8: this row has 2 heights, but ncols is 3"),
