@@ -50,9 +50,7 @@ static void pack(departure *sailing, sk_population *population, uint32_t slot)
     sk_codec_pack(&codec, out);
     sk_creature_visit(population, slot, &codec);
     sailing->ticket.size = (uint32_t)codec.size;
-    sk_ticket_visit(&sailing->ticket, sailing->island->model, &codec);
-    out->size -= SK_TICKET_SIZE;
-    memcpy(out->data + start, out->data + out->size, SK_TICKET_SIZE);
+    memcpy(out->data + start, &sailing->ticket, SK_TICKET_SIZE);
     sailing->ticket.order++;
 }
 
@@ -96,9 +94,9 @@ static void send_over_land(departure *sailing, sk_population *population)
     for (uint32_t i = 0; i < leaving; i++) {
         embark(sailing, population, slots[i], bridges[sk_random_below(sailing->random, count)]);
     }
+    sk_population_compact_slots(population, slots, leaving);
     free(slots);
     free(bridges);
-    sk_population_compact(population);
 }
 
 static void send_by_weight(departure *sailing, sk_population *population)
@@ -118,8 +116,8 @@ static void send_by_weight(departure *sailing, sk_population *population)
     for (uint32_t i = 0; i < leaving; i++) {
         embark(sailing, population, slots[i], draw_route(sailing));
     }
+    sk_population_compact_slots(population, slots, leaving);
     free(slots);
-    sk_population_compact(population);
 }
 
 static void send_population(departure *sailing, sk_population *population)

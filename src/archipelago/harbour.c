@@ -45,7 +45,7 @@ void sk_harbour_free(sk_harbour *harbour)
     *harbour = (sk_harbour){0};
 }
 
-void sk_ticket_visit(sk_ticket *ticket, const sk_model *model, sk_codec *codec)
+static void visit_ticket(sk_ticket *ticket, const sk_model *model, sk_codec *codec)
 {
     enum { LARGEST_CREATURE = 1 << 28 };
     SK_VISIT(codec, "to", &ticket->to, 0, model->island_count - 1);
@@ -96,24 +96,25 @@ static void sort_inbound(sk_harbour *harbour)
 }
 
 /* Reads a creature into a new last slot. */
-static bool unpack(sk_population *population, const char *packed, size_t size, uint32_t version,
-                   sk_error *error)
+static bool unpack(sk_population *population, sk_codec *codec)
 {
-    sk_codec codec;
-    sk_codec_unpack(&codec, packed, size, error);
-    codec.version = version;
-    sk_creature_visit(population, sk_population_extend(population), &codec);
-    if (codec.at != codec.end) {
-        sk_codec_fail(&codec, NULL, "it has bytes to spare");
+    sk_creature_visit(population, sk_population_extend(population), codec);
+    if (codec->at != codec->end) {
+        sk_codec_fail(codec, NULL, "it has bytes to spare");
     }
-    return !codec.failed;
+    return !codec->failed;
 }
 
+/* It was packed by this run and came under a checksum, or was checked as its checkpoint was read.
+ */
 static void disembark(sk_population *population, const char *packed, size_t size, uint32_t cell)
 {
     sk_error error;
     uint32_t slot = population->living.count;
-    if (!unpack(population, packed, size, SK_PACKED_VERSION, &error)) {
+    sk_codec codec;
+    sk_codec_unpack(&codec, packed, size, &error);
+    codec.trusted = true;
+    if (!unpack(population, &codec)) {
         sk_fatal("a migrant to island %u is damaged: %s", population->island->index, error.message);
     }
     sk_population_place(population, slot, cell);
@@ -226,8 +227,10 @@ static void take_in_last(sk_harbour *harbour, sk_island *island, sk_codec *codec
     sk_population trial;
     sk_error error;
     sk_population_init(&trial, island, island->populations[ticket->species].species);
-    if (!unpack(&trial, harbour->cargo.data + traveller->offset, ticket->size, codec->version,
-                &error)) {
+    sk_codec reader;
+    sk_codec_unpack(&reader, harbour->cargo.data + traveller->offset, ticket->size, &error);
+    reader.version = codec->version;
+    if (!unpack(&trial, &reader)) {
         sk_codec_fail(codec, "traveller", "%s", error.message);
     } else if (codec->version != SK_PACKED_VERSION) {
         sk_codec packer;
@@ -246,7 +249,7 @@ static void visit_inbound(sk_harbour *harbour, sk_island *island, sk_codec *code
     SK_VISIT(codec, "inbound", &count, 0, UINT32_MAX);
     for (uint32_t i = 0; i < count && !codec->failed; i++) {
         sk_ticket ticket = sk_codec_reads(codec) ? (sk_ticket){0} : harbour->inbound[i].ticket;
-        sk_ticket_visit(&ticket, island->model, codec);
+        visit_ticket(&ticket, island->model, codec);
         if (ticket.to != island->index) {
             sk_codec_fail(codec, "inbound", "a traveller is bound for another island");
         }

@@ -14,8 +14,7 @@ typedef struct {
 } sk_ticket;
 
 enum { SK_TICKET_SIZE = 24 };
-
-void sk_ticket_visit(sk_ticket *ticket, const sk_model *model, sk_codec *codec);
+_Static_assert(sizeof(sk_ticket) == SK_TICKET_SIZE, "a ticket travels as it is");
 
 typedef struct {
     sk_ticket ticket;

@@ -1,9 +1,30 @@
 #include "base/maths.h"
 
+#include <float.h>
 #include <math.h>
+#include <string.h>
 
 static const double LN2 = 0.6931471805599453;
 static const double PI = 3.141592653589793;
+
+/* Gives x as a power of 2 times a number from sqrt(1/2) up to sqrt(2). Which side of 1 that falls
+ * on is as good as random, so it is found by a borrow and not by a branch. */
+static double split(double x, int *exponent)
+{
+    static const double ROOT_HALF = 0.7071067811865476;
+    if (!(x >= DBL_MIN && x <= DBL_MAX)) {
+        double mantissa = frexp(x, exponent);
+        *exponent -= mantissa < ROOT_HALF;
+        return mantissa < ROOT_HALF ? 2 * mantissa : mantissa;
+    }
+    int64_t bits = 0, least = 0;
+    memcpy(&bits, &x, sizeof bits);
+    memcpy(&least, &ROOT_HALF, sizeof least);
+    *exponent = (int)((bits - least) >> 52);
+    bits -= *exponent * (INT64_C(1) << 52);
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
 
 /* log m = 2 atanh((m - 1) / (m + 1)), whose series is short for m near 1. */
 double sk_log(double x)
@@ -12,11 +33,7 @@ double sk_log(double x)
                                              1.0 / 13, 1.0 / 11, 1.0 / 9,  1.0 / 7,
                                              1.0 / 5,  1.0 / 3,  1.0};
     int exponent = 0;
-    double mantissa = frexp(x, &exponent);
-    if (mantissa < 0.7071067811865476) {
-        mantissa *= 2;
-        exponent--;
-    }
+    double mantissa = split(x, &exponent);
     double s = (mantissa - 1) / (mantissa + 1);
     double sum = 0;
     for (int i = 0; i < 11; i++) {

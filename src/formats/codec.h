@@ -43,6 +43,7 @@ struct sk_codec {
      * fields that came later, and gives them the values that behave as before. */
     uint32_t version;
     bool failed;
+    bool trusted; /* the bytes were packed or checked by this run, so a walk may skip its checks */
     sk_error *error;
     uint64_t size; /* bytes measured or packed so far */
     sk_buffer *out;

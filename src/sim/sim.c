@@ -1,6 +1,7 @@
 #include "sim/sim.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 
@@ -104,24 +105,24 @@ void sk_sim_open_branch(sk_sim *sim)
 
 void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driver *driver)
 {
-    sk_error error;
-    sk_codec codec;
-    sk_codec_unpack(&codec, size > 0 ? parcels : "", size, &error);
-    while (codec.at != codec.end) {
-        const char *start = codec.at;
-        sk_ticket ticket;
-        sk_ticket_visit(&ticket, &sim->plan->model, &codec);
-        sk_deme *deme = sk_sim_deme(sim, ticket.to);
-        bool can_go = deme || (driver && driver->forward);
-        if (codec.failed || ticket.size > (size_t)(codec.end - codec.at) || !can_go) {
+    const sk_model *model = &sim->plan->model;
+    for (size_t at = 0; at < size;) {
+        sk_ticket ticket = {.to = UINT32_MAX};
+        if (size - at >= sizeof ticket) {
+            memcpy(&ticket, parcels + at, sizeof ticket);
+        }
+        bool is_sound = ticket.to < model->island_count && ticket.from < model->island_count &&
+                        ticket.species < model->species_count &&
+                        ticket.size <= size - at - sizeof ticket;
+        sk_deme *deme = is_sound ? sk_sim_deme(sim, ticket.to) : NULL;
+        if (deme) {
+            sk_harbour_expect(&deme->harbour, &ticket, parcels + at + sizeof ticket);
+        } else if (is_sound && driver && driver->forward) {
+            driver->forward(driver->context, &ticket, parcels + at, sizeof ticket + ticket.size);
+        } else {
             sk_fatal("a migrant's ticket is damaged");
         }
-        if (deme) {
-            sk_harbour_expect(&deme->harbour, &ticket, codec.at);
-        } else {
-            driver->forward(driver->context, &ticket, start, SK_TICKET_SIZE + ticket.size);
-        }
-        codec.at += ticket.size;
+        at += sizeof ticket + ticket.size;
     }
 }
 

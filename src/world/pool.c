@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/short_copy.h"
 
 enum { COLUMNS = 6 };
 
@@ -74,6 +75,18 @@ void sk_pool_copy(sk_pool *to, uint32_t to_slot, const sk_pool *from, uint32_t f
         size_t width = targets[i].width;
         memcpy((char *)targets[i].data + to_slot * width,
                (const char *)sources[i].data + from_slot * width, count * width);
+    }
+}
+
+void sk_pool_move(sk_pool *pool, uint32_t to_slot, uint32_t from_slot)
+{
+    column columns[COLUMNS];
+    list_columns(pool, columns);
+#pragma GCC unroll 8
+    for (int i = 0; i < COLUMNS; i++) {
+        char *data = columns[i].data;
+        size_t width = columns[i].width;
+        sk_copy_short(data + to_slot * width, data + from_slot * width, width);
     }
 }
 

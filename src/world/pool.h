@@ -88,6 +88,9 @@ void sk_pool_reserve(sk_pool *pool, size_t capacity);
 void sk_pool_copy(sk_pool *to, uint32_t to_slot, const sk_pool *from, uint32_t from_slot,
                   uint32_t count);
 
+/* The same, for one creature within a pool. */
+void sk_pool_move(sk_pool *pool, uint32_t to_slot, uint32_t from_slot);
+
 size_t sk_pool_creature_size(const sk_pool *pool);
 void sk_pool_free(sk_pool *pool);
 

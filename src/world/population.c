@@ -88,6 +88,18 @@ void sk_population_remove(sk_population *population, uint32_t slot)
     population->gone++;
 }
 
+/* Moves the first creature from `source` on into a gap, and returns the slot after its old one. */
+static inline uint32_t fill_gap(sk_population *population, uint32_t gap, uint32_t source)
+{
+    sk_pool *pool = &population->living;
+    while (sk_is_gone(&pool->bodies[source])) {
+        source++;
+    }
+    sk_pool_move(pool, gap, source);
+    sk_population_place(population, gap, pool->bodies[gap].cell);
+    return source + 1;
+}
+
 /* Fills the gaps from the end. */
 void sk_population_compact(sk_population *population)
 {
@@ -95,14 +107,28 @@ void sk_population_compact(sk_population *population)
     uint32_t kept = pool->count - population->gone;
     uint32_t source = kept;
     for (uint32_t gap = 0; population->gone > 0 && gap < kept; gap++) {
-        if (!sk_is_gone(&pool->bodies[gap])) {
-            continue;
+        if (sk_is_gone(&pool->bodies[gap])) {
+            source = fill_gap(population, gap, source);
         }
-        while (sk_is_gone(&pool->bodies[source])) {
-            source++;
-        }
-        sk_pool_copy(pool, gap, pool, source++, 1);
-        sk_population_place(population, gap, pool->bodies[gap].cell);
+    }
+    pool->count = kept;
+    population->gone = 0;
+}
+
+void sk_population_compact_slots(sk_population *population, const uint32_t *slots, uint32_t count)
+{
+    bool is_listed = count == population->gone;
+    for (uint32_t i = 1; i < count; i++) {
+        is_listed &= slots[i - 1] < slots[i];
+    }
+    if (!is_listed) {
+        sk_population_compact(population);
+        return;
+    }
+    sk_pool *pool = &population->living;
+    uint32_t kept = pool->count - count;
+    for (uint32_t i = 0, source = kept; i < count && slots[i] < kept; i++) {
+        source = fill_gap(population, slots[i], source);
     }
     pool->count = kept;
     population->gone = 0;

@@ -102,6 +102,9 @@ void sk_population_remove(sk_population *population, uint32_t slot);
 
 void sk_population_compact(sk_population *population);
 
+/* The same, but with no search if `slots` lists all who are gone, in order. */
+void sk_population_compact_slots(sk_population *population, const uint32_t *slots, uint32_t count);
+
 /* Adds a slot among the unborn as this mother's last embryo. It may move the other unborn. */
 uint32_t sk_embryo_add(sk_population *population, uint32_t mother);
 

@@ -17,157 +17,262 @@ void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk
     sk_visit_leave(codec);
 }
 
-static inline __attribute__((always_inline)) void visit_id(sk_codec *codec, const char *name,
-                                                           int64_t *id)
+/* How to go over what every creature has. It is a constant wherever these are inlined, so each
+ * manner compiles to code of its own, and the last two to plain moves. */
+typedef enum {
+    IN_FULL,
+    PARTLY,  /* passing over what the JSON lacks */
+    STORING, /* packing, where there is known to be room */
+    LOADING  /* unpacking trusted bytes */
+} manner;
+
+typedef struct {
+    manner how;
+    sk_codec *codec;
+    char *to;         /* when storing */
+    const char *from; /* when loading */
+} walk;
+
+SK_ALWAYS_INLINE bool is_direct(const walk *way)
 {
-    if (codec->mode == SK_TO_JSON && *id == SK_NOBODY) {
-        sk_visit_note(codec, name, NULL);
-    } else {
-        SK_VISIT(codec, name, id, SK_NOBODY, SK_LARGEST_ID);
+    return way->how == STORING || way->how == LOADING;
+}
+
+SK_ALWAYS_INLINE bool is_there(const walk *way, const char *name)
+{
+    return way->how != PARTLY || sk_visit_has(way->codec, name);
+}
+
+/* False if the value is left for the codec. */
+SK_ALWAYS_INLINE bool move(walk *way, void *value, size_t size)
+{
+    if (way->how == STORING) {
+        memcpy(way->to, value, size);
+        way->to += size;
+    } else if (way->how == LOADING) {
+        memcpy(value, way->from, size);
+        way->from += size;
+    }
+    return is_direct(way);
+}
+
+#define FIELD(way, name, pointer, low, high)                                                       \
+    (move(way, pointer, sizeof *(pointer)) || !is_there(way, name)                                 \
+         ? (void)0                                                                                 \
+         : SK_VISIT((way)->codec, name, pointer, low, high))
+
+SK_ALWAYS_INLINE void visit_choice(walk *way, const char *name, uint8_t *value,
+                                   const char *const *names, size_t count)
+{
+    if (!move(way, value, sizeof *value) && is_there(way, name)) {
+        sk_visit_choice(way->codec, name, value, names, count);
     }
 }
 
-static void visit_life(const sk_model *model, sk_life *life, sk_codec *codec)
+SK_ALWAYS_INLINE void enter(const walk *way, const char *name)
 {
-    visit_id(codec, "id", &life->id);
-    visit_id(codec, "mother", &life->mother);
-    visit_id(codec, "father", &life->father);
-    SK_VISIT(codec, "birth_island", &life->birth_island, 0, model->island_count - 1);
-    SK_VISIT(codec, "generation", &life->generation, 0, INT32_MAX);
-    SK_VISIT(codec, "parent_age", &life->parent_age, 0, INT32_MAX);
+    if (!is_direct(way)) {
+        sk_visit_enter(way->codec, name);
+    }
 }
 
-/* A walk that goes `partly` passes over what the JSON lacks. That is a constant wherever these are
- * inlined, so packing and unpacking pay nothing for it. */
-SK_ALWAYS_INLINE bool is_there(sk_codec *codec, bool partly, const char *name)
+SK_ALWAYS_INLINE void leave(const walk *way)
 {
-    return !partly || sk_visit_has(codec, name);
+    if (!is_direct(way)) {
+        sk_visit_leave(way->codec);
+    }
 }
 
-#define VISIT_IF_THERE(codec, partly, name, pointer, low, high)                                    \
-    (is_there(codec, partly, name) ? SK_VISIT(codec, name, pointer, low, high) : (void)0)
+SK_ALWAYS_INLINE void visit_id(walk *way, const char *name, int64_t *id)
+{
+    if (!is_direct(way) && way->codec->mode == SK_TO_JSON && *id == SK_NOBODY) {
+        sk_visit_note(way->codec, name, NULL);
+    } else {
+        FIELD(way, name, id, SK_NOBODY, SK_LARGEST_ID);
+    }
+}
 
-SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, bool partly,
-                                 sk_codec *codec)
+SK_ALWAYS_INLINE void visit_life(const sk_model *model, sk_life *life, walk *way)
+{
+    visit_id(way, "id", &life->id);
+    visit_id(way, "mother", &life->mother);
+    visit_id(way, "father", &life->father);
+    FIELD(way, "birth_island", &life->birth_island, 0, model->island_count - 1);
+    FIELD(way, "generation", &life->generation, 0, INT32_MAX);
+    FIELD(way, "parent_age", &life->parent_age, 0, INT32_MAX);
+}
+
+SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, walk *way)
 {
     static const char *const sexes[] = {"none", "female", "male"};
     static const char *const activities[SK_ACTIVITIES] = {
         "resting", "moving", "eating", "attacking", "mating", "fleeing", "sneaking", "sleeping"};
     sk_body *body = creature.body;
-    VISIT_IF_THERE(codec, partly, "age", &body->age, 0, INT32_MAX);
-    VISIT_IF_THERE(codec, partly, "energy", &body->energy, 0, SK_MOST_ENERGY);
-    if (is_there(codec, partly, "sex")) {
-        sk_visit_choice(codec, "sex", &body->sex, sexes, SK_COUNT(sexes));
-    }
-    if (!is_there(codec, partly, "body")) {
+    FIELD(way, "age", &body->age, 0, INT32_MAX);
+    FIELD(way, "energy", &body->energy, 0, SK_MOST_ENERGY);
+    visit_choice(way, "sex", &body->sex, sexes, SK_COUNT(sexes));
+    if (!is_there(way, "body")) {
         return;
     }
-    sk_visit_enter(codec, "body");
-    VISIT_IF_THERE(codec, partly, "lifespan", &body->lifespan, 0, SK_NEVER);
-    VISIT_IF_THERE(codec, partly, "due", &creature.life->due, 0, SK_NEVER);
-    VISIT_IF_THERE(codec, partly, "debt", &body->debt, 0, UINT16_MAX);
-    VISIT_IF_THERE(codec, partly, "meal", &body->meal, -INT16_MAX, INT16_MAX);
-    VISIT_IF_THERE(codec, partly, "wound", &body->wound, 0, INT16_MAX);
-    VISIT_IF_THERE(codec, partly, "heading", &body->heading, 0, SK_DIRECTIONS - 1);
-    VISIT_IF_THERE(codec, partly, "colour", &body->colour, 0, UINT8_MAX);
-    if (is_there(codec, partly, "activity")) {
-        sk_visit_choice(codec, "activity", &body->activity, activities, SK_ACTIVITIES);
-    }
-    VISIT_IF_THERE(codec, partly, "carried", &body->carried, 0, model->plant_count);
-    sk_visit_leave(codec);
+    enter(way, "body");
+    FIELD(way, "lifespan", &body->lifespan, 0, SK_NEVER);
+    FIELD(way, "due", &creature.life->due, 0, SK_NEVER);
+    FIELD(way, "debt", &body->debt, 0, UINT16_MAX);
+    FIELD(way, "meal", &body->meal, -INT16_MAX, INT16_MAX);
+    FIELD(way, "wound", &body->wound, 0, INT16_MAX);
+    FIELD(way, "heading", &body->heading, 0, SK_DIRECTIONS - 1);
+    FIELD(way, "colour", &body->colour, 0, UINT8_MAX);
+    visit_choice(way, "activity", &body->activity, activities, SK_ACTIVITIES);
+    FIELD(way, "carried", &body->carried, 0, model->plant_count);
+    leave(way);
 }
 
-SK_ALWAYS_INLINE void visit_traits(const sk_species *species, float *traits, bool partly,
-                                   sk_codec *codec)
+/* A trait that the species lacks is 0. */
+SK_ALWAYS_INLINE void visit_traits(const sk_species *species, float *traits, bool clears, walk *way)
 {
-    sk_visit_enter(codec, "traits");
-    for (uint32_t t = 0; t < species->trait_count; t++) {
+    enter(way, "traits");
+    for (uint32_t t = 0, count = species->trait_count; t < count; t++) {
         const sk_trait_type *type = species->traits[t].type;
         if (type) {
-            VISIT_IF_THERE(codec, partly, type->name, &traits[t], type->low, type->high);
+            FIELD(way, type->name, &traits[t], type->low, type->high);
+        } else if (clears) {
+            traits[t] = 0;
         }
     }
-    sk_visit_leave(codec);
+    leave(way);
 }
 
-SK_ALWAYS_INLINE void visit_markers(const sk_markers *markers, uint64_t *words, sk_codec *codec)
+SK_ALWAYS_INLINE void visit_markers(const sk_markers *markers, uint64_t *words, walk *way)
 {
-    sk_visit_enter_list(codec, "markers");
-    sk_visit_bits(codec, NULL, words, (size_t)markers->count);
-    sk_visit_bits(codec, NULL, words + sk_marker_words(markers), (size_t)markers->count);
-    sk_visit_leave(codec);
+    size_t count = sk_marker_words(markers);
+    /* The usual markers: a size that the compiler knows is one move. */
+    if (count == 1 ? move(way, words, 2 * sizeof *words)
+                   : move(way, words, 2 * count * sizeof *words)) {
+        return;
+    }
+    sk_visit_enter_list(way->codec, "markers");
+    sk_visit_bits(way->codec, NULL, words, (size_t)markers->count);
+    sk_visit_bits(way->codec, NULL, words + count, (size_t)markers->count);
+    sk_visit_leave(way->codec);
 }
 
 /* Zeros at the end are not packed, so a branch with further labels can read it. */
-SK_ALWAYS_INLINE void visit_ancestry(const sk_model *model, float *ancestry, sk_codec *codec)
+SK_ALWAYS_INLINE void visit_ancestry(const sk_model *model, float *ancestry, walk *way)
 {
     uint32_t count = model->label_count;
-    while (!sk_codec_is_json(codec) && count > 1 && ancestry[count - 1] == 0) {
+    bool is_packed = is_direct(way) || !sk_codec_is_json(way->codec);
+    while (is_packed && way->how != LOADING && count > 1 && ancestry[count - 1] == 0) {
         count--;
     }
-    sk_visit_length(codec, "ancestry", &count, 1, model->label_count);
-    if (count == 1 && !sk_codec_is_json(codec)) {
-        SK_VISIT(codec, "ancestry", ancestry, 0, 1);
-    } else {
-        SK_VISIT_ARRAY(codec, "ancestry", ancestry, count, 0, 1);
+    if (!move(way, &count, sizeof count)) {
+        sk_visit_length(way->codec, "ancestry", &count, 1, model->label_count);
+    }
+    if (count == 1 && is_packed) {
+        FIELD(way, "ancestry", ancestry, 0, 1);
+    } else if (!move(way, ancestry, count * sizeof *ancestry)) {
+        SK_VISIT_ARRAY(way->codec, "ancestry", ancestry, count, 0, 1);
     }
 }
 
 void sk_creature_visit_given(const sk_model *model, const sk_species *species, sk_creature creature,
                              sk_codec *codec)
 {
-    visit_body(model, creature, true, codec);
+    walk way = {PARTLY, codec};
+    visit_body(model, creature, &way);
     if (sk_visit_has(codec, "traits")) {
-        visit_traits(species, creature.traits, true, codec);
+        visit_traits(species, creature.traits, false, &way);
     }
     if (sk_visit_has(codec, "markers")) {
-        visit_markers(&species->markers, creature.markers, codec);
+        visit_markers(&species->markers, creature.markers, &way);
     }
     if (sk_visit_has(codec, "ancestry")) {
         memset(creature.ancestry, 0, model->label_count * sizeof *creature.ancestry);
-        visit_ancestry(model, creature.ancestry, codec);
+        visit_ancestry(model, creature.ancestry, &way);
     }
 }
 
-static void clear(const sk_pool *pool, sk_creature creature)
-{
-    *creature.body = (sk_body){.cell = SK_NO_CELL};
-    *creature.life = (sk_life){.embryo = SK_NO_SLOT};
-    memset(creature.traits, 0, pool->trait_count * sizeof *creature.traits);
-    memset(creature.ancestry, 0, pool->label_count * sizeof *creature.ancestry);
-    memset(creature.mind, 0, pool->mind_size);
-}
-
-static void visit_one(const sk_population *population, sk_creature creature, sk_codec *codec)
+SK_ALWAYS_INLINE void visit_all_but_mind(const sk_population *population, sk_creature creature,
+                                         walk *way)
 {
     const sk_model *model = population->island->model;
-    const sk_species *species = population->species;
+    bool reads = is_direct(way) ? way->how == LOADING : sk_codec_reads(way->codec);
+    if (reads) {
+        *creature.body = (sk_body){.cell = SK_NO_CELL};
+        *creature.life = (sk_life){.embryo = SK_NO_SLOT};
+    }
+    if (reads && (model->label_count > 1 || way->how != LOADING)) {
+        memset(creature.ancestry, 0, model->label_count * sizeof *creature.ancestry);
+    }
+    visit_life(model, creature.life, way);
+    visit_body(model, creature, way);
+    visit_traits(population->species, creature.traits, reads, way);
+    visit_markers(&population->species->markers, creature.markers, way);
+    visit_ancestry(model, creature.ancestry, way);
+}
+
+/* No field is packed in more bytes than it has in memory. */
+static bool has_room(const sk_pool *pool, const sk_codec *codec)
+{
+    size_t end = codec->out->size + sizeof(sk_body) + sizeof(sk_life) + sizeof(uint32_t) +
+                 (pool->trait_count + pool->label_count) * sizeof(float) +
+                 pool->marker_words * sizeof(uint64_t);
+    return end < codec->out->capacity && (!codec->turn || end < SK_CODEC_WINDOW);
+}
+
+static void store(const sk_population *population, sk_creature creature, sk_codec *codec)
+{
+    char *start = codec->out->data + codec->out->size;
+    walk way = {STORING, codec, start};
+    visit_all_but_mind(population, creature, &way);
+    *way.to = '\0';
+    codec->out->size += (size_t)(way.to - start);
+    codec->size += (size_t)(way.to - start);
+}
+
+static void load(const sk_population *population, sk_creature creature, sk_codec *codec)
+{
+    walk way = {LOADING, codec, .from = codec->at};
+    visit_all_but_mind(population, creature, &way);
+    codec->at = way.from;
+}
+
+static __attribute__((noinline)) void visit_in_full(const sk_population *population,
+                                                    sk_creature creature, sk_codec *codec)
+{
+    visit_all_but_mind(population, creature, &(walk){IN_FULL, codec});
+}
+
+static void visit_mind(const sk_species *species, void *mind, sk_codec *codec)
+{
     if (sk_codec_reads(codec)) {
-        clear(&population->living, creature);
+        memset(mind, 0, species->mind_size);
     }
-    visit_life(model, creature.life, codec);
-    visit_body(model, creature, false, codec);
-    visit_traits(species, creature.traits, false, codec);
-    visit_markers(&species->markers, creature.markers, codec);
-    visit_ancestry(model, creature.ancestry, codec);
-    bool has_sections = species->mind_size > 0 || sk_codec_is_json(codec);
-    for (int section = 0; has_sections && section < SK_SECTIONS; section++) {
-        sk_mind_visit(species, creature.mind, (sk_section)section, codec);
-    }
-    if (sk_codec_reads(codec) && !codec->failed) {
-        sk_creature_settle(species, creature);
+    for (int section = 0; section < SK_SECTIONS; section++) {
+        sk_mind_visit(species, mind, (sk_section)section, codec);
     }
 }
 
-void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec)
+static void visit_one(const sk_population *population, const sk_pool *pool, uint32_t slot,
+                      sk_codec *codec)
 {
-    visit_one(population, sk_creature_at(population, slot), codec);
-    if (sk_codec_reads(codec) && sk_species_can(population->species, SK_CAN_STARVE) &&
-        sk_body_at(population, slot)->energy == 0) {
-        sk_codec_fail(codec, "energy", "it lives with none");
+    sk_creature creature = sk_pool_at(pool, slot);
+    if (codec->mode == SK_PACK && has_room(pool, codec)) {
+        store(population, creature, codec);
+    } else if (codec->trusted) {
+        load(population, creature, codec);
+    } else {
+        visit_in_full(population, creature, codec);
     }
-    uint32_t count = sk_embryo_count(population, slot);
-    sk_visit_length(codec, "embryos", &count, 0, SK_LARGEST_LITTER);
+    if (population->species->mind_size > 0 || sk_codec_is_json(codec)) {
+        visit_mind(population->species, creature.mind, codec);
+    }
+    if (sk_codec_reads(codec) && !codec->failed) {
+        sk_creature_settle(population->species, creature);
+    }
+}
+
+static void visit_embryos(sk_population *population, uint32_t slot, uint32_t count, sk_codec *codec)
+{
     sk_visit_enter_list(codec, "embryos");
     uint32_t embryo = population->living.lives[slot].embryo;
     for (uint32_t i = 0; i < count; i++) {
@@ -175,11 +280,30 @@ void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec
             embryo = sk_embryo_add(population, slot);
         }
         sk_visit_enter(codec, NULL);
-        visit_one(population, sk_pool_at(&population->unborn, embryo), codec);
+        visit_one(population, &population->unborn, embryo, codec);
         sk_visit_leave(codec);
         embryo = population->unborn.lives[embryo].embryo;
     }
     sk_visit_leave(codec);
+}
+
+void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec)
+{
+    visit_one(population, &population->living, slot, codec);
+    if (sk_codec_reads(codec) && sk_species_can(population->species, SK_CAN_STARVE) &&
+        sk_body_at(population, slot)->energy == 0) {
+        sk_codec_fail(codec, "energy", "it lives with none");
+    }
+    bool is_pregnant = population->living.lives[slot].embryo != SK_NO_SLOT;
+    uint32_t count = is_pregnant ? sk_embryo_count(population, slot) : 0;
+    if (sk_codec_is_json(codec)) {
+        sk_visit_length(codec, "embryos", &count, 0, SK_LARGEST_LITTER);
+    } else {
+        SK_VISIT(codec, "embryos", &count, 0, SK_LARGEST_LITTER);
+    }
+    if (count > 0 || sk_codec_is_json(codec)) {
+        visit_embryos(population, slot, count, codec);
+    }
 }
 
 void sk_creature_print(sk_population *population, uint32_t slot, sk_buffer *out)

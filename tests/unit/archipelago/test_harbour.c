@@ -17,10 +17,7 @@ static void read_manifest(const fixture *world, manifest *list)
     *list = (manifest){0};
     for (size_t at = 0; at < world->migrants.size; list->count++) {
         sk_ticket *ticket = &list->tickets[list->count];
-        sk_error error;
-        sk_codec codec;
-        sk_codec_unpack(&codec, world->migrants.data + at, SK_TICKET_SIZE, &error);
-        sk_ticket_visit(ticket, &world->config.plan.model, &codec);
+        memcpy(ticket, world->migrants.data + at, SK_TICKET_SIZE);
         list->packed[list->count] = world->migrants.data + at + SK_TICKET_SIZE;
         list->bound_for[ticket->to]++;
         at += SK_TICKET_SIZE + ticket->size;
