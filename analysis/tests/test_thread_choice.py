@@ -31,7 +31,9 @@ def work(threads):
 
 if __name__ == "__main__":
     parent = skerry.Simulation(CONFIG)
+    before = len(os.listdir("/proc/self/task"))
     parent.step(30)
+    assert len(os.listdir("/proc/self/task")) > before
     with multiprocessing.get_context(sys.argv[2]).Pool(1) as pool:
         results = pool.map_async(work, [None, 2]).get(120)
     assert results == [(1, parent.digest), (2, parent.digest)], results

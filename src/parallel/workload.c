@@ -4,13 +4,16 @@
 #include <stdlib.h>
 
 #include "archipelago/founders.h"
-#include "base/maths.h"
+#include "config/reader.h"
+#include "world/tiles.h"
 
 /* Tending this many land cells costs about as much as one creature does. */
 enum { CELLS_A_CREATURE = 100 };
 
 /* Most clusters have nodes this large. */
 enum { CORES_A_NODE = 32 };
+
+enum { USUAL_TILE = 32 };
 
 static double count_founders(const sk_plan *plan, uint32_t island)
 {
@@ -28,14 +31,51 @@ static double guess_cost(const sk_plan *plan, uint32_t island, const uint64_t *p
            (double)plan->sites[island].land / CELLS_A_CREATURE;
 }
 
+/* What a habitat makes of an island that has no map of its own. */
+typedef struct {
+    int32_t width, height, tile;
+} shape;
+
+/* The first is for no habitat. */
+static shape *shapes_of(const sk_model *model)
+{
+    shape *shapes = sk_alloc(model->habitat_count + 1, sizeof *shapes);
+    for (int32_t habitat = SK_NO_HABITAT; habitat < (int32_t)model->habitat_count; habitat++) {
+        sk_world world = sk_first_world(model, habitat);
+        shapes[habitat - SK_NO_HABITAT] =
+            world.drawn ? (shape){world.drawn->width, world.drawn->height, world.tile}
+                        : (shape){world.width, world.height, world.tile};
+    }
+    return shapes;
+}
+
+static void find_breadths(sk_workload *work, const sk_plan *plan)
+{
+    bool any_stands = false;
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
+        any_stands |= sk_species_can(&plan->model.species[s], SK_CAN_STAND);
+    }
+    shape *shapes = shapes_of(&plan->model);
+    for (uint32_t i = 0; i < work->count; i++) {
+        const sk_site *site = &plan->sites[i];
+        shape own = shapes[site->habitat - SK_NO_HABITAT];
+        own = site->map ? (shape){site->map->width, site->map->height, own.tile} : own;
+        double land = any_stands ? site->land : 0;
+        work->breadths[i] = sk_tiles_breadth(own.width, own.height, own.tile, land);
+        work->lacks_tiles |=
+            own.tile == 0 && sk_tiles_breadth(own.width, own.height, USUAL_TILE, land) > 1;
+    }
+    free(shapes);
+}
+
 sk_workload sk_workload_of(const sk_plan *plan, const double *costs, const uint64_t *populations)
 {
     uint32_t count = plan->model.island_count;
     sk_workload work = {count, sk_alloc(count, sizeof(double)), sk_alloc(count, sizeof(double))};
     for (uint32_t i = 0; i < count; i++) {
         work.costs[i] = costs ? costs[i] : guess_cost(plan, i, populations);
-        work.breadths[i] = 1;
     }
+    find_breadths(&work, plan);
     return work;
 }
 

@@ -8,7 +8,11 @@ typedef struct {
     uint32_t count;   /* of islands */
     double *costs;    /* each one's work in a tick, over all threads */
     double *breadths; /* how many threads each can keep busy */
+    bool lacks_tiles; /* one could keep more busy if it had tiles */
 } sk_workload;
+
+#define SK_TILES_ADVICE                                                                            \
+    "with world.tile, which \"version\": 2 sets, threads could share a large island"
 
 /* It goes by `costs`; else by each island's creatures in `populations`; else by the founders.
  * Either may be NULL. */

@@ -29,6 +29,10 @@ static void advise(sk_running *run)
         sk_journal_say(&run->journal, SK_NOTE,
                        "mpirun has bound each rank to one core; with --bind-to none, threads would "
                        "use the idle ones");
+    } else if (cores > run->team->size && cores > WORTH_ADVISING * usable) {
+        sk_journal_say(&run->journal, SK_NOTE,
+                       "the islands can keep about %d of the %d threads busy%s", usable, cores,
+                       work.lacks_tiles ? "; " SK_TILES_ADVICE : "");
     } else if (!share->measured && slowness(&work, share, cores) > WORTH_ADVISING) {
         sk_journal_say(&run->journal, SK_NOTE,
                        "the largest island holds up the rest; fewer ranks with more threads each "

@@ -52,6 +52,9 @@ static void say_cores(const sk_config *config, sk_journal *journal)
         "at the start; under Slurm, ask for --ntasks=%d --cpus-per-task=%d",
         layout.cores, work.count, work.count == 1 ? "" : "s", decimals, 100 * layout.largest,
         layout.ranks, layout.threads);
+    if (work.lacks_tiles) {
+        sk_journal_say(journal, SK_NOTE, "cores: " SK_TILES_ADVICE);
+    }
     sk_workload_free(&work);
 }
 

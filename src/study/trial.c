@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/threads.h"
 #include "run/stop.h"
 #include "world/creature.h"
 #include "world/energy.h"
@@ -238,21 +239,25 @@ static void live(sk_garden *self, sk_outcome *outcome)
     score(tried, outcome);
 }
 
+typedef struct {
+    sk_garden *const *gardens;
+    sk_outcome *outcomes;
+} wave;
+
+static void live_item(void *context, uint32_t item, sk_thread *thread)
+{
+    (void)thread;
+    const wave *trials = context;
+    live(trials->gardens[item], &trials->outcomes[item]);
+}
+
 /* A lone trial has the threads for its tiles. */
 sk_status sk_gardens_live(sk_garden *const *gardens, size_t count, int threads,
                           sk_outcome *outcomes, sk_error *error)
 {
-    if (count == 1 || threads <= 1) {
-        for (size_t i = 0; i < count; i++) {
-            gardens[i]->sim.threads = (uint32_t)threads;
-            live(gardens[i], &outcomes[i]);
-        }
-    } else {
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-        for (size_t i = 0; i < count; i++) {
-            live(gardens[i], &outcomes[i]);
-        }
-    }
+    gardens[0]->sim.threads = count == 1 ? (uint32_t)threads : 1;
+    sk_job job = {live_item, &(wave){gardens, outcomes}, (uint32_t)count, 1};
+    sk_threads_run((uint32_t)sk_min(threads, (int64_t)count), &job, NULL);
     return sk_stop_requested() ? sk_fail(error, SK_FAILED, "the assay was stopped by a signal")
                                : SK_OK;
 }

@@ -165,6 +165,19 @@ def test_check_gives_a_core_to_each_equal_island_without_tiles(config, count, ad
     assert advice in said
 
 
+def test_check_counts_a_large_island_s_tiles_and_says_when_it_has_none(config):
+    def notes(*changes):
+        large = ("islands.count=1", "world.width=256", "world.height=256", *changes)
+        return skerry("check", config, *(f"--set={change}" for change in large)).stderr
+
+    cores = int(re.search(r"it can use about (\d+)", notes())[1])
+    assert 8 <= cores <= 64
+    assert f"--ntasks=1 --cpus-per-task={cores}" in notes()
+    assert "world.tile" not in notes()
+    assert re.search(r"(?s)it can use about 1,.*world.tile", notes("world.tile=0"))
+    assert "it can use about 1," in notes('species={"a": {"kind": "wright_fisher"}}')
+
+
 @pytest.mark.parametrize(
     ("options", "env", "expected"),
     [
