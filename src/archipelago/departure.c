@@ -49,8 +49,9 @@ static void pack(departure *sailing, sk_population *population, uint32_t slot)
     sk_codec codec;
     sk_codec_pack(&codec, out);
     sk_creature_visit(population, slot, &codec);
-    sailing->ticket.size = (uint32_t)codec.size;
-    memcpy(out->data + start, &sailing->ticket, SK_TICKET_SIZE);
+    uint32_t size = (uint32_t)codec.size;
+    memcpy(out->data + start, &sailing->ticket, offsetof(sk_ticket, size));
+    memcpy(out->data + start + offsetof(sk_ticket, size), &size, sizeof size);
     sailing->ticket.order++;
 }
 

@@ -9,7 +9,7 @@ static const double PI = 3.141592653589793;
 
 /* Gives x as a power of 2 times a number from sqrt(1/2) up to sqrt(2). Which side of 1 that falls
  * on is as good as random, so it is found by a borrow and not by a branch. */
-static double split(double x, int *exponent)
+static inline double split(double x, int *exponent)
 {
     static const double ROOT_HALF = 0.7071067811865476;
     if (!(x >= DBL_MIN && x <= DBL_MAX)) {
@@ -40,6 +40,16 @@ double sk_log(double x)
         sum = sum * (s * s) + odd_reciprocals[i];
     }
     return 2 * s * sum + exponent * LN2;
+}
+
+double sk_rough_log(double x)
+{
+    int exponent = 0;
+    double mantissa = split(x, &exponent);
+    double s = (mantissa - 1) / (mantissa + 1);
+    double square = s * s;
+    double sum = (2 + 2.0 / 3 * square) + (square * square) * (2.0 / 5 + 2.0 / 7 * square);
+    return s * sum + exponent * LN2;
 }
 
 double sk_exp(double x)

@@ -8,6 +8,10 @@
 double sk_log(double x); /* x > 0 */
 double sk_exp(double x);
 
+/* Sooner than sk_log, and within this of it. */
+#define SK_ROUGH_LOG_ERROR 1e-7
+double sk_rough_log(double x);
+
 /* Sine and cosine of an angle in whole turns. */
 double sk_sin_turns(double turns);
 double sk_cos_turns(double turns);

@@ -59,7 +59,16 @@ uint32_t sk_random_scaled_gap(sk_random *random, double scale)
     if (scale >= 0) {
         return UINT32_MAX;
     }
-    double gap = sk_log(1 - sk_random_unit(random)) / scale;
+    /* A rough logarithm nearly always tells which whole numbers the gap lies between. */
+    double drawn = 1 - sk_random_unit(random);
+    double inverse = 1 / scale;
+    double rough = sk_rough_log(drawn) * inverse;
+    double doubt = -2 * SK_ROUGH_LOG_ERROR * inverse;
+    if (rough > doubt && rough + doubt < UINT32_MAX &&
+        (uint32_t)(rough - doubt) == (uint32_t)(rough + doubt)) {
+        return (uint32_t)rough;
+    }
+    double gap = sk_log(drawn) / scale;
     return gap < UINT32_MAX ? (uint32_t)gap : UINT32_MAX;
 }
 

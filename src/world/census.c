@@ -5,6 +5,9 @@
 
 #include "base/maths.h"
 
+/* Cells are counted into several tallies in turn, so that like ones do not wait for each other. */
+enum { TALLIES = 4 };
+
 /* One species' part of a row. */
 typedef struct {
     const sk_census *census;
@@ -107,6 +110,16 @@ static inline double measure(const sk_pool *pool, uint32_t slot, uint32_t which)
     }
 }
 
+static inline bool is_uniform(const sk_pool *pool, uint32_t which)
+{
+    double first = measure(pool, 0, which);
+    uint32_t slot = 1;
+    while (slot < pool->count && measure(pool, slot, which) == first) {
+        slot++;
+    }
+    return slot == pool->count;
+}
+
 /* Sums are taken from the first value, so that the variance of like values is not lost. */
 static void record_summary(const sheet *page, uint32_t which, size_t first)
 {
@@ -119,19 +132,23 @@ static void record_summary(const sheet *page, uint32_t which, size_t first)
     int64_t histogram[SK_BINS] = {0};
     double origin = 0, sum = 0, squares = 0, least = INFINITY, greatest = -INFINITY;
     uint32_t count = 0;
-    for (uint32_t slot = 0; slot < pool->count; slot++) {
+    /* Where all are alike, as in a generation's ages or a trait that is fixed, one stands for all.
+     */
+    uint32_t weight = pool->count > 0 && is_uniform(pool, which) ? pool->count : 1;
+    for (uint32_t slot = 0; slot < pool->count; slot += weight) {
         double value = measure(pool, slot, which);
         if (isnan(value)) {
             continue;
         }
-        origin = count++ == 0 ? value : origin;
+        origin = count == 0 ? value : origin;
+        count += weight;
         sum += value - origin;
         squares += (value - origin) * (value - origin);
         least = value < least ? value : least;
         greatest = value > greatest ? value : greatest;
-        histogram[which < SK_LIFE_MEASURES
-                      ? sk_widening_bin((uint32_t)value)
-                      : (unsigned)sk_clamp((value - edges[0]) * bins_a_unit, 0, SK_BINS - 1)]++;
+        histogram[which < SK_LIFE_MEASURES ? sk_widening_bin((uint32_t)value)
+                                           : (unsigned)sk_clamp((value - edges[0]) * bins_a_unit, 0,
+                                                                SK_BINS - 1)] += weight;
     }
     if (count > 0) {
         *entry(page, first + SK_MEAN) = origin + sum / count;
@@ -166,12 +183,22 @@ static void record_plants(const sk_census *census, const sk_island *island, doub
 {
     double *plants = row + census->variables[SK_VAR_PLANTS].offset;
     double *energy = row + census->variables[SK_VAR_PLANT_ENERGY].offset;
-    for (uint32_t i = 0; i < island->grid.land_count; i++) {
-        uint32_t cell = island->grid.land[i];
-        int type = sk_cell_plant(&island->grid, cell);
+    const sk_grid *grid = &island->grid;
+    uint32_t counts[TALLIES][SK_PLANT + 1] = {0};
+    for (uint32_t i = 0; i < grid->land_count; i++) {
+        counts[i % TALLIES][grid->content[grid->land[i]] & SK_PLANT]++;
+    }
+    for (uint32_t type = 0; type < island->model->plant_count; type++) {
+        for (int tally = 0; tally < TALLIES; tally++) {
+            plants[type] += counts[tally][type + 1];
+        }
+        energy[type] +=
+            island->plants.unripe ? 0 : plants[type] * island->world.plant_types[type].energy;
+    }
+    for (uint32_t i = 0; island->plants.unripe && i < grid->land_count; i++) {
+        int type = sk_cell_plant(grid, grid->land[i]);
         if (type >= 0) {
-            plants[type]++;
-            energy[type] += sk_plant_energy(island, cell);
+            energy[type] += sk_plant_energy(island, grid->land[i]);
         }
     }
 }

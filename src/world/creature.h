@@ -22,6 +22,12 @@ void sk_creature_inherit(const sk_population *population, sk_creature child,
  * creature's genome or traits, or its species' settings. */
 void sk_creature_settle(const sk_species *species, sk_creature creature);
 
+/* If not, settling only sets its upkeep to 0. */
+static inline bool sk_has_derived_state(const sk_species *species)
+{
+    return species->kind->settle || sk_species_can(species, SK_CAN_STARVE);
+}
+
 /* Makes it naive again. */
 void sk_creature_forget(const sk_species *species, sk_creature creature, sk_random *random);
 

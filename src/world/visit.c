@@ -219,7 +219,7 @@ static bool has_room(const sk_pool *pool, const sk_codec *codec)
     return end < codec->out->capacity && (!codec->turn || end < SK_CODEC_WINDOW);
 }
 
-static void store(const sk_population *population, sk_creature creature, sk_codec *codec)
+SK_ALWAYS_INLINE void store(const sk_population *population, sk_creature creature, sk_codec *codec)
 {
     char *start = codec->out->data + codec->out->size;
     walk way = {STORING, codec, start};
@@ -229,17 +229,17 @@ static void store(const sk_population *population, sk_creature creature, sk_code
     codec->size += (size_t)(way.to - start);
 }
 
-static void load(const sk_population *population, sk_creature creature, sk_codec *codec)
+SK_ALWAYS_INLINE void load(const sk_population *population, sk_creature creature, sk_codec *codec)
 {
     walk way = {LOADING, codec, .from = codec->at};
     visit_all_but_mind(population, creature, &way);
     codec->at = way.from;
 }
 
-static __attribute__((noinline)) void visit_in_full(const sk_population *population,
-                                                    sk_creature creature, sk_codec *codec)
+static __attribute__((noinline)) void
+visit_in_full(const sk_population *population, const sk_pool *pool, uint32_t slot, sk_codec *codec)
 {
-    visit_all_but_mind(population, creature, &(walk){IN_FULL, codec});
+    visit_all_but_mind(population, sk_pool_at(pool, slot), &(walk){IN_FULL, codec});
 }
 
 static void visit_mind(const sk_species *species, void *mind, sk_codec *codec)
@@ -255,19 +255,18 @@ static void visit_mind(const sk_species *species, void *mind, sk_codec *codec)
 static void visit_one(const sk_population *population, const sk_pool *pool, uint32_t slot,
                       sk_codec *codec)
 {
-    sk_creature creature = sk_pool_at(pool, slot);
     if (codec->mode == SK_PACK && has_room(pool, codec)) {
-        store(population, creature, codec);
+        store(population, sk_pool_at(pool, slot), codec);
     } else if (codec->trusted) {
-        load(population, creature, codec);
+        load(population, sk_pool_at(pool, slot), codec);
     } else {
-        visit_in_full(population, creature, codec);
+        visit_in_full(population, pool, slot, codec);
     }
     if (population->species->mind_size > 0 || sk_codec_is_json(codec)) {
-        visit_mind(population->species, creature.mind, codec);
+        visit_mind(population->species, sk_pool_at(pool, slot).mind, codec);
     }
-    if (sk_codec_reads(codec) && !codec->failed) {
-        sk_creature_settle(population->species, creature);
+    if (sk_codec_reads(codec) && !codec->failed && sk_has_derived_state(population->species)) {
+        sk_creature_settle(population->species, sk_pool_at(pool, slot));
     }
 }
 

@@ -70,3 +70,9 @@ TEST(the_next_multiple_is_always_later)
     CU_ASSERT(sk_next_multiple(0, 5) == 5 && sk_next_multiple(4, 5) == 5);
     CU_ASSERT_EQUAL(sk_next_multiple(5, 5), 10);
 }
+
+TEST(the_rough_logarithm_keeps_within_its_bound)
+{
+    CU_ASSERT(worst(sk_rough_log, sk_log, 0.5, 2, 1) < SK_ROUGH_LOG_ERROR);
+    CU_ASSERT(fabs(sk_rough_log(0x1p-53) - sk_log(0x1p-53)) < SK_ROUGH_LOG_ERROR);
+}

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "unit.h"
 
 enum { DRAWS = 60000 };
@@ -95,6 +96,21 @@ TEST(gaps_are_geometric)
     CU_ASSERT_EQUAL(sk_random_gap(&random, 1), 0);
     CU_ASSERT_EQUAL(sk_random_gap(&random, 0), UINT32_MAX);
     CU_ASSERT_EQUAL(sk_random_gap(&random, 1e-30), UINT32_MAX);
+}
+
+TEST(a_gap_is_always_the_one_that_the_exact_logarithm_gives)
+{
+    static const double chances[] = {0.9, 0.02, 1e-4, 1e-6, 9e-9};
+    for (size_t c = 0; c < SK_COUNT(chances); c++) {
+        sk_random ours = stream(), theirs = stream();
+        double scale = sk_random_gap_scale(chances[c]);
+        int unlike = 0;
+        for (int i = 0; i < DRAWS; i++) {
+            double exact = floor(sk_log(1 - sk_random_unit(&theirs)) / scale);
+            unlike += sk_random_scaled_gap(&ours, scale) != fmin(exact, UINT32_MAX);
+        }
+        CU_ASSERT_EQUAL(unlike, 0);
+    }
 }
 
 TEST(every_order_of_a_shuffle_is_equally_likely)
