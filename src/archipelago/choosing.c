@@ -18,6 +18,8 @@ static void join(party *leaving, uint32_t slot)
 
 static void choose_by_chance(party *leaving, uint32_t count, double probability, sk_random *random)
 {
+    size_t expected = (size_t)(count * probability);
+    leaving->slots = sk_reserve(NULL, &leaving->capacity, expected, sizeof *leaving->slots);
     double scale = sk_random_gap_scale(probability);
     uint64_t slot = sk_random_scaled_gap(random, scale);
     for (; slot < count; slot += 1 + (uint64_t)sk_random_scaled_gap(random, scale)) {

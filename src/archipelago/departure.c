@@ -16,6 +16,7 @@ typedef struct {
     sk_island *island;
     sk_random *random;
     sk_buffer *out;
+    uint32_t route_count;
     sk_ticket ticket; /* the next traveller's */
 } departure;
 
@@ -23,19 +24,14 @@ typedef struct {
 static uint32_t draw_route(const departure *sailing)
 {
     const double *reach = sailing->harbour->reach;
-    uint32_t count = sk_routes_out_count(sailing->routes, sailing->island->index);
+    uint32_t count = sailing->route_count;
     if (!reach) {
         return sk_random_below(sailing->random, count);
     }
     double drawn = sk_random_unit(sailing->random) * reach[count - 1];
     uint32_t low = 0;
-    for (uint32_t high = count - 1; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (reach[middle] > drawn) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
+    for (; count > 1; count -= count / 2) { /* a search with no branch on what was drawn */
+        low += (reach[low + count / 2 - 1] <= drawn) * (count / 2);
     }
     return low;
 }
@@ -46,10 +42,8 @@ static void pack(departure *sailing, sk_population *population, uint32_t slot)
     sk_buffer *out = sailing->out;
     size_t start = out->size;
     sk_buffer_extend(out, SK_TICKET_SIZE);
-    sk_codec codec;
-    sk_codec_pack(&codec, out);
-    sk_creature_visit(population, slot, &codec);
-    uint32_t size = (uint32_t)codec.size;
+    sk_creature_pack(population, slot, out);
+    uint32_t size = (uint32_t)(out->size - start - SK_TICKET_SIZE);
     memcpy(out->data + start, &sailing->ticket, offsetof(sk_ticket, size));
     memcpy(out->data + start + offsetof(sk_ticket, size), &size, sizeof size);
     sailing->ticket.order++;
@@ -80,7 +74,7 @@ static void send_over_land(departure *sailing, sk_population *population)
     if (migration.bridge_rate == 0 || !sailing->routes->crossings) {
         return;
     }
-    uint32_t routes = sk_routes_out_count(sailing->routes, sailing->island->index);
+    uint32_t routes = sailing->route_count;
     uint32_t *bridges = sk_alloc(routes, sizeof *bridges);
     uint32_t count = 0;
     for (uint32_t route = 0; route < routes; route++) {
@@ -103,7 +97,7 @@ static void send_over_land(departure *sailing, sk_population *population)
 static void send_by_weight(departure *sailing, sk_population *population)
 {
     const double *reach = sailing->harbour->reach;
-    uint32_t routes = sk_routes_out_count(sailing->routes, sailing->island->index);
+    uint32_t routes = sailing->route_count;
     sk_migration migration = sailing->harbour->migration[sailing->ticket.species];
     if (reach && reach[routes - 1] <= 0) {
         return;
@@ -140,7 +134,8 @@ static void send_population(departure *sailing, sk_population *population)
 
 void sk_harbour_depart(sk_harbour *harbour, const sk_plan *plan, sk_island *island, sk_buffer *out)
 {
-    if (sk_routes_out_count(&plan->routes, island->index) == 0) {
+    uint32_t route_count = sk_routes_out_count(&plan->routes, island->index);
+    if (route_count == 0) {
         return;
     }
     departure sailing = {
@@ -150,6 +145,7 @@ void sk_harbour_depart(sk_harbour *harbour, const sk_plan *plan, sk_island *isla
         .island = island,
         .random = &island->streams[SK_STREAM_MIGRATION],
         .out = out,
+        .route_count = route_count,
         .ticket = {.from = island->index,
                    .landing = (uint32_t)(island->tick + plan->migration.travel_time)},
     };

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/short_copy.h"
 #include "world/visit.h"
 
 void sk_harbour_init(sk_harbour *harbour, const sk_plan *plan, uint32_t island)
@@ -57,10 +58,12 @@ static void visit_ticket(sk_ticket *ticket, const sk_model *model, sk_codec *cod
 }
 
 /* Returns room for the traveller's bytes. */
-static char *add_traveller(sk_harbour *harbour, const sk_ticket *ticket)
+static inline char *add_traveller(sk_harbour *harbour, const sk_ticket *ticket)
 {
-    harbour->inbound = sk_reserve(harbour->inbound, &harbour->inbound_capacity,
-                                  harbour->inbound_count + 1, sizeof *harbour->inbound);
+    if (harbour->inbound_count == harbour->inbound_capacity) {
+        harbour->inbound = sk_reserve(harbour->inbound, &harbour->inbound_capacity,
+                                      harbour->inbound_count + 1, sizeof *harbour->inbound);
+    }
     harbour->inbound[harbour->inbound_count++] = (sk_traveller){*ticket, harbour->cargo.size};
     harbour->next_landing = (uint32_t)sk_min(harbour->next_landing, ticket->landing);
     return sk_buffer_extend(&harbour->cargo, ticket->size);
@@ -68,7 +71,7 @@ static char *add_traveller(sk_harbour *harbour, const sk_ticket *ticket)
 
 void sk_harbour_expect(sk_harbour *harbour, const sk_ticket *ticket, const void *packed)
 {
-    memcpy(add_traveller(harbour, ticket), packed, ticket->size);
+    sk_copy_short(add_traveller(harbour, ticket), packed, ticket->size);
 }
 
 static int by_ticket(const void *a, const void *b)
@@ -95,28 +98,12 @@ static void sort_inbound(sk_harbour *harbour)
     }
 }
 
-/* Reads a creature into a new last slot. */
-static bool unpack(sk_population *population, sk_codec *codec)
-{
-    sk_creature_visit(population, sk_population_extend(population), codec);
-    if (codec->at != codec->end) {
-        sk_codec_fail(codec, NULL, "it has bytes to spare");
-    }
-    return !codec->failed;
-}
-
 /* It was packed by this run and came under a checksum, or was checked as its checkpoint was read.
  */
 static void disembark(sk_population *population, const char *packed, size_t size, uint32_t cell)
 {
-    sk_error error;
-    uint32_t slot = population->living.count;
-    sk_codec codec;
-    sk_codec_unpack(&codec, packed, size, &error);
-    codec.trusted = true;
-    if (!unpack(population, &codec)) {
-        sk_fatal("a migrant to island %u is damaged: %s", population->island->index, error.message);
-    }
+    uint32_t slot = sk_population_extend(population);
+    sk_creature_unpack(population, slot, packed, size);
     sk_population_place(population, slot, cell);
     if (population->species->kind->arrive) {
         population->species->kind->arrive(population, slot);
@@ -230,7 +217,11 @@ static void take_in_last(sk_harbour *harbour, sk_island *island, sk_codec *codec
     sk_codec reader;
     sk_codec_unpack(&reader, harbour->cargo.data + traveller->offset, ticket->size, &error);
     reader.version = codec->version;
-    if (!unpack(&trial, &reader)) {
+    sk_creature_visit(&trial, sk_population_extend(&trial), &reader);
+    if (reader.at != reader.end) {
+        sk_codec_fail(&reader, NULL, "it has bytes to spare");
+    }
+    if (reader.failed) {
         sk_codec_fail(codec, "traveller", "%s", error.message);
     } else if (codec->version != SK_PACKED_VERSION) {
         sk_codec packer;

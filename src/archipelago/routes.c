@@ -189,7 +189,9 @@ int64_t sk_routes_find(const sk_routes *routes, uint32_t from, uint32_t to)
     if (routes->complete) {
         return (int64_t)(first + from - (from > to));
     }
-    sk_route wanted = {from, to, 0};
-    const sk_route *found = bsearch(&wanted, routes->list + first, count, sizeof wanted, by_ends);
-    return found ? found - routes->list : -1;
+    /* Landings come in a drawn order, so this search has no branch on `from`. */
+    for (; count > 1; count -= count / 2) {
+        first += (routes->list[first + count / 2].from <= from) * (count / 2);
+    }
+    return routes->list[first].from == from ? (int64_t)first : -1;
 }

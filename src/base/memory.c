@@ -75,12 +75,23 @@ char *sk_copy_text(const char *text)
     return sk_copy(text, strlen(text) + 1);
 }
 
-char *sk_buffer_extend(sk_buffer *buffer, size_t size)
+static __attribute__((noinline)) char *extend_with_new_room(sk_buffer *buffer, size_t size)
 {
     buffer->data = sk_reserve(buffer->data, &buffer->capacity, buffer->size + size + 1, 1);
     buffer->size += size;
     buffer->data[buffer->size] = '\0';
     return buffer->data + buffer->size - size;
+}
+
+char *sk_buffer_extend(sk_buffer *buffer, size_t size)
+{
+    size_t start = buffer->size, end = start + size;
+    if (__builtin_expect(end >= buffer->capacity, 0)) {
+        return extend_with_new_room(buffer, size);
+    }
+    buffer->size = end;
+    buffer->data[end] = '\0';
+    return buffer->data + start;
 }
 
 void sk_buffer_add(sk_buffer *buffer, const void *data, size_t size)

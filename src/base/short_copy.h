@@ -13,6 +13,10 @@ static inline __attribute__((always_inline)) void sk_copy_short(char *to, const 
 {
     if (size >= 16 && size <= 32) {
         SK_COPY_ENDS(to, from, size, 16);
+    } else if (size > 32 && size <= 64) {
+        SK_COPY_ENDS(to, from, size, 32);
+    } else if (size > 64 && size <= 128) {
+        SK_COPY_ENDS(to, from, size, 64);
     } else if (size >= 4 && size <= 8) {
         SK_COPY_ENDS(to, from, size, 4);
     } else if (size > 0) {

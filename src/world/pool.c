@@ -80,14 +80,13 @@ void sk_pool_copy(sk_pool *to, uint32_t to_slot, const sk_pool *from, uint32_t f
 
 void sk_pool_move(sk_pool *pool, uint32_t to_slot, uint32_t from_slot)
 {
-    column columns[COLUMNS];
-    list_columns(pool, columns);
-#pragma GCC unroll 8
-    for (int i = 0; i < COLUMNS; i++) {
-        char *data = columns[i].data;
-        size_t width = columns[i].width;
-        sk_copy_short(data + to_slot * width, data + from_slot * width, width);
-    }
+    sk_creature to = sk_pool_at(pool, to_slot), from = sk_pool_at(pool, from_slot);
+    *to.body = *from.body;
+    *to.life = *from.life;
+    sk_copy_short((char *)to.traits, (char *)from.traits, pool->trait_count * sizeof(float));
+    sk_copy_short((char *)to.markers, (char *)from.markers, pool->marker_words * sizeof(uint64_t));
+    sk_copy_short((char *)to.ancestry, (char *)from.ancestry, pool->label_count * sizeof(float));
+    sk_copy_short(to.mind, from.mind, pool->mind_size);
 }
 
 void sk_pool_free(sk_pool *pool)

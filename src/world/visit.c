@@ -211,29 +211,33 @@ SK_ALWAYS_INLINE void visit_all_but_mind(const sk_population *population, sk_cre
 }
 
 /* No field is packed in more bytes than it has in memory. */
+static size_t most_bytes(const sk_pool *pool)
+{
+    return sizeof(sk_body) + sizeof(sk_life) + sizeof(uint32_t) +
+           (pool->trait_count + pool->label_count) * sizeof(float) +
+           pool->marker_words * sizeof(uint64_t);
+}
+
 static bool has_room(const sk_pool *pool, const sk_codec *codec)
 {
-    size_t end = codec->out->size + sizeof(sk_body) + sizeof(sk_life) + sizeof(uint32_t) +
-                 (pool->trait_count + pool->label_count) * sizeof(float) +
-                 pool->marker_words * sizeof(uint64_t);
+    size_t end = codec->out->size + most_bytes(pool);
     return end < codec->out->capacity && (!codec->turn || end < SK_CODEC_WINDOW);
 }
 
-SK_ALWAYS_INLINE void store(const sk_population *population, sk_creature creature, sk_codec *codec)
+/* These two return the address after the last byte. */
+static char *store(const sk_population *population, const sk_pool *pool, uint32_t slot, char *to)
 {
-    char *start = codec->out->data + codec->out->size;
-    walk way = {STORING, codec, start};
-    visit_all_but_mind(population, creature, &way);
-    *way.to = '\0';
-    codec->out->size += (size_t)(way.to - start);
-    codec->size += (size_t)(way.to - start);
+    walk way = {STORING, .to = to};
+    visit_all_but_mind(population, sk_pool_at(pool, slot), &way);
+    return way.to;
 }
 
-SK_ALWAYS_INLINE void load(const sk_population *population, sk_creature creature, sk_codec *codec)
+static const char *load(const sk_population *population, const sk_pool *pool, uint32_t slot,
+                        const char *from)
 {
-    walk way = {LOADING, codec, .from = codec->at};
-    visit_all_but_mind(population, creature, &way);
-    codec->at = way.from;
+    walk way = {LOADING, .from = from};
+    visit_all_but_mind(population, sk_pool_at(pool, slot), &way);
+    return way.from;
 }
 
 static __attribute__((noinline)) void
@@ -256,9 +260,13 @@ static void visit_one(const sk_population *population, const sk_pool *pool, uint
                       sk_codec *codec)
 {
     if (codec->mode == SK_PACK && has_room(pool, codec)) {
-        store(population, sk_pool_at(pool, slot), codec);
+        char *start = codec->out->data + codec->out->size;
+        size_t size = (size_t)(store(population, pool, slot, start) - start);
+        start[size] = '\0';
+        codec->out->size += size;
+        codec->size += size;
     } else if (codec->trusted) {
-        load(population, sk_pool_at(pool, slot), codec);
+        codec->at = load(population, pool, slot, codec->at);
     } else {
         visit_in_full(population, pool, slot, codec);
     }
@@ -302,6 +310,48 @@ void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec
     }
     if (count > 0 || sk_codec_is_json(codec)) {
         visit_embryos(population, slot, count, codec);
+    }
+}
+
+/* A codec would cost more than all the rest, for one that has only a body. */
+static bool is_only_a_body(const sk_species *species)
+{
+    return species->mind_size == 0 && !sk_has_derived_state(species);
+}
+
+void sk_creature_pack(sk_population *population, uint32_t slot, sk_buffer *out)
+{
+    static const uint32_t no_embryos = 0;
+    const sk_pool *pool = &population->living;
+    if (is_only_a_body(population->species) && pool->lives[slot].embryo == SK_NO_SLOT &&
+        out->size + most_bytes(pool) + sizeof no_embryos < out->capacity) {
+        char *end = store(population, pool, slot, out->data + out->size);
+        memcpy(end, &no_embryos, sizeof no_embryos);
+        end[sizeof no_embryos] = '\0';
+        out->size = (size_t)(end - out->data) + sizeof no_embryos;
+        return;
+    }
+    sk_codec codec;
+    sk_codec_pack(&codec, out);
+    sk_creature_visit(population, slot, &codec);
+}
+
+void sk_creature_unpack(sk_population *population, uint32_t slot, const char *packed, size_t size)
+{
+    if (is_only_a_body(population->species) &&
+        load(population, &population->living, slot, packed) + sizeof(uint32_t) == packed + size) {
+        return;
+    }
+    sk_error error;
+    sk_codec codec;
+    sk_codec_unpack(&codec, packed, size, &error);
+    codec.trusted = true;
+    sk_creature_visit(population, slot, &codec);
+    if (codec.at != codec.end) {
+        sk_codec_fail(&codec, NULL, "it has bytes to spare");
+    }
+    if (codec.failed) {
+        sk_fatal("a migrant to island %u is damaged: %s", population->island->index, error.message);
     }
 }
 

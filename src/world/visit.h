@@ -17,6 +17,11 @@ void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk
  * has added and has yet to place. */
 void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec);
 
+/* The same walk, for migrants. Unpacking takes the bytes on trust, so they must have been packed by
+ * this run, or checked by sk_creature_visit. */
+void sk_creature_pack(sk_population *population, uint32_t slot, sk_buffer *out);
+void sk_creature_unpack(sk_population *population, uint32_t slot, const char *packed, size_t size);
+
 /* Reads whatever the JSON has of a creature's age, energy, sex, body, traits, markers and ancestry,
  * and leaves the rest as it is. The caller settles the creature. */
 void sk_creature_visit_given(const sk_model *model, const sk_species *species, sk_creature creature,
