@@ -11,7 +11,8 @@ from tools.variable_reference import render
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return simulate(ROOT / "tests" / "stored" / "config.json", tmp_path_factory.mktemp("a") / "run")
+    config, relief = ROOT / "tests" / "stored" / "config.json", {"world.terrain.peak": 100}
+    return simulate(config, tmp_path_factory.mktemp("a") / "run", changes=relief)
 
 
 def rows_under(title):

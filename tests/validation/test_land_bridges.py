@@ -73,4 +73,4 @@ def test_fst_falls_while_islands_are_joined_and_rises_after_they_part(config, tm
     assert is_above(moving[joined], moving[parted])
     assert is_above(moving[end], moving[parted])
     assert is_above(steady[parted], moving[parted])
-    assert not is_above(steady[joined], steady[parted])
+    assert is_above(steady[parted], steady[joined])
