@@ -110,13 +110,26 @@ static void disembark(sk_population *population, const char *packed, size_t size
     }
 }
 
-static void count_flow(sk_harbour *harbour, const sk_plan *plan, const sk_ticket *ticket)
+static void count_flow(sk_harbour *harbour, const sk_plan *plan, const sk_ticket *ticket,
+                       int64_t change)
 {
     /* A branch may have inherited travellers on a route that it lacks. */
     int64_t route =
         plan->counts_flow ? sk_routes_find(&plan->routes, ticket->from, ticket->to) : -1;
     if (route >= 0) {
-        harbour->flow[(uint64_t)route - sk_routes_first_in(&plan->routes, ticket->to)]++;
+        harbour->flow[(uint64_t)route - sk_routes_first_in(&plan->routes, ticket->to)] += change;
+    }
+}
+
+/* While they are still in order of source, so that each route is looked up once. */
+static void count_arrivals(sk_harbour *harbour, const sk_plan *plan, uint32_t count)
+{
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        const sk_ticket *ticket = &harbour->inbound[first].ticket;
+        while (end < count && harbour->inbound[end].ticket.from == ticket->from) {
+            end++;
+        }
+        count_flow(harbour, plan, ticket, end - first);
     }
 }
 
@@ -138,12 +151,12 @@ static void land_first(sk_harbour *harbour, const sk_plan *plan, sk_island *isla
             cell = sk_island_draw_cell(cells, &room, random);
             if (cell == SK_NO_CELL) {
                 population->tallies.turned_away++;
+                count_flow(harbour, plan, &traveller.ticket, -1);
                 continue;
             }
         }
         disembark(population, harbour->cargo.data + traveller.offset, traveller.ticket.size, cell);
         population->tallies.immigrants++;
-        count_flow(harbour, plan, &traveller.ticket);
     }
 }
 
@@ -201,6 +214,7 @@ void sk_harbour_land(sk_harbour *harbour, const sk_plan *plan, sk_island *island
     while (due < harbour->inbound_count && harbour->inbound[due].ticket.landing <= island->tick) {
         due++;
     }
+    count_arrivals(harbour, plan, due);
     land_first(harbour, plan, island, due);
     forget_first(harbour, due);
 }

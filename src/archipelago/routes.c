@@ -115,12 +115,6 @@ uint32_t sk_routes_out_count(const sk_routes *routes, uint32_t island)
                             : (uint32_t)(routes->first_out[island + 1] - routes->first_out[island]);
 }
 
-sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i)
-{
-    return routes->complete ? (sk_route){island, i + (i >= island), 1}
-                            : routes->list[routes->outward[routes->first_out[island] + i]];
-}
-
 sk_crossing sk_routes_crossing(const sk_routes *routes, uint32_t island, uint32_t i)
 {
     return routes->crossings ? routes->crossings[routes->outward[routes->first_out[island] + i]]
@@ -189,9 +183,7 @@ int64_t sk_routes_find(const sk_routes *routes, uint32_t from, uint32_t to)
     if (routes->complete) {
         return (int64_t)(first + from - (from > to));
     }
-    /* Landings come in a drawn order, so this search has no branch on `from`. */
-    for (; count > 1; count -= count / 2) {
-        first += (routes->list[first + count / 2].from <= from) * (count / 2);
-    }
-    return routes->list[first].from == from ? (int64_t)first : -1;
+    sk_route wanted = {from, to, 0};
+    const sk_route *found = bsearch(&wanted, routes->list + first, count, sizeof wanted, by_ends);
+    return found ? found - routes->list : -1;
 }

@@ -48,7 +48,12 @@ uint64_t sk_routes_first_in(const sk_routes *routes, uint32_t island);
 uint32_t sk_routes_out_count(const sk_routes *routes, uint32_t island);
 
 /* One of the routes out of an island. */
-sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i);
+
+static inline sk_route sk_routes_out(const sk_routes *routes, uint32_t island, uint32_t i)
+{
+    return routes->complete ? (sk_route){island, i + (i >= island), 1}
+                            : routes->list[routes->outward[routes->first_out[island] + i]];
+}
 
 /* The crossing of that route. */
 sk_crossing sk_routes_crossing(const sk_routes *routes, uint32_t island, uint32_t i);

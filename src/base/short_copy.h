@@ -11,15 +11,21 @@
 static inline __attribute__((always_inline)) void sk_copy_short(char *to, const char *from,
                                                                 size_t size)
 {
-    if (size >= 16 && size <= 32) {
+    if (size < 16) {
+        if (size >= 8) {
+            SK_COPY_ENDS(to, from, size, 8);
+        } else if (size >= 4) {
+            SK_COPY_ENDS(to, from, size, 4);
+        } else if (size > 0) {
+            memcpy(to, from, size);
+        }
+    } else if (size <= 32) {
         SK_COPY_ENDS(to, from, size, 16);
-    } else if (size > 32 && size <= 64) {
+    } else if (size <= 64) {
         SK_COPY_ENDS(to, from, size, 32);
-    } else if (size > 64 && size <= 128) {
+    } else if (size <= 128) {
         SK_COPY_ENDS(to, from, size, 64);
-    } else if (size >= 4 && size <= 8) {
-        SK_COPY_ENDS(to, from, size, 4);
-    } else if (size > 0) {
+    } else {
         memcpy(to, from, size);
     }
 }

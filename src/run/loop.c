@@ -62,13 +62,15 @@ static void exchange(void *context, int64_t tick)
     loop *self = context;
     sk_running *run = self->run;
     const sk_migration *migration = &run->config.plan.migration;
+    /* A lone rank has nothing to do here that takes as long as reading the clock. */
+    sk_timing *timing = run->team->size > 1 ? &run->timing : NULL;
     if (falls_on(tick, migration->interval)) {
         sk_exchange_send(&self->exchange, tick);
-        sk_timing_book(&run->timing, SK_PHASE_MIGRATION);
+        sk_timing_book(timing, SK_PHASE_MIGRATION);
     }
     sk_exchange_receive(&self->exchange, tick - migration->travel_time);
     sk_agreement_nudge(&self->schedule.agreement);
-    sk_timing_book(&run->timing, SK_PHASE_WAITING);
+    sk_timing_book(timing, SK_PHASE_WAITING);
 }
 
 static void run_stretch(loop *self)

@@ -114,6 +114,15 @@ static int cpus_of_job(void)
     return (int)(slurm > 0 ? fmin(cpus, slurm) : cpus);
 }
 
+/* Each further thread reserves a stack and a heap of its own, and OpenMP ends the process if it
+ * cannot start one. So under `ulimit -v` they get a quarter of what is left. */
+static int threads_that_fit(void)
+{
+    static const double BYTES_A_THREAD = 80e6;
+    sk_limit limit = sk_limit_of_process();
+    return (int)sk_clamp(1 + (limit.bytes - limit.used) / 4 / BYTES_A_THREAD, 1, SK_MOST_THREADS);
+}
+
 static allowance allowance_in(const sk_team *team)
 {
     sk_team node = sk_team_split(team, SK_SAME_NODE);
@@ -188,6 +197,7 @@ sk_status sk_threads_choose(sk_team *team, sk_thread_wish wish, const sk_listene
     allowance allowed = allowance_in(team);
     int64_t count = wanted.is_default ? sk_min(wanted.count, allowed.cpus) : wanted.count;
     count = count > 0 ? count : wish.modest || forked ? 1 : allowed.cores;
+    count = wanted.is_default ? sk_min(count, threads_that_fit()) : count;
     team->threads =
         forked && !SK_THREADS_SURVIVE_FORKS ? 1 : (int)sk_min(count, omp_get_thread_limit());
     sk_error warning;

@@ -92,7 +92,9 @@ def overheads(skerry: Path, folder: Path, rounds: int) -> None:
         job.burn_in(burn_in)
         runs = [job.run(burn_in + ticks) for _ in range(rounds)]
         shares = [100 * (1 - run.phases["islands"] / run.seconds) for run in runs]
-        show(kind, spread(shares, "%") + verdict("under 5 %", statistics.median(shares) < 5))
+        most = 12 if kind == "wright_fisher" else 5  # its migrants leave at every tick
+        outcome = verdict(f"under {most} %", statistics.median(shares) < most)
+        show(kind, spread(shares, "%") + outcome)
 
 
 def main() -> None:

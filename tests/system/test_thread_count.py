@@ -85,6 +85,11 @@ def test_a_process_keeps_to_its_affinity(config):
     assert run(config, launcher=launcher) == ("1 rank with 1 thread", "")
 
 
+def test_a_tight_limit_on_address_space_is_left_to_the_islands(config):
+    tight = ("prlimit", f"--data={300 * 10**6}")
+    assert run(config, launcher=tight)[0] == "1 rank with 1 thread"
+
+
 def test_ranks_share_the_cores_and_only_an_outright_request_exceeds_them(config):
     two = {"launcher": ("mpirun", "-n", 2)}
     assert run(config, **two) == ("2 ranks with 1 thread each", "")
