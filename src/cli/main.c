@@ -34,6 +34,7 @@ static const sk_command *const COMMANDS[] = {&sk_command_init,
                                              &sk_command_assay,
                                              &sk_command_report,
                                              &sk_command_export,
+                                             &sk_command_geography,
                                              &sk_command_schema,
                                              &sk_command_about,
                                              &HELP};

@@ -101,3 +101,4 @@ static sk_status hand_over(const sk_arguments *arguments, sk_error *error)
 
 PYTHON_COMMAND(report, "DIR", "Draw a run or a sweep as one HTML page.");
 PYTHON_COMMAND(export, "FORMAT DIR", "Write results for other software.");
+PYTHON_COMMAND(geography, "RASTER", "Cut a relief map into islands, routes and a config.");

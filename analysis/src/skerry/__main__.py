@@ -1,4 +1,4 @@
-"""The command line: python -m skerry report DIR, and python -m skerry export FORMAT DIR."""
+"""The command line: python -m skerry report, export or geography."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 import skerry
-from skerry import export
+from skerry import _geography_command, export
 from skerry._select import one_species
 from skerry.sweep import is_sweep
 
@@ -30,6 +30,9 @@ def _parser() -> argparse.ArgumentParser:
     write.add_argument("--out", metavar="FILE", type=Path, required=True)
     write.add_argument("--species", metavar="NAME", help="needed for a tree or a VCF if several")
     write.add_argument("--plink", action="store_true", help="in a VCF, use names that PLINK takes")
+    _geography_command.describe(
+        commands.add_parser("geography", help="cut a relief map into islands and routes")
+    )
     return parser
 
 
@@ -52,6 +55,8 @@ def _export(form: str, folder: Path, out: Path, species: str | None, plink: bool
 
 
 def _command(options: argparse.Namespace) -> str:
+    if options.command == "geography":
+        return _geography_command.run(options)
     if options.command == "report":
         return f"Report: {skerry.report.write(options.folder, options.out)}"
     path = _export(options.format, options.folder, options.out, options.species, options.plink)

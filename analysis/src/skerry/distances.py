@@ -46,7 +46,7 @@ def _lattice_steps(
 
 def _route_steps(stats: xr.Dataset, chosen: NDArray[np.intp]) -> NDArray[np.float64]:
     # Importing it takes longer than opening a run does.
-    from scipy.sparse import csgraph, csr_matrix  # type: ignore[import-untyped]
+    from scipy.sparse import csgraph, csr_matrix
 
     count = stats.sizes["island"]
     start, end = (ends.astype(np.int32) for ends in route_ends(stats))
