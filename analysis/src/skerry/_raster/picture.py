@@ -73,7 +73,7 @@ def _colours(relief: Relief, islands: Islands) -> tuple[NDArray[np.float64], dic
         colours[where] = to_rgb(colour)
     shelf = ~land & (owners > 0)
     colours[shelf] = 0.6 + 0.4 * colours[shelf]
-    colours[land] *= 0.55 + 0.65 * _relief.light(heights, islands.level)[land, None]
+    colours[land] = _relief.lit(colours[land], _relief.light(heights, islands.level)[land])
     key = {"an island": Patch(color=_LAND[0])}
     if shelf.any():
         pale = tuple(0.6 + 0.4 * np.array(to_rgb(_LAND[0])))
@@ -81,7 +81,7 @@ def _colours(relief: Relief, islands: Islands) -> tuple[NDArray[np.float64], dic
     for label, (where, colour) in others.items():
         if where.any():
             key[label] = Patch(facecolor=colour, edgecolor=INK, linewidth=0.3)
-    return colours.clip(0, 1), key
+    return colours, key
 
 
 def _draw_routes(ax: Axes, middles: NDArray[np.float64], routes: pd.DataFrame) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from skerry.plot.comparisons import isolation_by_distance, replicates
 from skerry.plot.matrices import fst_matrix, transplant
 from skerry.plot.minds import mind
 from skerry.plot.scene import animation, island
+from skerry.plot.sea import bridges, sea_level
 from skerry.plot.series import (
     by_island,
     deaths,
@@ -20,6 +21,7 @@ __all__ = [
     "ancestry",
     "animation",
     "archipelago",
+    "bridges",
     "by_island",
     "deaths",
     "fst_matrix",
@@ -33,6 +35,7 @@ __all__ = [
     "poison_by_age",
     "populations",
     "replicates",
+    "sea_level",
     "trait",
     "transplant",
 ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import matplotlib as mpl
@@ -18,67 +17,26 @@ from matplotlib.patches import Circle, Patch
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
-from skerry import ecology, geography
-from skerry._files import native
+from skerry import _coasts, ecology, geography
 from skerry._one import One, only_run
-from skerry._select import only
-from skerry.plot import _style
-from skerry.plot._style import INK, SAND, SEA
+from skerry._select import at_tick, only
+from skerry.plot import _relief, _style
+from skerry.plot._layout import Layout
+from skerry.plot._style import INK, RED, SAND, SEA
 from skerry.run import Run
 
-_MOST_NAMED, _MOST_COASTS, _MOST_ROUTES = 24, 100, 3000
+_MOST_NAMED, _MOST_ROUTES = 24, 3000
 MOST_OUTLINED = 2000  # past which islands are dots that merge into a field of colour
 _HABITAT_COLOURS = ("#8fbf9f", "#e9c46a", "#9db7dd", "#d9a0b5", "#b9ac70", "#94a4a2", "#92dadd")
 
 Fills = NDArray[np.float64]  # red, green, blue and alpha for each island
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Where the islands are drawn. An island without a map is a disc."""
-
-    points: NDArray[np.float64]
-    maps: list[NDArray[np.uint8] | None]
-    cell_size: float
-    radius: float
-
-    @classmethod
-    def of(cls, run: Run, cell_size: float | None = None) -> Layout:
-        points = geography.positions(run.islands, run.config["migration"])
-        names = run.islands["map"]
-        few = len(names) <= _MOST_COASTS
-        files = {name: run.folder / native(name) for name in names.dropna() if few}
-        read = {name: geography.read_map(file) for name, file in files.items() if file.exists()}
-        maps = [read.get(name) for name in names]
-        spacing = _spacing(points)
-        drawn = [ground for ground in maps if ground is not None]
-        if cell_size is None and len(drawn) == len(maps) and geography.has_positions(run.islands):
-            cell_size = geography.fitting_cell_size(points, drawn)
-        longest = max((max(ground.shape) for ground in drawn), default=1)
-        return cls(points, maps, cell_size or 0.7 * spacing / longest, 0.28 * spacing)
-
-    def half_sizes(self) -> NDArray[np.float64]:
-        return np.array(
-            [
-                [self.radius] * 2 if g is None else np.array(g.shape[::-1]) * self.cell_size / 2
-                for g in self.maps
-            ]
-        )
-
-
-def _spacing(points: NDArray[np.float64]) -> float:
-    nearest = []
-    for point in points[:: len(points) // 200 + 1]:
-        gaps = np.hypot(*(points - point).T)
-        nearest.append(gaps[gaps > 0].min(initial=np.inf))
-    spacing = float(np.median(nearest))
-    return spacing if np.isfinite(spacing) else 1.0
-
-
 def archipelago(
     run: One,
     values: xr.DataArray | None = None,
     *,
+    tick: int | None = None,
     flows: bool = True,
     cell_size: float | None = None,
     ax: Axes | None = None,
@@ -87,7 +45,8 @@ def archipelago(
 
     Islands are coloured by `values`, one an island, or else by habitat. A map's centre lies at its
     island's position, and a cell is `cell_size` wide: by default the largest round size at which
-    no coasts overlap.
+    no coasts overlap. Islands with elevations have the coasts and land bridges of the row at
+    `tick`, by default the last.
     """
     run = only_run(run)
     layout = Layout.of(run, cell_size)
@@ -95,6 +54,10 @@ def archipelago(
     keys: dict[str, mpl.artist.Artist] = {}
     fills = _habitat_fills(run, keys) if values is None else _value_fills(ax, run, values)
     (_draw_islands if len(fills) <= MOST_OUTLINED else _draw_dots)(ax, layout, fills)
+    if any(grid is not None for grid in layout.reliefs):
+        _draw_reliefs(ax, run, tick, layout, fills)
+    if "route_saddle" in run.stats and "sea_level" in run.stats and run.tick is not None:
+        _draw_bridges(ax, at_tick(run, run.tick if tick is None else tick), layout, keys)
     if flows and "flow" in run.stats:
         _draw_flows(ax, run, layout, keys)
     if len(layout.points) <= _MOST_NAMED:
@@ -130,7 +93,10 @@ def _value_fills(ax: Axes, run: Run, values: xr.DataArray) -> Fills:
 
 def _draw_islands(ax: Axes, layout: Layout, fills: Fills) -> None:
     discs = []
-    for (x, y), ground, fill in zip(layout.points, layout.maps, fills, strict=True):
+    islands = zip(layout.points, layout.maps, layout.reliefs, fills, strict=True)
+    for (x, y), ground, relief, fill in islands:
+        if relief is not None:
+            continue
         if ground is None:
             discs.append(Circle((x, y), layout.radius, facecolor=fill, edgecolor=INK, lw=0.4))
             continue
@@ -141,6 +107,31 @@ def _draw_islands(ax: Axes, layout: Layout, fills: Fills) -> None:
         ax.contourf(xs, ys, land, [0.5, 2], colors=[fill], zorder=2)
         ax.contour(xs, ys, land, [0.5], colors=[INK], linewidths=0.5, zorder=2)
     ax.add_collection(PatchCollection(discs, match_original=True, zorder=2))
+
+
+def _draw_reliefs(ax: Axes, run: Run, tick: int | None, layout: Layout, fills: Fills) -> None:
+    above, owners, extent = _relief.together(layout, _coasts.shorelines(run, tick))
+    colours = _relief.shaded(above, fills[owners, :3])
+    ax.imshow(colours, extent=extent, interpolation="nearest", zorder=1.5)
+    if (land := above > 0).any():
+        look: dict[str, Any] = {"colors": [INK], "linewidths": 0.5, "zorder": 2}
+        ax.contour(land.astype(float), [0.5], extent=extent, origin="upper", **look)
+    if "sea_level" in run.stats and run.tick is not None:
+        row = at_tick(run, run.tick if tick is None else tick)
+        ax.set_title(
+            f"tick {int(row['tick']):,}, {_coasts.level_in_words(row['sea_level'].values)}"
+        )
+
+
+def _draw_bridges(
+    ax: Axes, row: xr.Dataset, layout: Layout, keys: dict[str, mpl.artist.Artist]
+) -> None:
+    routes = _coasts.saddles(row)
+    dry = routes[_coasts.are_dry(row, routes)][:_MOST_ROUTES]
+    if len(dry):
+        lines = list(layout.points[dry[["from", "to"]]])
+        ax.add_collection(LineCollection(lines, colors=RED, linewidths=1.5, zorder=3.5))
+        keys["land bridge"] = Line2D([], [], color=RED, linewidth=1.5)
 
 
 def _draw_dots(ax: Axes, layout: Layout, fills: Fills) -> None:
@@ -186,7 +177,7 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
 def _draw_names(ax: Axes, names: list[str], layout: Layout) -> None:
     halo = [withStroke(linewidth=2.5, foreground="white", alpha=0.85)]
     reach = np.ptp(layout.points, axis=0).max()
-    halves = layout.half_sizes()[:, 1]
+    halves = layout.half_sizes()[:, 1] * (not layout.is_true)
     for name, (x, y), half, ground in zip(names, layout.points, halves, layout.maps, strict=True):
         # A name fits on a large island, and goes under a small one.
         on_it = ground is not None and half > 0.15 * reach > 0
@@ -206,7 +197,7 @@ def _draw_names(ax: Axes, names: list[str], layout: Layout) -> None:
 
 def _frame(ax: Axes, run: Run, layout: Layout) -> None:
     half = layout.half_sizes()
-    low, high = (layout.points - half).min(axis=0), (layout.points + half).max(axis=0)
+    low, high = (layout.centres - half).min(axis=0), (layout.centres + half).max(axis=0)
     margin = 0.06 * (high - low).max()
     ax.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin))
     ax.set(aspect="equal", facecolor=SEA, xticks=[], yticks=[])

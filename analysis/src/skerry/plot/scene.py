@@ -1,8 +1,9 @@
-"""Pictures of an island, cell by cell, from snapshots or a simulation."""
+"""Pictures of islands, cell by cell, from snapshots or a simulation."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -12,20 +13,27 @@ from matplotlib.animation import FuncAnimation
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize, to_hex, to_rgba_array
+from matplotlib.colors import Normalize, to_hex, to_rgb, to_rgba_array
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
+from skerry import _coasts, geography, snapshots
 from skerry._one import One, only_one, only_run
 from skerry._select import find
 from skerry.errors import NotRecordedError
-from skerry.plot import _style
+from skerry.plot import _relief, _style
+from skerry.plot._layout import Mosaic
 from skerry.simulation import Simulation
 
 _TERRAIN = ["#f3efe2", "#cfe2ef", "#8d8a82"]
 # Pale, so that creatures stand out.
 _PLANTS = ["#b5d6a7", "#dcc3dd", "#ead9a0", "#a9d3cf", "#e6bfae", "#c5c9e6", "#cfd39b", "#cccccc"]
 _SHADES = 64
+# After the creatures' colours come these many of each ground in the sun, and of shallow water.
+_LIGHTS, _DEPTHS = 13, 8
+_SHALLOWS = "#e4f3f4"
+MOST_ISLANDS, MOST_NAMED = 100, 24
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,10 @@ class Painter:
     @property
     def palette(self) -> NDArray[np.uint8]:
         colours = to_rgba_array([*_TERRAIN, *_PLANTS, *self.colours, _style.INK])
-        return np.array(np.round(255 * colours[:, :3]), np.uint8)
+        grounds = colours[: len(_TERRAIN) + len(_PLANTS), None, :3]
+        hills = _relief.lit(grounds, np.linspace(0.1, 0.7, _LIGHTS)).reshape(-1, 3)
+        shallows = np.linspace(to_rgb(_SHALLOWS), colours[geography.WATER, :3], _DEPTHS, False)
+        return np.array(np.round(255 * np.vstack([colours[:, :3], hills, shallows])), np.uint8)
 
     def key(self, plants: list[str]) -> dict[str, str]:
         named = dict(zip(self.names, self.colours, strict=False))
@@ -66,6 +77,8 @@ class Painter:
     def paint(self, cells: xr.Dataset, creatures: pd.DataFrame) -> NDArray[np.uint8]:
         plant = cells["plant"].values
         picture = np.where(plant < 0, cells["terrain"].values, len(_TERRAIN) + plant % len(_PLANTS))
+        if "elevation" in cells and cells["elevation"].notnull().any():
+            picture = self._in_relief(picture, cells["elevation"].values - cells.attrs["sea_level"])
         placed = creatures[creatures["x"] >= 0]
         values = placed[self.column]
         if isinstance(values.dtype, pd.CategoricalDtype):
@@ -80,10 +93,26 @@ class Painter:
         )
         return picture
 
+    def _in_relief(self, ground: NDArray[Any], above: NDArray[Any]) -> NDArray[Any]:
+        grounds = len(_TERRAIN) + len(_PLANTS)
+        first = grounds + len(self.colours) + 1
+        light = np.round(_relief.light(above, 0) * (_LIGHTS - 1))
+        depth = np.clip(-above, 0, None) * _DEPTHS // _relief.SHELF
+        water = np.where(depth < _DEPTHS, first + grounds * _LIGHTS + depth, geography.WATER)
+        hills = first + ground.astype(int) * _LIGHTS + light
+        return np.where(ground == geography.WATER, water, hills)
+
+    def paint_all(
+        self, mosaic: Mosaic, grounds: list[xr.Dataset], creatures: pd.DataFrame
+    ) -> NDArray[np.uint8]:
+        codes = creatures["island"].cat.codes
+        pictures = [self.paint(cells, creatures[codes == i]) for i, cells in enumerate(grounds)]
+        return mosaic.join(pictures, [c["terrain"].values == geography.WATER for c in grounds])
+
 
 def island(
     run: One,
-    island: str | int = 0,
+    island: str | int | None = 0,
     tick: int | None = None,
     colour: str = "species",
     *,
@@ -91,27 +120,30 @@ def island(
 ) -> Axes:
     """An island in a snapshot, by default the newest. `colour` is a column of `run.snapshot()`.
 
-    A simulation is drawn as it is now, unless `tick` names an earlier snapshot.
+    A simulation is drawn as it is now, unless `tick` names an earlier snapshot. With `island` None
+    it draws all islands, up to 100.
     """
     if tick is not None and tick != only_one(run).tick:
         run = only_run(run)
-    return _draw(run, island, tick, Painter.of(colour, [_creatures(only_one(run), tick)]), ax)
+    painter = Painter.of(colour, [_creatures(only_one(run), tick)])
+    return _draw(run, _view(run, island, tick), tick, painter, ax)
 
 
 def animation(
-    run: One, island: str | int = 0, colour: str = "species", *, ax: Axes | None = None
+    run: One, island: str | int | None = 0, colour: str = "species", *, ax: Axes | None = None
 ) -> FuncAnimation:
-    """An island through all its snapshots. Show it with `.to_jshtml()`, or `.save("a.gif")`."""
+    """An island, or with None all, through the snapshots. Use `.to_jshtml()` or `.save("a.gif")`."""
     run = only_run(run)
     newest = run.snapshot()
     ticks = list(run.snapshots)
     painter = Painter.of(
         colour, [run.snapshot(ticks[0]), run.snapshot(ticks[len(ticks) // 2]), newest]
     )
-    drawn = _draw(run, island, ticks[0], painter, ax)
+    view = _view(run, island, ticks[0])
+    drawn = _draw(run, view, ticks[0], painter, ax)
 
     def show(tick: int) -> list[Artist]:
-        picture, title = _frame(run, island, tick, painter)
+        picture, title = _frame(run, view, tick, painter)
         drawn.images[0].set_data(picture)
         return [drawn.images[0], drawn.set_title(title)]
 
@@ -122,22 +154,51 @@ def _creatures(run: One, tick: int | None) -> pd.DataFrame:
     return run.creatures() if isinstance(run, Simulation) else run.snapshot(tick)
 
 
+def _grounds(run: One, islands: range, tick: int | None) -> list[xr.Dataset]:
+    if isinstance(run, Simulation):
+        return [run.cells(number) for number in islands]
+    return snapshots.read_cells(run._snapshot(tick), islands)
+
+
+def _view(run: One, island: str | int | None, tick: int | None) -> int | Mosaic:
+    if island is not None:
+        return find(island, run.islands.index.tolist(), "island")
+    grounds = _grounds(run, range(min(len(run.islands), MOST_ISLANDS)), tick)
+    return Mosaic.of(only_run(run), np.array([cells["terrain"].shape for cells in grounds]))
+
+
+def moment(grounds: list[xr.Dataset]) -> str:
+    """The tick of a snapshot, and the sea's level if it has one."""
+    levels = np.array([cells.attrs["sea_level"] for cells in grounds if "elevation" in cells])
+    sea = f", {_coasts.level_in_words(levels)}" if len(levels) else ""
+    return f"tick {grounds[0].attrs['tick']:,}{sea}"
+
+
 def _frame(
-    run: One, island: str | int, tick: int | None, painter: Painter
+    run: One, view: int | Mosaic, tick: int | None, painter: Painter
 ) -> tuple[NDArray[np.uint8], str]:
-    name = run.islands.index[find(island, run.islands.index.tolist(), "island")]
-    cells = run.cells(island) if isinstance(run, Simulation) else run.cells(island, tick)
     creatures = _creatures(run, tick)
-    picture = painter.paint(cells, creatures[creatures["island"] == name])
-    return painter.palette[picture], f"{_style.plain(name)}, tick {cells.attrs['tick']:,}"
+    if isinstance(view, Mosaic):
+        grounds = _grounds(run, range(len(view.corners)), tick)
+        return painter.palette[painter.paint_all(view, grounds, creatures)], moment(grounds)
+    name, grounds = run.islands.index[view], _grounds(run, range(view, view + 1), tick)
+    picture = painter.paint(grounds[0], creatures[creatures["island"] == name])
+    return painter.palette[picture], f"{_style.plain(name)}, {moment(grounds)}"
 
 
-def _draw(run: One, island: str | int, tick: int | None, painter: Painter, ax: Axes | None) -> Axes:
-    picture, title = _frame(run, island, tick, painter)
+def _draw(
+    run: One, view: int | Mosaic, tick: int | None, painter: Painter, ax: Axes | None
+) -> Axes:
+    picture, title = _frame(run, view, tick, painter)
     ax = _style.axes(ax, (6.5, 5))
     ax.imshow(picture, interpolation="nearest")
     ax.set(title=title, xlabel="x (cells)", ylabel="y (cells)")
     ax.spines[:].set_visible(False)
+    if isinstance(view, Mosaic) and len(view.labels) <= MOST_NAMED:
+        look: dict[str, Any] = {"ha": "center", "va": "top", "size": "x-small"}
+        halo = [withStroke(linewidth=2, foreground="white", alpha=0.85)]
+        for name, (row, column) in zip(run.islands.index, view.labels, strict=True):
+            ax.text(column, row, _style.plain(name), path_effects=halo, **look)
     key = painter.key(run.stats["plant"].values.tolist())
     patches = [Patch(facecolor=colour) for colour in key.values()]
     if painter.names:

@@ -12,6 +12,7 @@ from skerry import _ending, ecology, genetics
 from skerry._display import counted, some
 from skerry._select import recorded, trait_names, variable
 from skerry.errors import NotRecordedError
+from skerry.report.sea import sea_findings
 from skerry.run import Run
 
 Change = tuple[str, float, float]
@@ -33,6 +34,7 @@ def findings(run: Run) -> list[str]:
         return [*sentences, "No row of statistics is complete, so there is little to show."]
     if missing := _ending.describe(run.stats):
         sentences.append(f"Warning: {missing}.")
+    sentences += sea_findings(run)
     for name in run.stats["species"].values.tolist():
         stats = run.stats.sel(species=name)
         for tell in (_numbers, _poison, _traits, _voyages):

@@ -17,6 +17,7 @@ from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot.chart import MOST_OUTLINED
 from skerry.report.findings import Change, changed_traits, findings
 from skerry.report.page import MOST_TABLE_ROWS, Page
+from skerry.report.sea import add_sea
 from skerry.report.viewer import add_viewer
 from skerry.run import Run
 
@@ -37,6 +38,8 @@ def run_page(run: Run) -> Page:
     species = [] if run.tick is None else run.stats["species"].values.tolist()
     changes = {name: changed_traits(run.stats.sel(species=name)) for name in species}
     add_viewer(page, run, [change[0] for traits in changes.values() for change in traits])
+    page.section("The sea")
+    add_sea(page, run)
     for name in species:
         _species(page, run, name, changes[name])
     page.section("How it was made")
