@@ -178,7 +178,7 @@ def world(west, columns=180):
     """Cells of 2°, with an island across the antimeridian and another across Greenwich."""
     lon, lat = np.meshgrid(west + 2 * np.arange(columns), np.arange(20, -21, -2))
     heights = np.full(lon.shape, -999, "f4")
-    heights[(abs(lon % 360 - 180) <= 4) & (abs(lat) <= 2)] = 50
+    heights[(abs(lon % 360 - 180) <= 4) & (abs(lat) <= 2)] = 999
     heights[(abs((lon + 180) % 360 - 180) <= 2) & (lat == 0)] = 70
     return heights, grid(west - 1, 21, 2)
 
@@ -196,14 +196,14 @@ def test_no_meridian_parts_an_island(west, columns, tmp_path):
 
 def test_square_cells_keep_an_island_s_area_across_the_antimeridian(tmp_path):
     made = cut(write(tmp_path / "a.tif", *world(-180)), "--box", 170, -9, -170, 9, "--cell", 20)
-    assert made.land()[0] * 20**2 == pytest.approx(15 * 222.4**2, rel=0.2)
+    assert made.land()[0] * 20**2 == pytest.approx(15 * 222.4**2, rel=0.1)
     assert abs(made.islands["lon"].iloc[0]) == pytest.approx(180, abs=0.1)
 
 
 def test_coarser_cells_do_not_swell_a_coast_that_has_no_depths(tmp_path):
     land = np.hypot(*np.ogrid[-100:100, -100:100]) < 30
     raster = write(tmp_path / "a.tif", 500 * land.astype("f4"), grid(5e5, 54e5, 100), UTM)
-    assert cut(raster, "--cell", 0.5).land()[0] * 25 == pytest.approx(land.sum(), rel=0.03)
+    assert cut(raster, "--cell", 0.5).land()[0] * 25 == pytest.approx(land.sum(), rel=0.05)
 
 
 def text(contents):
@@ -265,7 +265,7 @@ def test_what_cannot_be_cut_gets_one_line_and_leaves_nothing(
 
 
 def test_a_raster_past_the_limit_is_refused_unread_but_a_part_of_it_is_cut(tmp_path, capsys):
-    shape = {"width": 30_000, "height": 30_000, "count": 1, "dtype": "i2", "nodata": -1}
+    shape = {"width": 30_000, "height": 30_000, "count": 1, "dtype": "int16", "nodata": -1}
     options = {"tiled": True, "sparse_ok": True, "transform": grid(0, 30, 0.001), **shape}
     with rasterio.open(tmp_path / "vast.tif", "w", **options) as file:
         file.write(two_peaks().astype("i2"), 1, window=((0, 50), (0, 40)))

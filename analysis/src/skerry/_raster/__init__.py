@@ -67,8 +67,9 @@ def convert(raster: Path, out: Path, options: Options) -> str:
     if islands.cut_off and not options.mainland:
         lines.append("Some land runs off the edge; --mainland would make it the mainland.")
     bridges = int(np.isfinite(routes["saddle"]).sum())
-    lines.append(
-        f"Routes join {counted(len(routes), 'pair')} of islands"
-        + (f", and {bridges:,} can become land bridges." if lowest < 0 else ".")
-    )
+    if len(routes):
+        lines.append(
+            f"Routes join {counted(len(routes), 'pair')} of islands"
+            + (f", and {bridges:,} can become land bridges." if lowest < 0 else ".")
+        )
     return "\n".join([*lines, f"Wrote {out / folder.CONFIG}; {out / folder.PICTURE} shows it."])

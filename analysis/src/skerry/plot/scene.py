@@ -132,7 +132,7 @@ def island(
 def animation(
     run: One, island: str | int | None = 0, colour: str = "species", *, ax: Axes | None = None
 ) -> FuncAnimation:
-    """An island, or with None all, through the snapshots. Use `.to_jshtml()` or `.save("a.gif")`."""
+    """An island, or with None all, through time. Use `.to_jshtml()` or `.save("a.gif")`."""
     run = only_run(run)
     newest = run.snapshot()
     ticks = list(run.snapshots)
