@@ -14,7 +14,7 @@ from rasters import RELIEF, SAMPLE, STEP, Cut, cut, dataset, grid, save, words, 
 
 import skerry
 from skerry.__main__ import main
-from skerry._raster import relief
+from skerry._raster import picture, relief
 
 # A corner with several islands and shelves. Cutting the whole would only take longer.
 PART = RELIEF[30:75, 60:110]
@@ -23,8 +23,8 @@ LAND = PART > 0
 
 
 def ascii_by_hand(path):
-    """With centres, in capitals, with no projection, and with the line ends of Windows."""
-    rows = "\r\n".join(" ".join(f"{height:.0f}" for height in row) for row in PART)
+    """With centres, in capitals, no projection, decimal commas and the line ends of Windows."""
+    rows = "\r\n".join(" ".join(f"{height:.0f},0" for height in row) for row in PART)
     south = 50 - STEP * (len(PART) - 0.5)
     header = f"NCOLS 50\r\nNROWS 45\r\nXLLCENTER {-126 + STEP / 2}\r\nYLLCENTER {south}\r\n"
     path.write_bytes(f"{header}CELLSIZE {STEP}\r\n{rows}\r\n".encode())
@@ -76,7 +76,9 @@ def digest(made):
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_one_relief_in_each_form_gives_the_same_run(name, reference, tmp_path):
+def test_one_relief_in_each_form_gives_the_same_run(name, reference, tmp_path, monkeypatch):
+    # It would be the same picture each time, and most of the work.
+    monkeypatch.setattr(picture, "draw", lambda *_: b"")
     made = cut(FORMS[name](tmp_path / name))
     pd.testing.assert_frame_equal(made.islands, reference.islands)
     pd.testing.assert_frame_equal(made.routes, reference.routes)
@@ -230,6 +232,10 @@ REFUSALS = [
     (cut_short, [], "cannot read it"),
     (text(BARE), [], "no scale"),
     (png(LAND), [], "no scale"),
+    (text(BARE.replace("-2", "−2")), ["--cell", 1], "line 6: expected a plain number, not '−2'"),
+    (text(BARE.replace("-3", "NA")), ["--cell", 1], "line 7: expected a plain number, not 'NA'"),
+    (text(BARE.replace("-2", "-2,000")), ["--cell", 1], "line 6: a comma could mark"),
+    (text(BARE + "5 6\n"), ["--cell", 1], "2 x 2 cells, but it has 6 heights"),
     (png(np.arange(256, dtype="u1").reshape(16, 16)), ["--cell", 1], "many shades"),
     (tiff(PART - 5000), [], "no land above 0 m: its highest cell is at -"),
     (tiff(PART * np.nan), [], "no land"),

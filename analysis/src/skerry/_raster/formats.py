@@ -22,6 +22,7 @@ from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 
 from skerry._display import some
+from skerry._raster.esri import check_grid
 from skerry.errors import SkerryError
 
 Numbers = NDArray[np.float64]
@@ -124,6 +125,8 @@ def _gdal(path: Path) -> Iterator[Source]:
             # GDAL would open that file too, wherever it is.
             if any(key.upper() == "OVERVIEW_FILE" for key in dataset.tags(ns="OVERVIEWS")):
                 raise SkerryError("it names another file for its overviews; save it without them")
+            if dataset.driver == "AAIGrid":
+                check_grid(path, dataset.width, dataset.height)
             source = _picture(dataset) if _is_picture(dataset) else _band(dataset)
             _place(source, dataset)
             yield source
