@@ -224,12 +224,17 @@ def cut_short(path):
     path.write_bytes(write(path, driver="GTiff").read_bytes()[:20_000])
 
 
+def netcdf_cut_short(path):
+    path.write_bytes(save(dataset(), path, format="NETCDF3_CLASSIC").read_bytes()[:20_000])
+
+
 BARE = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 -2\n-3 -4\n"
 REFUSALS = [
     (lambda path: None, [], "No such file"),
     (lambda path: path.mkdir(), [], "not a file"),
     (text("lon,lat,z\n1,2,3\n"), [], "cannot read it as GeoTIFF, ESRI ASCII, netCDF or PNG"),
     (cut_short, [], "cannot read it"),
+    (netcdf_cut_short, [], "cut short"),
     (text(BARE), [], "no scale"),
     (png(LAND), [], "no scale"),
     (text(BARE.replace("-2", "−2")), ["--cell", 1], "line 6: expected a plain number, not '−2'"),

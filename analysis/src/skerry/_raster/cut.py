@@ -97,7 +97,7 @@ def _share_shelves(heights: Heights, owners: Labels, shelf: Mask) -> Labels:
     # Only coasts start the flood, which spares it every cell inland.
     flooded = shelf | _edge(cores)
     order = _flood_order(heights, cores, shelf)
-    shared: Labels = watershed(order, owners, connectivity=2, mask=flooded)
+    shared: Labels = watershed(order, owners, 2, mask=flooded)  # type: ignore[no-untyped-call]
     np.copyto(shared, owners, where=cores)
     return shared
 

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from skerry._raster.cut import Islands
+from skerry._raster.formats import Heights
 from skerry._raster.relief import Relief
 from skerry.errors import SkerryError
 
@@ -78,11 +79,19 @@ def _grid(relief: Relief, islands: Islands, index: int) -> Iterator[bytes]:
         "NODATA_value": int(_NO_DATA),
     }
     yield "".join(f"{key} {value:.12g}\n" for key, value in header.items()).encode()
+    yield from _rows(heights + np.float32(0))  # which makes -0 plain 0
+
+
+def _rows(heights: Heights) -> Iterator[bytes]:
+    known = ~np.isnan(heights)
+    values = heights[known]
     # Nine digits keep every bit, and seven are enough for whole centimetres.
-    is_round = np.array_equal(np.float32(heights.astype(float).round(2)), heights, equal_nan=True)
-    line = " ".join(["%.7g" if is_round else "%.9g"] * heights.shape[1]) + "\n"
-    for row in heights + np.float32(0):
-        yield (line % tuple(row.tolist())).replace("nan", _NO_DATA).encode()
+    is_round = np.array_equal(values.astype(float).round(2).astype(np.float32), values)
+    # Both forms have one width, so that a row's forms can be joined as bytes.
+    forms = np.array([f"{_NO_DATA} ", "%1.07g " if is_round else "%1.09g "], "S7")
+    for row, has_data in zip(heights, known, strict=True):
+        line = forms[has_data.view(np.uint8)].tobytes()[:-1] + b"\n"
+        yield line % tuple(row[has_data].tolist())
 
 
 def _both_ways(routes: pd.DataFrame, names: pd.Series[Any]) -> pd.DataFrame:

@@ -224,7 +224,11 @@ def _land_in(bands: NDArray[Any], is_seen: NDArray[np.bool_]) -> tuple[NDArray[n
 def _netcdf(path: Path, variable: str | None) -> Iterator[Source]:
     """Not by GDAL, which loses uneven or unlabelled coordinates, and misreads (lon, lat)."""
     with netCDF4.Dataset(path) as file:
-        store = xr.backends.NetCDF4DataStore(file)
+        # The library would give zeros for what a file of the classic format lacks.
+        stored = sum(one.size * np.dtype(one.dtype).itemsize for one in file.variables.values())
+        if file.data_model.startswith("NETCDF3") and stored > path.stat().st_size:
+            raise SkerryError("it has been cut short")
+        store = xr.backends.NetCDF4DataStore(file)  # type: ignore[no-untyped-call]
         dataset = xr.open_dataset(store, decode_times=False, decode_timedelta=False, cache=False)
         grid = _variable(dataset, variable)
         east, north = _axis(grid, _EAST), _axis(grid, _NORTH)
@@ -267,7 +271,7 @@ def _axis(grid: xr.DataArray, pattern: str) -> xr.DataArray | None:
     for name, values in grid.coords.items():
         labels = (name, *(values.attrs.get(key) for key in ("units", "standard_name", "axis")))
         if values.ndim == 1 and any(re.fullmatch(pattern, str(label)) for label in labels):
-            return values
+            return grid[name]
     return None
 
 

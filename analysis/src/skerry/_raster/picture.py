@@ -89,22 +89,18 @@ def _draw_routes(ax: Axes, middles: NDArray[np.float64], routes: pd.DataFrame) -
     is_bridge = routes["saddle"].notna()
     ends = routes.melt("distance", ["from", "to"], ignore_index=False).sort_values("distance")
     is_short = routes.index.isin(ends.groupby("value").head(3).index)
-    for label, chosen, look in (
-        (
-            "the shortest routes",
-            routes[is_short & ~is_bridge],
-            {"color": INK, "linewidth": 0.4, "alpha": 0.4},
-        ),
-        ("land bridge, and its saddle (m)", routes[is_bridge], {"color": RED, "linewidth": 0.9}),
-    ):
+    kinds: dict[str, tuple[pd.DataFrame, dict[str, Any]]] = {
+        "the shortest routes": (routes[is_short & ~is_bridge], {"color": (INK, 0.4), "lw": 0.4}),
+        "land bridge, and its saddle (m)": (routes[is_bridge], {"color": RED, "lw": 0.9}),
+    }
+    for label, (chosen, look) in kinds.items():
         if 0 < len(chosen) <= _MOST_ROUTES:
             ax.add_collection(LineCollection(list(middles[chosen[["from", "to"]]]), **look))
             key[label] = Line2D([], [], **look)
-    for first, second, saddle in routes[is_bridge][["from", "to", "saddle"]].to_numpy()[
-        :_MOST_NAMED
-    ]:
-        middle = middles[[int(first), int(second)]].mean(axis=0)
-        ax.annotate(f"{saddle:.0f}", middle, (0, -7), size=6, color=RED, **_TEXT)
+    if is_bridge.sum() <= _MOST_NAMED:
+        for first, second, _, saddle in routes[is_bridge].itertuples(index=False):
+            middle = middles[[first, second]].mean(axis=0)
+            ax.annotate(f"{saddle:.0f}", middle, (0, -7), size=6, color=RED, **_TEXT)
     return key
 
 

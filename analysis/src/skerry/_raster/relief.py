@@ -72,7 +72,7 @@ class Relief:
     def distance(self, straight: Numbers) -> Numbers:
         if self.crs is None:
             return straight
-        return 2 * EARTH_RADIUS * np.arcsin(np.minimum(straight / (2 * EARTH_RADIUS), 1))
+        return np.asarray(2 * EARTH_RADIUS * np.arcsin((straight / (2 * EARTH_RADIUS)).clip(0, 1)))
 
 
 def _step(centres: Numbers) -> float:

@@ -27,13 +27,12 @@ def island_table(relief: Relief, islands: Islands, names: list[Name]) -> pd.Data
         )
         cells.append(np.count_nonzero(own & (relief.heights[window] > np.float32(islands.level))))
     rows, columns = np.array(middles).T
-    xs = np.interp(columns, np.arange(len(relief.xs)), relief.xs)
-    ys = np.interp(rows, np.arange(len(relief.ys)), relief.ys)
+    xs = np.asarray(np.interp(columns, np.arange(len(relief.xs)), relief.xs))
+    ys = np.asarray(np.interp(rows, np.arange(len(relief.ys)), relief.ys))
     stems = [f"{'island' if i < islands.standing else 'bank'}_{i}" for i in range(islands.count)]
     table = pd.DataFrame({"name": _named(relief, islands, stems, names)})
-    table[["lon", "lat"] if relief.crs else ["x", "y"]] = np.column_stack(
-        relief.positions(xs, ys)
-    ).round(5)
+    east, north = ("lon", "lat") if relief.crs else ("x", "y")
+    table[east], table[north] = np.round(relief.positions(xs, ys), 5)
     table["elevation"] = [f"{stem}.asc" for stem in stems]
     if islands.has_mainland:
         *coasts, shore = coast_points(relief, islands)

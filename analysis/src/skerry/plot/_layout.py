@@ -54,7 +54,7 @@ class Layout:
 
     @property
     def cell(self) -> Numbers:
-        return self.cell_size * np.array([1, self.stretch])
+        return np.array([self.cell_size, self.cell_size * self.stretch])
 
     def half_sizes(self) -> Numbers:
         return np.array(

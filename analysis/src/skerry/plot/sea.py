@@ -36,7 +36,7 @@ def bridges(results: Results, *, ax: Axes | None = None) -> Axes:
     stats = thinned(_style.one_run(results))
     routes = _coasts.saddles(stats)
     dry, ticks = _coasts.are_dry(stats, routes), stats["tick"].values
-    routes, dry = routes[dry.any(axis=0)], dry[:, dry.any(axis=0)]
+    routes, dry = routes.iloc[np.flatnonzero(dry.any(axis=0))], dry[:, dry.any(axis=0)]
     ax = _style.axes(ax)
     _style.time_axis(ax)
     if routes.empty:
