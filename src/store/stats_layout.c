@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "formats/text.h"
 #include "sim/table.h"
 
 const char *const sk_rows_done_names[SK_ROW_SETS] = {"rows_done", "thinned_rows_done"};
@@ -223,9 +224,28 @@ int64_t sk_coordinate_value(const sk_config *config, int which, size_t index)
     }
 }
 
+/* So that readers can tell the land bridges without reading the route file in all its forms. */
+static void put_saddles(cJSON *attributes, const sk_routes *routes)
+{
+    sk_buffer text = {0};
+    for (uint64_t i = 0; routes->crossings && i < routes->count; i++) {
+        if (!isnan(routes->crossings[i].saddle)) {
+            sk_buffer_print(&text, "%s[%u, %u, %s]", text.size > 0 ? ", " : "[",
+                            routes->list[i].from, routes->list[i].to,
+                            sk_text_of_double(routes->crossings[i].saddle).text);
+        }
+    }
+    if (text.size > 0) {
+        sk_buffer_add(&text, "]", 1);
+        sk_json_put(attributes, "saddles", sk_json_text(text.data));
+    }
+    sk_buffer_free(&text);
+}
+
 cJSON *sk_stats_attributes(const sk_config *config)
 {
     cJSON *attributes = sk_name_attributes(&config->plan);
+    put_saddles(attributes, &config->plan.routes);
     if (config->parent.digest) {
         sk_json_put(attributes, "parent_digest", sk_json_text(config->parent.digest));
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from skerry import geography, snapshots
 from skerry._files import native
 from skerry._select import at_tick, thinned, variable
+from skerry.errors import NotRecordedError
 from skerry.run import Run
 
 Heights = NDArray[np.float32]
@@ -117,9 +119,13 @@ def lowest_shorelines(run: Run) -> Heights:
 
 def saddles(stats: xr.Dataset) -> pd.DataFrame:
     """The routes that can be bridges, highest first: their ends' numbers, and `saddle`."""
-    heights = variable(stats, "route_saddle").values
-    routes = pd.DataFrame(dict(zip(("from", "to"), geography.route_ends(stats), strict=True)))
-    routes = routes.assign(saddle=heights).dropna().query("`from` >= 0 and to >= 0")
+    if "saddles" not in stats.attrs:
+        raise NotRecordedError("no route has a saddle")
+    routes = pd.DataFrame(json.loads(stats.attrs["saddles"]), columns=["from", "to", "saddle"])
+    # The statistics may be a selection of the islands.
+    numbers = stats.indexes["island"].get_indexer(json.loads(stats.attrs["island_names"]))
+    routes[["from", "to"]] = numbers[routes[["from", "to"]]]
+    routes = routes[(routes["from"] >= 0) & (routes["to"] >= 0)].sort_values(["from", "to"])
     # One way stands for both.
     ends = pd.DataFrame(np.sort(routes[["from", "to"]]), routes.index)
     return routes[~ends.duplicated()].sort_values("saddle", ascending=False, kind="stable")

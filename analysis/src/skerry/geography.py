@@ -54,6 +54,11 @@ def read_map(path: Path) -> NDArray[np.uint8]:
 
 def read_elevation(path: Path) -> NDArray[np.float32]:
     """Metres, or NaN for no data, for each cell of a grid that the program took; north is row 0."""
+    return _read_grid(path)[1]
+
+
+def _read_grid(path: Path) -> tuple[dict[str, float], NDArray[np.float32]]:
+    """The header, by keys in lower case, and the heights."""
     try:
         text = _map_text(path.read_bytes()).translate(_PLAIN_NUMBERS).lower()
     except OSError as error:
@@ -68,7 +73,7 @@ def read_elevation(path: Path) -> NDArray[np.float32]:
         raise SkerryError(f"{path} is not the grid that the run read") from error
     mark = header.get("nodata_value", -9999)
     missing = (abs(heights) > 1e30) | (abs(heights - mark) <= 1e-7 * abs(mark))
-    return np.where(missing, np.nan, heights).astype(np.float32)
+    return header, np.where(missing, np.nan, heights).astype(np.float32)
 
 
 def _map_text(stored: bytes) -> str:

@@ -56,7 +56,7 @@ def archipelago(
     (_draw_islands if len(fills) <= MOST_OUTLINED else _draw_dots)(ax, layout, fills)
     if any(grid is not None for grid in layout.reliefs):
         _draw_reliefs(ax, run, tick, layout, fills)
-    if "route_saddle" in run.stats and "sea_level" in run.stats and run.tick is not None:
+    if "saddles" in run.stats.attrs and "sea_level" in run.stats and run.tick is not None:
         _draw_bridges(ax, at_tick(run, run.tick if tick is None else tick), layout, keys)
     if flows and "flow" in run.stats:
         _draw_flows(ax, run, layout, keys)

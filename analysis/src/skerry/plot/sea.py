@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from skerry import _coasts
-from skerry._select import Results, thinned, variable, with_islands
+from skerry._select import Results, spanning, thinned, variable, with_islands
 from skerry.plot import _style
 from skerry.plot._style import BLUE, RED
 from skerry.plot.series import by_island
@@ -33,7 +33,7 @@ def sea_level(results: Results, *, ax: Axes | None = None) -> Axes:
 
 def bridges(results: Results, *, ax: Axes | None = None) -> Axes:
     """When each pair of islands is joined by land; past 30 pairs, how many are."""
-    stats = thinned(_style.one_run(results))
+    stats = thinned(spanning(_style.one_run(results), "island"))
     routes = _coasts.saddles(stats)
     dry, ticks = _coasts.are_dry(stats, routes), stats["tick"].values
     routes, dry = routes.iloc[np.flatnonzero(dry.any(axis=0))], dry[:, dry.any(axis=0)]
