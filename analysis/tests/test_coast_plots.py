@@ -15,10 +15,10 @@ from skerry import plot
 from skerry.plot._layout import Layout
 
 # Two hills on a shelf at -40 m, and a third across deep water.
-HEIGHTS = np.full((16, 44), -500, "f4")
-HEIGHTS[2:14, 2:28] = -40
-HEIGHTS[4:12, 4:12] = 10 * np.add.outer(*[[1, 2, 3, 4, 4, 3, 2, 1]] * 2)
-HEIGHTS[5:11, 20:26], HEIGHTS[9:14, 36:41] = 30, 10
+heights = np.full((16, 44), -500, "f4")
+heights[2:14, 2:28] = -40
+heights[4:12, 4:12] = 10 * np.add.outer(*[[1, 2, 3, 4, 4, 3, 2, 1]] * 2)
+heights[5:11, 20:26], heights[9:14, 36:41] = 30, 10
 LEVELS = {0: 0, 20: -60, 40: 15}
 
 
@@ -29,7 +29,7 @@ def moving(config):
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    raster = write(tmp_path_factory.mktemp("coast") / "a.tif", HEIGHTS, grid(179.5, 60.25))
+    raster = write(tmp_path_factory.mktemp("coast") / "a.tif", heights, grid(179.5, 60.25))
     made = cut(raster, "--name", "<b>$x$", 179.7, 60)
     (made.folder / "config.json").write_text(json.dumps(moving(made.config)))
     return skerry.simulate(made.folder / "config.json", out=made.folder / "run")
@@ -41,14 +41,15 @@ def trimmed(land):
 
 
 def land_in(picture):
-    """Water is blue, and nothing else is when creatures are coloured by `energy`."""
-    return ~np.isin(picture[..., 2], range(0xEF, 0xF5)) | (picture[..., 0] > picture[..., 2])
+    palette = plot.scene.Painter("age", [], [], (0, 1)).palette
+    waters = palette[[skerry.geography.WATER, *range(-plot.scene._DEPTHS, 0)]]
+    return ~(np.asarray(picture)[:, :, None] == waters).all(axis=3).any(axis=2)
 
 
 @pytest.mark.parametrize("tick", LEVELS)
 def test_the_chart_has_the_raster_s_coast_and_the_bridges_of_its_tick(run, tick):
     ax = plot.archipelago(run, tick=tick, flows=False)
-    assert trimmed(ax.images[0].get_array()[..., 3] == 1) == trimmed(HEIGHTS > LEVELS[tick])
+    assert trimmed(ax.images[0].get_array()[..., 3] == 1) == trimmed(heights > LEVELS[tick])
     assert (ax.get_legend() is not None) == (tick == 20)
     assert f"sea at {LEVELS[tick]} m".replace("-", "−") in ax.get_title()
 
@@ -58,11 +59,11 @@ def test_cells_in_degrees_are_drawn_at_their_true_size_across_the_antimeridian(r
 
 
 def test_a_projected_grid_is_drawn_in_km(tmp_path):
-    made = cut(write(tmp_path / "a.tif", HEIGHTS, grid(5e5, 54e5, 250), "EPSG:32610"))
+    made = cut(write(tmp_path / "a.tif", heights, grid(5e5, 54e5, 250), "EPSG:32610"))
     with skerry.Simulation(made.folder / "config.json") as sim:
         assert Layout.of(sim._saved()).cell == pytest.approx([0.25, 0.25], rel=0.01)
         assert trimmed(land_in(plot.island(sim, None, colour="energy").images[0].get_array())) == (
-            trimmed(HEIGHTS > 0)
+            trimmed(heights > 0)
         )
 
 
@@ -70,7 +71,7 @@ def test_an_animation_of_all_the_islands_follows_the_coast(run, tmp_path):
     film = plot.animation(run, None, "energy")
     for tick, level in LEVELS.items():
         image, title = film._func(tick)
-        assert trimmed(land_in(image.get_array())) == trimmed(HEIGHTS > level)
+        assert trimmed(land_in(image.get_array())) == trimmed(heights > level)
         assert title.get_text().startswith(f"tick {tick}, sea at")
     film.save(tmp_path / "a.gif", dpi=20)
 
@@ -91,7 +92,7 @@ def test_the_bridges_and_the_sea_are_plotted_as_they_were(run):
 
 def test_the_report_tells_of_the_sea_and_its_slider_follows_the_coast(run, tmp_path):
     page = skerry.report.write(run, tmp_path / "report.html").read_text()
-    least, most = ((HEIGHTS > level).sum() for level in (15, -60))
+    least, most = ((heights > level).sum() for level in (15, -60))
     assert f"between -60 and 15 m, and there were from {least} to {most} cells of land" in page
     assert "1 island went under: island_2" in page
     assert "Land bridges joined 1 pair" in page
@@ -100,7 +101,7 @@ def test_the_report_tells_of_the_sea_and_its_slider_follows_the_coast(run, tmp_p
     frames = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["frames"]
     for frame, level in zip(frames, LEVELS.values(), strict=True):
         image = Image.open(io.BytesIO(base64.b64decode(frame["pictures"][0].partition(",")[2])))
-        assert trimmed(land_in(np.array(image.convert("RGB")))) == trimmed(HEIGHTS > level)
+        assert trimmed(land_in(np.array(image.convert("RGB")))) == trimmed(heights > level)
 
 
 @pytest.mark.parametrize("snapshots", [0, 20])

@@ -147,5 +147,5 @@ def test_a_sea_above_0_makes_islands_of_mountains(tmp_path):
 
 def test_a_lone_island_runs(tmp_path):
     made = cut(write(tmp_path / "a.tif", strait()[:, 8:16]))
-    run = skerry.simulate(made.folder / "config.json", out=tmp_path / "run")
-    assert run.stats["land"][-1].values.tolist() == [9]
+    with skerry.Simulation(made.folder / "config.json") as sim:
+        assert sim.stats["land"][-1].values.tolist() == [9]

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
+from scipy import fft
+
 from console import positive, show, verdict
 from measure import BenchmarkError, children_cpu_seconds, peak_bytes, pin
-from scipy import fft
 
 MOST_SECONDS, MOST_BYTES = 60, 2e9
 LAND_SHARE, SPREAD = 0.2, 600  # the standard deviation of heights, in metres

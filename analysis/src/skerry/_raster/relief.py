@@ -93,8 +93,7 @@ def read(source: Source, box: Box | None, cell: float | None, feet: bool) -> Rel
     rows, columns, xs = _within(xs, ys, _in_own_units(crop, crs), in_degrees)
     most = MOST_READ if cell and source.has_scale(box) else MOST_CUT
     _check_size(len(rows), len(columns), most, "choose a part with --box")
-    heights = _gather(source, rows, columns)
-    heights *= np.float32(_metres(source, feet))
+    heights = _gather(source, rows, columns, _metres(source, feet))
     has_depths, remarks = _clean(heights)
     rim = np.ones(heights.shape, bool)
     rim[1:-1, 1:-1] = False
@@ -178,13 +177,16 @@ def _check_size(rows: int, columns: int, most: int, remedy: str) -> None:
         raise SkerryError(f"{columns:,} x {rows:,} cells are past the limit of {most:,}; {remedy}")
 
 
-def _gather(source: Source, rows: Cells, columns: Cells) -> Heights:
+def _gather(source: Source, rows: Cells, columns: Cells, metres: float) -> Heights:
     heights = np.empty((len(rows), len(columns)), np.float32)
     sides = np.split(np.arange(len(columns)), np.flatnonzero(abs(np.diff(columns)) > 1) + 1)
     strips = np.array_split(np.arange(len(rows)), min(len(rows), heights.size // _STRIP + 1))
     for strip, side in product(strips, sides):
         (down, turn), (across, mirror) = _run(rows[strip]), _run(columns[side])
         part = source.read(down, across)[::turn, ::mirror]
+        if metres != 1:
+            # To the mm, so that whole metres that were saved as feet come back whole.
+            part = (part.astype(float) * metres).round(3).clip(-1e30, 1e30).astype(np.float32)
         heights[strip[0] : strip[-1] + 1, side[0] : side[-1] + 1] = part
     return heights
 

@@ -32,7 +32,7 @@ _PLANTS = ["#b5d6a7", "#dcc3dd", "#ead9a0", "#a9d3cf", "#e6bfae", "#c5c9e6", "#c
 _SHADES = 64
 # After the creatures' colours come these many of each ground in the sun, and of shallow water.
 _LIGHTS, _DEPTHS = 13, 8
-_SHALLOWS = "#e4f3f4"
+_SHALLOWS = "#b0dfe4"
 MOST_ISLANDS, MOST_NAMED = 100, 24
 
 

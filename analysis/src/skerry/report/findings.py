@@ -128,7 +128,8 @@ def _voyages(stats: xr.Dataset) -> Iterator[str]:
         for name in ("emigrants", "immigrants", "lost_at_sea")
     )
     if left:
-        yield f"{counted(left, 'creature')} put to sea: {landed:,} landed, and {lost:,} were lost."
+        went = "left by sea or over land" if "saddles" in stats.attrs else "put to sea"
+        yield f"{counted(left, 'creature')} {went}: {landed:,} landed, and {lost:,} were lost."
     else:
         yield "No creature left its island."
     first, last = genetics.fst(recorded(stats, "allele_count").isel(tick=[0, -1])).values
