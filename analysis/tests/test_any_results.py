@@ -71,7 +71,8 @@ def test_nothing_public_is_left_out():
     no_measures = {"open", "open_sweep", "read_assay", "simulate"}
     below = {"interval", "isolation_by_distance", "local_adaptation"}
     assert functions - no_measures == {*OF_STATISTICS, *below}
-    assert set(plot.__all__) == {*PLOTS, "replicates"}
+    of_the_sea = {"bridges", "sea_level"}  # in test_coast_plots.py
+    assert set(plot.__all__) - of_the_sea == {*PLOTS, "replicates"}
     assert set(export.__all__) == {*EXPORTS, "archive"}
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from rasters import STEP, cut, grid, write
+from test_any_results import pixels
 
 import skerry
 from skerry import plot
@@ -88,6 +89,13 @@ def test_the_bridges_and_the_sea_are_plotted_as_they_were(run):
     ax = plot.bridges(run)
     assert [label.get_text() for label in ax.get_yticklabels()] == [r"<b>\$x\$ – island_1 (-40 m)"]
     assert ax.collections[0].get_paths()[0].get_extents().intervalx.tolist() == [15, 35]
+
+
+def test_a_simulation_s_sea_is_drawn_as_its_run_s(run):
+    with skerry.Simulation(run.folder / "config.json") as sim:
+        sim.step(40)
+        for draw in (plot.sea_level, plot.bridges, plot.archipelago):
+            np.testing.assert_array_equal(pixels(draw, sim), pixels(draw, run))
 
 
 def test_the_report_tells_of_the_sea_and_its_slider_follows_the_coast(run, tmp_path):
