@@ -12,6 +12,9 @@ typedef enum { SK_SIMD_SCALAR, SK_SIMD_AVX2, SK_SIMD_AVX512, SK_SIMD_NEON, SK_SI
 
 #define SK_ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Makes gcc keep a pointer in a register, and not work it out afresh for each use. */
+#define SK_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+
 /* Defines `void name(type, sk_simd)`, which runs `body` as compiled for that target. It suits
  * code with no vectors wider than the baseline's, which still gains from AVX2's encodings. */
 #if defined(__x86_64__)
@@ -28,7 +31,20 @@ typedef enum { SK_SIMD_SCALAR, SK_SIMD_AVX2, SK_SIMD_AVX512, SK_SIMD_NEON, SK_SI
     {                                                                                              \
         (simd == SK_SIMD_SCALAR ? name##_plain : name##_avx2)(batch);                              \
     }
+/* The same with a version for AVX-512, for plain loops that the compiler turns into vectors. */
+#define SK_FOR_EACH_WIDTH(name, body, type)                                                        \
+    SK_TARGET_AVX512 __attribute__((flatten)) static void name##_avx512(type batch)                \
+    {                                                                                              \
+        body(batch);                                                                               \
+    }                                                                                              \
+    static void name##_narrow(type batch, sk_simd simd);                                           \
+    SK_FOR_EACH_CPU(name##_narrow, body, type)                                                     \
+    void name(type batch, sk_simd simd)                                                            \
+    {                                                                                              \
+        simd == SK_SIMD_AVX512 ? name##_avx512(batch) : name##_narrow(batch, simd);                \
+    }
 #else
+#define SK_FOR_EACH_WIDTH SK_FOR_EACH_CPU
 #define SK_FOR_EACH_CPU(name, body, type)                                                          \
     void name(type batch, sk_simd simd)                                                            \
     {                                                                                              \

@@ -11,6 +11,20 @@ static int32_t wrap(int32_t value, int32_t size)
     return value;
 }
 
+static void copy_row(uint8_t *restrict to, const uint8_t *restrict from, int32_t length)
+{
+    memcpy(to, from, (size_t)length);
+    if (length >= SK_VIEW_BORDER) {
+        memcpy(to - SK_VIEW_BORDER, from + length - SK_VIEW_BORDER, SK_VIEW_BORDER);
+        memcpy(to + length, from, SK_VIEW_BORDER);
+        return;
+    }
+    for (int32_t x = 0; x < SK_VIEW_BORDER; x++) {
+        to[-1 - x] = to[length - 1 - x];
+        to[length + x] = to[x];
+    }
+}
+
 void sk_island_take_view(sk_island *island)
 {
     const sk_grid *grid = &island->grid;
@@ -20,13 +34,8 @@ void sk_island_take_view(sk_island *island)
         &island->view, (size_t)(width * (grid->rows + 2 * SK_VIEW_BORDER)));
     uint8_t *origin = copy + SK_VIEW_BORDER * width + SK_VIEW_BORDER;
     for (int32_t y = -SK_VIEW_BORDER; y < grid->rows + SK_VIEW_BORDER; y++) {
-        const uint8_t *from = grid->content + wrap(y, grid->rows) * grid->stride;
-        uint8_t *to = origin + y * width;
-        memcpy(to, from, (size_t)grid->stride);
-        for (int32_t x = 0; x < SK_VIEW_BORDER; x++) {
-            to[-1 - x] = to[grid->stride - 1 - x];
-            to[grid->stride + x] = to[x];
-        }
+        copy_row(origin + y * width, grid->content + wrap(y, grid->rows) * grid->stride,
+                 grid->stride);
     }
 }
 
@@ -34,40 +43,27 @@ sk_view sk_island_view(const sk_island *island)
 {
     const sk_grid *grid = &island->grid;
     ptrdiff_t width = grid->stride + 2 * SK_VIEW_BORDER;
-    return (sk_view){grid,
-                     (const uint8_t *)island->view.data + SK_VIEW_BORDER * width + SK_VIEW_BORDER,
-                     (UINT64_C(1) << 48) / (uint64_t)grid->stride + 1,
-                     {-width, 1 - width, 1, width + 1, width, width - 1, -1, -1 - width}};
+    sk_view view = {grid,
+                    (const uint8_t *)island->view.data + SK_VIEW_BORDER * width + SK_VIEW_BORDER,
+                    (UINT64_C(1) << 48) / (uint64_t)grid->stride + 1,
+                    {-width, 1 - width, 1, width + 1, width, width - 1, -1, -1 - width}};
+    memcpy(view.steps + SK_DIRECTIONS, view.steps, sizeof view.steps / 2);
+    return view;
 }
 
-typedef uint8_t bytes __attribute__((vector_size(SK_VIEW_LANES), aligned(1), may_alias));
-
-void sk_view_glimpse(const sk_view *view, sk_glimpses *glimpses, const uint32_t *cells,
-                     const uint8_t *headings, unsigned turn, const uint8_t *ranges)
+void sk_view_look_further(const sk_view *view, sk_glimpses *glimpses, const uint32_t *cells,
+                          const uint32_t *headings, unsigned turn, const int32_t *ranges)
 {
-    const bytes range = *(const bytes *)ranges;
-    bytes content = {0}, distance = {0};
-    bytes looking = ~content;
-#pragma GCC unroll 8
-    for (int i = 0; i < SK_VIEW_BORDER; i++) {
-        looking &= (bytes)(range != (uint8_t)i);
-        bytes passed = *(const bytes *)glimpses->passed[i];
-        content |= passed & looking;
-        distance -= looking;
-        looking &= (bytes)(passed == 0);
+    uint32_t looking = 0;
+    SK_EACH_LANE
+    {
+        looking |= sk_lane_bit(i, (ranges[i] > SK_VIEW_BORDER) & (glimpses->content[i] == 0));
     }
-    *(bytes *)glimpses->content = content;
-    *(bytes *)glimpses->distance = distance & (bytes)(content != 0);
-    looking &= (bytes)(range != SK_VIEW_BORDER) & 1;
-    uint64_t halves[2];
-    memcpy(halves, &looking, sizeof halves);
-    for (unsigned half = 0; (halves[0] | halves[1]) && half < 2; half++) {
-        for (; halves[half]; halves[half] &= halves[half] - 1) {
-            unsigned lane = 8 * half + (unsigned)__builtin_ctzll(halves[half]) / 8;
-            sk_sighting far = sk_look(view->grid, cells[lane], headings[lane] + turn, ranges[lane]);
-            glimpses->content[lane] = far.content;
-            glimpses->distance[lane] = (uint8_t)(far.content ? far.distance : 0);
-        }
+    for (; looking; looking &= looking - 1) {
+        int i = __builtin_ctz(looking);
+        sk_sighting far = sk_look(view->grid, cells[i], headings[i] + turn, (uint32_t)ranges[i]);
+        glimpses->content[i] = far.content;
+        glimpses->distance[i] = far.content ? (int32_t)far.distance : 0;
     }
 }
 

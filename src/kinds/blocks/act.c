@@ -8,6 +8,7 @@
 enum {
     COMMON =
         SK_FIRED(SK_BLOCK_EAT) | SK_FIRED(SK_BLOCK_MOVE) | SK_FIRED(SK_BLOCK_TURN) | SK_TURNED_LEFT,
+    RARE = (2 * SK_HEALING - 1) & ~COMMON
 };
 
 /* A push moves its neighbour to two cells away. A mate may be anywhere in sight. */
@@ -88,67 +89,114 @@ static void act_ahead(sk_population *population, uint32_t slot, unsigned fired)
 }
 
 __attribute__((noinline)) static void act_rarely(sk_population *population, uint32_t slot,
-                                                 sk_blocks_intent intent)
+                                                 uint32_t deeds)
 {
     const sk_blocks *blocks = population->species->settings;
     sk_body *body = sk_body_at(population, slot);
-    for (unsigned rare = intent.fired & ~(unsigned)(COMMON | SK_HEALING); rare; rare &= rare - 1) {
+    for (unsigned rare = deeds & RARE & ~SK_HEALING; rare; rare &= rare - 1) {
         sk_spend(body, blocks->costs[__builtin_ctz(rare)]);
     }
-    if (intent.fired & SK_HEALING) {
+    if (deeds & SK_HEALING) {
         heal(population, slot);
     }
-    if (intent.fired & SK_FIRED(SK_BLOCK_EJECT_MARK)) {
-        population->island->grid.mark[body->cell] = intent.mark;
+    if (deeds & SK_FIRED(SK_BLOCK_EJECT_MARK)) {
+        population->island->grid.mark[body->cell] = (uint8_t)(deeds >> SK_MARK_AT);
     }
-    if (intent.fired & SK_FIRED(SK_BLOCK_CHANGE_COLOUR)) {
-        body->colour = intent.colour;
+    if (deeds & SK_FIRED(SK_BLOCK_CHANGE_COLOUR)) {
+        body->colour = (uint8_t)(deeds >> SK_COLOUR_AT);
     }
-    act_ahead(population, slot, intent.fired);
-    if ((intent.fired & SK_FIRED(SK_BLOCK_MATE)) &&
-        population->species->reproduction == SK_SEXUAL && sk_breed_nearby(population, slot)) {
+    act_ahead(population, slot, deeds);
+    if ((deeds & SK_FIRED(SK_BLOCK_MATE)) && population->species->reproduction == SK_SEXUAL &&
+        sk_breed_nearby(population, slot)) {
         body->activity = SK_MATING;
     }
 }
 
-SK_ALWAYS_INLINE void act(sk_population *population, uint32_t slot, const sk_blocks_intent *intent)
+SK_ALWAYS_INLINE unsigned steps_of(uint32_t deeds)
 {
-    const sk_blocks *blocks = population->species->settings;
+    return (uint16_t)deeds >> SK_STEPS_AT;
+}
+
+SK_ALWAYS_INLINE unsigned turned(unsigned heading, uint32_t deeds)
+{
+    return (heading + deeds / SK_FIRED(SK_BLOCK_TURN) % 2 - deeds / SK_TURNED_LEFT % 2) %
+           SK_DIRECTIONS;
+}
+
+__attribute__((noinline)) static void act(sk_population *population, uint32_t slot,
+                                          sk_blocks_intent intent)
+{
     sk_body *body = sk_body_at(population, slot);
-    unsigned fired = intent->fired;
-    unsigned eats = fired / SK_FIRED(SK_BLOCK_EAT) & 1;
-    unsigned right = fired / SK_FIRED(SK_BLOCK_TURN) & 1;
-    unsigned left = fired / SK_TURNED_LEFT & 1;
-    unsigned steps = intent->steps & -(fired / SK_FIRED(SK_BLOCK_MOVE) & 1);
-    unsigned underfoot = population->island->grid.content[body->cell];
+    if (sk_is_gone(body)) {
+        return;
+    }
+    unsigned steps = steps_of(intent.deeds);
     body->activity = steps > 0 ? SK_MOVING : SK_RESTING;
-    if (__builtin_expect((underfoot & SK_PLANT & -eats) != 0, 0) &&
+    unsigned underfoot = population->island->grid.content[body->cell];
+    if ((underfoot & SK_PLANT & -(intent.deeds & SK_FIRED(SK_BLOCK_EAT))) &&
         sk_eat(population, slot, body->cell) && sk_is_gone(body)) {
         return;
     }
-    unsigned heading = body->heading = (body->heading + right - left) % SK_DIRECTIONS;
-    if (__builtin_expect((fired & ~(unsigned)COMMON) != 0, 0)) {
-        act_rarely(population, slot, *intent);
+    unsigned heading = body->heading = (uint8_t)turned(body->heading, intent.deeds);
+    if (intent.deeds & RARE) {
+        act_rarely(population, slot, intent.deeds);
     }
-    sk_spend(body, (eats + (right | left)) * blocks->costs[0] + steps * blocks->cost_of_step);
+    sk_spend(body, intent.cost);
     unsigned more = (steps - 1) & -(unsigned)sk_step_if(population, slot, heading, steps > 0);
-    while (__builtin_expect(more > 0, 0) && sk_step(population, slot, heading)) {
+    while (more > 0 && sk_step(population, slot, heading)) {
         more--;
     }
 }
 
-void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count)
+/* Does the same for as long as creatures only turn and take a step at most, and returns where it
+ * stopped. It makes no call, so what it needs stays in registers. */
+__attribute__((noinline)) static const uint32_t *walk(const sk_population *population,
+                                                      const uint32_t *at, const uint32_t *end)
 {
     enum { AHEAD = 8 };
+    const uint32_t unusual = RARE | ((1U << SK_MARK_AT) - (2U << SK_STEPS_AT));
     const sk_blocks_intent *intents = population->scratch;
-    const sk_body *bodies = population->living.bodies;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) {
-            __builtin_prefetch(&bodies[slots[i + AHEAD]]);
-            __builtin_prefetch(&intents[slots[i + AHEAD]]);
+    const sk_grid *grid = &population->island->grid;
+    uint8_t *content = grid->content;
+    sk_body *bodies = population->living.bodies;
+    const sk_ref first = sk_ref_of(population->species->index, 0);
+    for (; at < end; at++) {
+        uint32_t slot = *at, later = at[at + AHEAD < end ? AHEAD : 0];
+        __builtin_prefetch(&bodies[later]);
+        __builtin_prefetch(&intents[later]);
+        sk_blocks_intent intent = intents[slot];
+        sk_body *body = &bodies[slot];
+        if (__builtin_expect((intent.deeds & unusual) || sk_is_gone(body), 0)) {
+            break;
         }
-        if (!sk_is_gone(&bodies[slots[i]])) {
-            act(population, slots[i], &intents[slots[i]]);
+        uint32_t from = body->cell, underfoot = content[from];
+        if (__builtin_expect(underfoot & SK_PLANT & -(intent.deeds & SK_FIRED(SK_BLOCK_EAT)), 0)) {
+            break;
+        }
+        unsigned heading = turned(body->heading, intent.deeds), steps = intent.deeds >> SK_STEPS_AT;
+        uint32_t ahead = sk_neighbour(grid, from, heading);
+        uint32_t to = from ^ ((from ^ ahead) & -(steps & sk_cell_is_free(grid, ahead)));
+        grid->occupant[to] = first | slot;
+        content[from] = (uint8_t)(underfoot & ~SK_CREATURE);
+        content[to] |= SK_CREATURE;
+        body->cell = to;
+        body->heading = (uint8_t)heading;
+        body->activity = (uint8_t)(steps * SK_MOVING);
+        sk_spend(body, intent.cost);
+    }
+    return at;
+}
+
+void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count)
+{
+    const sk_blocks_intent *intents = population->scratch;
+    const uint32_t *end = slots + count;
+    bool leaves_spoor = population->species->spoor;
+    while (slots < end) {
+        slots = leaves_spoor ? slots : walk(population, slots, end);
+        if (slots < end) {
+            act(population, *slots, intents[*slots]);
+            slots++;
         }
     }
 }

@@ -7,6 +7,14 @@
 #include "world/view.h"
 
 enum { SK_BATCH = SK_VIEW_LANES };
+enum { SK_HERE, SK_AHEAD, SK_LEFT, SK_RIGHT, SK_WAYS };
+
+/* What the senses start from, with a lane for each creature. Spare lanes are 0. */
+typedef struct {
+    _Alignas(SK_CACHE_LINE) uint32_t cells[SK_BATCH];
+    uint32_t headings[SK_BATCH];
+    int32_t energies[SK_BATCH], ranges[SK_BATCH];
+} sk_facts;
 
 /* Creatures in successive slots. */
 typedef struct {
@@ -17,13 +25,25 @@ typedef struct {
     const float *traits;
     unsigned char *minds;
     sk_blocks_intent *intents;
-    ptrdiff_t onward; /* from a mind to the one that takes its place in the next batch */
+    ptrdiff_t onward; /* in slots, to the next batch */
     float *sheets;
-    uint64_t sense_luck[SK_BATCH], action_luck[SK_BATCH];
-
     int64_t reads;
     sk_view view;
-    _Alignas(SK_CACHE_LINE) float readings[SK_READINGS][SK_BATCH];
+
+    /* A bit for each creature. */
+    uint32_t wide, in_fours; /* how its circuit is laid out */
+    uint32_t curious;        /* can tell the colour or activity of another */
+    uint32_t marking;        /* can sense a mark */
+    uint32_t farsighted;     /* sees past the view's border */
+    uint32_t felt;           /* has had a meal or a wound */
+    uint32_t relaxing;
+
+    sk_facts facts;
+    uint64_t sense_luck[SK_BATCH], action_luck[SK_BATCH];
+    uint32_t deeds[SK_BATCH];            /* as in sk_blocks_intent */
+    int32_t contents[SK_WAYS][SK_BATCH]; /* of the first thing each way, or of the plant here */
+    float nearness[SK_WAYS][SK_BATCH];
+    float readings[SK_READINGS][SK_BATCH];
 } sk_batch;
 
 static inline sk_circuit *sk_batch_circuit(const sk_batch *batch, size_t i)
@@ -36,15 +56,19 @@ static inline const float *sk_batch_traits(const sk_batch *batch, size_t i)
     return batch->traits + i * batch->population->living.trait_count;
 }
 
+/* gather.c: fills in the facts and the bits, and starts each creature's deeds. */
+void sk_blocks_gather(sk_batch *batch, sk_simd simd);
+
 /* senses.c */
 
-/* Sets the readings that are the same for a whole tick. The others start as 0. */
+/* Sets the readings that are the same for a whole tick. */
 void sk_blocks_prepare_senses(sk_batch *batch);
 
-/* Reads the sensors, lays their signals on the sheets, and starts each creature's intent. */
+/* Sets the others, but for those of plants, which follow from `contents` and `nearness`. */
 void sk_blocks_sense(sk_batch *batch, sk_simd simd);
 
-/* signals.c: runs the passes, and completes the intents. */
+/* signals.c and wide_avx512.c: each takes its own circuits from the readings to their deeds. */
 void sk_blocks_signal(sk_batch *batch, sk_simd simd);
+void sk_wide_signal(sk_batch *batch);
 
 #endif

@@ -105,6 +105,7 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     sk_blocks *blocks = species->settings;
     blocks->count = (uint32_t)(blocks->width * blocks->height);
     blocks->plant_count = model->plant_count;
+    blocks->wide = model->simd == SK_SIMD_AVX512;
     for (uint32_t block = 0; block < blocks->count; block++) {
         for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
             blocks->sources[block] |= (sk_block_source(blocks, block, plane) >= 0) << plane;
@@ -128,18 +129,25 @@ static void develop(const sk_species *species, sk_creature creature, sk_random *
 
 static void report(const sk_population *population, double *values)
 {
+    enum { AHEAD = 2 };
     const sk_blocks *blocks = population->species->settings;
     uint32_t count = population->living.count;
     int64_t neurons = 0, sensors = 0, actions = 0;
     double distance = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
-        sk_circuit *circuit = sk_mind_at(population, slot);
-        for (size_t i = 0; i < sk_circuit_receiver_count(circuit); i++) {
-            sk_receiver receiver = sk_circuit_receiver(blocks, circuit, i);
-            *(i < circuit->neuron_count ? &neurons : &actions) +=
-                receiver.four->duties[receiver.lane] > 0;
+        if (slot + 2 * AHEAD < count) {
+            __builtin_prefetch(sk_mind_at(population, slot + 2 * AHEAD));
+            sk_circuit_fetch_genes(blocks, sk_mind_at(population, slot + AHEAD));
         }
-        sensors += circuit->working_sensors;
+        sk_circuit *circuit = sk_mind_at(population, slot);
+        sk_blocks_mind mind = sk_blocks_open(blocks, circuit);
+        sensors += circuit->state >> SK_WORKING_SENSORS_AT;
+        neurons += circuit->neuron_count;
+        actions += circuit->action_count;
+        for (uint32_t block = 0; (circuit->state & SK_HEALING) && block < blocks->count; block++) {
+            neurons -= mind.broken[block] && mind.types[block] == SK_BLOCK_NEURON;
+            actions -= mind.broken[block] && sk_block_acts(mind.types[block]);
+        }
         distance += sk_circuit_acquired(blocks, circuit);
     }
     values[SK_BLOCKS_NEURONS] = (double)neurons / count;

@@ -6,6 +6,8 @@
 #ifndef SK_KINDS_BLOCKS_H
 #define SK_KINDS_BLOCKS_H
 
+#include <math.h>
+
 #include "world/island.h"
 
 typedef enum {
@@ -70,7 +72,7 @@ static inline float sk_blocks_limit(float value)
 {
     value = value > -1 ? value : -1;
     value = value < 1 ? value : 1;
-    return value >= SK_BLOCKS_TINY || value <= -SK_BLOCKS_TINY ? value : 0;
+    return fabsf(value) >= SK_BLOCKS_TINY ? value : 0;
 }
 
 /* The things that sensors read, numbered. A plain sensor's number is its block type. */
@@ -113,6 +115,7 @@ typedef struct {
     int32_t bite_energy, eject_energy, healing_time;
 
     uint32_t count, plant_count;
+    bool wide;                        /* small circuits are laid out for AVX-512: see wide.h */
     size_t genome_at;                 /* within a mind */
     uint32_t costs[SK_BLOCK_ACTIONS]; /* of firing each action, in cost units */
     uint32_t cost_of_step;
@@ -148,15 +151,16 @@ static inline int32_t sk_block_source(const sk_blocks *blocks, uint32_t block, u
 
 /* What `think` decided, for `act`. */
 typedef struct {
-    uint16_t fired; /* SK_FIRED for each action (a turn to the right), and the bits below */
-    uint8_t steps;  /* if it moves */
-    uint8_t mark;
-    uint8_t colour;
-} __attribute__((aligned(8))) sk_blocks_intent;
+    /* SK_FIRED for each action (a turn to the right), the two bits below, how many steps it takes,
+     * and a byte each for a mark and a colour. */
+    uint32_t deeds;
+    uint32_t cost; /* of eating, turning and moving */
+} sk_blocks_intent;
 
 #define SK_FIRED(type) (1U << ((type)-SK_BLOCK_EAT))
 
 enum { SK_TURNED_LEFT = 1 << SK_BLOCK_ACTIONS, SK_HEALING = 2 << SK_BLOCK_ACTIONS };
+enum { SK_STEPS_AT = SK_BLOCK_ACTIONS + 2, SK_MARK_AT = 16, SK_COLOUR_AT = 24 };
 
 extern const char *const sk_block_names[SK_BLOCK_TYPES];
 

@@ -5,6 +5,7 @@
 
 #include "base/maths.h"
 #include "kinds/blocks/batch.h"
+#include "kinds/blocks/wide.h"
 
 _Static_assert(SK_BLOCKS_MOST / SK_QUAD * (sizeof(sk_sensors) + sizeof(sk_receivers)) <
                    UINT16_MAX - 2 * sizeof(sk_neurons),
@@ -48,46 +49,58 @@ static void wire_receivers(const sk_blocks *blocks, const sk_blocks_mind *mind,
     }
 }
 
-void sk_circuit_wire(const sk_blocks *blocks, void *memory)
+static void wire_fours(const sk_blocks *blocks, void *memory, const sk_members *members)
 {
     sk_blocks_mind mind = sk_blocks_open(blocks, memory);
-    uint16_t sensors[SK_BLOCKS_MOST], neurons[SK_BLOCKS_MOST], actions[SK_BLOCKS_MOST];
-    uint16_t sensor_count = 0, neuron_count = 0, action_count = 0;
-    for (uint32_t block = 0; block < blocks->count; block++) {
-        sensors[sensor_count] = neurons[neuron_count] = actions[action_count] = (uint16_t)block;
-        sensor_count += sk_block_senses(mind.types[block]);
-        neuron_count += mind.types[block] == SK_BLOCK_NEURON;
-        action_count += sk_block_acts(mind.types[block]);
-    }
     sk_circuit *circuit = memory;
-    size_t neurons_at = sizeof *circuit + sk_fours(sensor_count) * sizeof(sk_sensors);
-    size_t actions_at = neurons_at + sk_fours(neuron_count) * sizeof(sk_neurons);
-    *circuit = (sk_circuit){sensor_count, neuron_count, action_count, (uint16_t)neurons_at,
-                            (uint16_t)actions_at};
+    size_t sensors = circuit->sensor_count, neurons = circuit->neuron_count;
+    circuit->neurons_at = (uint16_t)(sizeof *circuit + sk_fours(sensors) * sizeof(sk_sensors));
+    circuit->actions_at = (uint16_t)(circuit->neurons_at + sk_fours(neurons) * sizeof(sk_neurons));
     sk_circuit_parts parts = sk_circuit_open(circuit);
     memset(parts.sensors, 0, (size_t)((char *)parts.actions_end - (char *)parts.sensors));
-    for (size_t i = 0; i < sensor_count; i += SK_QUAD) {
-        set_places(blocks, parts.sensors[i / SK_QUAD].places, sensors + i, sensor_count - i);
+    for (size_t i = 0; i < sensors; i += SK_QUAD) {
+        set_places(blocks, parts.sensors[i / SK_QUAD].places, members->sensors + i, sensors - i);
     }
-    for (size_t i = 0; i < neuron_count; i += SK_QUAD) {
-        wire_receivers(blocks, &mind, &parts.neurons[i / SK_QUAD].receivers, neurons + i,
-                       neuron_count - i);
+    for (size_t i = 0; i < neurons; i += SK_QUAD) {
+        wire_receivers(blocks, &mind, &parts.neurons[i / SK_QUAD].receivers, members->neurons + i,
+                       neurons - i);
     }
-    for (size_t i = 0; i < action_count; i += SK_QUAD) {
-        wire_receivers(blocks, &mind, &parts.actions[i / SK_QUAD], actions + i, action_count - i);
+    for (size_t i = 0; i < circuit->action_count; i += SK_QUAD) {
+        wire_receivers(blocks, &mind, &parts.actions[i / SK_QUAD], members->actions + i,
+                       circuit->action_count - i);
     }
 }
 
-static uint16_t reading_of(const sk_blocks *blocks, const sk_blocks_mind *mind, uint32_t block)
+void sk_circuit_wire(const sk_blocks *blocks, void *memory)
+{
+    const uint8_t *types = sk_blocks_open(blocks, memory).types;
+    sk_members members;
+    size_t sensors = 0, neurons = 0, actions = 0;
+    for (uint32_t block = 0; block < blocks->count; block++) {
+        members.sensors[sensors] = members.neurons[neurons] = members.actions[actions] =
+            (uint16_t)block;
+        sensors += sk_block_senses(types[block]);
+        neurons += types[block] == SK_BLOCK_NEURON;
+        actions += sk_block_acts(types[block]);
+    }
+    sk_circuit *circuit = memory;
+    *circuit = (sk_circuit){(uint16_t)sensors, (uint16_t)neurons, (uint16_t)actions};
+    circuit->state = sk_wide_suits(blocks, circuit) ? SK_IS_WIDE : 0;
+    (sk_circuit_is_wide(circuit) ? sk_wide_wire : wire_fours)(blocks, memory, &members);
+}
+
+unsigned sk_circuit_reading(const sk_blocks *blocks, const sk_blocks_mind *mind, uint32_t block)
 {
     unsigned type = mind->broken[block] ? SK_BLOCK_NOTHING : mind->types[block];
     if (type >= SK_BLOCK_PLANT_HERE && type <= SK_BLOCK_PLANT_RIGHT) {
-        return (uint16_t)sk_plant_reading(type, mind->plants[block]);
+        return mind->plants[block] < blocks->plant_count
+                   ? sk_plant_reading(type, mind->plants[block])
+                   : SK_BLOCK_NOTHING;
     }
     if (type != SK_BLOCK_INTEGRITY) {
-        return (uint16_t)type;
+        return type;
     }
-    uint16_t reading = SK_READING_INTEGRITY;
+    unsigned reading = SK_READING_INTEGRITY;
     for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
         int32_t source = sk_block_source(blocks, block, plane);
         reading += source >= 0 && mind->broken[source];
@@ -95,35 +108,19 @@ static uint16_t reading_of(const sk_blocks *blocks, const sk_blocks_mind *mind, 
     return reading;
 }
 
-static void settle_sensors(const sk_blocks *blocks, const sk_blocks_mind *mind, sk_circuit *circuit)
+static void settle_fours(const sk_blocks *blocks, void *memory)
 {
-    circuit->working_sensors = 0;
+    sk_blocks_mind mind = sk_blocks_open(blocks, memory);
+    sk_circuit *circuit = memory;
     for (size_t i = 0; i < circuit->sensor_count; i++) {
         sk_sensors *four = &circuit->sensors[i / SK_QUAD];
         uint32_t block = blocks->block_at[four->places[i % SK_QUAD]];
-        four->readings[i % SK_QUAD] = reading_of(blocks, mind, block) * SK_BATCH;
-        circuit->working_sensors += !mind->broken[block];
-        if (mind->broken[block]) {
+        four->readings[i % SK_QUAD] =
+            (uint16_t)(sk_circuit_reading(blocks, &mind, block) * SK_BATCH);
+        if (mind.broken[block]) {
             four->signals[i % SK_QUAD] = 0;
         }
     }
-}
-
-double sk_blocks_settle(const sk_species *species, sk_creature creature)
-{
-    const sk_blocks *blocks = species->settings;
-    sk_blocks_mind mind = sk_blocks_open(blocks, creature.mind);
-    sk_circuit *circuit = creature.mind;
-    uint32_t working = 0, broken = 0, present = 0;
-    for (uint32_t block = 0; block < blocks->count; block++) {
-        unsigned type = mind.broken[block] ? SK_BLOCK_NOTHING : mind.types[block];
-        broken += mind.broken[block];
-        present |= 1U << type;
-        working += type != SK_BLOCK_NOTHING;
-    }
-    circuit->healing = broken > 0 ? SK_HEALING : 0;
-    circuit->curious = present & (1U << SK_BLOCK_COLOUR | 1U << SK_BLOCK_ACTIVITY);
-    settle_sensors(blocks, &mind, circuit);
     for (size_t i = 0; i < sk_circuit_receiver_count(circuit); i++) {
         sk_receiver receiver = sk_circuit_receiver(blocks, circuit, i);
         int action = (int)sk_max(0, mind.types[receiver.block] - SK_BLOCK_EAT);
@@ -134,6 +131,27 @@ double sk_blocks_settle(const sk_species *species, sk_creature creature)
     for (sk_neurons *four = parts.neurons; four < parts.neurons_end; four++) {
         four->signals = sk_quad_where(four->receivers.duties > 0, four->signals);
     }
+}
+
+double sk_blocks_settle(const sk_species *species, sk_creature creature)
+{
+    const sk_blocks *blocks = species->settings;
+    sk_blocks_mind mind = sk_blocks_open(blocks, creature.mind);
+    sk_circuit *circuit = creature.mind;
+    uint16_t working = 0, sensors = 0;
+    uint8_t broken = 0, curious = 0, marks = 0;
+    for (size_t block = 0, count = blocks->count; block < count; block++) {
+        uint8_t type = mind.types[block] & (mind.broken[block] - 1); /* `nothing`, if broken */
+        broken |= mind.broken[block];
+        curious |= (type == SK_BLOCK_COLOUR) | (type == SK_BLOCK_ACTIVITY);
+        marks |= type == SK_BLOCK_MARK;
+        working += type != SK_BLOCK_NOTHING;
+        sensors += sk_block_senses(type);
+    }
+    circuit->state = (circuit->state & SK_IS_WIDE) | (broken ? SK_HEALING : 0) |
+                     (curious ? SK_IS_CURIOUS : 0) | (marks ? SK_SENSES_MARKS : 0) |
+                     (uint32_t)sensors << SK_WORKING_SENSORS_AT;
+    (sk_circuit_is_wide(circuit) ? sk_wide_settle : settle_fours)(blocks, circuit);
     return working * blocks->block_cost;
 }
 
@@ -145,6 +163,10 @@ static void carry(float *in_circuit, float *on_grid, size_t count, bool unfolds)
 static void carry_levels(const sk_blocks *blocks, sk_circuit *circuit, sk_blocks_levels *levels,
                          bool unfolds)
 {
+    if (sk_circuit_is_wide(circuit)) {
+        sk_wide_carry(circuit, levels, unfolds);
+        return;
+    }
     sk_circuit_parts parts = sk_circuit_open(circuit);
     for (size_t i = 0; i < circuit->sensor_count; i++) {
         sk_sensors *four = &parts.sensors[i / SK_QUAD];

@@ -6,15 +6,14 @@
  *
  * To pass signals, they are laid on a sheet: a scratch copy of the grid, column by column, with a 0
  * between columns and a column of 0s on each side. Three loads then fetch a block's nine sources,
- * in the order of its weights. */
+ * in the order of its weights.
+ *
+ * Where the CPU has AVX-512, a small circuit has another layout after its header: see wide.h. */
 #ifndef SK_KINDS_BLOCKS_CIRCUIT_H
 #define SK_KINDS_BLOCKS_CIRCUIT_H
 
 #include "base/quad.h"
 #include "kinds/blocks/blocks.h"
-
-/* Makes gcc keep a pointer in a register, and not work it out afresh for each use. */
-#define SK_OPAQUE(pointer) __asm__("" : "+r"(pointer))
 
 enum { SK_LUCK_BITS = 7, SK_LUCK_LEVELS = 1 << SK_LUCK_BITS };
 
@@ -39,17 +38,28 @@ typedef struct {
     sk_quad sent;
 } sk_neurons;
 
+/* The bits of a circuit's state, beside SK_HEALING, which it has if any block is broken. */
+enum {
+    SK_IS_WIDE = 1,    /* laid out as in wide.h, and not in fours */
+    SK_IS_CURIOUS = 2, /* can tell the colour or activity of another */
+    SK_SENSES_MARKS = 4,
+    SK_WORKING_SENSORS_AT = 16
+};
+
 /* The start of a mind. */
 typedef struct {
     uint16_t sensor_count, neuron_count, action_count; /* broken ones too */
     uint16_t neurons_at, actions_at;                   /* in bytes from here */
-    uint16_t working_sensors;
-    uint16_t healing; /* SK_HEALING if any block is broken */
-    bool curious;     /* can tell the colour or activity of another */
+    uint32_t state;
     sk_sensors sensors[];
 } sk_circuit;
 
-/* A circuit's parts, each as a range of fours. */
+SK_ALWAYS_INLINE bool sk_circuit_is_wide(const sk_circuit *circuit)
+{
+    return circuit->state & SK_IS_WIDE;
+}
+
+/* The parts of a circuit that is in fours, each as a range of them. */
 typedef struct {
     sk_sensors *sensors, *sensors_end;
     sk_neurons *neurons, *neurons_end;
@@ -149,6 +159,11 @@ typedef struct {
     float signals[SK_BLOCKS_MOST], sent[SK_BLOCKS_MOST], received[SK_BLOCKS_MOST];
 } sk_blocks_levels;
 
+/* A genome's blocks of each sort, in the grid's order. */
+typedef struct {
+    uint16_t sensors[SK_BLOCKS_MOST], neurons[SK_BLOCKS_MOST], actions[SK_BLOCKS_MOST];
+} sk_members;
+
 /* circuit.c */
 
 /* Sets the sheet's shape, and returns the most bytes that a circuit can take. */
@@ -157,15 +172,19 @@ size_t sk_circuit_plan(sk_blocks *blocks);
 /* Builds a newborn's circuit from the genome. It works once the mind is settled. */
 void sk_circuit_wire(const sk_blocks *blocks, void *memory);
 
+/* The number of what a sensor reads, given the damage to it and around it. */
+unsigned sk_circuit_reading(const sk_blocks *blocks, const sk_blocks_mind *mind, uint32_t block);
+
 void sk_circuit_unfold(const sk_blocks *blocks, void *mind, sk_blocks_levels *levels);
 void sk_circuit_fold(const sk_blocks *blocks, void *mind, const sk_blocks_levels *levels);
 
 /* learning.c */
 
-/* Adds gain x received x sent to each live weight. It leaves `sent` on the sheet, which was 0. */
+/* Adds gain x received x sent to each live weight. It may leave `sent` on the sheet, which was 0.
+ */
 void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, float gain);
 
-/* Prefetches the innate weights that relaxing will read. */
+/* Prefetches the innate weights, which few ticks read. */
 void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind);
 
 /* Moves each live weight this share of the way to the innate one. */

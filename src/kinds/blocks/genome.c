@@ -56,7 +56,8 @@ static void pass_on_acquired(const sk_blocks *blocks, float *innate, void *mothe
 
 static void mutate_weights(const sk_blocks *blocks, float *innate, double chance, sk_random *random)
 {
-    uint64_t site = sk_random_gap(random, chance);
+    double scale = sk_random_gap_scale(chance);
+    uint64_t site = sk_random_scaled_gap(random, scale);
     while (site < SK_BLOCK_SOURCES * (uint64_t)blocks->count) {
         uint32_t plane = (uint32_t)site / blocks->count;
         uint32_t block = (uint32_t)site % blocks->count;
@@ -65,7 +66,7 @@ static void mutate_weights(const sk_blocks *blocks, float *innate, double chance
             *weight =
                 sk_blocks_limit(*weight + (float)(blocks->weight_step * sk_random_normal(random)));
         }
-        site += 1 + (uint64_t)sk_random_gap(random, chance);
+        site += 1 + (uint64_t)sk_random_scaled_gap(random, scale);
     }
 }
 

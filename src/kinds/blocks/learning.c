@@ -2,7 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "kinds/blocks/circuit.h"
+#include "base/prefetch.h"
+#include "kinds/blocks/wide.h"
 
 static void reinforce_four(sk_receivers *four, const float *sheet, size_t column, float gain)
 {
@@ -25,6 +26,10 @@ static void reinforce_four(sk_receivers *four, const float *sheet, size_t column
 
 void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, float gain)
 {
+    if (SK_WIDE_KERNELS && sk_circuit_is_wide(mind)) {
+        sk_wide_reinforce(mind, gain);
+        return;
+    }
     sk_circuit_parts parts = sk_circuit_open(mind);
     for (sk_sensors *four = parts.sensors; four < parts.sensors_end; four++) {
         sk_sheet_lay(sheet, four->places, &four->sent);
@@ -42,6 +47,11 @@ void sk_circuit_reinforce(const sk_blocks *blocks, void *mind, float *sheet, flo
 
 void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind)
 {
+    if (sk_circuit_is_wide(mind)) {
+        enum { USUAL_SIZE = 7 * SK_CACHE_LINE };
+        sk_prefetch(sk_wide_open(mind).innate, USUAL_SIZE);
+        return;
+    }
     const float *genome = sk_blocks_open(blocks, mind).innate;
     for (size_t i = 0, count = sk_circuit_receiver_count(mind); i < count; i++) {
         const float *innate = genome + sk_weight_at(sk_circuit_receiver(blocks, mind, i).block, 0);
@@ -52,6 +62,10 @@ void sk_circuit_fetch_genes(const sk_blocks *blocks, void *mind)
 
 void sk_circuit_relax(const sk_blocks *blocks, void *mind, float share)
 {
+    if (SK_WIDE_KERNELS && sk_circuit_is_wide(mind)) {
+        sk_wide_relax(mind, share);
+        return;
+    }
     const float *genome = sk_blocks_open(blocks, mind).innate;
     for (size_t i = 0, count = sk_circuit_receiver_count(mind); i < count; i++) {
         sk_receiver receiver = sk_circuit_receiver(blocks, mind, i);
@@ -72,6 +86,11 @@ void sk_circuit_relax(const sk_blocks *blocks, void *mind, float share)
 void sk_blocks_forget(const sk_species *species, sk_creature creature, sk_random *random)
 {
     (void)random;
+    if (sk_circuit_is_wide(creature.mind)) {
+        sk_wide wide = sk_wide_open(creature.mind);
+        memcpy(wide.live, wide.innate, SK_BLOCK_SOURCES * wide.receivers * sizeof(float));
+        return;
+    }
     const sk_blocks *blocks = species->settings;
     const float *genome = sk_blocks_open(blocks, creature.mind).innate;
     for (size_t i = 0; i < sk_circuit_receiver_count(creature.mind); i++) {
@@ -83,6 +102,9 @@ void sk_blocks_forget(const sk_species *species, sk_creature creature, sk_random
 
 double sk_circuit_acquired(const sk_blocks *blocks, void *mind)
 {
+    if (sk_circuit_is_wide(mind)) {
+        return sk_wide_acquired(mind);
+    }
     const float *genome = sk_blocks_open(blocks, mind).innate;
     sk_quad lanes = {0};
     float last = 0;

@@ -1,6 +1,65 @@
-/* The passes of a signal through a batch of circuits, and what their actions make of it. */
+/* The passes of a signal through the circuits that are in fours, and what their actions make of it.
+ */
 #include "base/maths.h"
+#include "base/prefetch.h"
 #include "kinds/blocks/batch.h"
+
+/* A circuit's sensors were asked for a batch ahead. Now its size is known, and the rest is asked
+ * for from both ends, which covers up to two fours of neurons and two of actions without a branch.
+ */
+enum {
+    SENSORS_SIZE = 4 * SK_CACHE_LINE,
+    NEURONS_SIZE = 7 * SK_CACHE_LINE,
+    ACTIONS_SIZE = 6 * SK_CACHE_LINE
+};
+
+/* A creature's bit in `contents` hides the plant under it. */
+SK_ALWAYS_INLINE void read_plants(sk_batch *batch)
+{
+    for (int32_t plant = 0, count = (int32_t)batch->blocks->plant_count; plant < count; plant++) {
+        for (unsigned way = 0; way < SK_WAYS; way++) {
+            unsigned reading = sk_plant_reading(SK_BLOCK_PLANT_HERE + way, (unsigned)plant);
+            SK_EACH_LANE
+            {
+                batch->readings[reading][i] =
+                    (float)(batch->contents[way][i] == plant + 1) * batch->nearness[way][i];
+            }
+        }
+    }
+}
+
+SK_ALWAYS_INLINE void fill_sensors(const sk_batch *batch)
+{
+    const size_t mind_size = batch->population->living.mind_size;
+    const size_t sheet_size = batch->blocks->sheet_size;
+    const float keep = (float)batch->blocks->activity_memory;
+    const ptrdiff_t onward = batch->onward * (ptrdiff_t)mind_size;
+    unsigned char *minds = batch->minds;
+    float *sheets = batch->sheets;
+    for (uint32_t left = batch->in_fours; left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left);
+        unsigned char *mind = minds + i * mind_size;
+        float *sheet = sheets + i * sheet_size;
+        const float *readings = (const float *)batch->readings + i;
+        SK_OPAQUE(sheet);
+        SK_OPAQUE(readings);
+        sk_circuit_parts parts = sk_circuit_open((sk_circuit *)mind);
+        sk_prefetch(mind + onward, SENSORS_SIZE); /* no fault, if that is past the last */
+        sk_prefetch(mind + SENSORS_SIZE, NEURONS_SIZE);
+        sk_prefetch((char *)parts.actions_end - 1 - (ACTIONS_SIZE - SK_CACHE_LINE), ACTIONS_SIZE);
+        for (sk_sensors *four = parts.sensors; four < parts.sensors_end; four++) {
+            const uint16_t *at = four->readings;
+            float values[SK_QUAD] = {readings[at[0]], readings[at[1]], readings[at[2]],
+                                     readings[at[3]]};
+#pragma GCC unroll 4
+            for (int lane = 0; lane < SK_QUAD; lane++) {
+                sheet[four->places[lane]] = values[lane];
+            }
+            four->signals = (sk_quad){values[0], values[1], values[2], values[3]};
+            four->sent = sk_circuit_fade(four->sent, four->signals, keep);
+        }
+    }
+}
 
 /* Four neurons or actions, and whose they are. */
 typedef struct {
@@ -30,22 +89,28 @@ SK_ALWAYS_INLINE void lay_neurons(const task *first, const task *end, float *she
     }
 }
 
+static uint32_t strengthen(uint32_t deeds, int at, int32_t strength)
+{
+    uint32_t shade = (uint32_t)sk_max((uint8_t)(deeds >> at), 2 * strength - 1);
+    return (deeds & ~((uint32_t)UINT8_MAX << at)) | shade << at;
+}
+
 /* A mark or a colour is as strong as the strongest block that fired it. */
-__attribute__((noinline)) static void shade(sk_blocks_intent *intent, sk_quad_bits fired,
+__attribute__((noinline)) static void shade(uint32_t *deeds, sk_quad_bits fired,
                                             sk_quad_bits strengths)
 {
     for (int lane = 0; lane < SK_QUAD; lane++) {
         if (fired[lane] & SK_FIRED(SK_BLOCK_EJECT_MARK)) {
-            intent->mark = (uint8_t)sk_max(intent->mark, 2 * strengths[lane] - 1);
+            *deeds = strengthen(*deeds, SK_MARK_AT, strengths[lane]);
         } else if (fired[lane] & SK_FIRED(SK_BLOCK_CHANGE_COLOUR)) {
-            intent->colour = (uint8_t)sk_max(intent->colour, 2 * strengths[lane] - 1);
+            *deeds = strengthen(*deeds, SK_COLOUR_AT, strengths[lane]);
         }
     }
 }
 
 /* An action block fires with a chance equal to its input. A turn fires either way, by its sign. */
 SK_ALWAYS_INLINE void decide(const sk_receivers *four, sk_quad inputs, uint64_t luck,
-                             sk_blocks_intent *intent)
+                             uint32_t *deeds)
 {
     const uint8_t *at = four->luck_at;
     sk_quad_bits needed = {(int32_t)(luck >> at[0]), (int32_t)(luck >> at[1]),
@@ -56,9 +121,9 @@ SK_ALWAYS_INLINE void decide(const sk_receivers *four, sk_quad inputs, uint64_t 
                         (int32_t)(SK_TURNED_LEFT / SK_FIRED(SK_BLOCK_TURN));
     sk_quad_bits fired = (four->duties & (strengths > needed)) | (left & (-strengths > needed));
     unsigned any = (unsigned)sk_quad_any_bits(fired);
-    intent->fired |= (uint16_t)any;
+    *deeds |= any;
     if (any & (SK_FIRED(SK_BLOCK_EJECT_MARK) | SK_FIRED(SK_BLOCK_CHANGE_COLOUR))) {
-        shade(intent, fired, strengths);
+        shade(deeds, fired, strengths);
     }
 }
 
@@ -67,9 +132,12 @@ SK_ALWAYS_INLINE void signal(sk_batch *batch)
     const size_t column = batch->blocks->column;
     const float keep = (float)batch->blocks->activity_memory;
     float *sheets = batch->sheets;
+    read_plants(batch);
+    fill_sensors(batch);
     task neurons[MOST_TASKS], actions[MOST_TASKS];
     task *neurons_end = neurons, *actions_end = actions;
-    for (uint32_t i = 0; i < batch->count; i++) {
+    for (uint32_t left = batch->in_fours; left; left &= left - 1) {
+        uint32_t i = (uint32_t)__builtin_ctz(left);
         sk_circuit *circuit = sk_batch_circuit(batch, i);
         sk_circuit_parts parts = sk_circuit_open(circuit);
         task first = {&parts.neurons->receivers, i * batch->blocks->sheet_size, i};
@@ -96,7 +164,7 @@ SK_ALWAYS_INLINE void signal(sk_batch *batch)
     for (const task *at = actions; at < actions_end; at++) {
         sk_quad inputs = sk_circuit_receive(at->four, sheets + at->sheet_at, column);
         at->four->received = sk_circuit_fade(at->four->received, inputs, keep);
-        decide(at->four, inputs, batch->action_luck[at->creature], &batch->intents[at->creature]);
+        decide(at->four, inputs, batch->action_luck[at->creature], &batch->deeds[at->creature]);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "kinds/blocks/batch.h"
+#include "kinds/blocks/wide.h"
 
 /* The order is part of every trajectory: four creatures draw for their senses, then for their
  * actions. */
@@ -42,49 +43,76 @@ static void relax(const sk_batch *batch, size_t i)
     sk_circuit_relax(batch->blocks, sk_batch_circuit(batch, i), sk_blocks_limit((float)(1 - kept)));
 }
 
-/* Takes in meals and wounds. Returns those whose weights are due to relax, a bit for each. */
-static uint32_t learn(const sk_batch *batch)
+static void learn(const sk_batch *batch, bool learns)
 {
-    bool learns = batch->population->species->learning.enabled;
-    uint32_t felt = 0, relaxing = 0;
-    for (const sk_body *body = batch->bodies + batch->count; body > batch->bodies;) {
-        body--;
-        felt = 2 * felt + ((body->meal | body->wound) != 0);
-        relaxing = 2 * relaxing + ((body->age + 1) % SK_BLOCKS_RELAX_TICKS == 0);
-    }
-    relaxing = learns ? relaxing : 0;
-    for (uint32_t left = relaxing; left; left &= left - 1) {
-        sk_circuit_fetch_genes(batch->blocks, sk_batch_circuit(batch, (size_t)__builtin_ctz(left)));
-    }
-    for (; felt; felt &= felt - 1) {
-        size_t i = (size_t)__builtin_ctz(felt);
+    for (uint32_t left = batch->felt; left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left);
         if (learns && batch->bodies[i].meal != batch->bodies[i].wound) {
             reinforce(batch, i);
         }
         batch->bodies[i].meal = batch->bodies[i].wound = 0;
     }
-    return relaxing;
 }
+
+/* Completes the intents. Whatever can be worked out here is cheaper than in a creature's turn. */
+SK_ALWAYS_INLINE void intend(sk_batch *batch)
+{
+    const uint32_t action_cost = batch->blocks->costs[0], step_cost = batch->blocks->cost_of_step;
+    const uint32_t all_steps = (1U << SK_MARK_AT) - (1U << SK_STEPS_AT);
+    sk_blocks_intent intents[SK_BATCH];
+    SK_EACH_LANE
+    {
+        uint32_t deeds = batch->deeds[i];
+        deeds &= ~all_steps | -(deeds / SK_FIRED(SK_BLOCK_MOVE) % 2);
+        uint32_t turns = (deeds / SK_FIRED(SK_BLOCK_TURN) | deeds / SK_TURNED_LEFT) % 2;
+        intents[i].deeds = deeds;
+        intents[i].cost = (deeds / SK_FIRED(SK_BLOCK_EAT) % 2 + turns) * action_cost +
+                          ((deeds & all_steps) >> SK_STEPS_AT) * step_cost;
+    }
+    if (batch->count == SK_BATCH) {
+        memcpy(batch->intents, intents, sizeof intents);
+    } else {
+        memcpy(batch->intents, intents, batch->count * sizeof *intents);
+    }
+}
+
+static void complete_intents(sk_batch *batch, sk_simd simd);
+SK_FOR_EACH_WIDTH(complete_intents, intend, sk_batch *)
 
 static void think_batch(sk_batch *batch, sk_population *population, uint32_t first, bool backward)
 {
     sk_simd simd = population->island->model->simd;
+    bool learns = population->species->learning.enabled;
     batch->bodies = sk_body_at(population, first);
     batch->traits = sk_traits_at(population, first);
     batch->minds = sk_mind_at(population, first);
     batch->intents = (sk_blocks_intent *)population->scratch + first;
-    memset(batch->sheets, 0, SK_BATCH * batch->blocks->sheet_size * sizeof(float));
     if (batch->count == SK_BATCH) { /* which lets the compiler unroll it */
         draw_luck(batch, sk_creature_stream(population), SK_BATCH, backward);
     } else {
+        memset(batch->sense_luck, 0, sizeof batch->sense_luck);
         draw_luck(batch, sk_creature_stream(population), batch->count, backward);
     }
-    uint32_t relaxing = learn(batch);
+    sk_blocks_gather(batch, simd);
+    uint32_t relaxing = learns ? batch->relaxing : 0;
+    for (uint32_t left = relaxing; left; left &= left - 1) {
+        sk_circuit_fetch_genes(batch->blocks, sk_batch_circuit(batch, (size_t)__builtin_ctz(left)));
+    }
+    if (batch->in_fours) {
+        memset(batch->sheets, 0, SK_BATCH * batch->blocks->sheet_size * sizeof(float));
+    }
+    learn(batch, learns);
     sk_blocks_sense(batch, simd);
     for (; relaxing; relaxing &= relaxing - 1) {
         relax(batch, (size_t)__builtin_ctz(relaxing));
     }
-    sk_blocks_signal(batch, simd);
+    if (batch->in_fours) {
+        sk_blocks_signal(batch, simd);
+    }
+    if (SK_WIDE_KERNELS && batch->wide) {
+        sk_wide_signal(batch);
+    }
+    complete_intents(batch, simd);
 }
 
 void sk_blocks_prepare(sk_population *population)
@@ -102,13 +130,19 @@ void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end)
     memset(room + MARGIN + SK_BATCH * blocks->sheet_size, 0, MARGIN * sizeof *room);
     /* Odd ticks go backward, and so start on the minds that are still in cache. */
     bool backward = population->island->tick % 2;
-    ptrdiff_t span = SK_BATCH * (ptrdiff_t)population->living.mind_size;
-    sk_batch batch = {population, blocks, .onward = backward ? -span : span,
-                      .sheets = room + MARGIN};
+    sk_batch batch; /* too large to clear for every run of slots */
+    batch.population = population;
+    batch.blocks = blocks;
+    batch.onward = backward ? -SK_BATCH : SK_BATCH;
+    batch.sheets = room + MARGIN;
+    batch.reads = 0;
     sk_blocks_prepare_senses(&batch);
     uint32_t count = end - first;
     for (uint32_t done = 0; done < count; done += SK_BATCH) {
         batch.count = (uint32_t)sk_min(SK_BATCH, count - done);
+        if (backward && done + SK_BATCH >= count) { /* the next run of slots starts at its end */
+            batch.onward = 2 * (ptrdiff_t)count - SK_BATCH;
+        }
         think_batch(&batch, population, backward ? end - done - batch.count : first + done,
                     backward);
     }

@@ -214,25 +214,29 @@ static void check_view(const sk_view *view, uint32_t cell)
     const uint8_t *here = sk_view_at(view, cell);
     for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
         sk_glimpses glimpses;
-        uint32_t cells[SK_VIEW_LANES];
-        uint8_t headings[SK_VIEW_LANES], ranges[SK_VIEW_LANES];
-        for (uint8_t lane = 0; lane < (uint8_t)SK_VIEW_LANES; lane++) {
+        uint32_t cells[SK_VIEW_LANES], headings[SK_VIEW_LANES];
+        int32_t ranges[SK_VIEW_LANES];
+        for (int32_t lane = 0; lane < SK_VIEW_LANES; lane++) {
             cells[lane] = cell, headings[lane] = (direction + 1) % SK_DIRECTIONS,
             ranges[lane] = lane;
-            sk_view_aim(&glimpses, lane, here, view->steps[direction]);
+            sk_view_aim(&glimpses, (size_t)lane, here,
+                        view->steps[headings[lane] + SK_DIRECTIONS - 1]);
         }
-        sk_view_glimpse(view, &glimpses, cells, headings, SK_DIRECTIONS - 1, ranges);
+        sk_view_glimpse(&glimpses, ranges);
+        sk_view_look_further(view, &glimpses, cells, headings, SK_DIRECTIONS - 1, ranges);
         for (uint32_t lane = 0; lane < SK_VIEW_LANES; lane++) {
             sk_sighting seen = sk_look(view->grid, cell, direction, lane);
             CU_ASSERT(glimpses.content[lane] == seen.content &&
-                      glimpses.distance[lane] == (seen.content ? seen.distance : 0));
+                      (uint32_t)glimpses.distance[lane] == (seen.content ? seen.distance : 0));
             CU_ASSERT(!seen.content ||
                       sk_view_glimpsed(view, cell, direction, seen.distance) == seen.cell);
         }
     }
     uint64_t others = sk_surroundings(view->grid, cell) & sk_every_byte(SK_CREATURE);
-    CU_ASSERT(!(*here & SK_CREATURE) ||
-              sk_view_crowd(view, here) == (uint32_t)__builtin_popcountll(others));
+    sk_surrounds around;
+    sk_view_surround(view, &around, 0, here);
+    CU_ASSERT_EQUAL(sk_view_underfoot(&around, 0), view->grid->content[cell]);
+    CU_ASSERT(!(*here & SK_CREATURE) || sk_view_crowd(&around, 0) == __builtin_popcountll(others));
 }
 
 TEST(a_view_shows_what_a_look_sees)

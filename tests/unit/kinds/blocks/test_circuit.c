@@ -142,6 +142,7 @@ static void compare_at_size(int32_t width, int32_t height, int ticks)
     for (int tick = 0; tick < ticks; tick++) {
         bench_settings(world)->passes = 1 + tick % 3;
         *simd = tick / 2 % 2 ? SK_SIMD_SCALAR : widest;
+        bench_settings(world)->wide = *simd == SK_SIMD_AVX512;
         compare_one_tick(world);
     }
     fixture_close(world);
@@ -167,6 +168,7 @@ TEST(no_mix_of_blocks_makes_a_circuit_that_reaches_the_genome)
     for (int32_t width = 1; width <= 13; width++) {
         fixture *world = bench_open(width, 1, "");
         bench_add(world, 0, 0);
+        bench_settings(world)->wide = false;
         for (int32_t neurons = 0; neurons <= width; neurons++) {
             memset(bench_mind(world, 0).types, SK_BLOCK_MOUTH, (size_t)width);
             memset(bench_mind(world, 0).types, SK_BLOCK_NEURON, (size_t)neurons);
