@@ -105,30 +105,43 @@ SK_ALWAYS_INLINE row holding(const uint8_t *first, int32_t radius, uint8_t plant
     return creature ? (row)((signed_row)contents < 0) : (row)((contents & SK_PLANT) == plant);
 }
 
-SK_ALWAYS_INLINE void sweep(const sk_window *window, int32_t radius, uint8_t plant, bool creature,
-                            columns *found)
+/* What is sought: creatures beyond a squared distance, or else plants of some types. */
+typedef struct {
+    bool creatures;
+    uint32_t beyond, types;
+} quarry;
+
+SK_ALWAYS_INLINE row far_enough(row nearness, quarry sought)
+{
+    row limit = (row){0} + (uint8_t)(SK_NO_RING - 1 - sought.beyond);
+    return sought.creatures ? nearness & (row)(greater(nearness, limit) == limit) : nearness;
+}
+
+SK_ALWAYS_INLINE void sweep(const sk_window *window, int32_t radius, quarry sought, columns *found)
 {
     const uint8_t *south = window->west, *north = south;
+    uint8_t plant = (uint8_t)(__builtin_ctz(sought.types) + 1);
     row middle = nearness_of(radius);
-    row level = creature ? middle & (row)(middle != SK_NO_RING) : middle;
-    found->south = greater(found->south, holding(south, radius, plant, creature) & level);
+    found->south = greater(found->south, holding(south, radius, plant, sought.creatures) &
+                                             far_enough(middle, sought));
 #pragma GCC unroll 4
     for (int32_t dy = 1; dy <= radius; dy++) {
-        row nearness = middle - (uint8_t)(dy * dy);
+        row nearness = far_enough(middle - (uint8_t)(dy * dy), sought);
         south += window->stride;
         north -= window->stride;
-        found->south = greater(found->south, holding(south, radius, plant, creature) & nearness);
-        found->north = greater(found->north, holding(north, radius, plant, creature) & nearness);
+        found->south =
+            greater(found->south, holding(south, radius, plant, sought.creatures) & nearness);
+        found->north =
+            greater(found->north, holding(north, radius, plant, sought.creatures) & nearness);
     }
 }
 
-SK_ALWAYS_INLINE sk_ring ring_of(const sk_window *window, int32_t radius, uint32_t types,
-                                 bool creature)
+SK_ALWAYS_INLINE sk_ring ring_of(const sk_window *window, int32_t radius, quarry sought)
 {
     columns found = {{0}, {0}};
     do {
-        sweep(window, radius, (uint8_t)(__builtin_ctz(types) + 1), creature, &found);
-    } while (types &= types - 1);
+        sweep(window, radius, sought, &found);
+    } while (sought.types &= sought.types - 1);
     signed_row lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     row inside = (row)(lanes <= (int8_t)(2 * radius));
     row south = found.south & inside, north = found.north & inside;
@@ -137,15 +150,20 @@ SK_ALWAYS_INLINE sk_ring ring_of(const sk_window *window, int32_t radius, uint32
     return (sk_ring){SK_NO_RING - nearest[0], cells};
 }
 
-SK_ALWAYS_INLINE sk_ring nearest_ring(const sk_window *window, uint32_t types, bool creature)
+SK_ALWAYS_INLINE sk_ring nearest_ring(const sk_window *window, quarry sought)
 {
-    return window->radius == SK_USUAL_WINDOW ? ring_of(window, SK_USUAL_WINDOW, types, creature)
-                                             : ring_of(window, window->radius, types, creature);
+    return window->radius == SK_USUAL_WINDOW ? ring_of(window, SK_USUAL_WINDOW, sought)
+                                             : ring_of(window, window->radius, sought);
 }
 
 sk_ring sk_window_plants(const sk_window *window, uint32_t types)
 {
-    return nearest_ring(window, types, false);
+    return nearest_ring(window, (quarry){.types = types});
+}
+
+sk_ring sk_window_creatures(const sk_window *window, uint32_t beyond)
+{
+    return nearest_ring(window, (quarry){true, beyond, 1});
 }
 
 static const sk_point NOWHERE = {-1, -1};
@@ -182,7 +200,7 @@ SK_ALWAYS_INLINE sk_point break_tie(const sk_window *window, sk_ring ring, uint3
 sk_point sk_window_nearest_plant(const sk_window *window, int32_t radius, uint32_t types,
                                  uint32_t spin)
 {
-    sk_ring ring = nearest_ring(window, types, false);
+    sk_ring ring = nearest_ring(window, (quarry){.types = types});
     if (ring.square > (uint32_t)(radius * radius + radius)) {
         return NOWHERE;
     }
@@ -198,7 +216,7 @@ sk_point sk_window_nearest_plant(const sk_window *window, int32_t radius, uint32
 sk_point sk_window_nearest_creature(const sk_window *window, int32_t radius, uint32_t species,
                                     uint32_t spin)
 {
-    sk_ring ring = nearest_ring(window, 1, true);
+    sk_ring ring = nearest_ring(window, (quarry){true, 0, 1});
     if (ring.square > (uint32_t)(radius * radius + radius)) {
         return NOWHERE;
     }

@@ -54,6 +54,9 @@ enum { SK_NO_RING = 255 };
 /* The nearest that hold a plant of these types: a bit for each, and at least one. */
 sk_ring sk_window_plants(const sk_window *window, uint32_t types);
 
+/* The nearest that hold a creature, of those whose squared distance is above `beyond`. */
+sk_ring sk_window_creatures(const sk_window *window, uint32_t beyond);
+
 /* Where the lowest bit of a ring's cells is on the island. */
 static inline sk_point sk_ring_first(const sk_window *window, sk_ring ring)
 {

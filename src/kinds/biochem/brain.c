@@ -80,7 +80,10 @@ unsigned sk_bio_update_brain(const sk_biochem *settings, sk_bio_mind *mind, sk_b
     }
     kernels->conceive(mind, &pulse);
     if (mode.next) {
-        sk_bio_fetch_inputs(mode.next, 0, 1);
+        sk_bio_fetch_inputs(mode.next, 0);
+    }
+    bool migrates = mode.dreams || sk_bio_lobe_level(mind, SK_BIO_CONCEPT, SK_BIO_LOBE_CHEMICAL);
+    if (mode.next && migrates) {
         sk_bio_fetch_migration(mind);
     }
     unsigned winner = mode.forced;
@@ -89,11 +92,13 @@ unsigned sk_bio_update_brain(const sk_biochem *settings, sk_bio_mind *mind, sk_b
     }
     kernels->fire_decision(mind, &pulse);
     if (mode.next) {
-        sk_bio_fetch_inputs(mode.next, 1, 3);
+        sk_bio_fetch_inputs(mode.next, 1);
+        sk_bio_fetch_inputs(mode.next, 2);
+        sk_bio_fetch_instinct(mode.next);
     }
     if (mode.learns) {
         learn(kernels, mind, &pulse, winner, &drift);
-        if (mode.dreams || sk_bio_lobe_level(mind, SK_BIO_CONCEPT, SK_BIO_LOBE_CHEMICAL)) {
+        if (migrates) {
             sk_bio_migrate(mind, &pulse, random);
         }
     }

@@ -10,6 +10,12 @@ const uint16_t sk_bio_retentions[] = {0,    12965, 29149, 43707, 53520, 59224, 6
                                       SLOW, SLOW,  SLOW,  SLOW,  SLOW,  SLOW,  SLOW,  SLOW,
                                       SLOW, SLOW,  SLOW,  SLOW,  SLOW,  SLOW,  SLOW,  65535};
 
+#define OVER(n) ((SK_BIO_WHOLE + (n)-1) / (n))
+#define OVER_FOUR(n) OVER(n), OVER((n) + 1), OVER((n) + 2), OVER((n) + 3)
+const uint32_t sk_bio_reciprocals[] = {OVER(1),       OVER_FOUR(1),  OVER_FOUR(5),
+                                       OVER_FOUR(9),  OVER_FOUR(13), OVER_FOUR(17),
+                                       OVER_FOUR(21), OVER_FOUR(25), OVER_FOUR(29)};
+
 /* The first reactant is always a real one, and the second is another or has an amount of 0. */
 bool sk_bio_prepare_reaction(sk_bio_reaction *reaction)
 {

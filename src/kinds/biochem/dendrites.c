@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "kinds/biochem/biochem.h"
+#include "world/senses.h"
 
 /* How many concept cells one update examines in its search for a loose one. */
 enum { SEARCHED = 4 };
@@ -73,8 +74,69 @@ static bool is_loose_concept(const sk_bio_mind *mind, unsigned cell)
     return weights == 0;
 }
 
+/* Whether the first block holds all the concept cells whose inputs fire, with room for one more. */
+static bool has_matches(const sk_bio_mind *mind, const sk_bio_pulse *pulse)
+{
+    return !memcmp(mind->matched_percepts, pulse->percepts, sizeof pulse->percepts) &&
+           mind->match_count < sizeof mind->matches->rows;
+}
+
+/* The place of a match with these inputs, or their count. Unlike `inputs`, they are in cache. */
+static uint32_t find_match(const sk_bio_mind *mind, combination inputs)
+{
+    const sk_bio_matches *block = mind->matches;
+    for (uint32_t first = 0; first < mind->match_count; first += 8) {
+        uint64_t differences = 0;
+        for (unsigned k = 0; k < SK_BIO_CONCEPT_INPUTS; k++) {
+            uint64_t cells = 0;
+            memcpy(&cells, block->inputs[k] + first, sizeof cells);
+            differences |= cells ^ sk_every_byte(inputs.cells[k]);
+        }
+        uint64_t equal = (differences - sk_every_byte(1)) & ~differences & sk_every_byte(0x80);
+        if (equal) {
+            return (uint32_t)sk_min(first + (uint32_t)__builtin_ctzll(equal) / 8,
+                                    mind->match_count);
+        }
+    }
+    return mind->match_count;
+}
+
+/* Puts a cell that has just been attached to firing percepts in its place among the matches. */
+static void add_match(sk_bio_mind *mind, unsigned cell, combination inputs)
+{
+    sk_bio_matches *block = mind->matches;
+    uint32_t place = 0, count = mind->match_count;
+    bool there = false;
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned other = block->banks[i] * SK_BIO_ROWS + block->rows[i];
+        place += other < cell;
+        there |= other == cell;
+    }
+    uint8_t *columns[] = {block->inputs[0], block->inputs[1], block->inputs[2], block->rows,
+                          block->banks};
+    const uint8_t values[] = {inputs.cells[0], inputs.cells[1], inputs.cells[2], cell % SK_BIO_ROWS,
+                              (uint8_t)(cell / SK_BIO_ROWS)};
+    for (unsigned k = 0; k < SK_COUNT(columns); k++) {
+        memmove(columns[k] + place + !there, columns[k] + place, count - place);
+        columns[k][place] = values[k];
+    }
+    mind->match_count += !there;
+    mind->recent[cell % SK_BIO_ROWS / 64] |= UINT64_C(1) << cell % 64;
+}
+
+/* Whether a firing concept cell has these inputs. */
 static bool is_known(const sk_bio_mind *mind, const sk_bio_pulse *pulse, combination inputs)
 {
+    if (has_matches(mind, pulse)) {
+        uint32_t i = find_match(mind, inputs);
+        if (i == mind->match_count) {
+            return false;
+        }
+        if (i < pulse->firing_count && pulse->rows[i] == mind->matches->rows[i] &&
+            pulse->banks[i] == mind->matches->banks[i]) {
+            return true;
+        }
+    }
     for (uint32_t i = 0; i < pulse->firing_count; i++) {
         unsigned cell = pulse->banks[i] * SK_BIO_ROWS + pulse->rows[i];
         if (!((mind->inputs[0][cell] ^ inputs.cells[0]) |
@@ -114,7 +176,11 @@ void sk_bio_migrate(sk_bio_mind *mind, const sk_bio_pulse *pulse, sk_random *ran
         unsigned cell = mind->next_concept = (uint16_t)((mind->next_concept + size - 1) % size);
         if (is_loose_concept(mind, cell)) {
             attach(mind, cell, inputs);
-            sk_bio_drop_matches(mind);
+            if (has_matches(mind, pulse)) {
+                add_match(mind, cell, inputs);
+            } else {
+                sk_bio_drop_matches(mind);
+            }
             return;
         }
     }

@@ -8,10 +8,17 @@
  *     HIGH                  the high half of a product of words
  *     NONZERO(bytes)        a bit for each lane
  *
+ * and may supply:
+ *
+ *     PICK_128(bytes, index)    by the low seven bits, from that many bytes
+ *     PACK(bits, bytes)         the lanes whose bits are set, side by side
+ *
  * NARROW names the kernel of a target whose vectors are no wider than a row of dendrites. */
 #include "kinds/biochem/kernels.h"
 
 #include <string.h>
+
+#include "base/prefetch.h"
 
 /* All ones for as long as the largest lobe, and then zeros for a vector. */
 static const uint8_t EDGE[SK_BIO_MOST_CONCEPTS + 64] = {[0 ... SK_BIO_MOST_CONCEPTS - 1] = 255};
@@ -40,11 +47,16 @@ static const uint8_t EDGE[SK_BIO_MOST_CONCEPTS + 64] = {[0 ... SK_BIO_MOST_CONCE
 #undef X86
 
 #define KERNEL(name) name##_avx512
-#define TARGET SK_TARGET_AVX512
+#define TARGET                                                                                     \
+    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,bmi,bmi2")))
 #define LANES 64
 #define X86(name, a, b) ((BYTES)_mm512_##name((__m512i)(a), (__m512i)(b)))
 #define TABLE(bytes) (BYTES) _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)(bytes)))
 #define NONZERO(v) (uint64_t) _mm512_test_epi8_mask((__m512i)(v), (__m512i)(v))
+#define PICK_128(bytes, index)                                                                     \
+    (BYTES)                                                                                        \
+        _mm512_permutex2var_epi8((__m512i)AT(bytes), (__m512i)(index), (__m512i)AT((bytes) + 64))
+#define PACK(bits, v) (BYTES) _mm512_mask_compress_epi8((__m512i)(v), bits, (__m512i)(v))
 #include "kinds/biochem/vector.h"
 
 #elif defined(__aarch64__)
@@ -87,7 +99,10 @@ const sk_bio_kernels *sk_bio_choose_kernels(sk_simd simd)
 {
 #if defined(__x86_64__)
     if (simd == SK_SIMD_AVX2 || simd == SK_SIMD_AVX512) {
-        return simd == SK_SIMD_AVX2 ? &kernels_avx2 : &kernels_avx512;
+        /* Without its byte permutes, as on Skylake, AVX-512 would gain next to nothing. */
+        bool permutes =
+            __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
+        return simd == SK_SIMD_AVX512 && permutes ? &kernels_avx512 : &kernels_avx2;
     }
 #elif defined(__aarch64__)
     if (simd == SK_SIMD_NEON) {

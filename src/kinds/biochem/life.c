@@ -7,8 +7,8 @@
 #include "world/energy.h"
 #include "world/prefetch.h"
 
-/* In creatures. Minds are asked for in batches, so that their pages are translated together. */
-enum { FETCH_AHEAD = 16, FETCH_BATCH = 8, FETCH_ACTION_AHEAD = 4 };
+/* In creatures: how early a mind's first line is asked for, and how early it is read. */
+enum { FETCH_AHEAD = 20, READ_AHEAD = 12 };
 
 static bool is_due(uint16_t *until, int32_t period)
 {
@@ -85,27 +85,21 @@ static void live(const sk_bio_self *self, const sk_bio_mind *next)
     }
 }
 
-/* The next after the first of these that will update its brain in this tick; or else the last. */
-static const sk_bio_mind *next_to_update(const sk_population *population, const uint32_t *slots,
-                                         uint32_t count)
+SK_ALWAYS_INLINE void fetch_creature(const sk_population *population, uint32_t slot)
 {
-    const sk_bio_mind *mind = sk_mind_at(population, slots[0]);
-    for (uint32_t i = 1; i < count; i++) {
-        mind = sk_mind_at(population, slots[i]);
-        if (will_update(mind)) {
-            break;
-        }
-    }
-    return mind;
+    __builtin_prefetch(sk_mind_at(population, slot));
+    __builtin_prefetch(sk_body_at(population, slot));
+    __builtin_prefetch(sk_traits_at(population, slot));
 }
 
-SK_ALWAYS_INLINE void fetch_surroundings(const sk_population *population, uint32_t slot)
+/* Returns whether it will update its brain. */
+SK_ALWAYS_INLINE bool fetch_surroundings(const sk_population *population, uint32_t slot)
 {
     const sk_bio_mind *mind = sk_mind_at(population, slot);
     const sk_grid *grid = &population->island->grid;
     sk_bio_fetch_action(mind);
     if (!sk_grid_is_large(grid)) {
-        return;
+        return will_update(mind);
     }
     uint32_t cell = sk_body_at(population, slot)->cell;
     __builtin_prefetch(grid->edge + cell);
@@ -115,27 +109,31 @@ SK_ALWAYS_INLINE void fetch_surroundings(const sk_population *population, uint32
     } else if (!mind->asleep && !mind->done) {
         sk_prefetch_rows(grid, cell, 1);
     }
+    return will_update(mind);
 }
 
 void sk_bio_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
+    uint32_t updates = 0; /* a bit for each from this one on */
+    for (uint32_t i = 0; i < FETCH_AHEAD && i < count; i++) {
+        fetch_creature(population, slots[i]);
+    }
+    for (uint32_t i = 0; i < READ_AHEAD && i < count; i++) {
+        updates |= (uint32_t)fetch_surroundings(population, slots[i]) << i;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        if (i % FETCH_BATCH == 0 && i + FETCH_AHEAD + FETCH_BATCH <= count) {
-            for (uint32_t k = 0; k < FETCH_BATCH; k++) {
-                __builtin_prefetch(sk_mind_at(population, slots[i + FETCH_AHEAD + k]));
-            }
-        }
         if (i + FETCH_AHEAD < count) {
-            __builtin_prefetch(sk_body_at(population, slots[i + FETCH_AHEAD]));
-            __builtin_prefetch(sk_traits_at(population, slots[i + FETCH_AHEAD]));
+            fetch_creature(population, slots[i + FETCH_AHEAD]);
         }
-        if (i + FETCH_ACTION_AHEAD < count) {
-            fetch_surroundings(population, slots[i + FETCH_ACTION_AHEAD]);
+        if (i + READ_AHEAD < count) {
+            updates |= (uint32_t)fetch_surroundings(population, slots[i + READ_AHEAD])
+                       << READ_AHEAD;
         }
+        updates >>= 1;
+        uint32_t next = i + 1 + (uint32_t)__builtin_ctz(updates | 1U << READ_AHEAD);
         sk_bio_self self = sk_bio_self_at(population, slots[i]);
         if (!sk_is_gone(self.body)) {
-            bool updates = will_update(self.mind);
-            live(&self, updates ? next_to_update(population, slots + i, count - i) : self.mind);
+            live(&self, sk_mind_at(population, slots[next < count ? next : i]));
         }
     }
 }

@@ -51,6 +51,7 @@ SK_ALWAYS_INLINE void sk_bio_fetch_state(const sk_bio_mind *mind)
     sk_bio_fetch_fixed(mind->loci, offsetof(sk_bio_mind, states) + SK_BIO_FIRST_CONCEPT -
                                        offsetof(sk_bio_mind, loci));
     __builtin_prefetch(mind->goals[mind->attended % SK_BIO_OBJECTS]);
+    __builtin_prefetch(mind->dream_left ? (const void *)&mind->on.instincts[mind->dreamt] : mind);
 }
 
 SK_ALWAYS_INLINE void sk_bio_fetch_genes(const sk_bio_mind *mind, const sk_bio_expressed *like)
@@ -71,13 +72,22 @@ SK_ALWAYS_INLINE void sk_bio_fetch_reactions(const sk_bio_mind *mind, const sk_b
     sk_bio_fetch_fixed(mind->matches, sizeof *mind->matches);
 }
 
-/* Only if its matches are likely to be found anew: after a look, or when they have been dropped. */
-SK_ALWAYS_INLINE void sk_bio_fetch_inputs(const sk_bio_mind *mind, unsigned first, unsigned end)
+enum { SK_BIO_USUAL_CONCEPTS = 640 };
+
+/* Its matches are found anew in about one update of two, and it is cheaper to fetch than to guess.
+ */
+SK_ALWAYS_INLINE void sk_bio_fetch_inputs(const sk_bio_mind *mind, unsigned input)
 {
-    if (((mind->until_attention <= 1) & !mind->asleep) | (mind->match_count == 0)) {
-        for (unsigned k = first; k < end; k++) {
-            sk_prefetch(mind->inputs[k], mind->on.sizes[SK_BIO_CONCEPT]);
-        }
+    sk_bio_fetch_fixed(mind->inputs[input], SK_BIO_USUAL_CONCEPTS);
+}
+
+/* A dreamer's instinct, once the list of them has come. */
+SK_ALWAYS_INLINE void sk_bio_fetch_instinct(const sk_bio_mind *mind)
+{
+    if (mind->dream_left && mind->dreamt < mind->on.instinct_count) {
+        const sk_bio_gene *gene = &mind->genome.genes[mind->on.instincts[mind->dreamt]];
+        __builtin_prefetch(&gene->instinct);
+        __builtin_prefetch(&gene->instinct.dose.amount);
     }
 }
 

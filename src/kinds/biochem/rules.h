@@ -40,11 +40,15 @@ SK_ALWAYS_INLINE void sk_bio_run_lobe_receptors(sk_bio_mind *mind)
     }
 }
 
+/* For each amount that a reaction may need: 2^16 over it, rounded up, which divides any byte. */
+extern const uint32_t sk_bio_reciprocals[2 * SK_BIO_LARGEST_PROPORTION + 1];
+
 /* How many times a reactant suffices; 255 if none of it is needed. */
 SK_ALWAYS_INLINE uint32_t sk_bio_availability(const uint8_t *chemicals, sk_bio_dose reactant)
 {
     uint8_t none = -(reactant.amount == 0);
-    return (uint8_t)(chemicals[reactant.chemical] | none) / (uint8_t)(reactant.amount - none);
+    return (uint8_t)(chemicals[reactant.chemical] | none) * sk_bio_reciprocals[reactant.amount] >>
+           16;
 }
 
 SK_ALWAYS_INLINE void sk_bio_run_reaction(uint8_t *chemicals, const sk_bio_reaction *reaction,

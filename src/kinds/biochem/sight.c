@@ -1,10 +1,11 @@
-/* Finding the nearest object of each type. The search spirals outward, and stops once it has found
- * every type that there can be. */
+/* Finding the nearest object of each type. Where no window fits, the search spirals outward, and
+ * stops once it has found every type that there can be. */
 #include <stdlib.h>
 
 #include "kinds/biochem/biochem.h"
 #include "world/energy.h"
 #include "world/senses.h"
+#include "world/window.h"
 
 #define CREATURES (UINT64_MAX << SK_BIO_MATE)
 
@@ -64,6 +65,41 @@ static void notice(sk_bio_view *seen, unsigned object, uint64_t rank)
     seen->types |= UINT64_C(1) << object;
 }
 
+static uint64_t rank_of(uint32_t cell, uint32_t square, uint32_t spin)
+{
+    return (uint64_t)(square << 16 | (cell ^ spin) * 0x9e3779b1U >> 16) << 32 | cell;
+}
+
+static void see_plants(const sk_window *window, uint64_t objects, uint32_t spin, sk_bio_view *seen)
+{
+    for (; objects; objects &= objects - 1) {
+        unsigned object = (unsigned)__builtin_ctzll(objects);
+        sk_ring ring = sk_window_plants(window, 1U << (object - SK_BIO_FIRST_PLANT));
+        for (; ring.square != SK_NO_RING && ring.cells; ring.cells &= ring.cells - 1) {
+            sk_point at = sk_ring_first(window, ring);
+            notice(seen, object,
+                   rank_of((uint32_t)(at.y * window->grid->stride + at.x), ring.square, spin));
+        }
+    }
+}
+
+/* A ring at a time, from the nearest. */
+static void see_creatures(const sk_bio_self *self, const sk_window *window, uint64_t objects,
+                          uint32_t spin, sk_bio_view *seen)
+{
+    for (uint32_t beyond = 0; objects & ~seen->types;) {
+        sk_ring ring = sk_window_creatures(window, beyond);
+        if (ring.square == SK_NO_RING) {
+            return;
+        }
+        for (beyond = ring.square; ring.cells; ring.cells &= ring.cells - 1) {
+            sk_point at = sk_ring_first(window, ring);
+            uint32_t cell = (uint32_t)(at.y * window->grid->stride + at.x);
+            notice(seen, sk_bio_creature_object(self, cell), rank_of(cell, ring.square, spin));
+        }
+    }
+}
+
 /* What to add to a cell for each offset along one axis. Out of sight, the sum is past any cell. */
 typedef struct {
     int32_t steps[2 * SK_FARTHEST_SIGHT + 1];
@@ -93,24 +129,16 @@ SK_ALWAYS_INLINE const int32_t *lay_axis(axis *line, int32_t centre, int32_t siz
     return steps;
 }
 
-void sk_bio_scan(const sk_bio_self *self, sk_bio_view *seen)
+static void spiral_out(const sk_bio_self *self, sk_point here, int32_t sight, uint32_t spin,
+                       sk_bio_view *seen)
 {
     const sk_grid *grid = self->grid;
-    uint32_t spin = (uint32_t)sk_random_bits(self->random), cell_count = grid->cell_count;
-    sk_point here = sk_cell_point(grid, self->body->cell);
-    int32_t sight = sk_bio_sight(self);
+    uint32_t cell_count = grid->cell_count;
     axis across, down;
     const int32_t *columns = lay_axis(&across, here.x, grid->width, 1, sight, grid->wraps);
     const int32_t *rows = lay_axis(&down, here.y, grid->height, grid->stride, sight, grid->wraps);
     const uint8_t *contents = grid->content;
-#pragma GCC unroll 8
-    for (unsigned first = 0; first < SK_BIO_OBJECTS; first += 8) {
-        memset(seen->ranks + first, 0xff, 8 * sizeof *seen->ranks); /* not one slow string move */
-    }
-    seen->types = 0;
-    notice(seen, SK_BIO_FIRST_PLANT - 1 + self->body->carried, self->body->cell);
     uint64_t wanted = self->settings->sightable;
-    self->population->counters[SK_BIO_SENSOR_READS] += self->settings->sightable_count;
     const sk_bio_glance *at = self->settings->spiral;
     for (; wanted && at->square <= 2 * sight * sight; wanted &= ~seen->types) {
         uint64_t plants = wanted >> (SK_BIO_FIRST_PLANT - 1);
@@ -123,13 +151,34 @@ void sk_bio_scan(const sk_bio_self *self, sk_bio_view *seen)
         } while ((++at)->square == square);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t cell = hits[i];
-            uint64_t rank =
-                (uint64_t)(square << 16 | (cell ^ spin) * 0x9e3779b1U >> 16) << 32 | cell;
+            uint64_t rank = rank_of(cell, square, spin);
             notice(seen, SK_BIO_FIRST_PLANT - 1 + (contents[cell] & SK_PLANT), rank);
             if (contents[cell] & creatures) {
                 notice(seen, sk_bio_creature_object(self, cell), rank);
             }
         }
+    }
+}
+
+void sk_bio_scan(const sk_bio_self *self, sk_bio_view *seen)
+{
+    uint32_t spin = (uint32_t)sk_random_bits(self->random);
+    sk_point here = sk_cell_point(self->grid, self->body->cell);
+    int32_t sight = sk_bio_sight(self);
+#pragma GCC unroll 8
+    for (unsigned first = 0; first < SK_BIO_OBJECTS; first += 8) {
+        memset(seen->ranks + first, 0xff, 8 * sizeof *seen->ranks); /* not one slow string move */
+    }
+    seen->types = 0;
+    notice(seen, SK_BIO_FIRST_PLANT - 1 + self->body->carried, self->body->cell);
+    self->population->counters[SK_BIO_SENSOR_READS] += self->settings->sightable_count;
+    if (sk_window_fits(self->grid, sight)) {
+        sk_window window;
+        sk_window_open(&window, self->grid, here, sight);
+        see_creatures(self, &window, self->settings->sightable & CREATURES, spin, seen);
+        see_plants(&window, self->settings->sightable & ~CREATURES, spin, seen);
+    } else {
+        spiral_out(self, here, sight, spin, seen);
     }
     seen->types &= ~(UINT64_C(1) << (SK_BIO_FIRST_PLANT - 1));
 }

@@ -34,17 +34,34 @@ TARGET SK_ALWAYS_INLINE BYTES KERNEL(lanes_below)(size_t first, size_t end)
     return AT(EDGE + SK_BIO_MOST_CONCEPTS + first - end);
 }
 
+/* From 128 bytes, for indexes below that. */
+TARGET SK_ALWAYS_INLINE BYTES KERNEL(look_up)(const uint8_t *bytes, BYTES index)
+{
+#ifdef PICK_128
+    return PICK_128(bytes, index);
+#else
+    BYTES found = {0};
+    for (unsigned first = 0; first < 128; first += 16) {
+        found |= PICK_OR_0(TABLE(bytes + first), index ^ SPLAT(first));
+    }
+    return found;
+#endif
+}
+
 #include "kinds/biochem/vector_chemistry.h"
 #include "kinds/biochem/vector_lobes.h"
 
 #include "kinds/biochem/vector_concepts.h"
 #if LANES <= 32
 #include "kinds/biochem/vector_dendrites.h"
+#else
+#include "kinds/biochem/vector_decide_512.h"
 #endif
+#include "kinds/biochem/vector_reinforce.h"
 
 static const sk_bio_kernels KERNEL(kernels) = {
     KERNEL(emit),     KERNEL(receive), KERNEL(react),         KERNEL(decay),     KERNEL(perceive),
-    KERNEL(conceive), NARROW(decide),  KERNEL(fire_decision), NARROW(reinforce), NARROW(drift)};
+    KERNEL(conceive), KERNEL(decide),  KERNEL(fire_decision), KERNEL(reinforce), NARROW(drift)};
 
 #undef KERNEL
 #undef TARGET

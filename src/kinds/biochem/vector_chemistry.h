@@ -3,12 +3,18 @@
 /* The levels of these chemicals, which are all in the given groups of sixteen. */
 TARGET SK_ALWAYS_INLINE BYTES KERNEL(gather)(const uint8_t *chemicals, BYTES which, unsigned groups)
 {
+#ifdef PICK_128
+    (void)groups;
+    return KERNEL(blend)((BYTES)(which >= 128), PICK_128(chemicals + 128, which),
+                         PICK_128(chemicals, which));
+#else
     BYTES levels = {0};
     for (; groups; groups &= groups - 1) {
         unsigned first = 16 * (unsigned)__builtin_ctz(groups);
         levels |= PICK_OR_0(TABLE(chemicals + first), which ^ SPLAT(first));
     }
     return levels;
+#endif
 }
 
 /* Of the first emitters, only those that pass the sieve get their turns. */
@@ -65,8 +71,9 @@ TARGET static void KERNEL(react)(sk_bio_mind *mind)
         for (uint64_t turns = NONZERO(levels) & later; turns; turns &= later) {
             const sk_bio_reaction *reaction = &on->reactions[i + (unsigned)__builtin_ctzll(turns)];
             later &= turns ^ -turns;
-            turns |= NONZERO((BYTES)((firsts == reaction->products[0].chemical) |
-                                     (firsts == reaction->products[1].chemical)));
+            turns |= NONZERO(LEAST(firsts ^ reaction->products[0].chemical,
+                                   firsts ^ reaction->products[1].chemical)) ^
+                     UINT64_MAX;
             sk_bio_run_reaction(mind->chemicals, reaction, clock);
         }
     }

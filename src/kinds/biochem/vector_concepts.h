@@ -1,6 +1,45 @@
 /* The concept lobe, for vector.h. Few of its cells have inputs that all fire, so those are listed,
  * and the list is kept for as long as the same perception cells fire. */
 
+#ifdef PACK
+/* Lists them in columns with room to spare, which are then cut into blocks. */
+TARGET SK_ALWAYS_INLINE void KERNEL(list_matches)(sk_bio_mind *mind, const sk_bio_pulse *pulse)
+{
+    enum { ROWS = SK_BIO_CONCEPT_INPUTS, BANKS, COLUMNS };
+    alignas(64) uint8_t columns[COLUMNS][SK_BIO_MOST_CONCEPTS + 64];
+    BYTES lanes = {0};
+    for (unsigned i = 0; i < LANES; i++) {
+        lanes[i] = (uint8_t)i;
+    }
+    size_t count = 0;
+    for (size_t i = 0, size = mind->on.sizes[SK_BIO_CONCEPT]; i < size; i += 64) {
+        BYTES least = KERNEL(lanes_below)(i, size);
+        for (unsigned k = 0; k < SK_BIO_CONCEPT_INPUTS; k++) {
+            least = LEAST(least, PICK_128(pulse->outputs, AT(mind->inputs[k] + i)));
+        }
+        uint64_t bits = NONZERO(least);
+        for (unsigned k = 0; k < SK_BIO_CONCEPT_INPUTS; k++) {
+            AT(columns[k] + count) = PACK(bits, AT(mind->inputs[k] + i));
+        }
+        AT(columns[ROWS] + count) = PACK(bits, lanes + (uint8_t)(i % SK_BIO_ROWS));
+        AT(columns[BANKS] + count) = SPLAT(i / SK_BIO_ROWS);
+        mind->recent[i % SK_BIO_ROWS / 64] |= bits;
+        count += (size_t)__builtin_popcountll(bits);
+    }
+    mind->match_count = (uint16_t)count;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&mind->rows[columns[ROWS][i]]);
+    }
+    for (size_t first = 0; first < count; first += 64) {
+        sk_bio_matches *block = &mind->matches[first / 64];
+        for (unsigned k = 0; k < SK_BIO_CONCEPT_INPUTS; k++) {
+            AT(block->inputs[k]) = AT(columns[k] + first);
+        }
+        AT(block->rows) = AT(columns[ROWS] + first);
+        AT(block->banks) = AT(columns[BANKS] + first);
+    }
+}
+#else
 /* A bit for each of 64 concept cells whose inputs all fire. Bit g of byte i of `firing` stands for
  * perception cell 16 g + i, so that one look-up serves all 128. */
 TARGET SK_ALWAYS_INLINE uint64_t KERNEL(match)(const sk_bio_mind *mind, BYTES firing, size_t first)
@@ -32,14 +71,11 @@ TARGET SK_ALWAYS_INLINE uint16_t *KERNEL(list)(uint16_t *cells, size_t first, ui
     return end;
 }
 
-TARGET static void KERNEL(find_matches)(sk_bio_mind *mind, const sk_bio_pulse *pulse)
+TARGET SK_ALWAYS_INLINE void KERNEL(list_matches)(sk_bio_mind *mind, const sk_bio_pulse *pulse)
 {
     BYTES firing = {0};
     for (unsigned group = 0; group < SK_BIO_MOST_PERCEPTS / 16; group++) {
         firing |= (BYTES)(TABLE(pulse->outputs + 16 * group) != 0) & SPLAT(1 << group);
-    }
-    if (mind->clock % 64 < 2) {
-        memset(mind->recent, 0, sizeof mind->recent);
     }
     uint16_t cells[SK_BIO_MOST_CONCEPTS + 4], *end = cells;
     for (size_t i = 0, size = mind->on.sizes[SK_BIO_CONCEPT]; i < size; i += 64) {
@@ -64,6 +100,15 @@ TARGET static void KERNEL(find_matches)(sk_bio_mind *mind, const sk_bio_pulse *p
         }
     }
 }
+#endif
+
+TARGET static void KERNEL(find_matches)(sk_bio_mind *mind, const sk_bio_pulse *pulse)
+{
+    if (mind->clock % 64 < 2) {
+        memset(mind->recent, 0, sizeof mind->recent);
+    }
+    KERNEL(list_matches)(mind, pulse);
+}
 
 /* Lists the matches in the pulse, each with the least of its inputs after gain, less `threshold`.
  * Returns whether any is left at 0. */
@@ -75,14 +120,10 @@ TARGET SK_ALWAYS_INLINE bool KERNEL(weigh_matches)(const sk_bio_mind *mind, sk_b
     BYTES silent = {0};
     for (uint32_t i = 0; i < count; i += LANES) {
         const sk_bio_matches *block = &mind->matches[i / 64];
-        BYTES levels[SK_BIO_CONCEPT_INPUTS] = {{0}};
-        for (unsigned first = 0; first < SK_BIO_MOST_PERCEPTS; first += 16) {
-            for (unsigned k = 0; k < SK_BIO_CONCEPT_INPUTS; k++) {
-                levels[k] |= PICK_OR_0(TABLE(pulse->outputs + first),
-                                       AT(block->inputs[k] + i % 64) ^ SPLAT(first));
-            }
+        BYTES least = SPLAT(255);
+        for (unsigned k = 0; k < SK_BIO_CONCEPT_INPUTS; k++) {
+            least = LEAST(least, KERNEL(look_up)(pulse->outputs, AT(block->inputs[k] + i % 64)));
         }
-        BYTES least = LEAST(LEAST(levels[0], levels[1]), levels[2]);
         BYTES level = MINUS(KERNEL(retain)(least, gain), SPLAT(threshold));
         silent |= (BYTES)(level == 0) & KERNEL(lanes_below)(i, count);
         AT(pulse->levels + i) = level;
