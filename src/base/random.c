@@ -81,7 +81,9 @@ void sk_random_shuffle(sk_random *random, uint32_t *items, uint32_t count)
 {
     sk_random local = *random; /* so that the state can stay in registers */
     for (uint32_t i = 1; i < count; i++) {
-        uint32_t other = sk_random_below(&local, i + 1);
+        uint32_t limit = i + 1;
+        __asm__("" : "+r"(limit)); /* or gcc counts in 128 bits, for the sake of the product */
+        uint32_t other = sk_random_below(&local, limit);
         uint32_t item = items[i];
         items[i] = items[other];
         items[other] = item;
