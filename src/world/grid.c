@@ -171,7 +171,8 @@ static void visit_content(sk_grid *grid, sk_codec *codec, uint32_t plant_count)
 /* It is stored, since a branch with another seed could not generate it again. */
 static void visit_elevation(sk_grid *grid, sk_codec *codec)
 {
-    if (sk_codec_reads(codec)) {
+    bool reads = sk_codec_reads(codec);
+    if (reads) {
         allocate_elevation(grid);
     }
     SK_VISIT(codec, "shore", &grid->shore, -2 * SK_GREATEST_HEIGHT, 2 * SK_GREATEST_HEIGHT);
@@ -180,7 +181,7 @@ static void visit_elevation(sk_grid *grid, sk_codec *codec)
         SK_VISIT_ARRAY(codec, "elevation", grid->elevation + y * (size_t)grid->stride,
                        (size_t)grid->width, SK_NO_ELEVATION, SK_GREATEST_HEIGHT);
     }
-    for (uint32_t cell = 0; sk_codec_reads(codec) && cell < grid->cell_count; cell++) {
+    for (uint32_t cell = 0; reads && cell < grid->cell_count; cell++) {
         if ((grid->content[cell] & (SK_WATER | SK_ROCK)) != sk_grid_ground(grid, cell)) {
             sk_codec_fail(codec, "elevation", "cell %u does not match the coast", cell);
             return;
