@@ -90,6 +90,19 @@ def test_nothing_but_the_c_library_comes_from_the_system(pip):
         assert all(f"=> {pip.packages}/" in line for line in others), others
 
 
+def test_its_engine_steps_on_its_own_openmp(pip):
+    script = (
+        "import os, skerry\n"
+        "sim = skerry.Simulation({'islands': {'count': 2}, 'species': {'a': {'kind': 'blocks'}}})\n"
+        "before = len(os.listdir('/proc/self/task'))\n"
+        "sim.step(50)\n"
+        "print(len(os.listdir('/proc/self/task')) - before, sim.digest)"
+    )
+    one, two = (pip.python("-c", script, SKERRY_THREADS=count).split() for count in "12")
+    assert (one[0], two[0]) == ("0", "1")
+    assert one[1] == two[1]
+
+
 def test_it_runs_the_galapagos_and_draws_the_report(pip, tmp_path):
     """With no checkout, and with its environment not even active."""
     hidden = with_empty_folder(ROOT / "configs")
