@@ -7,8 +7,9 @@
 #include "world/energy.h"
 #include "world/prefetch.h"
 
-/* In creatures: how early a mind's first line is asked for, and how early it is read. */
-enum { FETCH_AHEAD = 20, READ_AHEAD = 12 };
+/* In creatures: how early a mind's first line is read, and how many are asked for together before
+ * that, so that their pages are translated together. */
+enum { READ_AHEAD = 12, FETCH_BATCH = 16 };
 
 static bool is_due(uint16_t *until, int32_t period)
 {
@@ -85,11 +86,14 @@ static void live(const sk_bio_self *self, const sk_bio_mind *next)
     }
 }
 
-SK_ALWAYS_INLINE void fetch_creature(const sk_population *population, uint32_t slot)
+SK_ALWAYS_INLINE void fetch_batch(const sk_population *population, const uint32_t *slots,
+                                  uint32_t first, uint32_t count)
 {
-    __builtin_prefetch(sk_mind_at(population, slot));
-    __builtin_prefetch(sk_body_at(population, slot));
-    __builtin_prefetch(sk_traits_at(population, slot));
+    for (uint32_t i = first; i < first + FETCH_BATCH && i < count; i++) {
+        __builtin_prefetch(sk_mind_at(population, slots[i]));
+        __builtin_prefetch(sk_body_at(population, slots[i]));
+        __builtin_prefetch(sk_traits_at(population, slots[i]));
+    }
 }
 
 /* Returns whether it will update its brain. */
@@ -115,15 +119,16 @@ SK_ALWAYS_INLINE bool fetch_surroundings(const sk_population *population, uint32
 void sk_bio_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     uint32_t updates = 0; /* a bit for each from this one on */
-    for (uint32_t i = 0; i < FETCH_AHEAD && i < count; i++) {
-        fetch_creature(population, slots[i]);
+    fetch_batch(population, slots, 0, count);
+    for (uint32_t i = FETCH_BATCH; population->island->tiled && i < count; i++) {
+        __builtin_prefetch(sk_body_at(population, slots[i])); /* they will look at each other */
     }
     for (uint32_t i = 0; i < READ_AHEAD && i < count; i++) {
         updates |= (uint32_t)fetch_surroundings(population, slots[i]) << i;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (i + FETCH_AHEAD < count) {
-            fetch_creature(population, slots[i + FETCH_AHEAD]);
+        if (i % FETCH_BATCH == 0) {
+            fetch_batch(population, slots, i + FETCH_BATCH, count);
         }
         if (i + READ_AHEAD < count) {
             updates |= (uint32_t)fetch_surroundings(population, slots[i + READ_AHEAD])

@@ -164,7 +164,7 @@ SK_ALWAYS_INLINE outcome execute(sk_turn *turn, machine *state, sk_command comma
 // clang-format on
 
 /* Turns are short and come in a drawn order, so memory is fetched this many turns early. */
-enum { LOOKAHEAD = 6, USUAL_LENGTH = 16 };
+enum { LOOKAHEAD = 24, USUAL_LENGTH = 16 };
 
 SK_ALWAYS_INLINE void prefetch_creature(const sk_pool *living, uint32_t slot)
 {
@@ -209,6 +209,9 @@ void sk_program_act(sk_population *population, const uint32_t *slots, uint32_t c
                     island->grid.stride};
     const sk_pool living = population->living;
     int64_t *counters = population->counters;
+    for (uint32_t i = 0; i < LOOKAHEAD && i < count; i++) {
+        prefetch_creature(&living, slots[i]);
+    }
     sk_program_mind *coming = sk_pool_at(&living, slots[0]).mind;
     const void *opening = handlers[first_command(coming)];
     for (const uint32_t *end = slots + count; slots < end; slots++) {

@@ -145,8 +145,31 @@ void sk_turn_divide(const sk_turn *turn)
     }
 }
 
+/* Where all are of its species, it stands in for an empty cell, so that no branch waits on which
+ * are full. Its own `reg` is written again when its turn ends. */
+static void inform_kin(const sk_turn *turn, unsigned reg)
+{
+    const sk_grid *grid = &turn->island->grid;
+    const sk_pool living = turn->population->living;
+    const uint8_t *content = grid->content;
+    const uint32_t *occupant = grid->occupant;
+    uint32_t here = turn->body->cell;
+    const uint32_t *steps = grid->steps[grid->edge[here]];
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < SK_DIRECTIONS; direction++) {
+        uint32_t full = content[here + steps[direction]] / SK_CREATURE;
+        sk_ref ref = occupant[here + (steps[direction] & -full)];
+        sk_program_mind *other = sk_pool_at(&living, sk_ref_slot(ref)).mind;
+        other->reg = (uint8_t)reg;
+    }
+}
+
 void sk_turn_inform(const sk_turn *turn, unsigned reg)
 {
+    if (turn->faces.ids) {
+        inform_kin(turn, reg);
+        return;
+    }
     for (unsigned place = 1; place < SK_PLACES; place++) {
         uint32_t cell = cell_at(turn, place);
         sk_program_mind *other = has_another(turn, cell) ? sk_turn_mind_on(turn, cell) : NULL;

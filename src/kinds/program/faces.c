@@ -3,7 +3,7 @@
 #include "base/maths.h"
 #include "world/senses.h"
 
-enum { MOST_CELLS_A_CREATURE = 8 };
+enum { MOST_CELLS_A_CREATURE = 8, FETCH_AHEAD = 4096 /* bytes */ };
 
 /* The population's scratch. */
 typedef struct {
@@ -59,7 +59,9 @@ void sk_program_survey(sk_population *population, uint32_t part, uint32_t parts)
     }
     size_t first = count * part / parts, end = count * (part + 1) / parts;
     const unsigned char *mind = living.minds + first * living.mind_size;
+#pragma GCC unroll 4
     for (size_t slot = first; slot < end; slot++, mind += living.mind_size) {
+        __builtin_prefetch(mind + FETCH_AHEAD);
         uint32_t cell = living.bodies[slot].cell;
         faces.ids[cell] = (int32_t)((const sk_program_mind *)mind)->id;
         faces.lengths[cell] = (uint16_t)((const sk_program_mind *)mind)->length;
