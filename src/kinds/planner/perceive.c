@@ -195,10 +195,8 @@ static void sense_strangers(const sk_planner_self *self, sk_percept what, uint32
                         spin,
                         what == SK_PERCEPT_PREY ? is_straggler : is_noticed,
                         &look};
-    if (species) {
-        count_reads(self, 1);
-        receive_at(self, what, sk_nearest(self->grid, &search));
-    }
+    count_reads(self, 1);
+    receive_at(self, what, sk_nearest(self->grid, &search));
 }
 
 static bool is_attacking(const void *context, uint32_t cell)
@@ -233,7 +231,7 @@ static bool sense_trace(const sk_planner_self *self, uint32_t cell)
     const sk_grid *grid = self->grid;
     count_reads(self, 1);
     unsigned stimulus = grid->stimulus[cell];
-    if (stimulus == SK_STIMULUS_NONE || is_blocked(self, percepts[stimulus])) {
+    if ((stimulus == SK_STIMULUS_NONE) | is_blocked(self, percepts[stimulus])) {
         return false;
     }
     bool hostile = stimulus == SK_STIMULUS_SPOOR || stimulus == SK_STIMULUS_WOUND;
@@ -341,12 +339,16 @@ void sk_planner_sense(const sk_planner_self *self)
         around = survey(self);
     }
     age_beliefs(self);
-    sense_strangers(self, SK_PERCEPT_PREDATOR, self->planner->predators & around.species, spin);
+    if (self->planner->predators & around.species) {
+        sense_strangers(self, SK_PERCEPT_PREDATOR, self->planner->predators & around.species, spin);
+    }
     sense_blows(self, spin);
     sense_trace(self, self->body->cell);
     sense_voices(self);
     sense_plants(self, &look);
-    sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
+    if (self->population->species->prey_diet) {
+        sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
+    }
     sense_kin(self, &around, &look);
     self->mind->shouted &= sk_planner_knows(self->mind, SK_PLACE_THREAT);
 }
