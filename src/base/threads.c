@@ -8,6 +8,17 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+/* ThreadSanitizer cannot see into OpenMP, so it is told of the order that a fork or a join gives.
+ */
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#define HAND_OVER(place) __tsan_release(place)
+#define TAKE_OVER(place) __tsan_acquire(place)
+#else
+#define HAND_OVER(place) (void)0
+#define TAKE_OVER(place) (void)0
+#endif
+
 /* A thread's own share of each stage of a job, as one count through them all. */
 typedef struct {
     _Alignas(SK_CACHE_LINE) atomic_uint taken;
@@ -30,7 +41,6 @@ typedef struct {
     uint32_t count;
     void (*idle)(void *context);
     _Alignas(SK_CACHE_LINE) atomic_uint busy; /* how many may be in an item of the outer job */
-    atomic_uint meeting; /* shows ThreadSanitizer the order that OpenMP's fork and join give */
 } team;
 
 struct sk_thread {
@@ -88,8 +98,10 @@ static void take_from_band(sk_thread *thread, uint32_t which, uint32_t stage)
     uint32_t first = (uint32_t)((uint64_t)job->count * which / bands);
     uint32_t size = (uint32_t)((uint64_t)job->count * (which + 1) / bands) - first;
     atomic_uint *taken = &posted->bands[which].taken;
-    for (unsigned next = *taken; next < (stage + 1) * size && !posted->failed;) {
-        if (atomic_compare_exchange_weak(taken, &next, next + 1)) {
+    unsigned next = atomic_load_explicit(taken, memory_order_relaxed);
+    while (next < (stage + 1) * size && !posted->failed) {
+        if (atomic_compare_exchange_weak_explicit(taken, &next, next + 1, memory_order_relaxed,
+                                                  memory_order_relaxed)) {
             job->work(job->context, stage * job->count + first + next - stage * size, thread);
             next++;
         }
@@ -193,9 +205,9 @@ static void serve(sk_thread *thread)
 
 static __attribute__((noinline)) void join(team *all)
 {
-    all->meeting++;
+    TAKE_OVER(&all->threads);
     serve(&all->threads[omp_get_thread_num()]);
-    all->meeting++;
+    HAND_OVER(&all->count);
 }
 
 /* OpenMP may give fewer threads than were asked for, and then they take the others' bands. */
@@ -220,9 +232,9 @@ void sk_threads_run(uint32_t threads, const sk_job *job, void (*idle)(void *cont
             (sk_thread){.own.bands = bands + (size_t)(i + 1) * threads, .team = &all, .index = i};
     }
     post(&all.outer, job, threads);
-    all.meeting++;
+    HAND_OVER(&all.threads);
     start(&all, threads);
-    all.meeting++;
+    TAKE_OVER(&all.count);
     free(members);
     if (all.outer.failed) {
         sk_fatal("%s", all.outer.error.message);

@@ -23,7 +23,7 @@
     "'kind': 'planner', 'breeding': {'maturity': 2, 'energy': 100}, 'traits': {'lifespan': "       \
     "{'initial': 40}}"
 #define BIOCHEM                                                                                    \
-    "'kind': 'biochem', 'biochem': {'brain_period': 2, 'attention_period': 3, 'slow_period': 5, "  \
+    "'kind': 'biochem', 'biochem': {'brain_period': 1, 'attention_period': 3, 'slow_period': 5, "  \
     "'bacteria': {'infection': 0.2, 'contagion': 0.5}}"
 
 /* Of the state, the statistics and the lineage. */
@@ -114,7 +114,7 @@ TEST(planners_give_the_same_bits_on_any_threads)
 
 TEST(biochem_gives_the_same_bits_on_any_threads)
 {
-    check_threads(fixture_open(WORLD(250, 1, "'width': 70, 'height': 30",
+    check_threads(fixture_open(WORLD(210, 1, "'width': 70, 'height': 30",
                                      "'a': {" BIOCHEM
                                      ", 'reproduction': 'clonal', 'founders': {'count': 420}}")),
                   10);
