@@ -90,6 +90,11 @@ void sk_thread_await(const sk_thread *thread, const atomic_uint *flag, unsigned 
     }
 }
 
+void sk_thread_signal(atomic_uint *flag, unsigned value)
+{
+    atomic_store_explicit(flag, value, memory_order_release);
+}
+
 static void take_from_band(sk_thread *thread, uint32_t which, uint32_t stage)
 {
     board *posted = thread->at;

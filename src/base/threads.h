@@ -28,8 +28,9 @@ void sk_threads_run(uint32_t threads, const sk_job *job, void (*idle)(void *cont
 /* Within an item of that job: does another, with whichever threads are free. */
 void sk_threads_share(sk_thread *thread, const sk_job *job);
 
-/* Within an item: waits until one of an earlier stage has stored this value. */
+/* Within an item: waits until one of an earlier stage has signalled this value. */
 void sk_thread_await(const sk_thread *thread, const atomic_uint *flag, unsigned value);
+void sk_thread_signal(atomic_uint *flag, unsigned value);
 
 uint32_t sk_thread_index(const sk_thread *thread);
 uint32_t sk_thread_count(const sk_thread *thread);

@@ -100,19 +100,26 @@ static inline uint32_t fill_gap(sk_population *population, uint32_t gap, uint32_
     return source + 1;
 }
 
-/* Fills the gaps from the end. */
-void sk_population_compact(sk_population *population)
+/* Fills the gaps from the end. Those before `unlisted` are all in the list, in order. */
+static void compact(sk_population *population, const uint32_t *gaps, uint32_t count,
+                    uint32_t unlisted)
 {
     sk_pool *pool = &population->living;
     uint32_t kept = pool->count - population->gone;
     uint32_t source = kept;
-    for (uint32_t gap = 0; population->gone > 0 && gap < kept; gap++) {
-        if (sk_is_gone(&pool->bodies[gap])) {
-            source = fill_gap(population, gap, source);
-        }
+    for (uint32_t i = 0; i < count && gaps[i] < kept; i++) {
+        source = fill_gap(population, gaps[i], source);
+    }
+    for (uint32_t gap = unlisted; population->gone > count && gap < kept; gap++) {
+        source = sk_is_gone(&pool->bodies[gap]) ? fill_gap(population, gap, source) : source;
     }
     pool->count = kept;
     population->gone = 0;
+}
+
+void sk_population_compact(sk_population *population)
+{
+    compact(population, NULL, 0, 0);
 }
 
 void sk_population_compact_slots(sk_population *population, const uint32_t *slots, uint32_t count)
@@ -121,17 +128,17 @@ void sk_population_compact_slots(sk_population *population, const uint32_t *slot
     for (uint32_t i = 1; i < count; i++) {
         is_listed &= slots[i - 1] < slots[i];
     }
-    if (!is_listed) {
-        sk_population_compact(population);
-        return;
+    compact(population, slots, is_listed ? count : 0, 0);
+}
+
+void sk_population_end_tick(sk_population *population, uint32_t *gone, uint32_t count)
+{
+    for (uint32_t i = 0; i < count / 2; i++) {
+        uint32_t slot = gone[i];
+        gone[i] = gone[count - 1 - i];
+        gone[count - 1 - i] = slot;
     }
-    sk_pool *pool = &population->living;
-    uint32_t kept = pool->count - count;
-    for (uint32_t i = 0, source = kept; i < count && slots[i] < kept; i++) {
-        source = fill_gap(population, slots[i], source);
-    }
-    pool->count = kept;
-    population->gone = 0;
+    compact(population, gone, count, population->acting);
 }
 
 uint32_t sk_embryo_add(sk_population *population, uint32_t mother)

@@ -105,6 +105,9 @@ void sk_population_compact(sk_population *population);
 /* The same, but with no search if `slots` lists all who are gone, in order. */
 void sk_population_compact_slots(sk_population *population, const uint32_t *slots, uint32_t count);
 
+/* Likewise, given the slots of all who acted and are gone, from the last to the first. */
+void sk_population_end_tick(sk_population *population, uint32_t *gone, uint32_t count);
+
 /* Adds a slot among the unborn as this mother's last embryo. It may move the other unborn. */
 uint32_t sk_embryo_add(sk_population *population, uint32_t mother);
 

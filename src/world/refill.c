@@ -8,7 +8,7 @@
 static void move(sk_population *population, uint32_t to, uint32_t from)
 {
     sk_pool *pool = &population->living;
-    sk_pool_copy(pool, to, pool, from, 1);
+    sk_pool_move(pool, to, from);
     population->island->grid.occupant[pool->bodies[to].cell] =
         sk_ref_of(population->species->index, to);
 }

@@ -33,12 +33,18 @@ static void act(sk_island *island, size_t creatures)
 static void age_and_breed(sk_island *island, size_t creatures)
 {
     sk_ref *parents = sk_island_scratch(island, creatures, sizeof *parents);
-    uint32_t count = 0;
-    for (uint32_t s = 0; s < island->model->species_count; s++) {
+    uint32_t *gone = parents + creatures;
+    uint32_t count = 0, gone_counts[SK_MOST_SPECIES], species_count = island->model->species_count;
+    for (uint32_t s = 0; s < species_count; s++) {
         sk_population *population = &island->populations[s];
-        count += sk_turns_age(population, 0, population->acting, parents + count).parents;
+        sk_aged aged = sk_turns_age(population, 0, population->acting, parents + count, gone);
+        count += aged.parents;
+        gone -= gone_counts[s] = aged.gone;
     }
     sk_turns_breed(island, parents, count);
+    for (uint32_t s = species_count; s-- > 0; gone += gone_counts[s]) {
+        sk_population_end_tick(&island->populations[s], gone, gone_counts[s]);
+    }
 }
 
 /* A species that has no place on the island is never tiled. */
@@ -50,8 +56,8 @@ static void live_apart(sk_population *population)
     if (population->acting > 0) {
         think(population);
     }
-    sk_turns_age(population, 0, population->acting,
-                 sk_island_scratch(island, population->acting, sizeof(sk_ref)));
+    uint32_t *list = sk_island_scratch(island, population->acting, sizeof *list);
+    sk_turns_age(population, 0, population->acting, list, list + population->acting);
     sk_population_compact(population);
 }
 
@@ -71,9 +77,6 @@ static void live_whole(sk_island *island)
     size_t creatures = (size_t)sk_island_population(island); /* those born later do not act */
     act(island, creatures);
     age_and_breed(island, creatures);
-    for (uint32_t s = 0; s < island->model->species_count; s++) {
-        sk_population_compact(&island->populations[s]);
-    }
 }
 
 void sk_island_live(sk_island *island)

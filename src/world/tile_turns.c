@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "world/occupants.h"
 
 static void free_tiles(sk_tile_turns *turns)
 {
@@ -37,57 +38,20 @@ void sk_tile_turns_begin(sk_tile_turns *turns, sk_tiling tiling)
     atomic_store_explicit(&turns->listed, 0, memory_order_relaxed);
 }
 
-static uint32_t count_creatures(const uint8_t *content, uint32_t cells)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < cells; i++) {
-        count += content[i] / SK_CREATURE;
-    }
-    return count;
-}
-
-/* With no branch on what a cell holds, so it writes one entry past the last. */
-static uint32_t list_creatures(const sk_grid *grid, uint32_t first, uint32_t cells, sk_ref *list)
-{
-    const uint8_t *content = grid->content + first;
-    const sk_ref *occupant = grid->occupant + first;
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < cells; i++) {
-        list[count] = occupant[i];
-        count += content[i] / SK_CREATURE;
-    }
-    return (uint32_t)count;
-}
-
-/* Lists them, or only counts them if `list` is NULL. */
-static uint32_t scan(const sk_grid *grid, sk_span across, sk_span down, sk_ref *list)
-{
-    uint32_t stride = (uint32_t)grid->stride, count = 0;
-    uint32_t before_seam = (uint32_t)sk_min(across.count, stride - across.first);
-    const sk_span parts[] = {{across.first, before_seam}, {0, across.count - before_seam}};
-    for (uint32_t i = 0, row = down.first * stride; i < down.count; i++) {
-        for (const sk_span *part = parts; part < parts + 2 && part->count > 0; part++) {
-            count += list ? list_creatures(grid, row + part->first, part->count, list + count)
-                          : count_creatures(grid->content + row + part->first, part->count);
-        }
-        row = row + stride < grid->cell_count ? row + stride : 0;
-    }
-    return count;
-}
-
 void sk_tile_turns_scan(sk_tile_turns *turns, uint32_t tile, sk_ref *room)
 {
     const sk_tiling *tiling = &turns->tiling;
     const sk_grid *grid = &turns->workers.island->grid;
     sk_span across = sk_cuts_span(&tiling->across, tile % tiling->across.count);
     sk_span down = sk_cuts_span(&tiling->down, tile / tiling->across.count);
+    sk_simd simd = turns->workers.island->model->simd;
     sk_tile *own = &turns->tiles[tile];
-    own->count = scan(grid, across, down, NULL);
+    own->count = sk_occupants(grid, across, down, NULL, simd);
     if (own->count > 0) {
         own->order =
-            room + atomic_fetch_add_explicit(&turns->listed, own->count + 1, memory_order_relaxed);
-        scan(grid, across, down, own->order);
+            room + atomic_fetch_add_explicit(&turns->listed, own->count + SK_OCCUPANTS_SLACK,
+                                             memory_order_relaxed);
+        sk_occupants(grid, across, down, own->order, simd);
     }
 }
 
@@ -167,7 +131,7 @@ static void take_tile(void *context, uint32_t turn, sk_thread *thread)
     await_forerunners(turns, index, thread);
     now->take(island, tile->order, tile->count);
     tile->descents = island->descents;
-    atomic_store_explicit(&tile->done, turns->stage, memory_order_release);
+    sk_thread_signal(&tile->done, turns->stage);
 }
 
 static void make_room(sk_tile_turns *turns, const uint32_t *counts)

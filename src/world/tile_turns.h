@@ -30,7 +30,7 @@ void sk_tile_turns_free(sk_tile_turns *turns);
 void sk_tile_turns_begin(sk_tile_turns *turns, sk_tiling tiling);
 
 /* Gives a tile those who stand on it. All tiles may do so at once, into the same `room`, which has
- * an entry for each creature and one for each tile. */
+ * an entry for each creature and SK_OCCUPANTS_SLACK for each tile. */
 void sk_tile_turns_scan(sk_tile_turns *turns, uint32_t tile, sk_ref *room);
 
 /* Gives each of these to the tile on which it stands, in place of those it had. */

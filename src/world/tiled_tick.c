@@ -6,12 +6,13 @@
 
 #include "base/maths.h"
 #include "world/group_draw.h"
+#include "world/occupants.h"
 #include "world/refill.h"
 #include "world/tile_turns.h"
 #include "world/turns.h"
 
 /* Each run of thinkers has a stream of its own, so their number is part of every trajectory. */
-enum { THINKERS_A_RUN = 128, AGED_A_RUN = 1024, MOST_BANDS = 32 };
+enum { THINKERS_A_RUN = 128, AGED_A_RUN = 512, MOST_BANDS = 32 };
 
 /* A share of the rows and of the slots, for the tick's first stage. */
 typedef struct {
@@ -186,7 +187,8 @@ static void survey(sk_island *island, sk_tiled_room *room)
             population->species->kind->prepare(population);
         }
     }
-    room->list = sk_island_scratch(island, room->offsets[species_count] + tiles, sizeof(sk_ref));
+    room->list = sk_island_scratch(
+        island, room->offsets[species_count] + tiles * SK_OCCUPANTS_SLACK, sizeof(sk_ref));
     sk_workers_renew(&room->turns.workers, island);
     share(island, survey_tile, tiles);
 }
@@ -234,9 +236,9 @@ static void age_run(void *context, uint32_t item, sk_thread *thread)
     sk_tiled_room *room = context;
     sk_island *island = sk_workers_enter(&room->turns.workers, thread);
     run own = run_of(room, item);
-    ((sk_aged *)room->aged.data)[item] =
-        sk_turns_age(&island->populations[own.species], own.first, own.end,
-                     room->list + room->offsets[own.species] + own.first);
+    uint32_t *list = room->list + room->offsets[own.species];
+    ((sk_aged *)room->aged.data)[item] = sk_turns_age(&island->populations[own.species], own.first,
+                                                      own.end, list + own.first, list + own.end);
 }
 
 static void age_and_breed(sk_island *island, sk_tiled_room *room)

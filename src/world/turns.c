@@ -34,45 +34,49 @@ static uint32_t expose(sk_population *population, uint32_t first, uint32_t end)
     return 0;
 }
 
-SK_ALWAYS_INLINE sk_aged age(sk_population *population, uint32_t first, uint32_t end,
-                             uint32_t *list, bool tiled)
+/* For one that is flagged, spent, old or rich. Returns whether it may now have young. */
+static inline bool attend(sk_population *population, uint32_t slot, int32_t least, int32_t enough)
+{
+    sk_body *body = sk_body_at(population, slot);
+    body->flags &= (uint8_t)~SK_PUSHED;
+    if (body->energy < least || body->age >= body->lifespan) {
+        sk_kill(population, slot, body->energy < least ? SK_STARVATION : SK_OLD_AGE);
+    }
+    return !sk_is_gone(body) &&
+           (body->flags & SK_PREGNANT ? body->age >= population->living.lives[slot].due
+                                      : body->energy >= enough);
+}
+
+/* Those who are already gone age too, which nobody sees, so that most take no branch. */
+sk_aged sk_turns_age(sk_population *population, uint32_t first, uint32_t end, sk_ref *parents,
+                     uint32_t *gone)
 {
     const sk_species *species = population->species;
     uint32_t exposure = expose(population, first, end);
-    bool starves = sk_species_can(species, SK_CAN_STARVE);
+    int32_t least = sk_species_can(species, SK_CAN_STARVE);
     int32_t enough = species->breeds_unprompted ? species->breeding.energy : INT32_MAX;
+    uint32_t ordinary = (uint32_t)sk_max(0, enough - least); /* energies, from `least` */
     sk_aged aged = {0};
-    sk_body *body = population->living.bodies + first;
-    for (uint32_t slot = first; slot < end; slot++, body++) {
-        if (!sk_is_gone(body)) {
-            body->age++;
-            if (tiled) {
-                body->flags &= (uint8_t)~SK_PUSHED;
-            }
-            sk_spend(body, body->upkeep + exposure);
-            if (starves && body->energy <= 0) {
-                sk_kill(population, slot, SK_STARVATION);
-            } else if (body->age >= body->lifespan) {
-                sk_kill(population, slot, SK_OLD_AGE);
-            } else {
-                if (body->flags & SK_PREGNANT ? body->age >= population->living.lives[slot].due
-                                              : body->energy >= enough) {
-                    list[aged.parents++] = sk_ref_of(species->index, slot);
-                }
-                continue;
-            }
+    sk_body *bodies = population->living.bodies;
+    for (sk_body *body = bodies + first; body < bodies + end; body++) {
+        uint32_t owed = body->debt + body->upkeep + exposure, age = ++body->age;
+        int32_t energy = body->energy - (int32_t)(owed / SK_COST_UNIT);
+        body->debt = (uint16_t)owed;
+        body->energy = energy;
+        if (__builtin_expect(
+                (uint32_t)(energy - least) < ordinary && age < body->lifespan && !body->flags, 1)) {
+            continue;
         }
-        if (tiled) {
-            list[end - first - ++aged.gone] = slot;
+        uint32_t slot = (uint32_t)(body - bodies);
+        body->energy = (int32_t)sk_max(0, energy);
+        if (attend(population, slot, least, enough)) {
+            parents[aged.parents++] = sk_ref_of(species->index, slot);
+        } else if (sk_is_gone(body)) {
+            *--gone = slot;
+            aged.gone++;
         }
     }
     return aged;
-}
-
-sk_aged sk_turns_age(sk_population *population, uint32_t first, uint32_t end, uint32_t *list)
-{
-    return population->island->tiled ? age(population, first, end, list, true)
-                                     : age(population, first, end, list, false);
 }
 
 void sk_turns_breed(sk_island *island, sk_ref *parents, uint32_t count)

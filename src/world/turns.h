@@ -12,10 +12,10 @@ typedef struct {
     uint32_t parents, gone;
 } sk_aged;
 
-/* Ages a run of slots and charges their upkeep. `list` has an entry for each. It is filled from the
- * front with those who may now have young; and, on a tiled island, from the back with the slots of
- * those who are gone. */
-sk_aged sk_turns_age(sk_population *population, uint32_t first, uint32_t end, uint32_t *list);
+/* Ages a run of slots and charges their upkeep. Lists those who may now have young from `parents`
+ * on, and the slots of those who are gone backward from `gone`. Nobody is in both lists. */
+sk_aged sk_turns_age(sk_population *population, uint32_t first, uint32_t end, sk_ref *parents,
+                     uint32_t *gone);
 
 /* Young compete for free cells, so their parents too go in a drawn order. */
 void sk_turns_breed(sk_island *island, sk_ref *parents, uint32_t count);

@@ -25,16 +25,22 @@ static void copy_row(uint8_t *restrict to, const uint8_t *restrict from, int32_t
     }
 }
 
-void sk_island_take_view(sk_island *island)
+void sk_island_open_view(sk_island *island)
 {
     const sk_grid *grid = &island->grid;
-    ptrdiff_t width = grid->stride + 2 * SK_VIEW_BORDER;
     island->view.size = 0;
-    uint8_t *copy = (uint8_t *)sk_buffer_extend(
-        &island->view, (size_t)(width * (grid->rows + 2 * SK_VIEW_BORDER)));
-    uint8_t *origin = copy + SK_VIEW_BORDER * width + SK_VIEW_BORDER;
-    for (int32_t y = -SK_VIEW_BORDER; y < grid->rows + SK_VIEW_BORDER; y++) {
-        copy_row(origin + y * width, grid->content + wrap(y, grid->rows) * grid->stride,
+    sk_buffer_extend(&island->view, (size_t)(grid->stride + 2 * SK_VIEW_BORDER) *
+                                        (size_t)(grid->rows + 2 * SK_VIEW_BORDER));
+}
+
+void sk_island_take_view(const sk_island *island, uint32_t part, uint32_t parts)
+{
+    const sk_grid *grid = &island->grid;
+    ptrdiff_t stride = grid->stride, width = stride + 2 * SK_VIEW_BORDER;
+    int64_t height = grid->rows + 2 * SK_VIEW_BORDER;
+    for (int64_t y = height * part / parts, end = height * (part + 1) / parts; y < end; y++) {
+        copy_row((uint8_t *)island->view.data + y * width + SK_VIEW_BORDER,
+                 grid->content + wrap((int32_t)y - SK_VIEW_BORDER, grid->rows) * stride,
                  grid->stride);
     }
 }

@@ -15,8 +15,9 @@ typedef struct {
         steps[2 * SK_DIRECTIONS]; /* twice round, so that a heading plus a turn needs no care */
 } sk_view;
 
-/* A view is taken in a kind's `prepare`, and holds until anyone acts. */
-void sk_island_take_view(sk_island *island);
+/* A view is opened in a kind's `prepare` and taken in its `survey`, and holds until anyone acts. */
+void sk_island_open_view(sk_island *island);
+void sk_island_take_view(const sk_island *island, uint32_t part, uint32_t parts);
 sk_view sk_island_view(const sk_island *island);
 
 static inline uint32_t sk_view_row(const sk_view *view, uint32_t cell)

@@ -3,10 +3,9 @@
  *     many_cores CONFIG BURN_IN TICKS CORES...
  *
  * It takes the place of base/threads.c: on one core it does every item of every job, and times it.
- * It then plays those times out on so many cores, by the rules of the real threads, except that a
- * tile waits for all of the earlier colours and not only for its neighbours. Caches and memory are
- * taken to be as fast as they were, and output is left out. It prints the seconds of work, those of
- * the critical path, and those on each count of cores. */
+ * It then plays those times out on so many cores, by the rules of the real threads. Caches and
+ * memory are taken to be as fast as they were, and output is left out. It prints the seconds of
+ * work, those of the critical path, and those on each count of cores. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,18 +23,27 @@ static const double MEETING = 0.5e-6;
 /* A shared job, or else one item that only its owner can do. */
 typedef struct {
     size_t first; /* among the items */
-    uint32_t count, stages;
+    uint32_t count;
 } phase;
+
+typedef struct {
+    double seconds, end;
+    const atomic_uint *signal;
+    uint32_t awaited[8], awaited_count; /* among the items */
+} task;
 
 /* An item of the outer job: an island's stretch, as a range of phases. */
 typedef struct {
     size_t at, end;
-    uint32_t taken;                  /* of the phase in hand */
-    double posted, ready, completed; /* when that began; its stage may; and its items end */
+    uint32_t taken;           /* of the phase in hand */
+    double posted, completed; /* when that began, and when the items taken end */
 } errand;
 
 struct sk_thread {
     sk_buffer items, phases, errands;
+    task present;
+    const atomic_uint *flags[8]; /* that it awaits */
+    uint32_t flag_count;
     double mark;
 };
 
@@ -53,31 +61,51 @@ static double lap(void)
     return recorder.mark - before;
 }
 
-static void add_phase(uint32_t count, uint32_t stages)
+static size_t item_count(void)
 {
-    phase next = {recorder.items.size / sizeof(double), count, stages};
-    sk_buffer_add(&recorder.phases, &next, sizeof next);
+    return recorder.items.size / sizeof(task);
+}
+
+static task *item_at(size_t index)
+{
+    return (task *)recorder.items.data + index;
+}
+
+static void add_phase(uint32_t count)
+{
+    sk_buffer_add(&recorder.phases, &(phase){item_count(), count}, sizeof(phase));
 }
 
 static void add_item(void)
 {
-    double seconds = lap();
-    sk_buffer_add(&recorder.items, &seconds, sizeof seconds);
+    recorder.present.seconds = sk_clock() - recorder.mark;
+    const phase *job = (const phase *)(recorder.phases.data + recorder.phases.size) - 1;
+    for (; recorder.flag_count > 0; recorder.flag_count--) {
+        for (size_t i = job->first; i < item_count(); i++) {
+            if (item_at(i)->signal == recorder.flags[recorder.flag_count - 1]) {
+                recorder.present.awaited[recorder.present.awaited_count++] = (uint32_t)i;
+            }
+        }
+    }
+    sk_buffer_add(&recorder.items, &recorder.present, sizeof(task));
+    recorder.present = (task){0};
+    lap();
 }
 
 void sk_threads_share(sk_thread *thread, const sk_job *job)
 {
     bool shared = thread && job->count > 1;
     if (shared) {
-        add_phase(1, 1);
+        add_phase(1);
         add_item();
-        add_phase(job->count, job->stages);
+        add_phase(job->count * job->stages);
     }
     for (uint32_t item = 0; item < job->count * job->stages; item++) {
         job->work(job->context, item, thread);
         if (shared) {
             add_item();
         }
+        recorder.flag_count = 0;
     }
 }
 
@@ -86,24 +114,23 @@ static const phase *phase_at(size_t index)
     return (const phase *)recorder.phases.data + index;
 }
 
-static double item_at(size_t index)
-{
-    return ((const double *)recorder.items.data)[index];
-}
-
 static bool has_items(const errand *one)
 {
-    return one->at < one->end && one->taken < phase_at(one->at)->count * phase_at(one->at)->stages;
+    return one->at < one->end && one->taken < phase_at(one->at)->count;
 }
 
 /* Returns when it ends. */
+static double schedule(task *item, double now)
+{
+    for (uint32_t i = 0; i < item->awaited_count; i++) {
+        now = fmax(now, item_at(item->awaited[i])->end);
+    }
+    return item->end = now + item->seconds;
+}
+
 static double take_item(errand *one, double now)
 {
-    const phase *job = phase_at(one->at);
-    if (one->taken % job->count == 0) {
-        one->ready = one->completed;
-    }
-    double end = fmax(now, one->ready) + item_at(job->first + one->taken++);
+    double end = schedule(item_at(phase_at(one->at)->first + one->taken++), now);
     one->completed = fmax(one->completed, end);
     return end;
 }
@@ -122,7 +149,7 @@ static void go_on(core *one)
         return;
     }
     one->now = fmax(one->now, own->completed) + (phase_at(own->at)->count > 1 ? MEETING : 0);
-    *own = (errand){own->at + 1, own->end, 0, one->now, one->now, one->now};
+    *own = (errand){own->at + 1, own->end, 0, one->now, one->now};
     one->own = own->at < own->end ? own : NULL;
 }
 
@@ -169,12 +196,9 @@ static double path_of(const errand *one)
 {
     double path = 0;
     for (const phase *job = phase_at(one->at); job < phase_at(one->end); job++) {
-        for (uint32_t stage = 0; stage < job->stages; stage++) {
-            double longest = 0;
-            for (uint32_t i = 0; i < job->count; i++) {
-                longest = fmax(longest, item_at(job->first + (size_t)stage * job->count + i));
-            }
-            path += longest;
+        double start = path;
+        for (uint32_t i = 0; i < job->count; i++) {
+            path = fmax(path, schedule(item_at(job->first + i), start));
         }
     }
     return path;
@@ -188,8 +212,8 @@ static void account(double serial)
     }
     estimate.path += serial + path;
     estimate.work += serial;
-    for (size_t i = 0; i < recorder.items.size / sizeof(double); i++) {
-        estimate.work += item_at(i);
+    for (size_t i = 0; i < item_count(); i++) {
+        estimate.work += item_at(i)->seconds;
     }
     for (uint32_t i = 0; i < estimate.count; i++) {
         estimate.seconds[i] += serial + play(estimate.cores[i]);
@@ -204,7 +228,7 @@ void sk_threads_run(uint32_t threads, const sk_job *job, void (*idle)(void *cont
     for (uint32_t item = 0; item < job->count * job->stages; item++) {
         errand one = {recorder.phases.size / sizeof(phase)};
         job->work(job->context, item, threads > 1 ? &recorder : NULL);
-        add_phase(1, 1);
+        add_phase(1);
         add_item();
         one.end = recorder.phases.size / sizeof(phase);
         if (threads <= 1 && item > 0) { /* one thread does them all */
@@ -221,7 +245,14 @@ void sk_threads_run(uint32_t threads, const sk_job *job, void (*idle)(void *cont
 
 void sk_thread_await(const sk_thread *thread, const atomic_uint *flag, unsigned value)
 {
-    (void)thread, (void)flag, (void)value;
+    (void)thread, (void)value;
+    recorder.flags[recorder.flag_count++] = flag;
+}
+
+void sk_thread_signal(atomic_uint *flag, unsigned value)
+{
+    (void)value;
+    recorder.present.signal = flag;
 }
 
 uint32_t sk_thread_index(const sk_thread *thread)

@@ -167,6 +167,7 @@ const sk_kind sk_kind_blocks = {
     .traits = TRAITS,
     .configure = configure,
     .prepare = sk_blocks_prepare,
+    .survey = sk_blocks_survey,
     .think = sk_blocks_think,
     .act = sk_blocks_act,
     .reach = sk_blocks_reach,

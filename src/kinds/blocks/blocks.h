@@ -167,6 +167,7 @@ extern const char *const sk_block_names[SK_BLOCK_TYPES];
 /* think.c and act.c */
 int32_t sk_blocks_reach(const sk_species *species, int32_t speed, int32_t sight);
 void sk_blocks_prepare(sk_population *population);
+void sk_blocks_survey(sk_population *population, uint32_t part, uint32_t parts);
 void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end);
 void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count);
 

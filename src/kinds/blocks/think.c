@@ -117,7 +117,12 @@ static void think_batch(sk_batch *batch, sk_population *population, uint32_t fir
 
 void sk_blocks_prepare(sk_population *population)
 {
-    sk_island_take_view(population->island);
+    sk_island_open_view(population->island);
+}
+
+void sk_blocks_survey(sk_population *population, uint32_t part, uint32_t parts)
+{
+    sk_island_take_view(population->island, part, parts);
 }
 
 void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end)

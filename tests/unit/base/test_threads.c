@@ -26,7 +26,7 @@ static void add_link(void *context, uint32_t item, sk_thread *thread)
         sum = links->sums[before];
     }
     links->sums[item] += sum + 1;
-    links->done[item] = 1;
+    sk_thread_signal(&links->done[item], 1);
 }
 
 static void make_chain(void *context, uint32_t item, sk_thread *thread)
@@ -88,7 +88,7 @@ TEST(a_fault_in_any_item_reaches_the_caller_though_others_await_it)
 static void meet(void *context, uint32_t item, sk_thread *thread)
 {
     atomic_uint *present = context;
-    present[item] = 1;
+    sk_thread_signal(&present[item], 1);
     sk_thread_await(thread, &present[1 - item], 1);
     present[2 + item] = sk_thread_index(thread);
 }

@@ -249,7 +249,9 @@ TEST(a_view_shows_what_a_look_sees)
             grid->content[grid->land[i]] =
                 sk_random_chance(&random, 0.2) ? SK_CREATURE | i % 16 : 0;
         }
-        sk_island_take_view(&island);
+        sk_island_open_view(&island);
+        sk_island_take_view(&island, 1, 2);
+        sk_island_take_view(&island, 0, 2);
         sk_view view = sk_island_view(&island);
         for (uint32_t i = 0; i < grid->land_count; i++) {
             check_view(&view, grid->land[i]);
