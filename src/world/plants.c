@@ -52,12 +52,60 @@ static inline void sow(sk_island *island, uint32_t cell, int type)
     }
 }
 
-static void sprout(sk_island *island, int type, double chance)
+typedef struct {
+    uint32_t cell;
+    int type;
+} fallen_seed;
+
+static void put_by(sk_island *island, uint32_t cell, int type)
 {
-    const sk_grid *grid = &island->grid;
+    sk_buffer_add(island->seeds, &(fallen_seed){cell, type}, sizeof(fallen_seed));
+}
+
+void sk_plants_sow(sk_island *island, sk_buffer *seeds)
+{
+    for (size_t i = 0; i < seeds->size / sizeof(fallen_seed); i++) {
+        const fallen_seed *fallen = (const fallen_seed *)seeds->data + i;
+        sow(island, fallen->cell, fallen->type);
+    }
+    seeds->size = 0;
+}
+
+/* Some land, and the cells among it that no other thread is reading. */
+typedef struct {
+    const uint32_t *land;
+    uint32_t count;
+    uint32_t first_own, own_count;
+} field;
+
+static field whole_field(const sk_grid *grid)
+{
+    return (field){grid->land, grid->land_count, 0, grid->cell_count};
+}
+
+static void sprout(sk_island *island, field ground, int type, double chance)
+{
     sk_random *random = &island->streams[SK_STREAM_PLANTS];
-    for (uint32_t n = sk_random_round(random, chance * grid->land_count); n > 0; n--) {
-        sow(island, grid->land[sk_random_below(random, grid->land_count)], type);
+    for (uint32_t n = sk_random_round(random, chance * ground.count); n > 0; n--) {
+        uint32_t cell = ground.land[sk_random_below(random, ground.count)];
+        if (cell - ground.first_own < ground.own_count) {
+            sow(island, cell, type);
+        } else {
+            put_by(island, cell, type);
+        }
+    }
+}
+
+static void sprout_all(sk_island *island, field ground)
+{
+    int count = (int)island->model->plant_count;
+    for (int i = 0; i < count; i++) {
+        int type = (int)((island->tick + i) % count); /* each in turn has first pick of the land */
+        const sk_plant_type *plant = &island->world.plant_types[type];
+        if (plant->growth != SK_RESPAWN) {
+            double chance = plant->growth == SK_SPROUT ? plant->rate : plant->seed_rain;
+            sprout(island, ground, type, chance * vigour(island, plant));
+        }
     }
 }
 
@@ -89,20 +137,6 @@ static void ripen(sk_island *island, uint32_t cell, const sk_plant_type *plant, 
     *unripe = left > 1e-6 ? (float)left : 0;
 }
 
-typedef struct {
-    uint32_t cell;
-    int type;
-} fallen_seed;
-
-void sk_plants_sow(sk_island *island, sk_buffer *seeds)
-{
-    for (size_t i = 0; i < seeds->size / sizeof(fallen_seed); i++) {
-        const fallen_seed *fallen = (const fallen_seed *)seeds->data + i;
-        sow(island, fallen->cell, fallen->type);
-    }
-    seeds->size = 0;
-}
-
 static void drop_seed(sk_island *island, uint32_t from, int type, int32_t radius)
 {
     sk_random *random = &island->streams[SK_STREAM_PLANTS];
@@ -115,7 +149,7 @@ static void drop_seed(sk_island *island, uint32_t from, int type, int32_t radius
     sk_point parent = sk_cell_point(&island->grid, from);
     uint32_t cell = sk_cell_at(&island->grid, parent.x + x, parent.y + y);
     if (cell != SK_NO_CELL && island->seeds) {
-        sk_buffer_add(island->seeds, &(fallen_seed){cell, type}, sizeof(fallen_seed));
+        put_by(island, cell, type);
     } else if (cell != SK_NO_CELL) {
         sow(island, cell, type);
     }
@@ -230,32 +264,38 @@ static void tend_row(sk_island *island, const sk_chores *due, uint32_t first, ui
     }
 }
 
-/* A plant feels the rows beside its own, so those are never due with it, even across the seam. */
+/* How many land cells come before this cell. */
+static uint32_t land_before(const sk_grid *grid, uint32_t cell)
+{
+    uint32_t low = 0;
+    for (uint32_t left = grid->land_count; left > 0; left /= 2) {
+        low += grid->land[low + left / 2] < cell ? left - left / 2 : 0;
+    }
+    return low;
+}
+
+/* A plant feels the rows beside its own. So those are never due with it, even across the seam, and
+ * what sprouts in the first and last of these rows is put by. */
 void sk_plants_tend_rows(sk_island *island, const sk_chores *due, uint64_t key, uint32_t first,
                          uint32_t end)
 {
     const sk_grid *grid = &island->grid;
-    for (uint32_t y = first; island->model->plant_count > 0 && y < end; y++) {
+    uint32_t stride = (uint32_t)grid->stride;
+    if (island->model->plant_count == 0) {
+        return;
+    }
+    island->streams[SK_STREAM_PLANTS] = sk_random_part(key, first);
+    for (uint32_t y = first; y < end; y++) {
         bool meets_first = y == (uint32_t)grid->rows - 1 && y % SWEEP_TICKS == 0;
         if ((y + meets_first) % SWEEP_TICKS == island->tick % SWEEP_TICKS) {
-            uint32_t row = y * (uint32_t)grid->stride;
-            island->streams[SK_STREAM_PLANTS] = sk_random_part(key, y);
-            tend_row(island, due, row, row + (uint32_t)grid->width);
+            tend_row(island, due, y * stride, y * stride + (uint32_t)grid->width);
         }
     }
-}
-
-void sk_plants_sprout(sk_island *island)
-{
-    int count = (int)island->model->plant_count;
-    for (int i = 0; i < count; i++) {
-        int type = (int)((island->tick + i) % count); /* each in turn has first pick of the land */
-        const sk_plant_type *plant = &island->world.plant_types[type];
-        if (plant->growth != SK_RESPAWN) {
-            double chance = plant->growth == SK_SPROUT ? plant->rate : plant->seed_rain;
-            sprout(island, type, chance * vigour(island, plant));
-        }
-    }
+    uint32_t before = land_before(grid, first * stride);
+    uint32_t margin = island->plants.unripe ? 1 : 0;
+    uint32_t own_rows = (uint32_t)sk_max(0, (int64_t)end - first - margin - margin);
+    sprout_all(island, (field){grid->land + before, land_before(grid, end * stride) - before,
+                               (first + margin) * stride, own_rows * stride});
 }
 
 void sk_plants_grow(sk_island *island)
@@ -263,7 +303,7 @@ void sk_plants_grow(sk_island *island)
     if (island->model->plant_count > 0) {
         sk_chores due = sk_plants_plan(island);
         sweep(island, &due);
-        sk_plants_sprout(island);
+        sprout_all(island, whole_field(&island->grid));
     }
 }
 
@@ -304,7 +344,7 @@ static void found_sprouts(sk_island *island)
             const sk_plant_type *plant = &island->world.plant_types[type];
             int64_t ticks = plant->lifespan > 0 ? plant->lifespan : LONGEST_HEAD_START;
             if (plant->growth == SK_SPROUT) {
-                sprout(island, type,
+                sprout(island, whole_field(&island->grid), type,
                        plant->rate * (double)sk_min(ticks, LONGEST_HEAD_START) / ROUNDS);
             }
         }

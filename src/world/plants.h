@@ -90,7 +90,6 @@ sk_chores sk_plants_plan(sk_island *island);
 void sk_plants_tend_rows(sk_island *island, const sk_chores *due, uint64_t key, uint32_t first,
                          uint32_t end);
 void sk_plants_sow(sk_island *island, sk_buffer *seeds);
-void sk_plants_sprout(sk_island *island);
 
 /* Reading needs the grid first. */
 void sk_plants_visit(sk_island *island, sk_codec *codec);

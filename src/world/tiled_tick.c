@@ -11,8 +11,10 @@
 #include "world/tile_turns.h"
 #include "world/turns.h"
 
-/* Each run of thinkers has a stream of its own, so their number is part of every trajectory. */
-enum { THINKERS_A_RUN = 128, AGED_A_RUN = 512, MOST_BANDS = 32 };
+/* Each run of thinkers and each band has its own stream, so these are part of every trajectory. */
+enum { THINKERS_A_RUN = 128, ROWS_A_BAND = 16, MOST_BANDS = 64 };
+
+enum { AGED_A_RUN = 512 };
 
 /* A share of the rows and of the slots, for the tick's first stage. */
 typedef struct {
@@ -59,7 +61,6 @@ void sk_tiled_room_free(sk_tiled_room *room)
 
 static void open_room(sk_island *island)
 {
-    enum { ROWS_A_BAND = 16 };
     sk_tiled_room *room = island->tiled_room = sk_alloc_aligned(1, sizeof *room);
     memset(room, 0, sizeof *room);
     uint32_t bands = (uint32_t)sk_min(MOST_BANDS, island->grid.height / ROWS_A_BAND + 1);
@@ -133,7 +134,6 @@ static void grow_plants(sk_island *island, sk_tiled_room *room)
     for (uint32_t i = 0; i < room->band_count; i++) {
         sk_plants_sow(island, &room->bands[i].seeds);
     }
-    sk_plants_sprout(island);
 }
 
 static int32_t reach_of(const sk_tiled_room *room, const sk_species *species)

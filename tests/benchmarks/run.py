@@ -28,7 +28,7 @@ from peers import PEERS, PROGRAMS
 from skerry import SkerryError
 from workload import Area, Population, Workload
 
-AREA_TARGET = 1.3
+AREA_TARGET = 1.25
 LISTS, LIVE = "lists", "live"
 
 
@@ -92,10 +92,13 @@ def compare(population: Population, paths: dict[str, Path], rounds: int) -> None
 
 
 def compare_areas(chosen: Workload, area: Area, skerry: Path, folder: Path, rounds: int) -> None:
-    """The small island runs ten times as long, so that both do the same work."""
+    """The small island runs ten times as long, so that both do the same work.
+
+    Both have the defaults of version 2, under which a large island is tiled.
+    """
 
     def island(side: int, ticks: int) -> Population:
-        settings = {"islands.count": 1, "world.width": side, "world.height": side}
+        settings = {"version": 2, "islands.count": 1, "world.width": side, "world.height": side}
         timed = dataclasses.replace(chosen, ticks=ticks)
         return Population(skerry, timed, folder / f"side_{side}", settings)
 
