@@ -86,7 +86,9 @@ def measure_island(name: str, skerry: Path, folder: Path, rounds: int) -> None:
 def estimate(skerry: Path, rounds: int) -> None:
     """Of ticks 5,000 to 7,000."""
     command = [skerry.parent / "tests" / "many_cores", GALAPAGOS, "5000", "2000", *map(str, CORES)]
-    results = [[float(word) for word in subprocess.check_output(command).split()] for _ in range(rounds)]
+    results = [
+        [float(word) for word in subprocess.check_output(command).split()] for _ in range(rounds)
+    ]
     show("work over the critical path", spread([each[0] / each[1] for each in results], "x"))
     for index, cores in enumerate(CORES):
         gains = [each[0] / each[2 + index] for each in results]

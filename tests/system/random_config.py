@@ -165,6 +165,10 @@ class Draft:
             world["map"] = self.map("world")
         for side in ("width", "height"):
             world.setdefault(side, self.chance.randint(6, MOST[side]))
+        if self.sometimes(0.5):
+            world["tile"] = self.chance.randint(1, 3)
+        if self.sometimes(0.2) and not world.keys() & {"map", "elevation"}:
+            world["width"] *= 6  # room for tiles of one colour to act at once
         world["plants"] = {name: self.plant() for name in self.plants}
         world["plants"]["plant0"]["growth"] = growth
         return world

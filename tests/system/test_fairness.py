@@ -20,11 +20,11 @@ CONTESTANTS = {
 }
 
 
-def populations(first, second, folder, islands, names=("aardvark", "zebra")):
+def populations(first, second, folder, islands, names=("aardvark", "zebra"), tile=0):
     config = {
         "ticks": 400,
         "islands": {"count": islands},
-        "world": {"width": 10, "height": 10},
+        "world": {"width": 32, "height": 5, "tile": tile} if tile else {"width": 10, "height": 10},
         "species": dict(zip(names, (first, second), strict=True)),
         "migration": {"probability": 0},
         "output": {"every": 400, "omit": ["*_hist", "allele_count"]},
@@ -40,10 +40,12 @@ def lead_of_the_first(counts):
     return (wins - losses) / np.sqrt(wins + losses)
 
 
+@pytest.mark.parametrize("tile", [0, 2])
 @pytest.mark.parametrize("kind", CONTESTANTS)
-def test_identical_species_win_equally_often(kind, tmp_path):
+def test_identical_species_win_equally_often(kind, tile, tmp_path):
     twin = CONTESTANTS[kind]
-    assert abs(lead_of_the_first(populations(twin, twin, tmp_path / "run", 1000))) < LIMIT
+    counts = populations(twin, twin, tmp_path / "run", 1000, tile=tile)
+    assert abs(lead_of_the_first(counts)) < LIMIT
 
 
 @pytest.mark.parametrize("kind", CONTESTANTS)

@@ -28,7 +28,9 @@ def test_the_seeds_are_enough_to_deal_every_choice(schema):
 
 
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=marks(seed)) for seed in range(LONG)])
-def test_a_valid_config_runs_balances_and_ignores_ranks_stops_and_kernels(schema, seed, tmp_path):
+def test_a_valid_config_runs_balances_and_ignores_ranks_threads_stops_kernels(
+    schema, seed, tmp_path
+):
     config = valid_config(schema, seed, tmp_path)
     whole = simulate(config, tmp_path / "whole")
     ticks = whole.config["ticks"]
@@ -40,4 +42,4 @@ def test_a_valid_config_runs_balances_and_ignores_ranks_stops_and_kernels(schema
     stop, ranks = chance.randrange(ticks), chance.randint(2, 4)
     scalar = {"SKERRY_SIMD": "scalar"}
     parted = simulate(config, tmp_path / "parted", "--ticks", stop, ranks=ranks, env=scalar)
-    assert_same_run(parted.resume("--ticks", ticks), whole)
+    assert_same_run(parted.resume("--ticks", ticks, "--threads", 3), whole)

@@ -43,6 +43,10 @@ def test_rank_count_changes_nothing(scenario, reference, ranks, tmp_path):
     assert_same_run(simulate(scenario, tmp_path / "run", ranks=ranks), reference)
 
 
+def test_threads_change_nothing(scenario, reference, tmp_path):
+    assert_same_run(simulate(scenario, tmp_path / "run", "--threads", 3), reference)
+
+
 @pytest.mark.parametrize("kernel", ["scalar", "avx2"])
 def test_kernel_changes_nothing(scenario, reference, kernel, tmp_path):
     chosen = {"SKERRY_SIMD": kernel}
