@@ -1,4 +1,4 @@
-"""Tiled islands: the same bits on any threads, no favoured place, and the same science as whole ones.
+"""Tiled islands: the same bits on any threads, no favoured place, the science of whole ones.
 
 Where islands are compared, each is cut off from the rest and is one replicate. The limit is four
 standard errors, which a true null passes all but once in 16,000 seeds.
@@ -133,12 +133,10 @@ def outcomes(kind, folder, times, changes):
 def test_tiled_and_whole_islands_agree(kind, times, tmp_path):
     tiled = outcomes(kind, tmp_path / "tiled", times, {})
     whole = outcomes(kind, tmp_path / "whole", times, {"world.tile": 0, "seed": 2})
+    gaps = {name: gap(values, whole[name]) for name, values in tiled.items()}
     for name, values in tiled.items():
-        print(
-            f"{name}: {values.mean():.4g} and {whole[name].mean():.4g}, {gap(values, whole[name]):.2f}"
-        )
-    for name, values in tiled.items():
-        assert abs(gap(values, whole[name])) < LIMIT, name
+        print(f"{name}: {values.mean():.4g} and {whole[name].mean():.4g}, {gaps[name]:.2f} apart")
+    assert np.abs(list(gaps.values())).max() < LIMIT, gaps
 
 
 def test_that_comparison_catches_less_food_and_less_mutation(tmp_path):
