@@ -204,29 +204,42 @@ static void send_own(const sk_stats *stats, int64_t dropped)
     }
 }
 
-static void pass_on(const sk_stats *stats)
+/* What the writer has gathered of another's pieces, or of its own. */
+static char *join_for(const sk_stats *stats, int writer, size_t *size)
 {
     const sk_plan *plan = stats->share->sim.plan;
+    inbox *box = &stats->commit->inbox;
+    sk_pieces pieces = dealt_to(stats->commit->pieces, writer);
+    *size = 0;
+    for (size_t s = 0; s < box->span_count; s++) {
+        *size += share_of(pieces, plan, box->spans[s].first, box->spans[s].end);
+    }
+    char *message = new_message(*size);
+    char *next = message;
+    for (size_t p = 0; p < pieces.count; p++) {
+        next = join(box, plan, &pieces.items[p], next);
+    }
+    return message;
+}
+
+/* One inbox goes before the next comes, so a writer holds its share only twice. */
+static void pass_on(const sk_stats *stats)
+{
     sk_commit *commit = stats->commit;
-    inbox gathered = commit->inbox;
-    expect_from_writers(stats);
+    char *own = NULL;
     for (int writer = 0; writer < stats->writer_count; writer++) {
-        sk_pieces theirs = dealt_to(commit->pieces, writer);
         size_t size = 0;
-        for (size_t s = 0; s < gathered.span_count; s++) {
-            size += share_of(theirs, plan, gathered.spans[s].first, gathered.spans[s].end);
-        }
-        bool is_own = writer == stats->writer;
-        char *message = is_own ? commit->inbox.messages[writer] : new_message(size);
-        char *next = message;
-        for (size_t p = 0; p < theirs.count; p++) {
-            next = join(&gathered, plan, &theirs.items[p], next);
-        }
-        if (!is_own) {
+        char *message = join_for(stats, writer, &size);
+        if (writer == stats->writer) {
+            own = message;
+        } else {
             send_message(commit, &stats->writers, writer, message, size);
         }
     }
-    free_inbox(&gathered);
+    free_inbox(&commit->inbox);
+    expect_from_writers(stats);
+    free(commit->inbox.messages[stats->writer]);
+    commit->inbox.next[stats->writer] = commit->inbox.messages[stats->writer] = own;
 }
 
 /* The values come from the inbox or, if there is none, from demes that lack `dropped` rows. */
