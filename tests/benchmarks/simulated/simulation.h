@@ -1,8 +1,8 @@
-/* Skerry's real loop, schedule, exchange and gathering of rows, to be run under SimGrid's SMPI by
- * simulated.py. Each rank has its own copy of every global.
+/* Skerry's real loop, schedule, placement, exchange and commits of statistics, to be run under
+ * SimGrid's SMPI by simulated.py. Each rank has its own copy of every global.
  *
- * Two things are stood in for: the disk, and the living of a tick, which instead takes the time
- * that a real island's did. The linker's --wrap puts the stand-ins and the meters in place. */
+ * Two things are stood in for: the disk, and the creatures. The linker's --wrap puts the stand-ins
+ * and the meters in place. */
 #ifndef SIMULATION_H
 #define SIMULATION_H
 
@@ -15,10 +15,24 @@
 
 /* What this rank has used so far. Messages are those sent and those received. */
 typedef struct {
-    double messages, collectives, bytes, peak_bytes;
+    double messages, collectives, bytes, peak_bytes, writes, written, flushes;
 } meters;
 
 extern meters used;
+
+/* What was measured of real islands, and how large the simulated ones are beside those. */
+typedef struct {
+    const double *creatures; /* by row of ticks, and real island */
+    size_t rows, columns;
+    double seconds_a_step, migrants, bytes_a_migrant;
+    const double *sizes;
+} islands;
+
+extern islands given;
+
+/* The seconds of islands' work that this rank has yet to spend, and the bytes of the migrants that
+ * have come to its islands. */
+extern double owed, bytes_come;
 
 /* Lets simulated time go by. */
 void spend(double seconds);
