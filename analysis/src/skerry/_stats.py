@@ -102,7 +102,7 @@ def open_stats(path: Path, layout: Layout | None = None) -> xr.Dataset:
         if is_thinned and places is not None:
             read = partial(_thinning.read_spread, read, places)
             dtype, described = np.dtype(float), form.attrs | {_thinning.RECORDED: thinned}
-        dims = ["tick", *form.dims[1:]]
+        dims = _along_tick(form.dims)
         variables[name] = lazy_variable(
             dims, [coords[dim].size for dim in dims], dtype, read, described
         )
@@ -122,13 +122,17 @@ def table_stats(table: Table) -> xr.Dataset:
         if name in coords or name == _thinning.DIMENSION:
             continue
         data, described = _unfilled(values[name], form.fill), form.attrs
-        if len(data) < len(values["tick"]):
+        if form.dims[0] == _thinning.DIMENSION and len(data) < len(values["tick"]):
             thinned = values[_thinning.DIMENSION]
             places = _thinning.places(values["tick"], thinned)
             data = _thinning.read_spread(data.__getitem__, places, (slice(None),))
             described = form.attrs | {_thinning.RECORDED: thinned}
-        variables[name] = xr.Variable(["tick", *form.dims[1:]], data, described)
+        variables[name] = xr.Variable(_along_tick(form.dims), data, described)
     return xr.Dataset(variables, coords | _species_facts(table.attrs), table.attrs)
+
+
+def _along_tick(dims: list[str]) -> list[str]:
+    return ["tick" if dim == _thinning.DIMENSION else dim for dim in dims]
 
 
 def _unfilled(values: NDArray[Any], fill: int | None) -> NDArray[Any]:

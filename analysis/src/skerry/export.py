@@ -213,7 +213,7 @@ def archive(run: One, path: PathLike) -> Path:
                 new[name] = data[: lengths[name]]
             else:
                 along[name] = [scales[axis[0].id] for axis in data.dims]
-                _copy_values(stats[name], data, new, along[name][0])
+                _copy_values(stats[name], data, new)
             _copy_attributes(data, new[name])
         for dim in lengths:
             new[dim].make_scale(dim)
@@ -233,11 +233,11 @@ def _complete_lengths(stats: xr.Dataset, file: h5py.File) -> dict[str, int]:
     return lengths
 
 
-def _copy_values(values: xr.DataArray, old: h5py.Dataset, new: h5py.File, first_dim: str) -> None:
-    if first_dim == "route":
-        new[old.name] = old[()]
-    else:
+def _copy_values(values: xr.DataArray, old: h5py.Dataset, new: h5py.File) -> None:
+    if "tick" in values.dims:
         _copy_compressed(_thinning.rows_with(values, values), old, new)
+    else:
+        new[old.name] = old[()]
 
 
 def _copy_attributes(old: h5py.HLObject, new: h5py.HLObject) -> None:

@@ -43,9 +43,7 @@ WRAP(void, sk_harbour_depart,
                             .from = island->index,
                             .landing = (uint32_t)(island->tick + plan->migration.travel_time),
                             .order = (uint32_t)migrants};
-        sk_codec codec;
-        sk_codec_pack(&codec, out);
-        sk_ticket_visit(&ticket, &plan->model, &codec);
+        sk_buffer_add(out, &ticket, sizeof ticket);
     }
 }
 
