@@ -124,6 +124,8 @@ def test_lines_join_the_rows_that_there_are(run):
         plot.by_island(run.stats["speed_mean"]),
     ):
         assert ax.lines[-1].get_xdata().tolist() == TICKS
+    periods = [text.get_text() for text in plot.poison_by_age(run).get_legend().texts]
+    assert periods == ["ticks 0–20", "ticks 20–80", "ticks 80–300"]
 
 
 def test_reports_tell_of_thinned_variables(run, unfinished, full, tmp_path):

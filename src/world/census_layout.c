@@ -104,6 +104,7 @@ static size_t add_summary(sk_census *census, const char *prefix, const char *nam
             units[part],
             histogram ? SK_I32 : SK_F64,
             {SK_AXIS_SPECIES, histogram ? SK_AXIS_BIN : SK_AXIS_NONE}};
+        variable.is_thinned = true;
         last = add(census, variable);
     }
     return last - SK_HISTOGRAM;
@@ -158,6 +159,7 @@ static void add_species(sk_census *census, const sk_species *species, sk_census_
         sk_variable variable = {statistic->name,   statistic->help,
                                 statistic->unit,   statistic->type == SK_COUNTER ? SK_I64 : SK_F64,
                                 {SK_AXIS_SPECIES}, statistic->type == SK_COUNTER};
+        variable.is_thinned = true;
         places->statistics[i] = add(census, variable);
     }
 }
@@ -181,11 +183,10 @@ void sk_census_init(sk_census *census, const sk_model *model)
     for (uint32_t s = 0; s < model->species_count; s++) {
         add_species(census, &model->species[s], &census->places[s]);
     }
-    for (size_t v = 0; v < census->count; v++) { /* sk_census_restart_counts knows these counts */
-        census->variables[v].is_thinned = v >= SK_FIXED_VARIABLES || v == SK_VAR_ALLELE_COUNT ||
-                                          v == SK_VAR_MEALS_BY_AGE ||
-                                          v == SK_VAR_POISON_MEALS_BY_AGE;
-    }
+    /* A count can be thinned only if sk_census_restart_counts keeps it running. */
+    census->variables[SK_VAR_MEALS_BY_AGE].is_thinned = true;
+    census->variables[SK_VAR_POISON_MEALS_BY_AGE].is_thinned = true;
+    census->variables[SK_VAR_ALLELE_COUNT].is_thinned = true;
 }
 
 void sk_census_free(sk_census *census)

@@ -7,7 +7,15 @@ import h5py
 import numpy as np
 import pytest
 import xarray
-from harness import Run, assert_ledgers_balance, assert_same_run, simulate, skerry, stated
+from harness import (
+    SCENARIOS,
+    Run,
+    assert_ledgers_balance,
+    assert_same_run,
+    simulate,
+    skerry,
+    stated,
+)
 
 CONFIG = {
     "version": 2,
@@ -72,6 +80,17 @@ def test_states_are_those_of_every_row_and_counts_lose_nothing(kept, tmp_path):
     assert {"poison_meals_by_age", "process_sensor_reads"} <= counts
     assert ("meals_by_age" in counts) == ("age_mean" in states) == (not kept)
     assert ("blocks_brain_updates" in counts) == ("blocks_neurons" in states) == (not kept)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_only_the_variables_that_the_manual_names_are_thinned(scenario, tmp_path):
+    changes = {"ticks": 2, "output.every": 1, "output.thin": {"after": 0, "every": 2}}
+    run = simulate(scenario, tmp_path / "run", changes=changes)
+    kinds = tuple(f"{species['kind']}_" for species in run.config["species"].values())
+    endings = ("allele_count", "_by_age", "_mean", "_var", "_min", "_max", "_hist")
+    for name, values in run.stats.items():
+        if values.ndim > 1:
+            assert len(values) == 3 - (name.startswith(kinds) or name.endswith(endings)), name
 
 
 @pytest.mark.sanitize

@@ -181,7 +181,8 @@ def poison_by_age(
     stats = recorded(stats, "meals_by_age")
     ax = _style.axes(ax)
     ticks, ages = stats["tick"].values, stats["age_class"].values
-    ends = np.unique(np.ceil((len(ticks) - 1) * 0.2 ** np.arange(periods)).astype(int))
+    spans = np.round((ticks[-1] - ticks[0]) * 0.2 ** np.arange(periods), 6)
+    ends = np.unique(np.searchsorted(ticks - ticks[0], spans))
     middles = np.where(ages > 0, 1.5 * ages, ages[1] / 2)
     over = [dim for dim in ("tick", "island") if dim in stats.dims]
     lines, names = [], []
