@@ -1,4 +1,6 @@
 /* A dry run: the resolved config, and what the run would need. Also the schema. */
+#include <math.h>
+
 #include "config/schema.h"
 #include "formats/file.h"
 #include "formats/text.h"
@@ -42,10 +44,7 @@ static void say_cores(const sk_config *config, sk_journal *journal)
 {
     sk_workload work = sk_workload_of(&config->plan, NULL, NULL);
     sk_layout layout = sk_workload_layout(&work);
-    int decimals = 0;
-    for (double percent = 100 * layout.largest; percent < 100 && decimals < 4; percent *= 10) {
-        decimals++;
-    }
+    int decimals = (int)ceil(fmin(4, log10(1 / layout.largest))); /* about three digits */
     sk_journal_say(
         journal, SK_NOTE,
         "cores: it can use about %d, as the largest of %u island%s is %.*f%% of the work "
