@@ -72,15 +72,3 @@ void sk_view_look_further(const sk_view *view, sk_glimpses *glimpses, const uint
         glimpses->distance[i] = far.content ? (int32_t)far.distance : 0;
     }
 }
-
-uint32_t sk_view_glimpsed(const sk_view *view, uint32_t cell, unsigned direction, uint32_t distance)
-{
-    static const int8_t east[SK_DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
-    const sk_grid *grid = view->grid;
-    uint32_t stride = (uint32_t)grid->stride;
-    uint32_t y = sk_view_row(view, cell);
-    uint32_t x = cell - y * stride + distance * (uint32_t)east[direction % SK_DIRECTIONS];
-    y += distance * (uint32_t)east[(direction + SK_WEST) % SK_DIRECTIONS];
-    bool crosses_seam = (x >= stride) | (y >= (uint32_t)grid->rows);
-    return crosses_seam ? sk_look(grid, cell, direction, distance).cell : y * stride + x;
-}

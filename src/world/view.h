@@ -92,8 +92,20 @@ void sk_view_look_further(const sk_view *view, sk_glimpses *glimpses, const uint
                           const uint32_t *headings, unsigned turn, const int32_t *ranges);
 
 /* The cell of the thing that was glimpsed. */
-uint32_t sk_view_glimpsed(const sk_view *view, uint32_t cell, unsigned direction,
-                          uint32_t distance);
+SK_ALWAYS_INLINE uint32_t sk_view_glimpsed(const sk_view *view, uint32_t cell, unsigned direction,
+                                           uint32_t distance)
+{
+    static const int8_t east[SK_DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
+    static const int8_t south[SK_DIRECTIONS] = {-1, -1, 0, 1, 1, 1, 0, -1};
+    const sk_grid *grid = view->grid;
+    uint32_t stride = (uint32_t)grid->stride;
+    uint32_t y = sk_view_row(view, cell);
+    uint32_t x = cell - y * stride + distance * (uint32_t)east[direction % SK_DIRECTIONS];
+    y += distance * (uint32_t)south[direction % SK_DIRECTIONS];
+    bool crosses_seam = (x >= stride) | (y >= (uint32_t)grid->rows);
+    return __builtin_expect(crosses_seam, 0) ? sk_look(grid, cell, direction, distance).cell
+                                             : y * stride + x;
+}
 
 /* For each lane, the three rows around a cell, from its west on. */
 typedef struct {

@@ -11,6 +11,8 @@ enum {
     RARE = (2 * SK_HEALING - 1) & ~COMMON
 };
 
+enum { AHEAD = 16 }; /* how many turns before its own a creature is fetched */
+
 /* A push moves its neighbour to two cells away. A mate may be anywhere in sight. */
 int32_t sk_blocks_reach(const sk_species *species, int32_t speed, int32_t sight)
 {
@@ -150,10 +152,9 @@ __attribute__((noinline)) static void act(sk_population *population, uint32_t sl
 
 /* Does the same for as long as creatures only turn and take a step at most, and returns where it
  * stopped. It makes no call, so what it needs stays in registers. */
-__attribute__((noinline)) static const uint32_t *walk(const sk_population *population,
-                                                      const uint32_t *at, const uint32_t *end)
+SK_ALWAYS_INLINE const uint32_t *walk(const sk_population *population, const uint32_t *at,
+                                      const uint32_t *end, bool fetches_cells)
 {
-    enum { AHEAD = 8 };
     const uint32_t unusual = RARE | ((1U << SK_MARK_AT) - (2U << SK_STEPS_AT));
     const sk_blocks_intent *intents = population->scratch;
     const sk_grid *grid = &population->island->grid;
@@ -164,6 +165,12 @@ __attribute__((noinline)) static const uint32_t *walk(const sk_population *popul
         uint32_t slot = *at, later = at[at + AHEAD < end ? AHEAD : 0];
         __builtin_prefetch(&bodies[later]);
         __builtin_prefetch(&intents[later]);
+        if (fetches_cells) {
+            uint32_t cell = bodies[at[at + AHEAD / 2 < end ? AHEAD / 2 : 0]].cell;
+            __builtin_prefetch(content + cell);
+            __builtin_prefetch(grid->edge + cell);
+            __builtin_prefetch(grid->occupant + cell);
+        }
         sk_blocks_intent intent = intents[slot];
         sk_body *body = &bodies[slot];
         if (__builtin_expect((intent.deeds & unusual) || sk_is_gone(body), 0)) {
@@ -187,13 +194,25 @@ __attribute__((noinline)) static const uint32_t *walk(const sk_population *popul
     return at;
 }
 
+__attribute__((noinline)) static const uint32_t *walk_on(const sk_population *population,
+                                                         const uint32_t *at, const uint32_t *end)
+{
+    enum { CELLS_IN_CACHE = 128 * 128 };
+    return population->island->grid.cell_count > CELLS_IN_CACHE ? walk(population, at, end, true)
+                                                                : walk(population, at, end, false);
+}
+
 void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     const sk_blocks_intent *intents = population->scratch;
     const uint32_t *end = slots + count;
+    for (uint32_t i = 0; i < AHEAD && i < count; i++) {
+        __builtin_prefetch(sk_body_at(population, slots[i]));
+        __builtin_prefetch(&intents[slots[i]]);
+    }
     bool leaves_spoor = population->species->spoor;
     while (slots < end) {
-        slots = leaves_spoor ? slots : walk(population, slots, end);
+        slots = leaves_spoor ? slots : walk_on(population, slots, end);
         if (slots < end) {
             act(population, *slots, intents[*slots]);
             slots++;

@@ -9,6 +9,10 @@
 enum { SK_BATCH = SK_VIEW_LANES };
 enum { SK_HERE, SK_AHEAD, SK_LEFT, SK_RIGHT, SK_WAYS };
 
+/* A large island's circuits come from far away, so each stage asks for a few of their lines. This
+ * much is asked for a batch ahead, while sensing. Prefetching never faults, even past the last. */
+enum { SK_CIRCUIT_HEAD = 4 * SK_CACHE_LINE };
+
 /* What the senses start from, with a lane for each creature. Spare lanes are 0. */
 typedef struct {
     _Alignas(SK_CACHE_LINE) uint32_t cells[SK_BATCH];

@@ -129,7 +129,7 @@ static void develop(const sk_species *species, sk_creature creature, sk_random *
 
 static void report(const sk_population *population, double *values)
 {
-    enum { AHEAD = 2 };
+    enum { AHEAD = 4 };
     const sk_blocks *blocks = population->species->settings;
     uint32_t count = population->living.count;
     int64_t neurons = 0, sensors = 0, actions = 0;

@@ -57,6 +57,7 @@ static void wire_fours(const sk_blocks *blocks, void *memory, const sk_members *
     circuit->neurons_at = (uint16_t)(sizeof *circuit + sk_fours(sensors) * sizeof(sk_sensors));
     circuit->actions_at = (uint16_t)(circuit->neurons_at + sk_fours(neurons) * sizeof(sk_neurons));
     sk_circuit_parts parts = sk_circuit_open(circuit);
+    circuit->tail_at = circuit->actions_at;
     memset(parts.sensors, 0, (size_t)((char *)parts.actions_end - (char *)parts.sensors));
     for (size_t i = 0; i < sensors; i += SK_QUAD) {
         set_places(blocks, parts.sensors[i / SK_QUAD].places, members->sensors + i, sensors - i);

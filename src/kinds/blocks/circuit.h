@@ -46,10 +46,12 @@ enum {
     SK_WORKING_SENSORS_AT = 16
 };
 
+enum { SK_CIRCUIT_TAIL = 2 * SK_CACHE_LINE }; /* the last lines that every tick touches */
+
 /* The start of a mind. */
 typedef struct {
     uint16_t sensor_count, neuron_count, action_count; /* broken ones too */
-    uint16_t neurons_at, actions_at;                   /* in bytes from here */
+    uint16_t neurons_at, actions_at, tail_at;          /* in bytes from here */
     uint32_t state;
     sk_sensors sensors[];
 } sk_circuit;

@@ -33,7 +33,9 @@ SK_ALWAYS_INLINE void copy_words(sk_batch *restrict batch, words *restrict copie
         copied->ages[i] = body->age;
         memcpy(&copied->feelings[i], (const char *)body + offsetof(sk_body, meal),
                sizeof(uint32_t));
-        copied->states[i] = ((const sk_circuit *)mind)->state;
+        const sk_circuit *circuit = (const sk_circuit *)mind;
+        copied->states[i] = circuit->state;
+        sk_prefetch(mind + circuit->tail_at, SK_CIRCUIT_TAIL);
         copied->sights[i] = traits[SK_SIGHT];
         copied->speeds[i] = traits[SK_SPEED];
         mind += mind_size;

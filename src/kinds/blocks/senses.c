@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "base/prefetch.h"
 #include "kinds/blocks/batch.h"
 #include "world/coast.h"
 
@@ -43,7 +44,10 @@ SK_ALWAYS_INLINE void look(const sk_batch *restrict batch, sights *restrict seen
 {
     const sk_view *view = &batch->view;
     const sk_facts *facts = &batch->facts;
-    for (size_t i = 0; i < SK_BATCH; i++) {
+    const ptrdiff_t mind_size = (ptrdiff_t)batch->population->living.mind_size;
+    const unsigned char *next = batch->minds + batch->onward * mind_size;
+    for (size_t i = 0; i < SK_BATCH; i++, next += mind_size) {
+        sk_prefetch(next, SK_CIRCUIT_HEAD);
         const uint8_t *here = sk_view_at(view, facts->cells[i]);
         const ptrdiff_t *steps = view->steps + facts->headings[i];
         sk_view_surround(view, &seen->around, i, here);

@@ -7,11 +7,7 @@
 /* A circuit's sensors were asked for a batch ahead. Now its size is known, and the rest is asked
  * for from both ends, which covers up to two fours of neurons and two of actions without a branch.
  */
-enum {
-    SENSORS_SIZE = 4 * SK_CACHE_LINE,
-    NEURONS_SIZE = 7 * SK_CACHE_LINE,
-    ACTIONS_SIZE = 6 * SK_CACHE_LINE
-};
+enum { NEURONS_SIZE = 7 * SK_CACHE_LINE, ACTIONS_SIZE = 6 * SK_CACHE_LINE };
 
 /* A creature's bit in `contents` hides the plant under it. */
 SK_ALWAYS_INLINE void read_plants(sk_batch *batch)
@@ -33,7 +29,6 @@ SK_ALWAYS_INLINE void fill_sensors(const sk_batch *batch)
     const size_t mind_size = batch->population->living.mind_size;
     const size_t sheet_size = batch->blocks->sheet_size;
     const float keep = (float)batch->blocks->activity_memory;
-    const ptrdiff_t onward = batch->onward * (ptrdiff_t)mind_size;
     unsigned char *minds = batch->minds;
     float *sheets = batch->sheets;
     for (uint32_t left = batch->in_fours; left; left &= left - 1) {
@@ -44,8 +39,7 @@ SK_ALWAYS_INLINE void fill_sensors(const sk_batch *batch)
         SK_OPAQUE(sheet);
         SK_OPAQUE(readings);
         sk_circuit_parts parts = sk_circuit_open((sk_circuit *)mind);
-        sk_prefetch(mind + onward, SENSORS_SIZE); /* no fault, if that is past the last */
-        sk_prefetch(mind + SENSORS_SIZE, NEURONS_SIZE);
+        sk_prefetch(mind + SK_CIRCUIT_HEAD, NEURONS_SIZE);
         sk_prefetch((char *)parts.actions_end - 1 - (ACTIONS_SIZE - SK_CACHE_LINE), ACTIONS_SIZE);
         for (sk_sensors *four = parts.sensors; four < parts.sensors_end; four++) {
             const uint16_t *at = four->readings;

@@ -50,6 +50,8 @@ void sk_wide_wire(const sk_blocks *blocks, void *memory, const sk_members *membe
     sk_circuit *circuit = memory;
     sk_wide wide = sk_wide_open(circuit);
     memset(wide.codes, 0, (size_t)((char *)wide.innate - (char *)wide.codes));
+    ptrdiff_t last = (char *)wide.innate - 1 - (char *)circuit;
+    circuit->tail_at = (uint16_t)sk_max(0, last - (SK_CIRCUIT_TAIL - SK_CACHE_LINE));
     size_t neurons = circuit->neuron_count;
     join(wide.sender_blocks, members->neurons, neurons, members->sensors, wide.senders);
     join(wide.receiver_blocks, members->neurons, neurons, members->actions, wide.receivers);

@@ -12,7 +12,7 @@
 #define KERNEL SK_TARGET_AVX512 SK_ALWAYS_INLINE
 #define EACH_SOURCE _Pragma("GCC unroll 9") for (size_t k = 0; k < SK_BLOCK_SOURCES; k++)
 
-enum { USUAL_SIZE = 11 * SK_CACHE_LINE }; /* of what a tick touches */
+enum { MIDDLE = 6 * SK_CACHE_LINE }; /* of a usual circuit: see SK_CIRCUIT_HEAD */
 
 _Static_assert((int)SK_BATCH == (int)SK_WIDE_LANES,
                "a batch's readings are transposed as a square");
@@ -324,7 +324,7 @@ SK_TARGET_AVX512 void sk_wide_signal(sk_batch *batch)
         begin(end, (sk_circuit *)(minds + i * mind_size), &own[i], shared);
     }
     for (thought *mine = thoughts; mine < end; mine++) {
-        sk_prefetch((char *)mine->circuit + onward, USUAL_SIZE); /* no fault, past the last */
+        sk_prefetch((char *)mine->circuit + onward + SK_CIRCUIT_HEAD, MIDDLE / 2);
         pass_signals(mine, passes);
     }
     for (uint32_t left = ~batch->wide & UINT16_MAX; left; left &= left - 1) {
@@ -332,6 +332,7 @@ SK_TARGET_AVX512 void sk_wide_signal(sk_batch *batch)
     }
     for (const thought *mine = thoughts; mine < end; mine++) {
         fired[mine->lane] = decide(mine, batch->action_luck[mine->lane]);
+        sk_prefetch((char *)mine->circuit + onward + SK_CIRCUIT_HEAD + MIDDLE / 2, MIDDLE / 2);
         remember(mine, keep);
     }
     add_deeds(batch, thoughts, fired);
