@@ -20,6 +20,11 @@ typedef struct {
     int32_t energies[SK_BATCH], ranges[SK_BATCH];
 } sk_facts;
 
+typedef struct {
+    _Alignas(SK_CACHE_LINE) uint64_t senses[SK_BATCH];
+    uint64_t actions[SK_BATCH];
+} sk_luck;
+
 /* Creatures in successive slots. */
 typedef struct {
     const sk_population *population;
@@ -30,6 +35,7 @@ typedef struct {
     unsigned char *minds;
     sk_blocks_intent *intents;
     ptrdiff_t onward; /* in slots, to the next batch */
+    const sk_luck *luck;
     float *sheets;
     int64_t reads;
     sk_view view;
@@ -43,7 +49,6 @@ typedef struct {
     uint32_t relaxing;
 
     sk_facts facts;
-    uint64_t sense_luck[SK_BATCH], action_luck[SK_BATCH];
     uint32_t deeds[SK_BATCH];            /* as in sk_blocks_intent */
     int32_t contents[SK_WAYS][SK_BATCH]; /* of the first thing each way, or of the plant here */
     float nearness[SK_WAYS][SK_BATCH];

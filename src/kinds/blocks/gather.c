@@ -59,7 +59,7 @@ SK_ALWAYS_INLINE void pick_apart(sk_batch *restrict batch, const words *restrict
     uint32_t lucks[SK_BATCH];
     SK_EACH_LANE
     {
-        lucks[i] = (uint32_t)(batch->sense_luck[i] >> 16);
+        lucks[i] = (uint32_t)(batch->luck->senses[i] >> 16);
     }
     uint32_t circuits = 0, senses = 0, learners = 0,
              reads = 0; /* with two sets of bits in a word */

@@ -158,7 +158,7 @@ SK_ALWAYS_INLINE void signal(sk_batch *batch)
     for (const task *at = actions; at < actions_end; at++) {
         sk_quad inputs = sk_circuit_receive(at->four, sheets + at->sheet_at, column);
         at->four->received = sk_circuit_fade(at->four->received, inputs, keep);
-        decide(at->four, inputs, batch->action_luck[at->creature], &batch->deeds[at->creature]);
+        decide(at->four, inputs, batch->luck->actions[at->creature], &batch->deeds[at->creature]);
     }
 }
 

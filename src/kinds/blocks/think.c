@@ -8,20 +8,30 @@
 
 /* The order is part of every trajectory: four creatures draw for their senses, then for their
  * actions. */
-SK_ALWAYS_INLINE void draw_luck(sk_batch *batch, sk_random *stream, size_t count, bool backward)
+SK_ALWAYS_INLINE void draw(sk_luck *luck, sk_random *stream, size_t count, bool backward)
 {
     sk_random random = *stream;
     ptrdiff_t step = backward ? -1 : 1;
     ptrdiff_t first = backward ? (ptrdiff_t)count - 1 : 0;
     for (ptrdiff_t left = (ptrdiff_t)count; left > 0; left -= 4, first += 4 * step) {
         for (ptrdiff_t i = 0; i < 4 && i < left; i++) {
-            batch->sense_luck[first + i * step] = sk_random_bits(&random);
+            luck->senses[first + i * step] = sk_random_bits(&random);
         }
         for (ptrdiff_t i = 0; i < 4 && i < left; i++) {
-            batch->action_luck[first + i * step] = sk_random_bits(&random);
+            luck->actions[first + i * step] = sk_random_bits(&random);
         }
     }
     *stream = random;
+}
+
+static void draw_luck(sk_luck *luck, sk_random *stream, size_t count, bool backward)
+{
+    if (count >= SK_BATCH) { /* which lets the compiler unroll it */
+        draw(luck, stream, SK_BATCH, backward);
+    } else {
+        *luck = (sk_luck){0};
+        draw(luck, stream, count, backward);
+    }
 }
 
 static void reinforce(const sk_batch *batch, size_t i)
@@ -43,14 +53,18 @@ static void relax(const sk_batch *batch, size_t i)
     sk_circuit_relax(batch->blocks, sk_batch_circuit(batch, i), sk_blocks_limit((float)(1 - kept)));
 }
 
-static void learn(const sk_batch *batch, bool learns)
+static void learn(const sk_batch *batch)
 {
+    bool learns = batch->population->species->learning.enabled;
     for (uint32_t left = batch->felt; left; left &= left - 1) {
         size_t i = (size_t)__builtin_ctz(left);
         if (learns && batch->bodies[i].meal != batch->bodies[i].wound) {
             reinforce(batch, i);
         }
         batch->bodies[i].meal = batch->bodies[i].wound = 0;
+    }
+    for (uint32_t left = batch->relaxing; left; left &= left - 1) {
+        relax(batch, (size_t)__builtin_ctz(left));
     }
 }
 
@@ -79,33 +93,28 @@ SK_ALWAYS_INLINE void intend(sk_batch *batch)
 static void complete_intents(sk_batch *batch, sk_simd simd);
 SK_FOR_EACH_WIDTH(complete_intents, intend, sk_batch *)
 
-static void think_batch(sk_batch *batch, sk_population *population, uint32_t first, bool backward)
+static void sense(sk_batch *batch, const sk_population *population, uint32_t first)
 {
     sk_simd simd = population->island->model->simd;
-    bool learns = population->species->learning.enabled;
     batch->bodies = sk_body_at(population, first);
     batch->traits = sk_traits_at(population, first);
     batch->minds = sk_mind_at(population, first);
     batch->intents = (sk_blocks_intent *)population->scratch + first;
-    if (batch->count == SK_BATCH) { /* which lets the compiler unroll it */
-        draw_luck(batch, sk_creature_stream(population), SK_BATCH, backward);
-    } else {
-        memset(batch->sense_luck, 0, sizeof batch->sense_luck);
-        draw_luck(batch, sk_creature_stream(population), batch->count, backward);
-    }
     sk_blocks_gather(batch, simd);
-    uint32_t relaxing = learns ? batch->relaxing : 0;
-    for (uint32_t left = relaxing; left; left &= left - 1) {
+    batch->relaxing = population->species->learning.enabled ? batch->relaxing : 0;
+    for (uint32_t left = batch->relaxing; left; left &= left - 1) {
         sk_circuit_fetch_genes(batch->blocks, sk_batch_circuit(batch, (size_t)__builtin_ctz(left)));
     }
+    sk_blocks_sense(batch, simd);
+}
+
+static void decide(sk_batch *batch)
+{
+    sk_simd simd = batch->population->island->model->simd;
     if (batch->in_fours) {
         memset(batch->sheets, 0, SK_BATCH * batch->blocks->sheet_size * sizeof(float));
     }
-    learn(batch, learns);
-    sk_blocks_sense(batch, simd);
-    for (; relaxing; relaxing &= relaxing - 1) {
-        relax(batch, (size_t)__builtin_ctz(relaxing));
-    }
+    learn(batch);
     if (batch->in_fours) {
         sk_blocks_signal(batch, simd);
     }
@@ -143,13 +152,18 @@ void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end)
     batch.reads = 0;
     sk_blocks_prepare_senses(&batch);
     uint32_t count = end - first;
+    sk_luck lucks[2];
+    draw_luck(&lucks[0], sk_creature_stream(population), count, backward);
     for (uint32_t done = 0; done < count; done += SK_BATCH) {
         batch.count = (uint32_t)sk_min(SK_BATCH, count - done);
         if (backward && done + SK_BATCH >= count) { /* the next run of slots starts at its end */
             batch.onward = 2 * (ptrdiff_t)count - SK_BATCH;
         }
-        think_batch(&batch, population, backward ? end - done - batch.count : first + done,
-                    backward);
+        batch.luck = &lucks[done / SK_BATCH % 2];
+        sense(&batch, population, backward ? end - done - batch.count : first + done);
+        /* The next batch's luck is something to work on while the senses wait for memory. */
+        draw_luck(&lucks[1 - done / SK_BATCH % 2], sk_creature_stream(population), count - done - batch.count, backward);
+        decide(&batch);
     }
     population->counters[SK_BLOCKS_SENSOR_READS] += batch.reads;
     population->counters[SK_BLOCKS_BRAIN_UPDATES] += (int64_t)count * blocks->passes;

@@ -331,7 +331,7 @@ SK_TARGET_AVX512 void sk_wide_signal(sk_batch *batch)
         fired[__builtin_ctz(left)] = _mm512_setzero_si512();
     }
     for (const thought *mine = thoughts; mine < end; mine++) {
-        fired[mine->lane] = decide(mine, batch->action_luck[mine->lane]);
+        fired[mine->lane] = decide(mine, batch->luck->actions[mine->lane]);
         sk_prefetch((char *)mine->circuit + onward + SK_CIRCUIT_HEAD + MIDDLE / 2, MIDDLE / 2);
         remember(mine, keep);
     }
