@@ -8,7 +8,9 @@
 enum {
     COMMON =
         SK_FIRED(SK_BLOCK_EAT) | SK_FIRED(SK_BLOCK_MOVE) | SK_FIRED(SK_BLOCK_TURN) | SK_TURNED_LEFT,
-    RARE = (2 * SK_HEALING - 1) & ~COMMON
+    RARE = (2 * SK_HEALING - 1) & ~COMMON,
+    MANY_STEPS = (1 << SK_MARK_AT) - (2 << SK_STEPS_AT),
+    UNUSUAL = (RARE & ~SK_AIMED) | MANY_STEPS
 };
 
 enum { AHEAD = 16 }; /* how many turns before its own a creature is fetched */
@@ -141,7 +143,8 @@ __attribute__((noinline)) static void act(sk_population *population, uint32_t sl
     }
     unsigned heading = body->heading = (uint8_t)turned(body->heading, intent.deeds);
     if (intent.deeds & RARE) {
-        act_rarely(population, slot, intent.deeds);
+        act_rarely(population, slot, intent.deeds); /* which pays before it acts */
+        intent.cost -= sk_blocks_aimed_cost(population->species->settings, intent.deeds);
     }
     sk_spend(body, intent.cost);
     unsigned more = (steps - 1) & -(unsigned)sk_step_if(population, slot, heading, steps > 0);
@@ -150,46 +153,77 @@ __attribute__((noinline)) static void act(sk_population *population, uint32_t sl
     }
 }
 
-/* Does the same for as long as creatures only turn and take a step at most, and returns where it
- * stopped. It makes no call, so what it needs stays in registers. */
+SK_ALWAYS_INLINE uint32_t slot_ahead(const uint32_t *at, const uint32_t *end, ptrdiff_t turns)
+{
+    return at[turns < end - at ? turns : 0];
+}
+
+SK_ALWAYS_INLINE void fetch_creature(const sk_body *bodies, const sk_blocks_intent *intents,
+                                     uint32_t slot)
+{
+    __builtin_prefetch(&bodies[slot]);
+    __builtin_prefetch(&intents[slot]);
+}
+
+SK_ALWAYS_INLINE void fetch_cell(const sk_grid *grid, uint32_t cell)
+{
+    __builtin_prefetch(grid->content + cell);
+    __builtin_prefetch(grid->edge + cell);
+    __builtin_prefetch(grid->occupant + cell);
+}
+
+/* As `act`, for a creature that turns and takes a step at most, and touches nothing else. For any
+ * other it does nothing, and returns false. Below `mating_energy` it is not fertile. */
+SK_ALWAYS_INLINE bool step_alone(const sk_grid *grid, sk_body *body, sk_ref ref,
+                                 sk_blocks_intent intent, int32_t mating_energy)
+{
+    const uint32_t deeds = intent.deeds;
+    if (__builtin_expect((deeds & UNUSUAL) || sk_is_gone(body), 0)) {
+        return false;
+    }
+    uint8_t *content = grid->content;
+    uint32_t from = body->cell, heading = turned(body->heading, deeds);
+    uint32_t ahead = sk_neighbour(grid, from, heading);
+    uint32_t here = content[from], there = content[ahead];
+    uint32_t effective =
+        (here & SK_PLANT ? SK_FIRED(SK_BLOCK_EAT) : 0) |
+        (-(there / SK_CREATURE) & (SK_FIRED(SK_BLOCK_BITE) | SK_FIRED(SK_BLOCK_PUSH))) |
+        (uint32_t)(body->energy >= mating_energy) * SK_FIRED(SK_BLOCK_MATE);
+    if (__builtin_expect(deeds & effective, 0)) {
+        return false;
+    }
+    uint32_t steps = deeds >> SK_STEPS_AT;
+    uint32_t to = from ^ ((from ^ ahead) & -(steps & !(there & SK_BLOCKED)));
+    grid->occupant[to] = ref;
+    content[from] = (uint8_t)(here & ~SK_CREATURE);
+    content[to] |= SK_CREATURE;
+    body->cell = to;
+    body->heading = (uint8_t)heading;
+    body->activity = (uint8_t)(steps * SK_MOVING);
+    sk_spend(body, intent.cost);
+    return true;
+}
+
+/* Gives turns for as long as step_alone will do, and returns where it stopped. It makes no call, so
+ * what it needs stays in registers. */
 SK_ALWAYS_INLINE const uint32_t *walk(const sk_population *population, const uint32_t *at,
                                       const uint32_t *end, bool fetches_cells)
 {
-    const uint32_t unusual = RARE | ((1U << SK_MARK_AT) - (2U << SK_STEPS_AT));
+    const sk_species *species = population->species;
     const sk_blocks_intent *intents = population->scratch;
     const sk_grid *grid = &population->island->grid;
-    uint8_t *content = grid->content;
     sk_body *bodies = population->living.bodies;
-    const sk_ref first = sk_ref_of(population->species->index, 0);
+    const sk_ref first = sk_ref_of(species->index, 0);
+    int32_t mating_energy =
+        species->reproduction == SK_SEXUAL ? species->breeding.energy : INT32_MAX;
     for (; at < end; at++) {
-        uint32_t slot = *at, later = at[at + AHEAD < end ? AHEAD : 0];
-        __builtin_prefetch(&bodies[later]);
-        __builtin_prefetch(&intents[later]);
+        fetch_creature(bodies, intents, slot_ahead(at, end, AHEAD));
         if (fetches_cells) {
-            uint32_t cell = bodies[at[at + AHEAD / 2 < end ? AHEAD / 2 : 0]].cell;
-            __builtin_prefetch(content + cell);
-            __builtin_prefetch(grid->edge + cell);
-            __builtin_prefetch(grid->occupant + cell);
+            fetch_cell(grid, bodies[slot_ahead(at, end, AHEAD / 2)].cell);
         }
-        sk_blocks_intent intent = intents[slot];
-        sk_body *body = &bodies[slot];
-        if (__builtin_expect((intent.deeds & unusual) || sk_is_gone(body), 0)) {
+        if (!step_alone(grid, &bodies[*at], first | *at, intents[*at], mating_energy)) {
             break;
         }
-        uint32_t from = body->cell, underfoot = content[from];
-        if (__builtin_expect(underfoot & SK_PLANT & -(intent.deeds & SK_FIRED(SK_BLOCK_EAT)), 0)) {
-            break;
-        }
-        unsigned heading = turned(body->heading, intent.deeds), steps = intent.deeds >> SK_STEPS_AT;
-        uint32_t ahead = sk_neighbour(grid, from, heading);
-        uint32_t to = from ^ ((from ^ ahead) & -(steps & sk_cell_is_free(grid, ahead)));
-        grid->occupant[to] = first | slot;
-        content[from] = (uint8_t)(underfoot & ~SK_CREATURE);
-        content[to] |= SK_CREATURE;
-        body->cell = to;
-        body->heading = (uint8_t)heading;
-        body->activity = (uint8_t)(steps * SK_MOVING);
-        sk_spend(body, intent.cost);
     }
     return at;
 }
@@ -205,17 +239,17 @@ __attribute__((noinline)) static const uint32_t *walk_on(const sk_population *po
 void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
     const sk_blocks_intent *intents = population->scratch;
-    const uint32_t *end = slots + count;
+    const sk_body *bodies = population->living.bodies;
+    const bool leaves_spoor = population->species->spoor;
     for (uint32_t i = 0; i < AHEAD && i < count; i++) {
-        __builtin_prefetch(sk_body_at(population, slots[i]));
-        __builtin_prefetch(&intents[slots[i]]);
+        fetch_creature(bodies, intents, slots[i]);
     }
-    bool leaves_spoor = population->species->spoor;
-    while (slots < end) {
-        slots = leaves_spoor ? slots : walk_on(population, slots, end);
-        if (slots < end) {
-            act(population, *slots, intents[*slots]);
-            slots++;
+    for (const uint32_t *at = slots, *end = slots + count; at < end; at++) {
+        if (leaves_spoor || (intents[*at].deeds & UNUSUAL)) {
+            fetch_creature(bodies, intents, slot_ahead(at, end, AHEAD));
+        } else if ((at = walk_on(population, at, end)) == end) {
+            return;
         }
+        act(population, *at, intents[*at]);
     }
 }

@@ -49,8 +49,9 @@ typedef struct {
     uint32_t relaxing;
 
     sk_facts facts;
-    uint32_t deeds[SK_BATCH];            /* as in sk_blocks_intent */
-    int32_t contents[SK_WAYS][SK_BATCH]; /* of the first thing each way, or of the plant here */
+    uint32_t deeds[SK_BATCH]; /* as in sk_blocks_intent */
+    /* Of the first thing each way, or of the plant here. */
+    _Alignas(SK_CACHE_LINE) int32_t contents[SK_WAYS][SK_BATCH];
     float nearness[SK_WAYS][SK_BATCH];
     float readings[SK_READINGS][SK_BATCH];
 } sk_batch;

@@ -154,13 +154,22 @@ typedef struct {
     /* SK_FIRED for each action (a turn to the right), the two bits below, how many steps it takes,
      * and a byte each for a mark and a colour. */
     uint32_t deeds;
-    uint32_t cost; /* of eating, turning and moving */
+    uint32_t cost; /* of eating, turning, moving and SK_AIMED */
 } sk_blocks_intent;
 
 #define SK_FIRED(type) (1U << ((type)-SK_BLOCK_EAT))
 
 enum { SK_TURNED_LEFT = 1 << SK_BLOCK_ACTIONS, SK_HEALING = 2 << SK_BLOCK_ACTIONS };
+/* The actions that often find nobody to act on, and then only cost energy. */
+enum { SK_AIMED = SK_FIRED(SK_BLOCK_BITE) | SK_FIRED(SK_BLOCK_PUSH) | SK_FIRED(SK_BLOCK_MATE) };
 enum { SK_STEPS_AT = SK_BLOCK_ACTIONS + 2, SK_MARK_AT = 16, SK_COLOUR_AT = 24 };
+
+static inline uint32_t sk_blocks_aimed_cost(const sk_blocks *blocks, uint32_t deeds)
+{
+    uint32_t cheap = deeds / SK_FIRED(SK_BLOCK_PUSH) % 2 + deeds / SK_FIRED(SK_BLOCK_MATE) % 2;
+    return cheap * blocks->costs[0] +
+           deeds / SK_FIRED(SK_BLOCK_BITE) % 2 * blocks->costs[SK_BLOCK_BITE - SK_BLOCK_EAT];
+}
 
 extern const char *const sk_block_names[SK_BLOCK_TYPES];
 

@@ -90,7 +90,8 @@ SK_ALWAYS_INLINE void read_here(sk_batch *restrict batch, const sk_surrounds *re
         batch->contents[SK_HERE][i] = (int32_t)plant;
         readings[SK_BLOCK_ENERGY][i] = (float)(energy - plenty) * energy_scale;
         readings[SK_BLOCK_CROWDING][i] = (float)sk_view_crowd(around, i) / 8;
-        readings[SK_BLOCK_NOISE][i] = (float)((int32_t)(batch->luck->senses[i] << 16) >> 16) / 32768;
+        readings[SK_BLOCK_NOISE][i] =
+            (float)((int32_t)(batch->luck->senses[i] << 16) >> 16) / 32768;
     }
     SK_EACH_LANE /* apart, since not every CPU can shift each lane by its own count */
     {

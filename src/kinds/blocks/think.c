@@ -81,7 +81,8 @@ SK_ALWAYS_INLINE void intend(sk_batch *batch)
         uint32_t turns = (deeds / SK_FIRED(SK_BLOCK_TURN) | deeds / SK_TURNED_LEFT) % 2;
         intents[i].deeds = deeds;
         intents[i].cost = (deeds / SK_FIRED(SK_BLOCK_EAT) % 2 + turns) * action_cost +
-                          ((deeds & all_steps) >> SK_STEPS_AT) * step_cost;
+                          ((deeds & all_steps) >> SK_STEPS_AT) * step_cost +
+                          sk_blocks_aimed_cost(batch->blocks, deeds);
     }
     if (batch->count == SK_BATCH) {
         memcpy(batch->intents, intents, sizeof intents);
@@ -162,7 +163,8 @@ void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end)
         batch.luck = &lucks[done / SK_BATCH % 2];
         sense(&batch, population, backward ? end - done - batch.count : first + done);
         /* The next batch's luck is something to work on while the senses wait for memory. */
-        draw_luck(&lucks[1 - done / SK_BATCH % 2], sk_creature_stream(population), count - done - batch.count, backward);
+        draw_luck(&lucks[1 - done / SK_BATCH % 2], sk_creature_stream(population),
+                  count - done - batch.count, backward);
         decide(&batch);
     }
     population->counters[SK_BLOCKS_SENSOR_READS] += batch.reads;
