@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/prefetch.h"
 #include "kinds/blocks/circuit.h"
 #include "world/energy.h"
 
@@ -129,14 +130,14 @@ static void develop(const sk_species *species, sk_creature creature, sk_random *
 
 static void report(const sk_population *population, double *values)
 {
-    enum { AHEAD = 4 };
+    enum { AHEAD = 4, USUAL_SIZE = 8 * SK_CACHE_LINE };
     const sk_blocks *blocks = population->species->settings;
     uint32_t count = population->living.count;
     int64_t neurons = 0, sensors = 0, actions = 0;
     double distance = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         if (slot + 2 * AHEAD < count) {
-            __builtin_prefetch(sk_mind_at(population, slot + 2 * AHEAD));
+            sk_prefetch(sk_mind_at(population, slot + 2 * AHEAD), USUAL_SIZE);
             sk_circuit_fetch_genes(blocks, sk_mind_at(population, slot + AHEAD));
         }
         sk_circuit *circuit = sk_mind_at(population, slot);

@@ -157,8 +157,8 @@ void sk_blocks_think(sk_population *population, uint32_t first, uint32_t end)
     draw_luck(&lucks[0], sk_creature_stream(population), count, backward);
     for (uint32_t done = 0; done < count; done += SK_BATCH) {
         batch.count = (uint32_t)sk_min(SK_BATCH, count - done);
-        if (backward && done + SK_BATCH >= count) { /* the next run of slots starts at its end */
-            batch.onward = 2 * (ptrdiff_t)count - SK_BATCH;
+        if (backward && done + SK_BATCH >= count && population->island->tiled) {
+            batch.onward = 2 * (ptrdiff_t)count - SK_BATCH; /* where the next run will start */
         }
         batch.luck = &lucks[done / SK_BATCH % 2];
         sense(&batch, population, backward ? end - done - batch.count : first + done);

@@ -73,3 +73,38 @@ void bench_wire(fixture *world, uint32_t slot, uint32_t block, sk_block_type typ
     mind.innate[at] = levels->live[at] = weight;
     bench_rewire(world, slot, levels);
 }
+
+static void scramble(fixture *world)
+{
+    sk_random *random = sk_creature_stream(world->population);
+    const sk_blocks *blocks = bench_settings(world);
+    for (uint32_t slot = 0; slot < world->population->living.count; slot++) {
+        sk_blocks_mind mind = bench_mind(world, slot);
+        double share = sk_random_between(random, 0, 50.0 / blocks->count);
+        for (uint32_t block = 0; block < blocks->count; block++) {
+            uint32_t type = sk_random_below(random, SK_BLOCK_TYPES + 4);
+            type = type < SK_BLOCK_TYPES ? type : SK_BLOCK_NEURON;
+            mind.types[block] = (uint8_t)(sk_random_chance(random, share) ? type : 0);
+            mind.plants[block] = (uint8_t)sk_random_below(random, 3);
+        }
+        sk_circuit_wire(blocks, sk_mind_at(world->population, slot));
+        sk_creature_settle(world->population->species, sk_creature_at(world->population, slot));
+    }
+}
+
+fixture *bench_crowd(sk_simd simd, int side, const char *more)
+{
+    fixture *world = fixture_open(
+        "{'world': {'width': 20, 'height': 17, 'climate': {'day_length': 7, 'temperature': 27}},"
+        "'output': {'every': 0},"
+        "'species': {'a': {'kind': 'blocks', 'founders': {'count': 150}, 'energy': {'upkeep': 0},"
+        "  'blocks': {'width': %d, 'height': %d, 'variation': 0.6, 'passes': %d, 'bite_energy': 2,"
+        "             'bite_cost': 0.3, 'step_cost': 0.1, 'eject_energy': 1, 'healing_time': 9},"
+        "  'learning': {'inherit_acquired': 0.5},"
+        "  'traits': {'sight': {'variation': 3}, 'speed': {'variation': 1}}%s}}}",
+        side, side, 1 + side % 3, more);
+    world->config.plan.model.simd = simd;
+    bench_settings(world)->wide = simd == SK_SIMD_AVX512;
+    scramble(world);
+    return world;
+}

@@ -23,5 +23,8 @@ uint32_t bench_cell(const fixture *world, int32_t x, int32_t y);
 uint32_t bench_add(fixture *world, int32_t x, int32_t y);
 /* Sets a block's type, and its innate and live weights from the block to its west. */
 void bench_wire(fixture *world, uint32_t slot, uint32_t block, sk_block_type type, float weight);
+/* Another island: a crowd whose square grids have any type of block, in circuits on both sides of
+ * the largest that can be wide. */
+fixture *bench_crowd(sk_simd simd, int side, const char *more);
 
 #endif

@@ -1,4 +1,6 @@
 /* Actions, with their costs, and bites and healing. Founders have 200 energy. */
+#include <string.h>
+
 #include "bench.h"
 #include "unit.h"
 
@@ -180,4 +182,27 @@ TEST(every_working_block_costs_upkeep)
     fixture_tick(world, 1);
     CU_ASSERT_EQUAL(energy(world, 0), 196);
     fixture_close(world);
+}
+
+/* A species that leaves spoor never takes the short way through a turn, and no block senses spoor.
+ */
+TEST(the_short_way_through_a_turn_ends_as_the_long_way_does)
+{
+    static const char *const species[][2] = {
+        {", 'spoor': false, 'breeding': {'energy': 190, 'maturity': 0}",
+         ", 'spoor': true, 'breeding': {'energy': 190, 'maturity': 0}"},
+        {", 'spoor': false, 'reproduction': 'sexual', 'breeding': {'energy': 190, 'maturity': 0}",
+         ", 'spoor': true, 'reproduction': 'sexual', 'breeding': {'energy': 190, 'maturity': 0}"}};
+    for (size_t i = 0; i < SK_COUNT(species); i++) {
+        fixture *quick = bench_crowd(SK_SIMD_SCALAR, 6, species[i][0]);
+        fixture *full = bench_crowd(SK_SIMD_SCALAR, 6, species[i][1]);
+        fixture_tick(quick, 60);
+        fixture_tick(full, 60);
+        const sk_pool *found = &quick->population->living, *expected = &full->population->living;
+        CU_ASSERT_FATAL(found->count == expected->count && found->count > 20);
+        CU_ASSERT(full->population->tallies.births > 0);
+        CU_ASSERT_EQUAL(memcmp(found->bodies, expected->bodies, found->count * sizeof(sk_body)), 0);
+        fixture_close(quick);
+        fixture_close(full);
+    }
 }

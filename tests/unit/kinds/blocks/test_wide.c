@@ -4,43 +4,6 @@
 #include "bench.h"
 #include "kinds/blocks/wide.h"
 #include "unit.h"
-#include "world/creature.h"
-
-/* Any type of block, in circuits on both sides of the largest that can be wide. */
-static void scramble(fixture *world)
-{
-    sk_random *random = sk_creature_stream(world->population);
-    const sk_blocks *blocks = bench_settings(world);
-    for (uint32_t slot = 0; slot < world->population->living.count; slot++) {
-        sk_blocks_mind mind = bench_mind(world, slot);
-        double share = sk_random_between(random, 0, 50.0 / blocks->count);
-        for (uint32_t block = 0; block < blocks->count; block++) {
-            uint32_t type = sk_random_below(random, SK_BLOCK_TYPES + 4);
-            type = type < SK_BLOCK_TYPES ? type : SK_BLOCK_NEURON;
-            mind.types[block] = (uint8_t)(sk_random_chance(random, share) ? type : 0);
-            mind.plants[block] = (uint8_t)sk_random_below(random, 3);
-        }
-        sk_circuit_wire(blocks, sk_mind_at(world->population, slot));
-        sk_creature_settle(world->population->species, sk_creature_at(world->population, slot));
-    }
-}
-
-static fixture *crowd(sk_simd simd, int side)
-{
-    fixture *world = fixture_open(
-        "{'world': {'width': 20, 'height': 17, 'climate': {'day_length': 7, 'temperature': 27}},"
-        "'output': {'every': 0},"
-        "'species': {'a': {'kind': 'blocks', 'founders': {'count': 150}, 'energy': {'upkeep': 0},"
-        "  'blocks': {'width': %d, 'height': %d, 'variation': 0.6, 'passes': %d, 'bite_energy': 2,"
-        "             'bite_cost': 0, 'step_cost': 0, 'eject_energy': 1, 'healing_time': 9},"
-        "  'learning': {'inherit_acquired': 0.5},"
-        "  'traits': {'sight': {'variation': 3}, 'speed': {'variation': 1}}}}}",
-        side, side, 1 + side % 3);
-    world->config.plan.model.simd = simd;
-    bench_settings(world)->wide = simd == SK_SIMD_AVX512;
-    scramble(world);
-    return world;
-}
 
 static void compare_reports(const fixture *one, const fixture *other)
 {
@@ -57,7 +20,8 @@ TEST(every_kernel_gives_the_same_lives_to_circuits_of_every_type_of_block)
 {
     for (sk_simd simd = SK_SIMD_SCALAR + 1; simd < SK_SIMD_COUNT; simd++) {
         for (int side = 3; sk_simd_available(simd) && side <= 9; side += 2) {
-            fixture *plain = crowd(SK_SIMD_SCALAR, side), *fast = crowd(simd, side);
+            fixture *plain = bench_crowd(SK_SIMD_SCALAR, side, ""),
+                    *fast = bench_crowd(simd, side, "");
             for (int round = 0; round < 4; round++) {
                 fixture_tick(plain, 12);
                 fixture_tick(fast, 12);
