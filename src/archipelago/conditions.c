@@ -11,7 +11,7 @@ _Static_assert(sizeof(sk_value) == sizeof(uint64_t), "values are kept in sparse 
 static void start_in(sk_conditions *conditions, const sk_plan *plan, uint32_t island,
                      int32_t habitat)
 {
-    *conditions = (sk_conditions){plan, island, -1, habitat};
+    *conditions = (sk_conditions){plan, island, -1, habitat, .last_ramp = -1};
     sk_event_queue_init(&conditions->queue, &plan->timetable, island, habitat, NULL);
 }
 
@@ -26,6 +26,7 @@ void sk_conditions_free(sk_conditions *conditions)
     sk_sparse_free(&conditions->values);
     sk_sparse_free(&conditions->origins);
     free(conditions->weights);
+    free(conditions->firings.list);
     *conditions = (sk_conditions){0};
 }
 
@@ -34,6 +35,8 @@ void sk_conditions_move(sk_conditions *conditions, int32_t habitat)
 {
     sk_conditions moved;
     start_in(&moved, conditions->plan, conditions->island, habitat);
+    moved.firings = conditions->firings;
+    conditions->firings = (sk_firings){0};
     sk_conditions_skip_to(&moved, conditions->tick);
     moved.habitat = habitat;
     moved.changed = conditions->changed;
@@ -184,6 +187,7 @@ static sk_value ramped(sk_conditions *conditions, const sk_event *event, size_t 
     }
     double origin = 0;
     if (tick == event->at) {
+        conditions->last_ramp = tick;
         origin = present_number(conditions, change->parameter);
         memcpy(sk_sparse_at(&conditions->origins, index), &origin, sizeof origin);
     } else {
@@ -254,13 +258,45 @@ void sk_conditions_apply(sk_conditions *conditions, const sk_event *event, int64
     }
 }
 
-static void apply_occasion(void *conditions, sk_occasion occasion)
+static void apply_occasion(void *context, sk_occasion occasion)
 {
-    sk_conditions_apply(conditions, occasion.event, occasion.tick);
+    sk_conditions *conditions = context;
+    if (!occasion.event->when || conditions->hopeful) {
+        sk_conditions_apply(conditions, occasion.event, occasion.tick);
+    }
+}
+
+static void skip(sk_conditions *conditions, int64_t tick)
+{
+    sk_event_queue_skip(&conditions->queue, tick, apply_occasion, conditions);
+    conditions->tick = sk_max(conditions->tick, tick);
+}
+
+/* Goes through the whole tick of `first`, so that its firings take their places among the rest. */
+static void replay_tick(sk_conditions *conditions, const sk_firing *first)
+{
+    const sk_firing *end = conditions->firings.list + conditions->firings.count;
+    int64_t tick = first->tick;
+    skip(conditions, tick - 1);
+    conditions->tick = tick;
+    for (const sk_event *event; (event = sk_event_queue_take(&conditions->queue, tick));) {
+        bool happened = !event->when;
+        for (const sk_firing *at = first; !happened && at < end && at->tick == tick; at++) {
+            happened = at->event == event;
+        }
+        if (happened) {
+            sk_conditions_apply(conditions, event, tick);
+        }
+    }
 }
 
 void sk_conditions_skip_to(sk_conditions *conditions, int64_t tick)
 {
-    sk_event_queue_skip(&conditions->queue, tick, apply_occasion, conditions);
-    conditions->tick = sk_max(conditions->tick, tick);
+    for (size_t i = 0; i < conditions->firings.count; i++) {
+        const sk_firing *firing = &conditions->firings.list[i];
+        if (firing->tick > conditions->tick && firing->tick <= tick) {
+            replay_tick(conditions, firing);
+        }
+    }
+    skip(conditions, tick);
 }

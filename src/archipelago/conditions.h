@@ -1,11 +1,12 @@
 /* An island's parameters, habitat and route weights, as events have left them.
  *
- * They are a function of the config, the island and the tick, so they are never stored: a resume,
- * a branch and an assay all work them out again. */
+ * They are a function of the config, the island, the tick and the firings of events with a `when`.
+ * Only those firings are stored: a resume, a branch and an assay all work the rest out again. */
 #ifndef SK_ARCHIPELAGO_CONDITIONS_H
 #define SK_ARCHIPELAGO_CONDITIONS_H
 
 #include "archipelago/event_queue.h"
+#include "archipelago/firings.h"
 #include "archipelago/plan.h"
 
 /* What has changed since whoever uses the conditions last cleared this. */
@@ -23,6 +24,9 @@ typedef struct {
     sk_sparse values;     /* for each parameter that an event has set: an sk_value */
     sk_sparse origins;    /* for each change whose ramp has started: the double that it left */
     double *weights;      /* for each route out; NULL until an event changes one */
+    sk_firings firings;
+    int64_t last_ramp; /* the tick at which one last started, or -1 */
+    bool hopeful;      /* for a check: skipping takes every `when` to hold */
     sk_changed changed;
 } sk_conditions;
 
@@ -36,7 +40,8 @@ void sk_conditions_move(sk_conditions *conditions, int32_t habitat);
 /* Applies one event that falls at `tick`. One that acts on creatures changes nothing here. */
 void sk_conditions_apply(sk_conditions *conditions, const sk_event *event, int64_t tick);
 
-/* Applies all events up to and including `tick`, in a time that does not grow with it. */
+/* Applies all events up to and including `tick`, in a time that does not grow with it. Of those
+ * with a `when`, it applies the firings. */
 void sk_conditions_skip_to(sk_conditions *conditions, int64_t tick);
 
 /* The world as it would be on this island now, in a habitat that it can have or SK_NO_HABITAT. */

@@ -124,11 +124,28 @@ double sk_deme_bytes(const sk_deme *deme)
     return bytes;
 }
 
+/* Few islands have firings. Those start with minus their number, where the others have the tick. */
+static int64_t visit_firings_and_tick(sk_deme *deme, sk_codec *codec)
+{
+    sk_firings *firings = &deme->conditions.firings;
+    int64_t tick = deme->island.tick;
+    int64_t lead = firings->count > 0 ? -(int64_t)firings->count : tick;
+    SK_VISIT(codec, "tick", &lead, INT32_MIN, SK_MOST_TICKS);
+    if (lead >= 0) {
+        return lead;
+    }
+    sk_firings_visit(firings, (size_t)-lead, &deme->plan->timetable, codec);
+    SK_VISIT(codec, "tick", &tick, 0, SK_MOST_TICKS);
+    if (firings->count > 0 && firings->list[firings->count - 1].tick > tick) {
+        sk_codec_fail(codec, "firing", "it is later than the island's tick");
+    }
+    return tick;
+}
+
 /* The tick comes first, since creatures are read under the conditions of that tick. */
 void sk_deme_visit(sk_deme *deme, sk_codec *codec)
 {
-    int64_t tick = deme->island.tick;
-    SK_VISIT(codec, "tick", &tick, 0, SK_MOST_TICKS);
+    int64_t tick = visit_firings_and_tick(deme, codec);
     if (sk_codec_reads(codec)) {
         sk_events_restore(deme, tick);
     }

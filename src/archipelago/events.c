@@ -201,6 +201,26 @@ static void act_on_creatures(scene *now, const sk_event *event)
     }
 }
 
+/* Whether an event that falls now is to happen. One with a `when` sees what earlier events of this
+ * tick have done to the creatures. */
+static bool fires(scene *now, const sk_event *event)
+{
+    sk_conditions *conditions = &now->deme->conditions;
+    if (!event->when) {
+        return true;
+    }
+    if (sk_firings_exhaust(&conditions->firings, event)) {
+        return false;
+    }
+    close_gaps(now);
+    sk_free_land_reset(&now->land);
+    if (!sk_trigger_holds(event->when, &now->deme->island)) {
+        return false;
+    }
+    sk_firings_add(&conditions->firings, event, conditions->tick, conditions->last_ramp);
+    return true;
+}
+
 static void finish(sk_deme *deme)
 {
     refresh(deme);
@@ -213,6 +233,9 @@ void sk_events_apply(sk_deme *deme)
     int64_t tick = conditions->tick = deme->island.tick;
     scene now = {deme};
     for (const sk_event *event; (event = sk_event_queue_take(&conditions->queue, tick));) {
+        if (!fires(&now, event)) {
+            continue;
+        }
         if (event->deed < SK_DO_LABEL) {
             sk_conditions_apply(conditions, event, tick);
         } else {

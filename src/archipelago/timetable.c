@@ -1,5 +1,6 @@
 #include "archipelago/timetable.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/maths.h"
@@ -67,6 +68,37 @@ uint32_t sk_timetable_find(const sk_timetable *timetable, sk_scope scope, uint32
     return index;
 }
 
+static void widen(double range[2], double value)
+{
+    range[0] = fmin(range[0], value);
+    range[1] = fmax(range[1], value);
+}
+
+static void widen_by_change(const sk_event *event, sk_field_type type, sk_value value,
+                            double range[2])
+{
+    if (!event->series) {
+        widen(range, type == SK_REAL ? value.real : (type == SK_FLAG ? value.flag : value.whole));
+    }
+    for (size_t i = 0; event->series && i < event->series->count; i++) {
+        widen(range, event->series->points[i].value);
+    }
+}
+
+void sk_timetable_widen(const sk_timetable *timetable, uint32_t parameter, double range[2])
+{
+    for (size_t e = 0; parameter != SK_NO_PARAMETER && e < timetable->event_count; e++) {
+        const sk_event *event = &timetable->events[e];
+        for (size_t i = 0; event->deed <= SK_DO_RAMP && i < event->count; i++) {
+            const sk_change *change = &timetable->changes[event->first_change + i];
+            if (change->parameter == parameter) {
+                widen_by_change(event, timetable->parameters[parameter].field->type, change->value,
+                                range);
+            }
+        }
+    }
+}
+
 void sk_timetable_add_change(sk_timetable *timetable, sk_parameter parameter, sk_value value)
 {
     uint32_t index =
@@ -127,6 +159,7 @@ void sk_timetable_free(sk_timetable *timetable)
 {
     free(timetable->by_place.entries);
     sk_sparse_free(&timetable->first_parameters);
+    sk_sparse_free(&timetable->by_key);
     free(timetable->events);
     free(timetable->parameters);
     free(timetable->changes);

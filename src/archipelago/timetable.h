@@ -4,6 +4,7 @@
 
 #include "archipelago/curve.h"
 #include "archipelago/routes.h"
+#include "archipelago/trigger.h"
 #include "base/sparse.h"
 #include "world/group.h"
 #include "world/place_index.h"
@@ -61,6 +62,7 @@ typedef enum {
 typedef struct {
     sk_deed deed;
     int32_t at, every, until;
+    sk_trigger *when;      /* NULL if it happens whenever it falls */
     sk_island_set islands; /* for routes, those that they leave */
     uint32_t species;      /* a bit for each */
     const int64_t *ids;    /* in rising order, each once; NULL for all */
@@ -98,8 +100,10 @@ static inline bool sk_event_uses_species(const sk_event *event)
 typedef struct {
     sk_event *events; /* in file order */
     size_t event_count;
-    sk_place_index by_place;    /* ranked by `at` */
-    sk_sparse first_parameters; /* for each scope and owner */
+    sk_place_index by_place;       /* ranked by `at` */
+    sk_sparse first_parameters;    /* for each scope and owner */
+    sk_sparse by_key;              /* the numbers of the events that have a `when` */
+    bool has_uncertain_conditions; /* some of those change conditions */
     sk_parameter *parameters;
     size_t parameter_count, parameter_capacity;
     sk_change *changes;
@@ -135,6 +139,10 @@ static inline const sk_parameter *sk_event_parameter(const sk_timetable *timetab
 {
     return &timetable->parameters[timetable->changes[event->first_change + i].parameter];
 }
+
+/* Widens `range` to take in every value that an event gives a parameter, which must be a number or
+ * a flag, or SK_NO_PARAMETER. */
+void sk_timetable_widen(const sk_timetable *timetable, uint32_t parameter, double range[2]);
 
 /* Adds a change, and its parameter if that is new. */
 void sk_timetable_add_change(sk_timetable *timetable, sk_parameter parameter, sk_value value);

@@ -104,6 +104,7 @@ static sk_status read_all(sk_reader *reader, const char *file, const char *text)
                                                       sk_read_patches,
                                                       sk_refuse_unused_habitats,
                                                       sk_read_output,
+                                                      sk_read_triggers,
                                                       sk_check_events,
                                                       sk_record_inheritance};
     sk_config *config = reader->config;

@@ -33,7 +33,9 @@ static sk_status check_tick(sk_conditions *conditions, int64_t tick, sk_error *e
     conditions->tick = tick;
     const sk_event *event = NULL;
     while (status == SK_OK && (event = sk_event_queue_take(&conditions->queue, tick))) {
-        sk_conditions_apply(conditions, event, tick);
+        if (!event->when || conditions->hopeful) {
+            sk_conditions_apply(conditions, event, tick);
+        }
         status = sk_event_uses_species(event) ? try_species(conditions, error) : SK_OK;
     }
     return status == SK_OK ? try_species(conditions, error) : status;
@@ -88,10 +90,11 @@ static sk_status check_peaks(sk_conditions *conditions, int64_t before, sk_error
     return status;
 }
 
-static sk_status check_island(const sk_plan *plan, uint32_t island, sk_error *error)
+static sk_status check_island(const sk_plan *plan, uint32_t island, bool hopeful, sk_error *error)
 {
     sk_conditions conditions;
     sk_conditions_init(&conditions, plan, island);
+    conditions.hopeful = hopeful;
     conditions.queue.wanted = bears_on_species;
     sk_event_ticks ticks;
     sk_event_ticks_init(&ticks, plan, island, bears_on_species);
@@ -106,13 +109,17 @@ static sk_status check_island(const sk_plan *plan, uint32_t island, sk_error *er
     return status;
 }
 
+/* It tries the two ends of what `when` may do: that it always holds, and that it never does. */
 static sk_status check_species(const sk_plan *plan, sk_error *error)
 {
     sk_sparse seen = {0};
     sk_status status = SK_OK;
     for (uint32_t island = 0; island < plan->model.island_count && status == SK_OK; island++) {
         if (sk_event_history_is_new(&seen, plan, island, bears_on_species, 0)) {
-            status = check_island(plan, island, error);
+            status = check_island(plan, island, true, error);
+            if (status == SK_OK && plan->timetable.has_uncertain_conditions) {
+                status = check_island(plan, island, false, error);
+            }
         }
     }
     sk_sparse_free(&seen);

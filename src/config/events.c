@@ -9,9 +9,9 @@
 
 typedef struct {
     const char *name;
-    int32_t at, every, until;
-    cJSON *islands, *species, *ids, *set, *series, *ramp, *cycle, *routes, *label, *introduce,
-        *alter;
+    int32_t at, every, until, times;
+    cJSON *when, *islands, *species, *ids, *set, *series, *ramp, *cycle, *routes, *label,
+        *introduce, *alter;
     double kill;
 } event_settings;
 
@@ -27,6 +27,12 @@ const sk_field sk_event_fields[] = {
     {SK_FIELD(event_settings, until, SK_INT), NULL,
      "The last tick at which it may repeat, or the tick at which a ramp arrives.", 0, SK_MOST_TICKS,
      "ticks"},
+    {SK_FIELD(event_settings, when, SK_JSON), NULL,
+     "Statistics by name, with bounds. It happens on an island only if all are within them there.",
+     .fields = sk_test_fields},
+    {SK_FIELD(event_settings, times, SK_INT), NULL,
+     "With `when`: the most times that it happens on each island. By default there is no limit.", 1,
+     SK_MOST_TICKS},
     {SK_FIELD(event_settings, islands, SK_JSON), NULL,
      "Names or numbers of the islands where it happens. By default all."},
     {SK_FIELD(event_settings, species, SK_JSON), NULL,
@@ -112,6 +118,25 @@ static sk_status read_times(sk_reader *reader, const cJSON *node, const event_se
     event->every = given->every > 0 ? given->every : 1;
     bool repeats = given->every > 0 || event->deed == SK_DO_SERIES;
     event->until = given->until >= 0 ? given->until : (repeats ? SK_MOST_TICKS : given->at);
+    return fault ? sk_json_fail(reader->error, node, "%s: %s", path, fault) : SK_OK;
+}
+
+/* sk_read_triggers reads the tests themselves. */
+static sk_status open_trigger(sk_reader *reader, const cJSON *node, const event_settings *given,
+                              const char *path, sk_event *event)
+{
+    const char *fault = NULL;
+    if (!given->when) {
+        fault = given->times > 0 ? "\"times\" goes with \"when\"; otherwise \"until\" ends repeats"
+                                 : NULL;
+    } else if (event->deed == SK_DO_RAMP) {
+        fault = "a ramp cannot have \"when\", since it has fixed ticks; use \"set\"";
+    } else if (cJSON_IsArray(given->cycle) && cJSON_GetArraySize(given->cycle) > 1) {
+        fault = "with \"when\", a cycle can have only one habitat";
+    } else {
+        event->when = sk_arena_alloc(&reader->config->arena, 1, sizeof *event->when);
+        event->when->times = given->times;
+    }
     return fault ? sk_json_fail(reader->error, node, "%s: %s", path, fault) : SK_OK;
 }
 
@@ -303,6 +328,7 @@ static sk_status read_event(sk_reader *reader, cJSON *node, const char *path, sk
     if (sk_read_fields(reader, sk_event_fields, node, &given, path) != SK_OK ||
         read_deed(reader, node, path, &event->deed) != SK_OK ||
         read_times(reader, node, &given, path, event) != SK_OK ||
+        open_trigger(reader, node, &given, path, event) != SK_OK ||
         read_reach(reader, &given, path, event) != SK_OK) {
         return reader->error->status;
     }

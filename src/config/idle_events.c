@@ -145,6 +145,8 @@ static void say_why_idle(const review *self, const sk_event *event, sk_buffer *t
         sk_buffer_print(text, "does nothing, since \"%s\" is empty", empty_key(self, event));
     } else if (event->at > plan->ticks) {
         sk_buffer_print(text, "is at tick %d, after the run ends", event->at);
+    } else if (event->when && event->at == 0 && event->until == 0) {
+        sk_buffer_print(text, "looks at its \"when\" only at tick 0; add \"every\" to keep watch");
     } else if (fate) {
         name_change(plan, event, i, text);
         sk_buffer_print(text, ", but ");

@@ -1,6 +1,4 @@
 /* The settings of a branch that would only have made its first plants and creatures. */
-#include <string.h>
-
 #include "config/inheritance.h"
 
 static bool respawns_anywhere(const sk_model *model, uint32_t type)
@@ -93,12 +91,9 @@ static bool ever_lacks_heredity(const sk_plan *plan, uint32_t species)
     const sk_timetable *timetable = &plan->timetable;
     uint32_t heredity =
         sk_timetable_find(timetable, SK_IN_SPECIES, species, offsetof(sk_species, heredity));
-    bool lacks = !plan->model.species[species].heredity;
-    for (size_t i = 0; i < timetable->change_count; i++) {
-        const sk_change *change = &timetable->changes[i];
-        lacks |= change->parameter == heredity && memcmp(&change->value, &(bool){false}, 1) == 0;
-    }
-    return lacks;
+    double range[2] = {plan->model.species[species].heredity, 1};
+    sk_timetable_widen(timetable, heredity, range);
+    return range[0] == 0;
 }
 
 /* Also after the last tick, which a resume can put off. */

@@ -95,13 +95,9 @@ static int32_t greatest_capacity(const sk_timetable *timetable, const sk_species
 {
     uint32_t parameter = sk_timetable_find(timetable, SK_IN_SPECIES, species->index,
                                            offsetof(sk_species, energy.capacity));
-    int64_t most = species->energy.capacity;
-    for (size_t i = 0; parameter != SK_NO_PARAMETER && i < timetable->change_count; i++) {
-        if (timetable->changes[i].parameter == parameter) {
-            most = sk_max(most, timetable->changes[i].value.whole);
-        }
-    }
-    return (int32_t)most;
+    double range[2] = {0, species->energy.capacity};
+    sk_timetable_widen(timetable, parameter, range);
+    return (int32_t)floor(range[1] + 0.5);
 }
 
 static void check_energy(trial *self)

@@ -74,6 +74,7 @@ sk_status sk_read_patches(sk_reader *reader);
 sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);
 sk_status sk_read_parent(sk_reader *reader);
+sk_status sk_read_triggers(sk_reader *reader);
 sk_status sk_check_events(sk_reader *reader);
 sk_status sk_record_inheritance(sk_reader *reader);
 
@@ -136,6 +137,9 @@ sk_status sk_read_route_file(sk_reader *reader, cJSON *node);
 /* events.c */
 extern const sk_field sk_event_fields[], sk_route_fields[];
 extern const char *const sk_deed_names[SK_DEEDS];
+
+/* triggers.c */
+extern const sk_field sk_test_fields[];
 
 /* idle_events.c */
 void sk_warn_of_idle_events(sk_reader *reader);

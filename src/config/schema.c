@@ -27,6 +27,9 @@ static const struct {
     {sk_config_fields, "parent", REF("parent")},
     {sk_parent_fields, "topology_seed", TEXT},
     {sk_event_fields, "species", EITHER(TEXT, LIST(TEXT))},
+    {sk_event_fields, "when", NAMED(REF("test"))},
+    {sk_test_fields, "species", EITHER(TEXT, LIST(TEXT))},
+    {sk_test_fields, "plant", EITHER(TEXT, LIST(TEXT))},
     {sk_event_fields, "series", REF("series")},
     {sk_series_fields, "time", COLUMN},
     {sk_series_fields, "column", COLUMN},
@@ -266,6 +269,7 @@ static void define_events(cJSON *definitions)
     }
     sk_json_put(definitions, "route",
                 require(describe_table(sk_route_fields, plain), "['from', 'to', 'weight']"));
+    sk_json_put(definitions, "test", describe_table(sk_test_fields, plain));
     sk_json_put(definitions, "series",
                 require(describe_table(sk_series_fields, plain), "['file', 'set']"));
     cJSON *group = sk_json_put(definitions, "introduction", describe_table(sk_group_fields, plain));

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/c_locale.h"
-#include "base/maths.h"
 #include "config/reader.h"
 #include "config/series_table.h"
 #include "formats/text.h"
@@ -25,7 +24,8 @@ const sk_field sk_series_fields[] = {
     {SK_FIELD(series_settings, file, SK_JSON), NULL, "A table with a row for each time."},
     {SK_FIELD(series_settings, set, SK_TEXT), NULL, "The path of the live key that follows it."},
     {SK_FIELD(series_settings, time, SK_JSON), NULL,
-     "The heading of the times, or their column's number, from 1. By default the first column."},
+     "The heading of the times, or their column's number, from 1. By default the first column with "
+     "a heading such as time, year or age, or else the first of all."},
     {SK_FIELD(series_settings, column, SK_JSON), NULL,
      "The heading or number of the values. By default the first other column."},
     {SK_FIELD(series_settings, from, SK_REAL), NULL,
@@ -91,6 +91,26 @@ static sk_status find_values(draft *self)
     return SK_OK;
 }
 
+/* A missing first value would otherwise move the whole curve in time, unseen. */
+static void warn_of_missing_ends(const draft *self, bool ages)
+{
+    const sk_series_table *table = &self->table;
+    const size_t rows[] = {self->first, self->last};
+    const size_t ends[] = {0, table->csv.row_count - 1};
+    for (int side = 0; side < 2; side++) {
+        bool is_start = (table->falls != ages) == side;
+        if (rows[side] != ends[side] && isnan(is_start ? self->given.from : self->given.to)) {
+            sk_read_warning(
+                self->reader,
+                "%s: %s of %s has no value for the time %s, so the series %s at %s; "
+                "giving \"%s\" accepts this",
+                self->path, values_name(self).text, self->file,
+                sk_text_of_double(table->times[ends[side]]).text, is_start ? "starts" : "ends",
+                sk_text_of_double(table->times[rows[side]]).text, is_start ? "from" : "to");
+        }
+    }
+}
+
 static sk_status choose_stretch(draft *self)
 {
     series_settings *given = &self->given;
@@ -104,6 +124,7 @@ static sk_status choose_stretch(draft *self)
                        "\"to\"",
                        sk_text_of_double(greatest).text, sk_text_of_double(least).text);
     }
+    warn_of_missing_ends(self, ages);
     given->from = isnan(given->from) ? (ages ? greatest : least) : given->from;
     given->to = isnan(given->to) ? (ages ? least : greatest) : given->to;
     if (fmin(given->from, given->to) < least || fmax(given->from, given->to) > greatest) {
@@ -248,8 +269,7 @@ static void tell(const draft *self, const sk_event *event)
                  self->path, given->set, values_name(self).text, self->file,
                  sk_text_of_double(given->from).text, event->at, sk_text_of_double(given->to).text,
                  event->at + ceil(event->series->end));
-    if (!given->column &&
-        table->width > (size_t)sk_max(table->time_column, table->value_column) + 1) {
+    if (!given->column && table->width > table->first_column + 2U) {
         sk_read_warning(self->reader,
                         "%s: %s has several columns of values, and %s is taken; \"column\" chooses",
                         self->path, self->file, values_name(self).text);

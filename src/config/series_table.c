@@ -90,19 +90,68 @@ static sk_status find_column(const sk_series_table *table, const cJSON *node, in
     return SK_OK;
 }
 
+static bool is_among(const char *word, size_t length, const char *const *words)
+{
+    while (*words && (length != strlen(*words) || sk_strncasecmp(word, *words, length) != 0)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static bool is_word_of_age(const char *word, size_t length)
+{
+    static const char *const words[] = {"age", "ages", "ago", "ka", "kya", "ma", "mya", NULL};
+    return is_among(word, length, words) ||
+           (length >= 2 && sk_strncasecmp(word + length - 2, "bp", 2) == 0);
+}
+
+static bool is_word_of_time(const char *word, size_t length)
+{
+    static const char *const words[] = {"time", "tick", "ticks",      "year", "years",
+                                        "day",  "days", "generation", NULL};
+    return is_among(word, length, words) || is_word_of_age(word, length);
+}
+
+static bool heading_has(const sk_series_table *table, int column,
+                        bool (*wanted)(const char *, size_t))
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const char **headings = table->csv.header.cells;
+    for (const char *at = headings ? headings[column] : ""; *at;) {
+        size_t length = strspn(at, letters);
+        if (wanted(at, length)) {
+            return true;
+        }
+        at += length > 0 ? length : 1;
+    }
+    return false;
+}
+
+/* The first whose heading has a word of time, or else the first that is free. */
+static int usual_time_column(const sk_series_table *table, int first)
+{
+    for (int column = first; column < (int)table->width; column++) {
+        if (column != table->value_column && heading_has(table, column, is_word_of_time)) {
+            return column;
+        }
+    }
+    return first + (table->value_column == first);
+}
+
 /* R and pandas number the rows in a first column with no heading. */
 static sk_status find_columns(sk_series_table *table, const cJSON *time, const cJSON *column,
                               sk_error *error)
 {
     const sk_csv *csv = &table->csv;
-    int first = csv->header.cells && !*csv->header.cells[0] && table->width > 2;
+    int first = table->first_column =
+        csv->header.cells && !*csv->header.cells[0] && table->width > 2;
     table->time_column = table->value_column = -1;
     if (find_column(table, time, &table->time_column, error) != SK_OK ||
         find_column(table, column, &table->value_column, error) != SK_OK) {
         return error->status;
     }
     if (!time) {
-        table->time_column = first + (table->value_column == first);
+        table->time_column = usual_time_column(table, first);
     }
     if (!column) {
         table->value_column = first + (table->time_column == first);
@@ -204,29 +253,9 @@ bool sk_series_table_lacks(const sk_series_table *table, size_t row)
     return false;
 }
 
-static bool is_word_of_age(const char *word, size_t length)
-{
-    static const char *const words[] = {"age", "ages", "ago", "ka", "kya", "ma", "mya"};
-    for (size_t i = 0; i < SK_COUNT(words); i++) {
-        if (length == strlen(words[i]) && sk_strncasecmp(word, words[i], length) == 0) {
-            return true;
-        }
-    }
-    return length >= 2 && sk_strncasecmp(word + length - 2, "bp", 2) == 0;
-}
-
 bool sk_series_table_has_ages(const sk_series_table *table)
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    const char **headings = table->csv.header.cells;
-    for (const char *at = headings ? headings[table->time_column] : ""; *at;) {
-        size_t length = strspn(at, letters);
-        if (is_word_of_age(at, length)) {
-            return true;
-        }
-        at += length > 0 ? length : 1;
-    }
-    return false;
+    return heading_has(table, table->time_column, is_word_of_age);
 }
 
 sk_json_description sk_series_table_name(const sk_series_table *table, int column)

@@ -6,7 +6,8 @@
 #include "formats/json.h"
 
 typedef struct {
-    sk_csv csv; /* its rows are the data alone */
+    sk_csv csv;       /* its rows are the data alone */
+    int first_column; /* 1 if the rows are numbered */
     int time_column, value_column;
     size_t width;  /* columns that are in use */
     double *times; /* for each row */

@@ -298,6 +298,8 @@ sk_fates sk_fates_find(const sk_plan *plan, int64_t start)
     size_t count = all.first[timetable->event_count];
     all.fates = sk_alloc(count, sizeof *all.fates);
     int64_t patience = PATIENCE + PATIENCE_EACH * (int64_t)timetable->by_place.count;
+    patience =
+        timetable->has_uncertain_conditions ? 0 : patience; /* none can tell what holds when */
     follow_islands((history){plan, &all, &patience, .at_departures = true}, start);
     follow_islands((history){plan, &all, &patience, .at_departures = false}, start);
     for (size_t i = 0; patience <= 0 && i < count; i++) {

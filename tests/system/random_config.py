@@ -301,12 +301,20 @@ class Draft:
                 return self.group() | {"species": self.chance.choice(list(self.species))}
         return self.value(deed, self.parts["event"]["properties"][deed])
 
+    def trigger(self):
+        statistic = self.chance.choice(["population", "population", "plants", "natives"])
+        bound = {self.chance.choice(["below", "above"]): self.chance.randint(1, 30)}
+        limit = {"times": self.chance.randint(1, 3)} if self.sometimes(0.3) else {}
+        return {"when": {statistic: bound}, "every": self.chance.randint(1, 10)} | limit
+
     def event(self, deed):
         event = {"at": self.chance.randint(0, self.ticks), deed: self.deed(deed)}
         if self.sometimes(0.4):
             event["every"] = self.chance.randint(1, 30)
         if deed == "ramp" or ("every" in event and self.sometimes(0.5)):
             event["until"] = event["at"] + self.chance.randint(1, self.ticks)
+        if deed != "ramp" and self.sometimes(0.3):
+            event |= self.trigger()
         if deed != "routes" and self.sometimes(0.3):
             event["islands"] = self.some(self.islands)
         if deed in ("kill", "label", "alter"):

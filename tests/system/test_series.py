@@ -76,6 +76,7 @@ def test_a_step_falls_on_its_tick_despite_rounding(tmp_path):
         "# time size\n 0.0e+00   1.0e+01\n4 50\n6\t30\n",
         "Sizes, as counted\n\ntime;size;note\n0;10,0;first\n4,0;50;\n6;30;last\n",
         '"","time","size"\n"1",0,10\n"2",4,50\n"3",6,30\n',
+        "size,Year\n10,0\n50,4\n30,6\n",
         "age (ka),size\n6,10\n2,50\n0,30\n",
         "yr BP\tsize\n0\t30\n2\t50\n6\t10\n",
         "year,size\n1990,NA\n2000,10\n2004,50\n2006,30\n2007,\n",
@@ -96,6 +97,7 @@ def test_published_ages_run_toward_the_present_over_the_rows_that_have_values(tm
     told = check(tmp_path, settings, 0)
     assert "from the time 4 at tick 0 to 0 at tick 8" in told
     assert 'column "shortPC1" is taken' in told
+    assert "has no value for the time 8, so the series starts at 4" in told
 
 
 def test_words_drive_choices_and_flags_as_set_does(tmp_path):
@@ -162,6 +164,15 @@ def test_rows_that_an_even_table_has_lost_get_a_warning(tmp_path):
     told = check(tmp_path, config(tmp_path, table), 0)
     assert "curve.txt:5: there is a gap between the times 3 and 7" in told
     assert "a gap" not in check(tmp_path, config(tmp_path, table, gaps="bridge"), 0)
+
+
+def test_an_edit_may_use_a_capacity_that_only_the_series_gives(tmp_path):
+    settings = config(tmp_path, "0,1000\n4,2000\n", set="species.a.energy.capacity")
+    settings |= {"species": {"a": {"kind": "blocks"}}, "world": {"width": 4, "height": 4}}
+    settings["events"].append({"at": 6, "alter": {"energy": 2000}})
+    check(tmp_path, settings, 0)
+    settings["events"][1]["alter"]["energy"] = 2001
+    assert "2001 is above energy.capacity, 2000" in check(tmp_path, settings, 2)
 
 
 def test_a_clash_at_one_peak_of_a_long_curve_is_found_before_the_run(tmp_path):

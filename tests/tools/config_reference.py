@@ -39,6 +39,7 @@ PARTS = [
     ("Founders", "Under `species.NAME.founders`, and an event's `introduce`.", "group"),
     ("Traits", "Under `species.NAME.traits.TRAIT`. Each kind lists its traits below.", "trait"),
     ("Events", "Each item of `events`. See [events.md](events.md).", "event"),
+    ("Tests", "Under an event's `when.STATISTIC`.", "test"),
     ("Series", "Under an event's `series`.", "series"),
     ("Routes", "Each item of an event's `routes`.", "route"),
     ("Parent", "Under `parent`.", "parent"),
