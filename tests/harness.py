@@ -179,6 +179,9 @@ def assert_ledgers_balance(stats):
         np.diff(stats["at_sea"].sum(axis=1), axis=0, prepend=0),
         (stats["emigrants"] - ended).sum(axis=1),
     )
+    if "richness" in stats:
+        change = stats["colonisations"] - stats["extinctions"]
+        np.testing.assert_array_equal(np.diff(stats["richness"], axis=0, prepend=0), change)
     causes = sum(values for name, values in stats.items() if name.startswith("deaths_"))
     np.testing.assert_array_equal(causes, stats["deaths"])
 

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "archipelago/arrivals.h"
 #include "archipelago/events.h"
 #include "archipelago/founders.h"
 #include "archipelago/sampling.h"
 #include "world/coast.h"
 #include "world/counts.h"
+#include "world/taxa.h"
 #include "world/visit.h"
 
 void sk_deme_init(sk_deme *deme, const sk_plan *plan, uint32_t index)
@@ -71,8 +73,12 @@ void sk_deme_note_survivors(sk_deme *deme)
 {
     sk_island *island = &deme->island;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
-        if (island->populations[s].living.count > 0) {
-            island->populations[s].last_alive = island->tick;
+        sk_population *population = &island->populations[s];
+        if (population->living.count > 0) {
+            population->last_alive = island->tick;
+        }
+        if (island->model->has_mainland && sk_has_taxa(population->species)) {
+            sk_taxa_follow(population, &population->tallies);
         }
     }
 }
@@ -83,6 +89,9 @@ void sk_deme_live(sk_deme *deme)
         sk_events_apply(deme);
     }
     sk_coast_follow(&deme->island);
+    if (deme->plan->model.has_mainland) {
+        sk_arrivals_land(deme->plan, &deme->island);
+    }
     sk_island_live(&deme->island);
 }
 
@@ -109,6 +118,7 @@ void sk_deme_branch(sk_deme *deme)
         sk_population *population = &island->populations[s];
         population->tallies.introduced = population->living.count + population->at_sea;
         population->tallies.emigrants = population->at_sea;
+        population->tallies.colonisations = population->taxa.count;
     }
     sk_coast_follow(island);
 }
@@ -151,6 +161,12 @@ void sk_deme_visit(sk_deme *deme, sk_codec *codec)
     }
     sk_island_visit(&deme->island, codec);
     sk_harbour_visit(&deme->harbour, &deme->island, codec);
+    for (uint32_t s = 0;
+         sk_codec_reads(codec) && !codec->failed && s < deme->plan->model.species_count; s++) {
+        if (sk_has_taxa(deme->island.populations[s].species)) {
+            sk_taxa_follow(&deme->island.populations[s], &(sk_tallies){0});
+        }
+    }
 }
 
 void sk_deme_visit_tallies(sk_deme *deme, sk_codec *codec)

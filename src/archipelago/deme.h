@@ -32,10 +32,10 @@ void sk_deme_branch(sk_deme *deme);
 /* Gives the island a habitat, or SK_NO_HABITAT, as a cycle would: with what events have changed. */
 void sk_deme_set_habitat(sk_deme *deme, int32_t habitat);
 
-/* The next tick's events, climate, plants and creatures. */
+/* The next tick's events, arrivals from the mainland, climate, plants and creatures. */
 void sk_deme_live(sk_deme *deme);
 
-/* Records which species are alive at the end of this tick. */
+/* Records which species and taxa are alive at the end of this tick. */
 void sk_deme_note_survivors(sk_deme *deme);
 
 /* Adds the row of statistics that is due at this tick, and restarts the counts that it has. */

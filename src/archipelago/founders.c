@@ -8,6 +8,7 @@
 #include "world/birth.h"
 #include "world/creature.h"
 #include "world/patch.h"
+#include "world/taxa.h"
 #include "world/visit.h"
 
 void sk_ancestry_restart(const sk_population *population, sk_creature creature, uint32_t label)
@@ -52,7 +53,10 @@ static uint32_t found_specimen(sk_population *population, uint32_t cell,
         }
     }
     population->species = &alike;
-    uint32_t slot = sk_found(population, cell, specimen->genome, random);
+    float taxon = sk_has_taxa(species) ? specimen->traits[species->trait_count] : NAN;
+    uint32_t slot = isnan(taxon) ? sk_found(population, cell, specimen->genome, random)
+                                 : sk_found_of_taxon(population, cell, specimen->genome,
+                                                     (uint32_t)taxon, random);
     population->species = species;
     sk_creature creature = sk_creature_at(population, slot);
     if (specimen->markers) {

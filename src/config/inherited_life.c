@@ -117,12 +117,15 @@ static void inherit_species(sk_inheritance *self, const sk_species *species)
     const cJSON *founders = sk_json_get(theirs, "founders");
     const char *kind = species->kind->name;
     sk_path path = sk_path_join("species", species->name);
-    if (ever_lacks_heredity(&self->config->plan, species->index)) {
+    if (species->mainland_settings || ever_lacks_heredity(&self->config->plan, species->index)) {
         if (!sk_same_as_parent(self, species->founders, founders)) {
             sk_read_warning(self->reader,
                             "%s.founders are not placed, since %s; they give their genes only to "
-                            "children born without heredity",
-                            path.text, self->reason);
+                            "%s",
+                            path.text, self->reason,
+                            species->mainland_settings
+                                ? "immigrants from the mainland, and children born without heredity"
+                                : "children born without heredity");
         }
     } else if (is_introduced(self->config, species->index)) {
         sk_inherit(self, ours, path.text, "founders", founders);

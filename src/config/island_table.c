@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/c_locale.h"
 #include "config/island_columns.h"
 #include "formats/file.h"
 
@@ -57,17 +56,13 @@ static sk_status read_column(const sk_csv *csv, int column, const sk_field *fiel
 /* A spreadsheet's last line of sums would otherwise become an island. */
 static sk_status refuse_total(const sk_csv *csv, const cJSON *list, sk_error *error)
 {
-    static const char *const words[] = {"total", "totals", "grand total", "sum"};
     const cJSON *last = cJSON_GetArrayItem(list, (int)csv->row_count - 1);
     const char *name = cJSON_GetStringValue(sk_json_get(last, "name"));
-    for (size_t i = 0; name && i < SK_COUNT(words); i++) {
-        if (sk_strcasecmp(name, words[i]) == 0) {
-            sk_error_set(error, SK_BAD_INPUT,
-                         "the row \"%s\" looks like a total; remove it, or rename the island",
-                         name);
-            error->line = csv->rows[csv->row_count - 1].line;
-            return SK_BAD_INPUT;
-        }
+    if (name && sk_csv_is_total(name)) {
+        sk_error_set(error, SK_BAD_INPUT,
+                     "the row \"%s\" looks like a total; remove it, or rename the island", name);
+        error->line = csv->rows[csv->row_count - 1].line;
+        return SK_BAD_INPUT;
     }
     return SK_OK;
 }

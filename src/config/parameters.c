@@ -125,6 +125,15 @@ static sk_status walk_trait(walk *way, const sk_species *species)
     return walk_fields(way, sk_trait_fields, species->kind);
 }
 
+static sk_status walk_mainland(walk *way, const sk_species *species)
+{
+    if (!species->mainland_settings) {
+        return sk_fail(way->error, SK_BAD_INPUT, "%s has no mainland", species->name);
+    }
+    way->found.offset = offsetof(sk_species, mainland);
+    return walk_fields(way, sk_mainland_fields, NULL);
+}
+
 static sk_status walk_species(walk *way)
 {
     const sk_model *model = way->model;
@@ -133,9 +142,14 @@ static sk_status walk_species(walk *way)
     }
     const sk_species *species = &model->species[way->found.owner];
     sk_status status = walk_fields(way, sk_species_fields, species->kind);
-    bool in_traits = way->found.scope == SK_IN_SPECIES &&
-                     way->found.offset == offsetof(sk_species, trait_settings);
-    return status == SK_OK && in_traits ? walk_trait(way, species) : status;
+    if (status != SK_OK || way->found.scope != SK_IN_SPECIES) {
+        return status;
+    }
+    if (way->found.offset == offsetof(sk_species, mainland_settings)) {
+        return walk_mainland(way, species);
+    }
+    return way->found.offset == offsetof(sk_species, trait_settings) ? walk_trait(way, species)
+                                                                     : SK_OK;
 }
 
 static sk_status walk_config(walk *way)

@@ -105,6 +105,13 @@ static sk_status same_species(const sk_config *config, const sk_config *parent, 
                    sk_path_join(path.text, kind).text, error) != SK_OK) {
         return error->status;
     }
+    uint32_t taxa = parent->plan.model.species[s].mainland.taxon_count;
+    if (species->mainland.taxon_count != taxa) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s.mainland: a branch must have as many taxa as its parent run, %u; to "
+                       "start or stop arrivals, change \"immigrants\"",
+                       path.text, taxa);
+    }
     if (species->mind_size != parent->plan.model.species[s].mind_size) {
         return sk_fail(error, SK_BAD_INPUT, "%s: its minds are not the size of the parent run's",
                        path.text);

@@ -132,7 +132,7 @@ static void check_traits(trial *self)
 static sk_status try_body(trial *self)
 {
     sk_codec *codec = &self->codec;
-    for (uint32_t t = 0; t < self->target.species->trait_count; t++) {
+    for (uint32_t t = 0; t < self->population.living.trait_count; t++) {
         self->creature.traits[t] = NAN;
     }
     sk_codec_from_json(codec, self->patch->fields, self->reader->error);

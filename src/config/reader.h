@@ -124,6 +124,10 @@ sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const 
 extern const sk_field sk_group_fields[];
 sk_path sk_founders_path(const sk_species *species, size_t group);
 
+/* mainland.c: for a species that has one, once its traits are read. */
+sk_status sk_read_mainland(sk_reader *reader, sk_species *species, const char *path);
+extern const sk_field sk_mainland_fields[];
+
 /* genomes.c: reads a genome in any of its forms, as for sk_found. The config owns it. */
 sk_status sk_read_genome(sk_reader *reader, const sk_species *species, cJSON *node,
                          const char *path, const void **genome);

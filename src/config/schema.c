@@ -33,6 +33,10 @@ static const struct {
     {sk_event_fields, "series", REF("series")},
     {sk_series_fields, "time", COLUMN},
     {sk_series_fields, "column", COLUMN},
+    {sk_species_fields, "mainland", REF("mainland")},
+    {sk_mainland_fields, "taxa",
+     EITHER("{'type': 'integer', 'minimum': 1, 'maximum': 100000}", TEXT)},
+    {sk_mainland_fields, "trait_spread", NAMED("{'type': 'number', 'minimum': 0}")},
     {NULL, "labels", LIST(TEXT)},
     {NULL, "table", EITHER(TEXT, LIST(REF("island")))},
     {NULL, "habitats", LIST(TEXT)},
@@ -290,6 +294,7 @@ void sk_config_schema(sk_buffer *out)
     sk_json_put(definitions, "group", describe_table(sk_group_fields, plain));
     sk_json_put(definitions, "trait", describe_table(sk_trait_fields, plain));
     sk_json_put(definitions, "parent", describe_table(sk_parent_fields, plain));
+    sk_json_put(definitions, "mainland", describe_table(sk_mainland_fields, plain));
     define_species(definitions);
     define_events(definitions);
     sk_json_write(out, schema, true);

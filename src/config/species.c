@@ -213,7 +213,10 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
         sk_json_put(node, "spoor", sk_json_bool(species->spoor));
     }
     restore_order(node, species->kind);
-    return read_traits(reader, species, sk_path_join(path.text, "traits").text);
+    sk_status status = read_traits(reader, species, sk_path_join(path.text, "traits").text);
+    return status == SK_OK && species->mainland_settings
+               ? sk_read_mainland(reader, species, sk_path_join(path.text, "mainland").text)
+               : status;
 }
 
 static sk_status name_species(sk_reader *reader)

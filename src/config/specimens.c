@@ -18,9 +18,10 @@ typedef struct {
 
 static void read_traits(const sk_species *species, float *traits, sk_codec *codec)
 {
-    for (uint32_t t = 0; t < SK_MOST_TRAITS; t++) {
+    for (uint32_t t = 0; t <= SK_MOST_TRAITS; t++) {
         traits[t] = NAN;
     }
+    sk_taxon_visit_given(species, traits, codec);
     if (!sk_visit_has(codec, "traits")) {
         return;
     }

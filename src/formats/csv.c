@@ -137,6 +137,17 @@ sk_status sk_csv_column(const sk_csv *csv, const char *name, int *column, sk_err
     return SK_OK;
 }
 
+bool sk_csv_is_total(const char *name)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "sum"};
+    for (size_t i = 0; i < SK_COUNT(words); i++) {
+        if (sk_text_compare_names(name, words[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void sk_csv_free(sk_csv *csv)
 {
     sk_arena_free(&csv->arena);

@@ -67,6 +67,9 @@ sk_status sk_csv_number(const sk_csv *csv, const sk_csv_row *row, int column, do
 /* Whether a cell is a number, even one that could be read two ways. */
 bool sk_csv_is_number(const char *cell);
 
+/* Whether a row of this name is a spreadsheet's line of sums. */
+bool sk_csv_is_total(const char *name);
+
 /* Safe after a failed parse. */
 void sk_csv_free(sk_csv *csv);
 

@@ -33,7 +33,8 @@ static head_count count_founders(const sk_plan *plan, uint32_t island)
     }
     for (uint32_t s = 0; plan->ticks > 0 && s < plan->model.species_count; s++) {
         const sk_species *species = &plan->model.species[s];
-        if (!sk_species_can(species, SK_CAN_STAND) && count.creatures[s] > 0) {
+        if (!sk_species_can(species, SK_CAN_STAND) &&
+            (count.creatures[s] > 0 || species->mainland.immigrants > 0)) {
             count.creatures[s] = species->unplaced_count;
         }
     }

@@ -51,7 +51,7 @@ static void tell(sk_sync_schedule *schedule, const sk_ballot *ballot, int64_t ti
                         (double)sk_max(1, tick - schedule->first_tick),
     };
     if (ballot->news[SK_NEWS_POPULATION] + ballot->news[SK_NEWS_AT_SEA] == 0 &&
-        !schedule->told_of_extinction) {
+        !schedule->told_of_extinction && !run->config.plan.model.has_mainland) {
         schedule->told_of_extinction = true;
         sk_journal_say(&run->journal, SK_WARNING,
                        "no creature is alive at tick %lld; the run goes on to its last tick",

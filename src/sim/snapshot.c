@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION };
+#include "world/taxa.h"
+
+enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION, TAXON };
 enum { WIDTH, HEIGHT, TERRAIN, PLANT, SEA_LEVEL, UPLIFT };
 
 static const sk_column BODY[] = {{"id", SK_I64},     {"island", SK_I32}, {"birth_island", SK_I32},
@@ -49,6 +51,8 @@ static int64_t measure(const sk_population *population, uint32_t slot, size_t wh
         return body->age;
     case ENERGY:
         return body->energy;
+    case TAXON:
+        return sk_has_taxa(population->species) ? (int64_t)sk_taxon_at(population, slot) : -1;
     default:
         return life->generation;
     }
@@ -187,13 +191,16 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     size_t trait_count = 0;
     const char **traits = list_traits(model, &trait_count, arena);
     sk_column *columns =
-        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 1 + SK_COUNT(cells) + SK_COUNT(relief),
+        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 2 + SK_COUNT(cells) + SK_COUNT(relief),
                        sizeof *columns);
     size_t count = 0;
     if (part & SK_OF_CREATURES) {
         for (size_t i = 0; i < SK_COUNT(BODY); i++) {
             columns[count++] =
                 (sk_column){BODY[i].name, BODY[i].type, count_creatures, fill_body, i};
+        }
+        if (model->has_mainland) {
+            columns[count++] = (sk_column){"taxon", SK_I32, count_creatures, fill_body, TAXON};
         }
         for (size_t i = 0; i < trait_count; i++) {
             columns[count++] = (sk_column){traits[i], SK_F32, count_creatures, fill_trait};
@@ -228,7 +235,7 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     size_t traits = 0;
     list_traits(&plan->model, &traits, &arena);
     sk_arena_free(&arena);
-    size_t row = sizeof(float) * (traits + plan->model.label_count);
+    size_t row = sizeof(float) * (traits + plan->model.label_count + plan->model.has_mainland);
     for (size_t i = 0; i < SK_COUNT(BODY); i++) {
         row += sk_number_size(BODY[i].type);
     }

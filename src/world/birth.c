@@ -6,6 +6,7 @@
 #include "world/energy.h"
 #include "world/moves.h"
 #include "world/senses.h"
+#include "world/taxa.h"
 #include "world/worker.h"
 
 void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin)
@@ -161,7 +162,8 @@ bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t fath
 {
     const sk_body *body = sk_body_at(population, father);
     return father != mother && father < population->acting && body->sex != SK_FEMALE &&
-           body->age >= (uint32_t)population->species->breeding.maturity && !sk_is_gone(body);
+           body->age >= (uint32_t)population->species->breeding.maturity && !sk_is_gone(body) &&
+           sk_same_taxon(population, mother, father);
 }
 
 uint32_t sk_litter_size(const sk_population *population)

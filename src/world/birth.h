@@ -46,7 +46,7 @@ static inline bool sk_is_ready_to_breed(const sk_breeding *breeding, const sk_bo
 /* Whether it is ready to breed, on an island that is not barren. */
 bool sk_is_fertile(const sk_population *population, uint32_t slot);
 
-/* Whether `father` is old enough, of the right sex, and someone else. */
+/* Whether `father` is old enough, of the right sex and taxon, and someone else. */
 bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t father);
 
 /* Starts a litter as the species' `breeding` says. False if it is due at once and has no room. */

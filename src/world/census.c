@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "world/taxa.h"
 
 /* Cells are counted into several tallies in turn, so that like ones do not wait for each other. */
 enum { TALLIES = 4 };
@@ -68,6 +69,16 @@ static void record_tallies(const sheet *page)
     copy_counts(entry(page, SK_VAR_MEALS_BY_AGE), tallies->meals_by_age, SK_AGE_CLASSES);
     copy_counts(entry(page, SK_VAR_POISON_MEALS_BY_AGE), tallies->poison_meals_by_age,
                 SK_AGE_CLASSES);
+}
+
+static void record_taxa(const sheet *page)
+{
+    const sk_tallies *tallies = &page->population->tallies;
+    size_t first = page->census->first_of_taxa;
+    *entry(page, first + SK_VAR_RICHNESS) = sk_taxa_count(page->population);
+    *entry(page, first + SK_VAR_COLONISATIONS) = (double)tallies->colonisations;
+    *entry(page, first + SK_VAR_EXTINCTIONS) = (double)tallies->extinctions;
+    *entry(page, first + SK_VAR_MAINLAND_ARRIVALS) = (double)tallies->mainland_arrivals;
 }
 
 static void record_bodies(const sheet *page)
@@ -223,6 +234,9 @@ static void take(const sk_census *census, const sk_island *island, double *row, 
         sheet page = {census, population, row, thin};
         record_tallies(&page);
         record_bodies(&page);
+        if (sk_has_taxa(species)) {
+            record_taxa(&page);
+        }
         for (uint32_t m = 0; m < SK_LIFE_MEASURES + species->trait_count; m++) {
             if (m < SK_LIFE_MEASURES || species->traits[m - SK_LIFE_MEASURES].type) {
                 record_summary(&page, m, census->places[s].summaries[m]);

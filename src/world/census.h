@@ -71,6 +71,15 @@ enum {
 /* Those that follow them if the model has a sea. */
 enum { SK_VAR_DROWNED = SK_FIXED_VARIABLES, SK_VAR_SEA_LEVEL, SK_VAR_UPLIFT };
 
+/* Those of a model with a mainland, from the census's `first_of_taxa`. */
+enum {
+    SK_VAR_RICHNESS,
+    SK_VAR_COLONISATIONS,
+    SK_VAR_EXTINCTIONS,
+    SK_VAR_MAINLAND_ARRIVALS,
+    SK_TAXON_VARIABLES
+};
+
 /* Where one species' summaries and its kind's statistics are among the variables. */
 typedef struct {
     size_t summaries[SK_LIFE_MEASURES + SK_MOST_TRAITS];
@@ -82,6 +91,7 @@ typedef struct {
     size_t count;
     size_t capacity;
     size_t width; /* of a row */
+    size_t first_of_taxa;
     size_t axis_sizes[SK_AXES];
     sk_census_places *places; /* for each species */
     sk_arena arena;

@@ -65,6 +65,14 @@ static const sk_variable OF_THE_SEA[] = {
     {"uplift", "height added to the island's elevations", "m", SK_F64},
 };
 
+static const sk_variable OF_TAXA[SK_TAXON_VARIABLES] = {
+    STATE("richness", "taxa alive", "taxa", SK_AXIS_SPECIES),
+    COUNT("colonisations", "taxa gained since the previous row", "taxa", SK_AXIS_SPECIES),
+    COUNT("extinctions", "taxa lost since the previous row", "taxa", SK_AXIS_SPECIES),
+    COUNT("mainland_arrivals", "those of the introduced that came from the mainland", "creatures",
+          SK_AXIS_SPECIES),
+};
+
 /* Species of one kind share its variables, so a name that is there already is not added again. */
 static size_t add(sk_census *census, sk_variable variable)
 {
@@ -178,6 +186,10 @@ void sk_census_init(sk_census *census, const sk_model *model)
     }
     for (size_t i = 0; model->has_sea && i < SK_COUNT(OF_THE_SEA); i++) {
         add(census, OF_THE_SEA[i]);
+    }
+    census->first_of_taxa = census->count;
+    for (size_t i = 0; model->has_mainland && i < SK_TAXON_VARIABLES; i++) {
+        add(census, OF_TAXA[i]);
     }
     census->places = sk_arena_alloc(&census->arena, model->species_count, sizeof *census->places);
     for (uint32_t s = 0; s < model->species_count; s++) {

@@ -14,12 +14,21 @@ enum { LONGEST_NAME = sizeof((sk_statistic *)NULL)->name - 1 };
 static const struct {
     const char *name;
     size_t offset, size;
-} TALLIES[] = {TALLY(births),         TALLY(births_to_immigrants),
-               TALLY(introduced),     TALLY(deaths),
-               TALLY(emigrants),      TALLY(lost_at_sea),
-               TALLY(immigrants),     TALLY(turned_away),
-               TALLY(creature_steps), TALLY(meals),
-               TALLY(meals_by_age),   TALLY(poison_meals_by_age)};
+} TALLIES[] = {TALLY(births),
+               TALLY(births_to_immigrants),
+               TALLY(introduced),
+               TALLY(deaths),
+               TALLY(emigrants),
+               TALLY(lost_at_sea),
+               TALLY(immigrants),
+               TALLY(turned_away),
+               TALLY(creature_steps),
+               TALLY(meals),
+               TALLY(meals_by_age),
+               TALLY(poison_meals_by_age),
+               TALLY(mainland_arrivals),
+               TALLY(colonisations),
+               TALLY(extinctions)};
 
 typedef struct {
     const char *name;

@@ -5,6 +5,7 @@
 
 #include "world/energy.h"
 #include "world/group_draw.h"
+#include "world/taxa.h"
 
 static void start(const sk_species *species, sk_creature child, sk_random *random)
 {
@@ -23,11 +24,25 @@ static void start(const sk_species *species, sk_creature child, sk_random *rando
     }
 }
 
+/* A taxon may have its own mean in place of the species'. */
+static float found_trait(const sk_species *species, const float *traits, uint32_t t,
+                         sk_random *random)
+{
+    const float *means = species->mainland.trait_means;
+    if (!means) {
+        return sk_trait_found(&species->traits[t], random);
+    }
+    sk_trait own = species->traits[t];
+    own.initial = means[(size_t)traits[species->trait_count] * species->trait_count + t];
+    return sk_trait_found(&own, random);
+}
+
 static void found_genes(const sk_species *species, sk_creature child, const void *genome,
                         sk_random *random)
 {
     for (uint32_t t = 0; t < species->trait_count; t++) {
-        child.traits[t] = species->traits[t].type ? sk_trait_found(&species->traits[t], random) : 0;
+        child.traits[t] =
+            species->traits[t].type ? found_trait(species, child.traits, t, random) : 0;
     }
     if (genome) {
         memcpy(child.mind, genome, species->mind_size);
@@ -90,6 +105,11 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
     sk_markers_found(&species->markers, child.markers, random);
     memset(child.ancestry, 0, population->living.label_count * sizeof *child.ancestry);
     child.ancestry[0] = 1;
+    if (sk_has_taxa(species)) {
+        const uint32_t *given = population->taxa.founding;
+        child.traits[species->trait_count] =
+            (float)(given ? *given : sk_mainland_draw(&species->mainland, random));
+    }
     found_genes(species, child, genome, random);
     finish(species, child, random);
 }
@@ -113,6 +133,9 @@ void sk_creature_inherit(const sk_population *population, sk_creature child,
                        father ? father->markers : NULL, random);
     inherit_ancestry(child.ancestry, mother->ancestry, (father ? father : mother)->ancestry,
                      population->living.label_count);
+    if (sk_has_taxa(species)) {
+        child.traits[species->trait_count] = mother->traits[species->trait_count];
+    }
     if (species->heredity) {
         inherit_genes(species, child, mother, father, random);
     } else {

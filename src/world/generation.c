@@ -8,6 +8,7 @@
 #include "base/prefetch.h"
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/taxa.h"
 
 sk_couple *sk_generation_couples(sk_population *population, uint32_t count)
 {
@@ -61,7 +62,7 @@ static void make_trait(sk_population *population, uint32_t t, const sk_couple *c
 {
     const sk_species *species = population->species;
     const sk_trait *trait = &species->traits[t];
-    size_t stride = species->trait_count;
+    size_t stride = population->living.trait_count;
     const float *old = population->living.traits + t;
     float *young = population->unborn.traits + t;
     bool steady =
@@ -74,6 +75,15 @@ static void make_trait(sk_population *population, uint32_t t, const sk_couple *c
             species->reproduction == SK_SEXUAL ? &old[couples[i].father * stride] : NULL;
         young[i * stride] = sk_trait_inherit(trait, old[couples[i].mother * stride], father,
                                              species->mutation, sk_creature_stream(population));
+    }
+}
+
+static void make_taxa(sk_population *population, const sk_couple *couples, uint32_t count)
+{
+    size_t stride = population->living.trait_count;
+    for (size_t i = 0; i < count; i++) {
+        population->unborn.traits[(i + 1) * stride - 1] =
+            (float)sk_taxon_at(population, couples[i].mother);
     }
 }
 
@@ -166,6 +176,7 @@ void sk_generation_replace(sk_population *population, const sk_couple *couples, 
         make_markers(population, couples, count);
         make_ancestry(population, couples, count);
         copy_traits(population, count);
+        make_taxa(population, couples, sk_has_taxa(population->species) ? count : 0);
         for (uint32_t t = 0; t < population->species->trait_count; t++) {
             make_trait(population, t, couples, count);
         }

@@ -7,10 +7,10 @@
 
 /* What a founder takes from a creature that was saved from another run. */
 typedef struct {
-    const void *genome;           /* as for sk_found */
-    float traits[SK_MOST_TRAITS]; /* NaN where it is to be drawn as usual */
-    const uint64_t *markers;      /* NULL to draw them */
-    const char *learned;          /* its genome and what it learned, packed; NULL for naive */
+    const void *genome;               /* as for sk_found */
+    float traits[SK_MOST_TRAITS + 1]; /* then any taxon; NaN where it is to be drawn as usual */
+    const uint64_t *markers;          /* NULL to draw them */
+    const char *learned;              /* its genome and what it learned, packed; NULL for naive */
     size_t learned_size;
 } sk_specimen;
 

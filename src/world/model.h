@@ -26,6 +26,7 @@ struct sk_model {
     uint32_t label_count;
     bool has_elevation; /* on some island */
     bool has_sea;       /* its level matters: to elevations, or to the saddle of a route */
+    bool has_mainland;  /* for some species */
     sk_simd simd;
     sk_arena
         *arena; /* lasts as long as the model, for what a kind works out when first configured */

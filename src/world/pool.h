@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
     sk_body *body;
     sk_life *life;
-    float *traits;
+    float *traits; /* and after them any taxon; see taxa.h */
     uint64_t *markers;
     float *ancestry; /* its share from each label */
     void *mind;

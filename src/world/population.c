@@ -25,6 +25,7 @@ void sk_population_free(sk_population *population)
     sk_pool_free(&population->unborn);
     free(population->scratch);
     free(population->counters);
+    free(population->taxa.list);
     free(population->group_odds.lots);
     *population = (sk_population){0};
 }

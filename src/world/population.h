@@ -40,7 +40,16 @@ typedef struct {
     int64_t creature_steps;
     int64_t meals[SK_MOST_PLANTS];
     int64_t meals_by_age[SK_AGE_CLASSES], poison_meals_by_age[SK_AGE_CLASSES];
+    int64_t mainland_arrivals, colonisations, extinctions;
 } sk_tallies;
+
+/* The taxa that lived on the island when the last tick ended. They are never stored. */
+typedef struct {
+    uint32_t *list;
+    uint32_t count;
+    size_t capacity;
+    const uint32_t *founding; /* the taxon of a founder that is being made, if it is not drawn */
+} sk_taxa;
 
 struct sk_population {
     sk_island *island;
@@ -58,6 +67,7 @@ struct sk_population {
     int64_t *counters; /* the kind's, as it declared them */
     int64_t at_sea;    /* under way from here */
     int64_t last_alive;
+    sk_taxa taxa;
     sk_group_odds group_odds; /* never stored */
 };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "world/model.h"
+#include "world/taxa.h"
 
 static const sk_field ENERGY[] = {
     {SK_FIELD(sk_energy, initial, SK_INT), "200", "A founder's energy.", 1, SK_MOST_ENERGY,
@@ -78,6 +79,8 @@ const sk_field sk_species_fields[] = {
      .needs = SK_CAN_BREED, .fields = BREEDING},
     {"traits", SK_JSON, offsetof(sk_species, trait_settings), "{}", "Heritable traits by name.",
      .fields = sk_trait_fields},
+    {"mainland", SK_JSON, offsetof(sk_species, mainland_settings), NULL,
+     "A pool of taxa that sends immigrants. By default there is none."},
     {SK_FIELD(sk_species, learning, SK_GROUP), NULL, "Learning within a life.",
      .needs = SK_CAN_LEARN, .fields = LEARNING},
     {SK_FIELD(sk_species, markers, SK_GROUP), NULL,
@@ -137,7 +140,7 @@ uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const c
 
 sk_pool sk_species_pool(const sk_species *species, const sk_model *model)
 {
-    return (sk_pool){.trait_count = species->trait_count,
+    return (sk_pool){.trait_count = species->trait_count + sk_has_taxa(species),
                      .marker_words = 2 * sk_marker_words(&species->markers),
                      .label_count = model->label_count,
                      .mind_size = species->mind_size};

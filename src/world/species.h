@@ -4,6 +4,7 @@
 
 #include "world/group.h"
 #include "world/kind.h"
+#include "world/mainland.h"
 #include "world/markers.h"
 
 enum { SK_MOST_SPECIES = 32, SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
@@ -43,7 +44,7 @@ struct sk_species {
     const sk_kind *kind;
 
     const char *kind_name;
-    cJSON *founders, *eats, *trait_settings; /* as the config gave them */
+    cJSON *founders, *eats, *trait_settings, *mainland_settings; /* as the config gave them */
     int32_t reproduction;
     bool sexes;
     double mutation;
@@ -55,6 +56,7 @@ struct sk_species {
     sk_learning learning;
     sk_markers markers;
     uint32_t plant_diet, prey_diet; /* a bit for each type or species */
+    sk_mainland mainland;
     uint32_t trait_count;
     sk_trait traits[SK_MOST_TRAITS];
     void *settings; /* the kind's own */

@@ -5,6 +5,7 @@
 #include "base/cpu.h"
 #include "base/maths.h"
 #include "world/creature.h"
+#include "world/taxa.h"
 
 const char *const sk_section_names[SK_SECTIONS] = {"genome", "learned", "state"};
 
@@ -142,6 +143,22 @@ SK_ALWAYS_INLINE void visit_traits(const sk_species *species, float *traits, boo
     leave(way);
 }
 
+SK_ALWAYS_INLINE void visit_taxon(const sk_species *species, float *traits, bool reads, walk *way)
+{
+    uint32_t taxon = reads ? 0 : (uint32_t)traits[species->trait_count];
+    FIELD(way, "taxon", &taxon, 0, species->mainland.taxon_count - 1);
+    if (reads) {
+        traits[species->trait_count] = (float)taxon;
+    }
+}
+
+void sk_taxon_visit_given(const sk_species *species, float *traits, sk_codec *codec)
+{
+    if (sk_has_taxa(species) && sk_visit_has(codec, "taxon")) {
+        visit_taxon(species, traits, true, &(walk){IN_FULL, codec});
+    }
+}
+
 SK_ALWAYS_INLINE void visit_markers(const sk_markers *markers, uint64_t *words, walk *way)
 {
     size_t count = sk_marker_words(markers);
@@ -182,6 +199,7 @@ void sk_creature_visit_given(const sk_model *model, const sk_species *species, s
     if (sk_visit_has(codec, "traits")) {
         visit_traits(species, creature.traits, false, &way);
     }
+    sk_taxon_visit_given(species, creature.traits, codec);
     if (sk_visit_has(codec, "markers")) {
         visit_markers(&species->markers, creature.markers, &way);
     }
@@ -206,6 +224,9 @@ SK_ALWAYS_INLINE void visit_all_but_mind(const sk_population *population, sk_cre
     visit_life(model, creature.life, way);
     visit_body(model, creature, way);
     visit_traits(population->species, creature.traits, reads, way);
+    if (sk_has_taxa(population->species)) {
+        visit_taxon(population->species, creature.traits, reads, way);
+    }
     visit_markers(&population->species->markers, creature.markers, way);
     visit_ancestry(model, creature.ancestry, way);
 }

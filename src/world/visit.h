@@ -34,4 +34,8 @@ void sk_creature_print(sk_population *population, uint32_t slot, sk_buffer *out)
  * the codec's version to the one that was stored. */
 void sk_island_visit(sk_island *island, sk_codec *codec);
 
+/* Reads "taxon" from JSON into its place after `traits`, if the species has taxa and it is there.
+ */
+void sk_taxon_visit_given(const sk_species *species, float *traits, sk_codec *codec);
+
 #endif

@@ -187,6 +187,7 @@ class Draft:
         table = [
             {"name": f"isle{i}"}
             | {axis: self.number(axis, self.parts["island"]["properties"][axis]) for axis in axes}
+            | {"mainland_distance": self.chance.uniform(0, 100)}
             | ({"map": self.map(f"isle{i}")} if self.sometimes(0.2) else {})
             for i in self.islands
         ]
@@ -217,11 +218,22 @@ class Draft:
             group["label"] = self.chance.choice(["east", "west"])
         return group
 
+    def mainland(self):
+        drawn = self.members(self.parts["mainland"])
+        return drawn | {
+            "taxa": self.chance.choice([1, 5, 100_000]),
+            "immigrants": self.chance.choice([0, 0.1, 3]),
+            "trait_spread": {"dispersal": self.chance.choice([0, 0.3])},
+        }
+
     def one_species(self, kind):
         node = self.parts[f"kind_{kind}"]
         start = self.chance.choice([one for one in thriving_species() if one["kind"] == kind])
         species = merged(start, self.members(node) | {"kind": kind})
         species.pop("eats", None)
+        species.pop("mainland", None)
+        if self.sometimes(0.25):
+            species["mainland"] = self.mainland()
         species["founders"] = [self.group() for _ in range(self.chance.randint(1, 2))]
         if "eats" in node["properties"] and self.sometimes(0.6):
             species["eats"] = self.some(self.plants) + self.some(self.species, 0)

@@ -38,6 +38,11 @@ PARTS = [
     ("Species", "Under `species.NAME`. A kind may lack a key, or change its default.", "species"),
     ("Founders", "Under `species.NAME.founders`, and an event's `introduce`.", "group"),
     ("Traits", "Under `species.NAME.traits.TRAIT`. Each kind lists its traits below.", "trait"),
+    (
+        "Mainland",
+        "Under `species.NAME.mainland`. See [geography.md](geography.md#the-mainland).",
+        "mainland",
+    ),
     ("Events", "Each item of `events`. See [events.md](events.md).", "event"),
     ("Tests", "Under an event's `when.STATISTIC`.", "test"),
     ("Series", "Under an event's `series`.", "series"),

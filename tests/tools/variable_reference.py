@@ -56,8 +56,8 @@ def describe(name: str, data: h5py.Dataset) -> Variable:
     return Variable(name, ", ".join(scales), data.dtype.name, units, meaning, data.is_scale)
 
 
-def variables_of(program: str, kinds: list[str], peak: int) -> list[Variable]:
-    species = {kind: {"kind": kind, **EXTRAS.get(kind, {})} for kind in kinds}
+def variables_of(program: str, kinds: list[str], peak: int, **more: object) -> list[Variable]:
+    species = {kind: {"kind": kind, **EXTRAS.get(kind, {}), **more} for kind in kinds}
     with tempfile.TemporaryDirectory() as folder:
         config, out = Path(folder) / "config.json", Path(folder) / "run"
         land = {"islands": {"count": 2}, "world": {"terrain": {"peak": peak}}}
@@ -95,6 +95,7 @@ def render(program: str) -> str:
     kinds = json.loads(schema)["$defs"]["species"]["properties"]["kind"]["enum"]
     everything = variables_of(program, kinds, peak=0)
     of_the_sea = [v for v in variables_of(program, kinds, peak=100) if v not in everything]
+    of_taxa = [v for v in variables_of(program, kinds, peak=0, mainland={}) if v not in everything]
     summaries = {v.name.removesuffix("_hist") for v in everything if v.name.endswith("_hist")}
     summarised = {name + part for name in summaries for part in PARTS}
     plain = [v for v in everything if not v.is_dimension and v.name not in summarised]
@@ -118,6 +119,13 @@ def render(program: str) -> str:
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_the_sea),
+        ),
+        "## Runs with a mainland",
+        "A run has these if a species has a [mainland](geography.md#the-mainland). "
+        "They are 0 for any other.",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_taxa),
         ),
         "## Ages and traits",
         SUMMARIES,

@@ -122,3 +122,29 @@ def island_frequency(size, selection, probability, ticks):
         total += chances @ frequency * (tick in ticks)
         chances = chances @ step
     return total / len(ticks)
+
+
+def mainland_equilibrium(size, immigrants, abundances):
+    """An island's mean richness, and its colonisations and extinctions a generation.
+
+    A Poisson number of immigrants join the N residents, and N young are drawn from them all. So the
+    number of one taxon is a Markov chain of its own, and the expectations add up over the taxa.
+    """
+    counts = np.arange(size + 1)
+    landings = np.arange(int(stats.poisson.isf(1e-12, immigrants)) + 1)
+    young = [
+        stats.binom.pmf(counts, size, np.arange(size + m + 1)[:, None] / (size + m))
+        for m in landings
+    ]
+    totals = np.zeros(3)
+    for share, taxa in zip(
+        *np.unique(abundances / np.sum(abundances), return_counts=True), strict=True
+    ):
+        step = np.zeros((size + 1, size + 1))
+        for m, chance in zip(landings, stats.poisson.pmf(landings, immigrants), strict=True):
+            for own, weight in enumerate(stats.binom.pmf(np.arange(m + 1), m, share)):
+                step += chance * weight * young[m][own : own + size + 1]
+        steady = np.linalg.solve((np.eye(size + 1) - step + 1).T, np.ones(size + 1))
+        gained, lost = steady[0] * (1 - step[0, 0]), steady[1:] @ step[1:, 0]
+        totals += taxa * np.array([1 - steady[0], gained, lost])
+    return dict(zip(("richness", "colonisations", "extinctions"), totals, strict=True))

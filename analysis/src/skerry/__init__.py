@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from skerry import export, program
 from skerry.assays import local_adaptation, read_assay
+from skerry.biogeography import species_area, species_isolation
 from skerry.ecology import extinction_time, poison_share, realised_migration, trait_mean
 from skerry.errors import (
     LinkedMarkersWarning,
@@ -69,6 +70,8 @@ __all__ = [
     "realised_migration",
     "report",
     "simulate",
+    "species_area",
+    "species_isolation",
     "trait_mean",
 ]
 

@@ -104,6 +104,8 @@ def _from_row(row: pd.Series[Any], config: dict[str, Any]) -> dict[str, Any]:
     traits = {name for one in config["species"].values() for name in one.get("traits", ())}
     values = {name: row.get(trait_column(str(kind), name)) for name in sorted(traits)}
     record = {key: row[key] for key in _OF_A_ROW if key in row and _is_known(row[key])}
+    if _is_known(row.get("taxon")):
+        record["taxon"] = int(row["taxon"])
     return record | {"traits": {name: v for name, v in values.items() if _is_known(v)}}
 
 

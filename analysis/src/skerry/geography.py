@@ -32,7 +32,11 @@ def island_table(config: dict[str, Any], names: list[str]) -> pd.DataFrame:
         habitat = given.get("habitat") or next(dealt)
         owners = (given, config["habitats"].get(habitat, {}), config["world"])
         owner = next((one for one in owners if one.keys() & files), given)
-        place = {key: float(given[key]) for key in ("lon", "lat", "x", "y") if key in given}
+        place = {
+            key: float(given[key])
+            for key in ("lon", "lat", "x", "y", "mainland_distance")
+            if key in given
+        }
         rows.append(place | {"habitat": habitat} | {key: owner.get(key) for key in files})
     return pd.DataFrame(rows, index=pd.Index(names, name="island"))
 

@@ -50,6 +50,8 @@ def creature_table(arrays: Named, attrs: Named, count: int | None = None) -> pd.
         "birth_island": named(arrays["birth_island"][:count], islands),
     }
     columns |= {name: arrays[name][:count] for name in (*_NUMBERS, *names(attrs, "trait"))}
+    if "taxon" in arrays:
+        columns["taxon"] = arrays["taxon"][:count]
     shares = zip(names(attrs, "label"), arrays["ancestry"][:count].T, strict=True)
     columns |= {f"ancestry_{label}": share for label, share in shares}
     return pd.DataFrame(columns, index=pd.Index(arrays["id"][:count], name="id"))

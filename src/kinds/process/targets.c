@@ -2,6 +2,7 @@
 
 #include "world/birth.h"
 #include "world/energy.h"
+#include "world/taxa.h"
 
 enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making bitmaps costs more than it saves */
 
@@ -112,7 +113,8 @@ static bool is_mate(const void *context, uint32_t cell)
     }
     sk_ref other = grid->occupant[cell];
     return (grid->content[cell] & SK_CREATURE) && sk_ref_species(other) == species->index &&
-           cell != self->body->cell && is_fertile(self, sk_ref_slot(other));
+           cell != self->body->cell && is_fertile(self, sk_ref_slot(other)) &&
+           sk_same_taxon(self->population, self->slot, sk_ref_slot(other));
 }
 
 /* Enough to tell a mate where the bitmap is exact. */
@@ -136,7 +138,9 @@ static uint32_t find_mate(const sk_process_self *self, sk_search *search)
     const uint8_t *mates = self->thinking ? notes->mates : notes->moving_mates;
     bool has_bitmap = mates && search->radius <= SK_WIDEST_BITMAP_RADIUS;
     search->content = SK_CREATURE;
-    search->accept = has_bitmap && self->thinking && !island->barren ? is_another : is_mate;
+    bool is_exact =
+        has_bitmap && self->thinking && !island->barren && !sk_has_taxa(self->population->species);
+    search->accept = is_exact ? is_another : is_mate;
     return has_bitmap ? sk_nearest_in(&island->grid, search, mates)
                       : sk_nearest(&island->grid, search);
 }

@@ -1,6 +1,8 @@
 /* The Wright-Fisher model: each tick is a generation, drawn from parents chosen at random. */
+#include "kinds/wright_fisher/fathers.h"
 #include "kinds/wright_fisher/loci.h"
 #include "world/generation.h"
+#include "world/taxa.h"
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_wright_fisher, size, SK_INT), "1000",
@@ -15,23 +17,17 @@ static const sk_preset PRESETS[] = {{"reproduction", "\"sexual\""},
                                     {"traits.dispersal.mutation", "0"},
                                     {0}};
 
-/* For drawing parents by fitness in a constant time, by Chen and Asau's guide table. */
-typedef struct {
-    double reach;   /* the fitness of this slot and all before it */
-    uint32_t guide; /* the first slot that a draw in this share of the total can fall on */
-} lot;
-
 static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
 {
     const sk_wright_fisher *settings = species->settings;
     species->unplaced_count = (uint32_t)settings->size;
     sk_status status = sk_loci_configure(species, model, error);
-    species->scratch_size = settings->locus_count > 0 ? sizeof(lot) : 0;
+    species->scratch_size = settings->locus_count > 0 ? sizeof(sk_parent_lot) : 0;
     return status;
 }
 
 /* Fills in each lot's reach, and returns the total. */
-static double weigh_parents(const sk_population *population, lot *lots)
+static double weigh_parents(const sk_population *population, sk_parent_lot *lots)
 {
     const sk_wright_fisher *settings = population->species->settings;
     const sk_island *island = population->island;
@@ -53,7 +49,7 @@ static double weigh_parents(const sk_population *population, lot *lots)
 }
 
 /* False if nobody can breed. */
-static bool prepare_lots(const sk_population *population, lot *lots)
+static bool prepare_lots(const sk_population *population, sk_parent_lot *lots)
 {
     uint32_t count = population->acting;
     double total = weigh_parents(population, lots);
@@ -67,7 +63,7 @@ static bool prepare_lots(const sk_population *population, lot *lots)
 }
 
 /* `lots` is NULL when all are equally fit. */
-static inline uint32_t draw_parent(const lot *lots, uint32_t count, sk_random *random)
+static inline uint32_t draw_parent(const sk_parent_lot *lots, uint32_t count, sk_random *random)
 {
     if (!lots) {
         return sk_random_below(random, count);
@@ -89,7 +85,7 @@ static void replace_generation(sk_population *population, uint32_t first, uint32
     sk_random random = *sk_creature_stream(population);
     bool sexual = species->reproduction == SK_SEXUAL;
     uint32_t parents = end - first;
-    lot *lots = species->scratch_size > 0 ? population->scratch : NULL;
+    sk_parent_lot *lots = species->scratch_size > 0 ? population->scratch : NULL;
     uint32_t size = !lots || prepare_lots(population, lots) ? species->unplaced_count : 0;
     const sk_pool living = population->living;
     sk_couple *couples = sk_generation_couples(population, size);
@@ -102,6 +98,9 @@ static void replace_generation(sk_population *population, uint32_t first, uint32
         couples[young].father = sexual ? draw_parent(lots, parents, &random) : mother;
     }
     *sk_creature_stream(population) = random;
+    if (sexual && sk_has_taxa(species)) {
+        sk_fathers_match(population, lots, couples, size, sk_creature_stream(population));
+    }
     sk_generation_replace(population, couples, size);
 }
 

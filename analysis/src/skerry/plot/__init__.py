@@ -4,6 +4,7 @@ from skerry.plot.chart import archipelago
 from skerry.plot.comparisons import isolation_by_distance, replicates
 from skerry.plot.matrices import fst_matrix, transplant
 from skerry.plot.minds import mind
+from skerry.plot.richness import species_area, species_isolation, turnover
 from skerry.plot.scene import animation, island
 from skerry.plot.sea import bridges, sea_level
 from skerry.plot.series import (
@@ -36,6 +37,9 @@ __all__ = [
     "populations",
     "replicates",
     "sea_level",
+    "species_area",
+    "species_isolation",
     "trait",
     "transplant",
+    "turnover",
 ]
