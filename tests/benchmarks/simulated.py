@@ -58,6 +58,8 @@ PLATFORM = """<?xml version="1.0"?>
 """
 SIMULATOR_SETTINGS = (
     "smpi/simulate-computation:no",
+    # SimGrid searches one list of all detached sends under way, which is very slow on many ranks.
+    "smpi/send-is-detached-thresh:0",
     "smpi/test:0",
     "smpi/iprobe:0",
     "smpi/wtime:0",
