@@ -127,6 +127,7 @@ static void take_tile(void *context, uint32_t turn, sk_thread *thread)
     island->serial_step = turns->tiling.count;
     island->born = &tile->born;
     island->descents = tile->descents;
+    tile->descents = (sk_buffer){0}; /* the log may move, and a fault would not hand it back */
     allow_births(island, &turns->tiling, index, tile);
     await_forerunners(turns, index, thread);
     now->take(island, tile->order, tile->count);
