@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "archipelago/founders.h"
+#include "base/maths.h"
 #include "config/reader.h"
 #include "world/tiles.h"
 
@@ -49,21 +50,51 @@ static shape *shapes_of(const sk_model *model)
     return shapes;
 }
 
+/* How the founders of the species that stand take their turns. */
+typedef struct {
+    int64_t reach; /* 0 if there are none */
+    bool all_think;
+} habits;
+
+static int32_t first_value(const sk_trait *trait)
+{
+    return trait->type ? (int32_t)ceil(trait->initial) : 0;
+}
+
+static habits habits_of(const sk_model *model)
+{
+    habits all = {0, true};
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        const sk_species *species = &model->species[s];
+        if (sk_species_can(species, SK_CAN_STAND)) {
+            int32_t reach = species->kind->reach(species, first_value(&species->traits[SK_SPEED]),
+                                                 first_value(&species->traits[SK_SIGHT]));
+            all.reach = sk_max(all.reach, reach);
+            all.all_think &= species->kind->think != NULL;
+        }
+    }
+    return all;
+}
+
+static uint32_t breadth_of(shape own, double land, habits all)
+{
+    return all.reach > 0 && sk_tiles_apply(own.width, own.height, own.tile)
+               ? sk_tiles_breadth(own.width, own.height, sk_tile_side(own.tile, all.reach), land,
+                                  all.all_think)
+               : 1;
+}
+
 static void find_breadths(sk_workload *work, const sk_plan *plan)
 {
-    bool any_stands = false;
-    for (uint32_t s = 0; s < plan->model.species_count; s++) {
-        any_stands |= sk_species_can(&plan->model.species[s], SK_CAN_STAND);
-    }
+    habits all = habits_of(&plan->model);
     shape *shapes = shapes_of(&plan->model);
     for (uint32_t i = 0; i < work->count; i++) {
         const sk_site *site = &plan->sites[i];
         shape own = shapes[site->habitat - SK_NO_HABITAT];
         own = site->map ? (shape){site->map->width, site->map->height, own.tile} : own;
-        double land = any_stands ? site->land : 0;
-        work->breadths[i] = sk_tiles_breadth(own.width, own.height, own.tile, land);
-        work->lacks_tiles |=
-            own.tile == 0 && sk_tiles_breadth(own.width, own.height, USUAL_TILE, land) > 1;
+        work->breadths[i] = breadth_of(own, site->land, all);
+        work->lacks_tiles |= own.tile == 0 && breadth_of((shape){own.width, own.height, USUAL_TILE},
+                                                         site->land, all) > 1;
     }
     free(shapes);
 }

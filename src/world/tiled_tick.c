@@ -149,19 +149,17 @@ static int32_t reach_of(const sk_tiled_room *room, const sk_species *species)
                            courts ? sees : 1);
 }
 
-/* A creature may have been pushed out of its tile before its turn. */
 static void cut(sk_island *island, sk_tiled_room *room)
 {
-    enum { PUSH = 1 };
     int64_t reach = 1;
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         if (room->acting[s] > 0) {
             reach = sk_max(reach, reach_of(room, island->populations[s].species));
         }
     }
-    int32_t side = (int32_t)sk_max(island->world.tile, 2 * (reach + PUSH));
+    int32_t side = sk_tile_side(island->world.tile, reach);
     sk_tiling tiling = sk_tiling_draw(&island->grid, side, &island->streams[SK_STREAM_CREATURES]);
-    island->reach = sk_tiling_margin(&tiling) - PUSH;
+    island->reach = sk_tiling_margin(&tiling) - SK_TILE_PUSH;
     sk_tile_turns_begin(&room->turns, tiling);
 }
 

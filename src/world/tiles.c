@@ -1,16 +1,26 @@
 #include "world/tiles.h"
 
+#include <math.h>
+
 #include "base/maths.h"
 
-uint32_t sk_tiles_breadth(int32_t width, int32_t height, int32_t tile, double land)
+int32_t sk_tile_side(int32_t tile, int64_t reach)
 {
-    /* A quarter of the tiles act at once, but thinking has no such limit. */
-    enum { TILES_A_THREAD = 2, FEWEST_CELLS_A_THREAD = 1024 };
-    if (!sk_tiles_apply(width, height, tile)) {
-        return 1;
-    }
-    int64_t cells = sk_max(FEWEST_CELLS_A_THREAD, (int64_t)TILES_A_THREAD * tile * tile);
-    return (uint32_t)sk_max(1, (int64_t)(land / (double)cells + 0.5));
+    return (int32_t)sk_max(tile, 2 * (reach + SK_TILE_PUSH));
+}
+
+static uint32_t tiles_along(int32_t size, int32_t side)
+{
+    return (uint32_t)sk_max(1, size / side / 2 * 2);
+}
+
+/* Only the tiles of one colour act at once, but thinking has no such limit. */
+uint32_t sk_tiles_breadth(int32_t width, int32_t height, int32_t side, double land, bool thinks)
+{
+    enum { FEWEST_CELLS_A_THREAD = 1024 };
+    uint32_t alike = (tiles_along(width, side) + 1) / 2 * ((tiles_along(height, side) + 1) / 2);
+    double threads = fmax(1, alike * land / ((double)width * height)) * (thinks ? 2 : 1);
+    return (uint32_t)fmax(1, fmin(threads, land / FEWEST_CELLS_A_THREAD) + 0.5);
 }
 
 /* From the cut at `offset`. */
@@ -27,7 +37,7 @@ static uint32_t tile_past(const sk_cuts *cuts, uint32_t distance)
 
 static sk_cuts draw_cuts(int32_t size, int32_t side, sk_random *random)
 {
-    sk_cuts cuts = {(uint32_t)size, (uint32_t)sk_max(1, size / side / 2 * 2)};
+    sk_cuts cuts = {(uint32_t)size, tiles_along(size, side)};
     cuts.offset = sk_random_below(random, cuts.size);
     cuts.turn = cuts.count - 1 - tile_past(&cuts, cuts.size - 1 - cuts.offset);
     return cuts;

@@ -32,8 +32,15 @@ static inline bool sk_tiles_apply(int32_t width, int32_t height, int32_t tile)
     return tile > 0 && (width > 2 * tile || height > 2 * tile);
 }
 
-/* About how many threads one island, with so many land cells, can keep busy. */
-uint32_t sk_tiles_breadth(int32_t width, int32_t height, int32_t tile, double land);
+/* A creature may have been pushed this far out of its tile before its turn. */
+enum { SK_TILE_PUSH = 1 };
+
+/* The least side of a tile, where a turn can reach so far. */
+int32_t sk_tile_side(int32_t tile, int64_t reach);
+
+/* About how many threads tiles of this side can keep busy on an island with so many land cells.
+ * `thinks` is whether its creatures think in a stage of their own. */
+uint32_t sk_tiles_breadth(int32_t width, int32_t height, int32_t side, double land, bool thinks);
 
 /* Draws tiles that are at least `side` cells each way, or else as large as the island. */
 sk_tiling sk_tiling_draw(const sk_grid *grid, int32_t side, sk_random *random);

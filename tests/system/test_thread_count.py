@@ -184,6 +184,28 @@ def test_check_counts_a_large_island_s_tiles_and_says_when_it_has_none(config):
 
 
 @pytest.mark.parametrize(
+    ("side", "species", "cores"),
+    [
+        (256, {"kind": "blocks"}, 32),  # 8 x 8 tiles, of four colours
+        (256, {"kind": "program"}, 16),  # it does all its work in its turn
+        (256, {"kind": "planner", "traits": {"sight": {"initial": 30}}}, 8),  # 4 x 4 tiles
+        (120, {"kind": "blocks"}, 2),  # 2 x 2 tiles, which act one after another
+        (120, {"kind": "biochem"}, 1),
+    ],
+    ids=str,
+)
+def test_check_counts_only_the_tiles_that_can_act_at_once(config, side, species, cores):
+    changes = {
+        "islands.count": 1,
+        "world.width": side,
+        "world.height": side,
+        "species": {"a": species},
+    }
+    options = [f"--set={path}={json.dumps(value)}" for path, value in changes.items()]
+    assert f"it can use about {cores}," in skerry("check", config, *options).stderr
+
+
+@pytest.mark.parametrize(
     ("options", "env", "expected"),
     [
         ((), {}, "2 ranks with 1 thread each"),
