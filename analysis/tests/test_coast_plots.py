@@ -68,6 +68,15 @@ def test_a_projected_grid_is_drawn_in_km(tmp_path):
         )
 
 
+def test_grids_that_all_start_at_0_are_not_drawn_on_top_of_each_other(meadow, make, tmp_path):
+    table = []
+    for side in (4, 7):
+        file = write(tmp_path / f"{side}.asc", np.ones((side, side), "f4"), grid(0, side, 1), None)
+        table.append({"name": f"of {side}", "elevation": str(file)})
+    run = make(meadow | {"ticks": 0, "islands": {"table": table}})
+    assert (plot.archipelago(run).images[0].get_array()[..., 3] == 1).sum() == 16 + 49
+
+
 def test_an_animation_of_all_the_islands_follows_the_coast(run, tmp_path):
     film = plot.animation(run, None, "energy")
     for tick, level in LEVELS.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ Heights = NDArray[np.float32]
 Numbers = NDArray[np.float64]
 
 MOST_RELIEFS = 2000
-_MOST_BYTES = 500_000_000  # of the grids' files, which take about a second for each 20 MB
+_MOST_BYTES = 500_000_000  # of the grids' files
 _KM_A_DEGREE = np.radians(geography.EARTH_RADIUS)
 
 
@@ -41,6 +42,12 @@ class Reliefs:
     @classmethod
     def of(cls, run: Run) -> Reliefs:
         """From the run's files; for generated terrain, from a snapshot if there is one."""
+        if run not in _READ:
+            _READ[run] = cls._read(run)
+        return _READ[run]
+
+    @classmethod
+    def _read(cls, run: Run) -> Reliefs:
         names = run.islands["elevation"]
         paths = {name: run.folder / native(name) for name in names.dropna()[: MOST_RELIEFS + 1]}
         paths = {name: path for name, path in paths.items() if path.exists()}
@@ -60,6 +67,10 @@ class Reliefs:
         return cls(grids, None)
 
 
+# A report draws several maps, and large grids are slow to read.
+_READ: WeakKeyDictionary[Run, Reliefs] = WeakKeyDictionary()
+
+
 def middle(heights: Heights) -> Numbers:
     """The row and column at the middle of a grid's land, or of a bank's cells, from its corner."""
     land = heights > 0
@@ -74,7 +85,9 @@ def _frame(
     if not (np.isfinite(places).all() and (step > 0).all() and np.allclose(places[:, :2], step)):
         return None
     corners = ((north_west - north_west[0]) / step * [1, -1])[:, ::-1].round().astype(np.int64)
-    if len(corners) > 1 and not corners.any():
+    # Grids that lie nowhere are given one corner, mostly the south-west.
+    south_west = corners + [(len(grid), 0) for grid in grids]
+    if len(grids) > 1 and not (corners.any() and (south_west != south_west[0]).any()):
         return None
     middles = (np.array([middle(grid) for grid in grids]) + corners)[:, ::-1] * step * [1, -1]
     return Frame(corners, _cell(islands, middles + north_west[0], step))

@@ -67,11 +67,16 @@ def _read_grid(path: Path) -> tuple[dict[str, float], NDArray[np.float32]]:
         text = _map_text(path.read_bytes()).translate(_PLAIN_NUMBERS).lower()
     except OSError as error:
         raise SkerryError(f"cannot read the grid {path}: {error.strerror}") from error
-    lines = [line.split() for line in re.split("[\r\n]", re.sub(r"\bna\b", "nan", text))]
-    lines = [words for words in lines if words and not words[0].startswith(("#", "//"))]
+    # A line at a time, since a word takes many times the memory of its number.
+    lines = (line.split() for line in re.split("[\r\n]", re.sub(r"\bna\b", "nan", text)))
+    header, rows = {}, []
     try:
-        header = {words[0]: float(words[-1]) for words in lines if _GRID_KEY.match(words[0])}
-        heights = np.concatenate([np.array(words, float) for words in lines[len(header) :]])
+        for words in lines:
+            if words and _GRID_KEY.match(words[0]):
+                header[words[0]] = float(words[-1])
+            elif words and not words[0].startswith(("#", "//")):
+                rows.append(np.array(words, float))
+        heights = np.concatenate(rows)
         heights = heights.reshape(int(header["nrows"]), int(header["ncols"]))
     except (KeyError, ValueError) as error:
         raise SkerryError(f"{path} is not the grid that the run read") from error

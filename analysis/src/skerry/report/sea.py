@@ -13,6 +13,7 @@ from skerry import _coasts, ecology, plot
 from skerry._display import counted, some
 from skerry._select import thinned
 from skerry.errors import NotRecordedError
+from skerry.plot._style import PALETTE
 from skerry.report.page import Page
 from skerry.run import Run
 
@@ -52,7 +53,11 @@ def add_sea(page: Page, run: Run) -> None:
         return
     page.figure(lambda ax: plot.sea_level(stats, ax=ax), "The level of the sea.")
     if "land" in stats:
-        page.figure(lambda ax: plot.by_island(stats["land"], ax=ax), "The area of each island.")
+        land, caption = stats["land"], "The area of each island."
+        if land.sizes["island"] > len(PALETTE):
+            land = land.sum("island", keep_attrs=True).expand_dims(island=["all islands"])
+            caption = "The area of land."
+        page.figure(lambda ax: plot.by_island(land, ax=ax), caption)
     page.figure(
         lambda ax: plot.bridges(stats, ax=ax),
         "Land bridges. A pair of islands is joined while the sea is below the saddle between them.",
