@@ -128,6 +128,13 @@ def test_land_that_runs_off_the_edge_can_be_the_mainland(tmp_path):
     raster = write(tmp_path / "a.tif", strait(), grid(0, 9000, 1000), None)
     made = cut(raster, "--mainland", "--smallest", 2, "--name", 'Île, "la"', 22, 4)
     assert made.islands["mainland_distance"].to_dict() == {"island_0": 8, 'Île, "la"': 19}
+    with skerry.Simulation(made.folder / "config.json") as sim:
+        sim.step(100)
+        assert sim.stats["island"].values.tolist() == ["island_0", 'Île, "la"']
+        assert sim.stats["richness"].max() > 0
+        page = skerry.report.write(sim, tmp_path / "report.html").read_text()
+    assert "The number of taxa on each island" in page
+    assert "Richness against area" not in page
 
 
 def test_the_edge_of_a_resampled_box_is_still_the_edge(tmp_path):
