@@ -53,7 +53,8 @@ static void wire_fours(const sk_blocks *blocks, void *memory, const sk_members *
 {
     sk_blocks_mind mind = sk_blocks_open(blocks, memory);
     sk_circuit *circuit = memory;
-    size_t sensors = circuit->sensor_count, neurons = circuit->neuron_count;
+    size_t sensors = circuit->sensor_count, neurons = circuit->neuron_count,
+           actions = circuit->action_count;
     circuit->neurons_at = (uint16_t)(sizeof *circuit + sk_fours(sensors) * sizeof(sk_sensors));
     circuit->actions_at = (uint16_t)(circuit->neurons_at + sk_fours(neurons) * sizeof(sk_neurons));
     sk_circuit_parts parts = sk_circuit_open(circuit);
@@ -66,9 +67,9 @@ static void wire_fours(const sk_blocks *blocks, void *memory, const sk_members *
         wire_receivers(blocks, &mind, &parts.neurons[i / SK_QUAD].receivers, members->neurons + i,
                        neurons - i);
     }
-    for (size_t i = 0; i < circuit->action_count; i += SK_QUAD) {
+    for (size_t i = 0; i < actions; i += SK_QUAD) {
         wire_receivers(blocks, &mind, &parts.actions[i / SK_QUAD], members->actions + i,
-                       circuit->action_count - i);
+                       actions - i);
     }
 }
 

@@ -135,7 +135,7 @@ void sk_wide_carry(sk_circuit *circuit, sk_blocks_levels *levels, bool unfolds)
 double sk_wide_acquired(sk_circuit *circuit)
 {
     sk_wide wide = sk_wide_open(circuit);
-    float distances[SK_BLOCK_SOURCES * SK_WIDE_LANES];
+    float distances[SK_BLOCK_SOURCES * SK_WIDE_LANES] = {0};
     size_t n = wide.receivers;
     for (size_t i = 0; i < SK_BLOCK_SOURCES * n; i += SK_QUAD) {
         SK_QUAD_AT(distances + i) =
