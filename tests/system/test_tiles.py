@@ -139,12 +139,12 @@ def test_tiled_and_whole_islands_agree(kind, times, tmp_path):
     assert np.abs(list(gaps.values())).max() < LIMIT, gaps
 
 
-def test_that_comparison_catches_less_food_and_less_mutation(tmp_path):
-    usual = outcomes("program", tmp_path / "usual", 1, {})
-    dim = outcomes("program", tmp_path / "dim", 1, {"species.a.program.sun_energy": 3})
-    frozen = outcomes("program", tmp_path / "frozen", 1, {"species.a.mutation": 0})
-    assert abs(gap(usual["births"], dim["births"])) > LIMIT
-    assert abs(gap(usual["adaptation"], frozen["adaptation"])) > LIMIT
+def test_that_comparison_catches_a_tenth_less_food_and_a_lack_of_heredity(tmp_path):
+    usual = outcomes("blocks", tmp_path / "usual", 1, {})
+    poor = outcomes("blocks", tmp_path / "poor", 1, {"world.plants.berry.energy": 54})
+    aimless = outcomes("blocks", tmp_path / "aimless", 1, {"species.a.heredity": False})
+    assert abs(gap(usual["births"], poor["births"])) > LIMIT
+    assert abs(gap(usual["adaptation"], aimless["adaptation"])) > LIMIT
 
 
 def worst_place(kind, folder, changes):
@@ -169,5 +169,7 @@ def test_no_part_of_a_tiled_island_is_favoured(kind, tmp_path):
     assert worst_place(kind, tmp_path / "run", {}) < LIMIT
 
 
-def test_that_limit_catches_the_effect_of_a_shore(tmp_path):
-    assert worst_place("blocks", tmp_path / "run", {"world.edges": "sea"}) > LIMIT
+def test_that_limit_catches_a_part_with_a_sixth_less_land(tmp_path):
+    rocky = tmp_path / "rocky.map"
+    rocky.write_text((".....#" * 6 + "\n") * 9 + ("." * 36 + "\n") * 27)
+    assert worst_place("process", tmp_path / "run", {"world.map": str(rocky)}) > LIMIT
