@@ -22,6 +22,7 @@ NOT_RUN = {
 }
 
 TICKS = 200
+SEA_LEVELS = "age_calkaBP\tSeaLev_longPC1\n0\t0\n20\t-120\n250\t-10\n"
 
 # What parts of configs are set in, with every name that they use.
 HABITATS = ["north", "south", "sooty", "clean"]
@@ -94,6 +95,7 @@ class Reader:
         """Makes what an example takes the reader to have from elsewhere."""
         wanted = {
             "config.json": lambda: self.save("config.json", json.dumps(WORLD)),
+            "sea_level.txt": lambda: self.save("sea_level.txt", SEA_LEVELS),
             "runs/first": lambda: self.run_world("runs/first"),
             "saved.jsonl": lambda: self.run("skerry creatures runs/first > saved.jsonl"),
         }

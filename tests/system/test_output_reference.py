@@ -11,8 +11,9 @@ from tools.variable_reference import render
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    config, relief = ROOT / "tests" / "stored" / "config.json", {"world.terrain.peak": 100}
-    return simulate(config, tmp_path_factory.mktemp("a") / "run", changes=relief)
+    config = ROOT / "tests" / "stored" / "config.json"
+    extras = {"world.terrain.peak": 100, "species.grazer.mainland": {}}
+    return simulate(config, tmp_path_factory.mktemp("a") / "run", changes=extras)
 
 
 def rows_under(title):

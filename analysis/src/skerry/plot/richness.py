@@ -77,5 +77,5 @@ def turnover(results: Results, species: str | None = None, *, ax: Axes | None = 
         lines += ax.plot(ticks[rows[1:]], rates, color=colour)
     _style.legend(ax, lines, names)
     _style.time_axis(ax)
-    ax.set(ylabel="taxa an island a tick", ylim=(0, None))
+    ax.set(ylabel="rate on an island (taxa per tick)", ylim=(0, None))
     return ax
