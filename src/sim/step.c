@@ -165,8 +165,8 @@ void sk_sim_step(sk_sim *sim, int64_t until, const sk_driver *driver)
     if (driver->exchange) {
         driver->exchange(driver->context, run.end);
     }
-    sk_threads_run((uint32_t)sk_min(threads, sim->count), &(sk_job){end_item, &run, sim->count, 1},
-                   NULL);
+    /* With a smaller team, gcc's OpenMP would end the other threads, and start them again. */
+    sk_threads_run(sim->count > 1 ? threads : 1, &(sk_job){end_item, &run, sim->count, 1}, NULL);
     sim->tick = run.end;
     sk_timing_book(driver->timing, SK_PHASE_ISLANDS);
 }
