@@ -185,6 +185,7 @@ SK_ALWAYS_INLINE bool step_alone(const sk_grid *grid, sk_body *body, sk_ref ref,
     uint32_t from = body->cell, heading = turned(body->heading, deeds);
     uint32_t ahead = sk_neighbour(grid, from, heading);
     uint32_t here = content[from], there = content[ahead];
+    SK_OPAQUE(there); /* or gcc spills a byte and reloads a word, which stalls */
     uint32_t effective =
         (here & SK_PLANT ? SK_FIRED(SK_BLOCK_EAT) : 0) |
         (-(there / SK_CREATURE) & (SK_FIRED(SK_BLOCK_BITE) | SK_FIRED(SK_BLOCK_PUSH))) |
