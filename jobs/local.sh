@@ -82,16 +82,23 @@ new_folder() {
     echo "$folder"
 }
 
+# ranks_for CORES THREADS: after size_up.
+ranks_for() {
+    local count=$(($1 > $2 ? $1 / $2 : 1))
+    echo $((islands > 0 && islands < count ? islands : count))
+}
+
 choose_ranks() {
-    local cores islands largest
+    local cores islands largest most=${OMP_NUM_THREADS:-${SLURM_CPUS_PER_TASK-}}
     cores=$(free_cores "$skerry")
     if ! size_up "$skerry" "$config" ${settings[@]+"${settings[@]}"}; then
         echo 1
     elif [[ $threads =~ ^[1-9][0-9]*$ ]]; then
-        cores=$((cores > threads ? cores / threads : 1))
-        echo $((islands > 0 && islands < cores ? islands : cores))
+        ranks_for "$cores" "$threads"
     elif suits_ranks "$cores"; then
         echo "$cores"
+    elif [[ $most =~ ^[1-9][0-9]* ]]; then # a lone rank would take no more threads than that
+        ranks_for "$cores" "${BASH_REMATCH[0]}"
     else
         echo 1
     fi
