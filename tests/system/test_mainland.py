@@ -284,3 +284,18 @@ def test_a_faulty_table_is_refused_with_its_cause(tmp_path, table, message):
 def test_distances_are_given_for_every_island_or_for_none(tmp_path):
     table = [{"name": "near", "mainland_distance": 3}, {"name": "unknown"}]
     assert "every island needs" in refusal(tmp_path, config({}) | {"islands": {"table": table}})
+
+
+@pytest.mark.sanitize
+def test_an_island_that_a_series_drowns_loses_its_taxa_and_is_settled_again(tmp_path):
+    (tmp_path / "sea.csv").write_text("tick,metres\n0,0\n10,0\n15,200\n20,0\n")
+    settings = placed({"immigrants": 3}, 30, 10)
+    settings["world"]["terrain"] = {"peak": 100, "water": 0.2}
+    settings["events"] = [{"at": 0, "series": {"file": "sea.csv", "set": "world.sea_level"}}]
+    whole = simulate(settings, tmp_path / "whole")
+    assert (whole.stats["richness"][[10, 15, 30], 0, 0] > 0).tolist() == [True, False, True]
+    assert whole.stats["mainland_arrivals"][15] == 0
+    assert_ledgers_balance(whole.stats)
+    assert_same_run(
+        simulate(settings, tmp_path / "part", "--ticks", 15).resume("--ticks", 30), whole
+    )
