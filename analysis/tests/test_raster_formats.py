@@ -62,6 +62,13 @@ FORMS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _few_pictures(request, monkeypatch):
+    """Drawing is most of the work, and differs only between projections."""
+    if "projected" not in request.node.name:
+        monkeypatch.setattr(picture, "draw", lambda *_: b"")
+
+
 @pytest.fixture(scope="module")
 def reference(tmp_path_factory):
     return cut(write(tmp_path_factory.mktemp("reference") / "plain.tif", PART))
@@ -76,9 +83,7 @@ def digest(made):
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_one_relief_in_each_form_gives_the_same_run(name, reference, tmp_path, monkeypatch):
-    # It would be the same picture each time, and most of the work.
-    monkeypatch.setattr(picture, "draw", lambda *_: b"")
+def test_one_relief_in_each_form_gives_the_same_run(name, reference, tmp_path):
     made = cut(FORMS[name](tmp_path / name))
     pd.testing.assert_frame_equal(made.islands, reference.islands)
     pd.testing.assert_frame_equal(made.routes, reference.routes)

@@ -67,7 +67,7 @@ class Relief:
             return np.column_stack([easts, norths])
         lon, lat = np.radians(easts), np.radians(norths)
         ways = [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
-        return EARTH_RADIUS * np.column_stack(ways)
+        return np.asarray(EARTH_RADIUS * np.column_stack(ways))
 
     def distance(self, straight: Numbers) -> Numbers:
         if self.crs is None:
