@@ -119,7 +119,7 @@ static sk_status spread_traits(sk_reader *reader, cJSON *node, const sk_species 
         return reader->error->status;
     }
     for (uint32_t t = 0; t < species->trait_count; t++) {
-        if (deviations[t] > 0) {
+        if (species->traits[t].type && deviations[t] > 0) {
             sk_taxon_pool_add_traits(pool, species, &reader->config->arena);
             spread_trait(species, t, deviations[t], pool);
         }
