@@ -38,7 +38,7 @@ static void blank_vacant(sk_faces faces, const sk_grid *grid, size_t first)
         memcpy(&contents, grid->content + first + i, sizeof contents);
         vacant |= (uint64_t)sk_top_bits(~contents) << i;
     }
-    for (vacant &= UINT64_MAX >> (64 - count); vacant; vacant &= vacant - 1) {
+    for (vacant &= UINT64_MAX >> (64 - count) % 64; vacant; vacant &= vacant - 1) {
         size_t cell = first + (size_t)__builtin_ctzll(vacant);
         faces.ids[cell] = faces.lengths[cell] = 0;
     }
