@@ -16,7 +16,7 @@ static uint32_t any_free_cell(shore *land, sk_random *random)
 {
     enum { GUESSES = 16 };
     const sk_grid *grid = &land->island->grid;
-    for (int i = 0; i < GUESSES && !land->cells && grid->land_count > 0; i++) {
+    for (int i = 0; i < GUESSES && !land->cells; i++) {
         uint32_t cell = grid->land[sk_random_below(random, grid->land_count)];
         if (sk_cell_is_free(grid, cell)) {
             return cell;
@@ -68,10 +68,13 @@ static double draw_wait(sk_random *random)
 /* Landings are a Poisson process. */
 void sk_arrivals_land(const sk_plan *plan, sk_island *island)
 {
+    if (island->barren || island->grid.land_count == 0) {
+        return;
+    }
     sk_random *random = &island->streams[SK_STREAM_MIGRATION];
     double distance = plan->sites[island->index].mainland_distance;
     shore land = {island};
-    for (uint32_t s = 0; s < plan->model.species_count && !island->barren; s++) {
+    for (uint32_t s = 0; s < plan->model.species_count; s++) {
         sk_population *population = &island->populations[s];
         const sk_mainland *mainland = &population->species->mainland;
         if (mainland->immigrants == 0) {

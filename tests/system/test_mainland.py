@@ -299,3 +299,16 @@ def test_an_island_that_a_series_drowns_loses_its_taxa_and_is_settled_again(tmp_
     assert_same_run(
         simulate(settings, tmp_path / "part", "--ticks", 15).resume("--ticks", 30), whole
     )
+
+
+def test_a_drowned_island_gets_no_immigrants_that_need_no_cell(tmp_path):
+    settings = config({"immigrants": 20}, 6)
+    settings["world"] |= {"width": 4, "height": 4, "terrain": {"peak": 100}}
+    settings["events"] = [
+        {"at": 2, "set": {"world.sea_level": 200}},
+        {"at": 5, "set": {"world.sea_level": 0}},
+    ]
+    stats = simulate(settings, tmp_path / "run").stats
+    assert stats["population"][:, 0, 0].tolist() == [50, 50, 0, 0, 0, 50, 50]
+    assert not stats["mainland_arrivals"][2:5].any()
+    assert_ledgers_balance(stats)
