@@ -260,6 +260,7 @@ REFUSALS = [
     (tiff(np.ones((2, 8193), "f4")), [], "8,193 cells long"),
     (tiff(np.indices((450, 450), "i2").prod(axis=0, dtype="i2") % 2), [], "50,625 islands"),
     (tiff(), ["--name", "Vancouver", 49, -125], "far from every island"),
+    (tiff(), ["--name", "=1+1", -125, 49], "would be a formula"),
     (tiff(), ["--name", "a", -125, 49, "--name", "b", -125, 49], "the same island"),
     (
         lambda path: save(dataset().assign(topo=dataset()["z"]), path),

@@ -152,3 +152,13 @@ def test_a_lone_island_runs(tmp_path):
     made = cut(write(tmp_path / "a.tif", strait()[:, 8:16]))
     with skerry.Simulation(made.folder / "config.json") as sim:
         assert sim.stats["land"][-1].values.tolist() == [9]
+
+
+@pytest.mark.parametrize("names", [("#1", "// 2"), ("a;b;c;d;e", "NA"), ("to", "1e3")])
+def test_awkward_names_reach_the_run(names, tmp_path):
+    heights = np.full((3, 6), -50, "f4")
+    heights[1, [1, 2, 4]] = 10
+    raster = write(tmp_path / "a.tif", heights, grid(0, 3000, 1000), None)
+    made = cut(raster, "--name", names[0], 1.5, 1.5, "--name", names[1], 4.5, 1.5)
+    with skerry.Simulation(made.folder / "config.json") as sim:
+        assert tuple(sim.stats["island"].values) == names

@@ -49,6 +49,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def _name(name: str, east: str, north: str) -> tuple[str, float, float]:
     if not name.strip() or name.strip().isdigit() or not name.isprintable():
         raise SkerryError(f"--name {name!r} cannot be an island's name")
+    if name.strip()[0] in "=+-@":
+        raise SkerryError(f"--name {name!r} would be a formula if a spreadsheet opened the tables")
     try:
         return name.strip(), _number(east), _number(north)
     except argparse.ArgumentTypeError as error:

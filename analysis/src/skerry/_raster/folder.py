@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -103,7 +104,9 @@ def _both_ways(routes: pd.DataFrame, names: pd.Series[Any]) -> pd.DataFrame:
 def _csv(table: pd.DataFrame, distance: str) -> bytes:
     if distance in table:
         table = table.assign(**{distance: table[distance].map("{:.4g}".format).astype(float)})
-    return table.to_csv(index=False, lineterminator="\n").encode(errors="surrogateescape")
+    # Bare, a name that starts with # would make its row a comment.
+    text = table.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    return text.encode(errors="surrogateescape")
 
 
 def _config(islands: Islands, routes: pd.DataFrame) -> dict[str, Any]:
