@@ -1,6 +1,7 @@
 /* Reads an event's `series`: the stretch of a table that a key follows, and its scale in ticks. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/c_locale.h"
 #include "config/reader.h"
@@ -193,6 +194,23 @@ static void warn_of_lost_rows(const draft *self)
     }
 }
 
+/* Such a number is in range for the sea, and would lay its floor bare. */
+static void warn_of_stand_in(const draft *self)
+{
+    for (size_t r = self->first; r <= self->last; r++) {
+        const sk_csv_row *row = &self->table.csv.rows[r];
+        const char *cell = row->cells[self->table.value_column];
+        if (strncmp(cell, "-999", 4) == 0 && cell[strspn(cell, "-9.,0")] == '\0' &&
+            !sk_series_table_lacks(&self->table, r)) {
+            sk_read_warning(self->reader,
+                            "%s: %s:%d: %s is taken as a value; if it means none, start the file "
+                            "with the line \"# Missing value: %s\"",
+                            self->path, self->file, row->line, cell, cell);
+            return;
+        }
+    }
+}
+
 static sk_status read_word(const draft *self, size_t r, double *value)
 {
     static const char *const flags[] = {"false", "true", "0", "1", NULL};
@@ -290,6 +308,7 @@ static sk_status read_table(draft *self, const char *text, sk_curve *series)
         }
         warn_of_lost_rows(self);
     }
+    warn_of_stand_in(self);
     int line = sk_csv_failed_formula_line(text);
     if (line > 0) {
         sk_read_warning(self->reader, SK_FAILED_FORMULA_NOTE, self->file, line);

@@ -1,5 +1,6 @@
 #include "config/series_table.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,13 +113,19 @@ static bool is_word_of_time(const char *word, size_t length)
     return is_among(word, length, words) || is_word_of_age(word, length);
 }
 
+/* A capital after a small letter starts a new word, as in AgeKa. */
+static size_t word_length(const char *text)
+{
+    size_t capitals = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return capitals + strspn(text + capitals, "abcdefghijklmnopqrstuvwxyz");
+}
+
 static bool heading_has(const sk_series_table *table, int column,
                         bool (*wanted)(const char *, size_t))
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     const char **headings = table->csv.header.cells;
     for (const char *at = headings ? headings[column] : ""; *at;) {
-        size_t length = strspn(at, letters);
+        size_t length = word_length(at);
         if (wanted(at, length)) {
             return true;
         }
@@ -211,10 +218,28 @@ static sk_status read_times(sk_series_table *table, sk_error *error)
     return SK_OK;
 }
 
+/* NOAA's tables declare it in a comment, such as "# Missing Value: -999". NaN if there is none. */
+static double declared_missing_value(const char *text)
+{
+    static const char key[] = "missing";
+    for (const char *at = text; *at == '#' || *at == '\n'; at += *at == '\n') {
+        const char *words = at + strspn(at, "# \t");
+        at += strcspn(at, "\n");
+        const char *colon = memchr(words, ':', (size_t)(at - words));
+        if (colon && sk_strncasecmp(words, key, strlen(key)) == 0) {
+            const char *number = colon + 1 + strspn(colon + 1, " \t");
+            char *end = NULL;
+            double value = sk_strtod(number, &end);
+            return end > number && end <= at ? value : NAN;
+        }
+    }
+    return NAN;
+}
+
 sk_status sk_series_table_read(sk_series_table *table, const char *text, const cJSON *time,
                                const cJSON *column, sk_error *error)
 {
-    *table = (sk_series_table){0};
+    *table = (sk_series_table){.missing = declared_missing_value(text)};
     sk_csv *csv = &table->csv;
     sk_status status = sk_csv_parse(csv, text, NULL, error);
     if (status == SK_OK && wants_spaces(csv)) {
@@ -250,7 +275,8 @@ bool sk_series_table_lacks(const sk_series_table *table, size_t row)
             return true;
         }
     }
-    return false;
+    char *end = NULL;
+    return !isnan(table->missing) && sk_strtod(cell, &end) == table->missing && !*end;
 }
 
 bool sk_series_table_has_ages(const sk_series_table *table)

@@ -9,9 +9,10 @@ typedef struct {
     sk_csv csv;       /* its rows are the data alone */
     int first_column; /* 1 if the rows are numbered */
     int time_column, value_column;
-    size_t width;  /* columns that are in use */
-    double *times; /* for each row */
-    bool falls;    /* whether times fall down the table */
+    size_t width;   /* columns that are in use */
+    double *times;  /* for each row */
+    double missing; /* the number that stands for no value, or NaN */
+    bool falls;     /* whether times fall down the table */
 } sk_series_table;
 
 /* `time` and `column` are headings, numbers from 1, or NULL for the defaults. Errors carry their
@@ -20,7 +21,7 @@ sk_status sk_series_table_read(sk_series_table *table, const char *text, const c
                                const cJSON *column, sk_error *error);
 void sk_series_table_free(sk_series_table *table);
 
-/* Whether a row's value is empty, or is a word such as NaN. */
+/* Whether a row's value is empty, a word such as NaN, or the table's own number for none. */
 bool sk_series_table_lacks(const sk_series_table *table, size_t row);
 
 /* Whether the heading of the times says that they count back from the present. */

@@ -78,6 +78,8 @@ def test_a_step_falls_on_its_tick_despite_rounding(tmp_path):
         '"","time","size"\n"1",0,10\n"2",4,50\n"3",6,30\n',
         "size,Year\n10,0\n50,4\n30,6\n",
         "age (ka),size\n6,10\n2,50\n0,30\n",
+        "AgeKa,size\n0,30\n2,50\n6,10\n",
+        "# Title\r\n\r\n# Missing_Values: -999\r\n0 10\r\n4 50\r\n6 30\r\n7 -999.00\r\n",
         "yr BP\tsize\n0\t30\n2\t50\n6\t10\n",
         "year,size\n1990,NA\n2000,10\n2004,50\n2006,30\n2007,\n",
         CURVE.replace("\n", "\r\n").encode("utf-16"),
@@ -185,3 +187,10 @@ def test_a_clash_at_one_peak_of_a_long_curve_is_found_before_the_run(tmp_path):
     assert re.search(
         r"tick 321[67]\d on island_0: species.a.energy.initial", check(tmp_path, settings, 2)
     )
+
+
+def test_a_number_for_no_value_is_a_gap_if_declared_and_otherwise_gets_a_warning(tmp_path):
+    table, key = "0,10\n1,-999\n2,30\n", "world.sea_level"
+    assert "curve.txt:2: -999 is taken as" in check(tmp_path, config(tmp_path, table, set=key), 0)
+    declared = config(tmp_path, "# Missing value: -999\n" + table, set=key)
+    assert "curve.txt:3: there is a gap" in check(tmp_path, declared, 2)
