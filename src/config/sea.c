@@ -68,6 +68,33 @@ static void note_lack_of_room(sk_reader *reader)
     }
 }
 
+/* Widens `range` to every value that this key of the world has, anywhere and at any tick. */
+static void widen_by_key(const sk_plan *plan, const char *key, double range[2])
+{
+    const sk_field *field = sk_fields_find(sk_world_fields, key);
+    for (int32_t h = SK_NO_HABITAT; h < (int32_t)plan->model.habitat_count; h++) {
+        sk_world world = sk_first_world(&plan->model, h);
+        double value = *(const double *)((const char *)&world + field->offset);
+        range[0] = fmin(range[0], value);
+        range[1] = fmax(range[1], value);
+    }
+    for (uint32_t i = 0; i < plan->timetable.parameter_count; i++) {
+        if (plan->timetable.parameters[i].field == field) {
+            sk_timetable_widen(&plan->timetable, i, range);
+        }
+    }
+}
+
+/* The lowest sea together with the greatest uplift. */
+static sk_world driest_world(const sk_plan *plan)
+{
+    double levels[2] = {INFINITY, -INFINITY};
+    double uplifts[2] = {INFINITY, -INFINITY};
+    widen_by_key(plan, "sea_level", levels);
+    widen_by_key(plan, "uplift", uplifts);
+    return (sk_world){.sea_level = levels[0], .uplift = uplifts[1]};
+}
+
 /* Islands in a row often share one grid and one sea, and are then counted once. */
 static void survey_coasts(sk_plan *plan)
 {
@@ -75,6 +102,8 @@ static void survey_coasts(sk_plan *plan)
     const sk_map *counted = NULL;
     float shore = 0;
     uint32_t land = 0;
+    uint32_t most = 0;
+    const sk_world driest = driest_world(plan);
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
         sk_site *site = &plan->sites[i];
         if (!site->has_elevation) {
@@ -87,9 +116,10 @@ static void survey_coasts(sk_plan *plan)
             counted = drawn;
             shore = sk_shore_of(&world);
             land = sk_terrain_land(drawn, &world);
+            most = moves && drawn ? sk_terrain_land(drawn, &driest) : site->cells;
         }
         site->land = land;
-        site->most_land = moves ? (drawn ? drawn->land : site->cells) : land;
+        site->most_land = moves ? most : land;
     }
 }
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from harness import ROOT, assert_ledgers_balance, assert_same_run, simulate, skerry
+from harness import ROOT, assert_ledgers_balance, assert_same_run, simulate, skerry, stated
 
 import skerry as package
 from skerry.geography import read_elevation
@@ -308,3 +308,17 @@ def test_a_table_names_grids_but_a_column_of_heights_is_passed_over(tmp_path):
 def test_a_setting_that_nothing_can_feel_gets_a_warning(config, warning, tmp_path):
     said = check(tmp_path, config)
     assert (warning in said) if warning else "warning" not in said
+
+
+def test_check_does_not_count_on_filling_a_sea_floor_that_is_never_bared(tmp_path):
+    heights = np.full((60, 60), -4000.0)
+    heights[:3, :3] = 50
+
+    def full(*changes):
+        events = [{"at": 5, "set": {f"world.{key}": value}} for key, value in changes]
+        world = {"elevation": write_grid(tmp_path / "deep.asc", heights)}
+        told = check(tmp_path, {"world": world, "events": events})
+        return stated(told, "{} if the land fills")[0]
+
+    assert full(("sea_level", -120)) == full()
+    assert full(("sea_level", -2500), ("uplift", 2000)) > 20 * full()
