@@ -106,6 +106,12 @@ static sk_status same_species(const sk_config *config, const sk_config *parent, 
         return error->status;
     }
     uint32_t taxa = parent->plan.model.species[s].mainland.taxon_count;
+    if (taxa == 0 && species->mainland.taxon_count > 0) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "%s.mainland: a branch cannot gain a mainland, since its parent's creatures "
+                       "have no taxa; give the parent one with \"immigrants\": 0",
+                       path.text);
+    }
     if (species->mainland.taxon_count != taxa) {
         return sk_fail(error, SK_BAD_INPUT,
                        "%s.mainland: a branch must have as many taxa as its parent run, %u; to "

@@ -312,3 +312,12 @@ def test_a_drowned_island_gets_no_immigrants_that_need_no_cell(tmp_path):
     assert stats["population"][:, 0, 0].tolist() == [50, 50, 0, 0, 0, 50, 50]
     assert not stats["mainland_arrivals"][2:5].any()
     assert_ledgers_balance(stats)
+
+
+def test_a_branch_that_gains_a_mainland_is_told_what_its_parent_needs(tmp_path):
+    settings = config({})
+    (tmp_path / "branch.json").write_text(json.dumps(settings | {"ticks": 2}))
+    del settings["species"]["a"]["mainland"]
+    options = ("--from", simulate(settings, tmp_path / "parent").folder, "--out", tmp_path / "b")
+    told = skerry("run", tmp_path / "branch.json", *options, status=2).stderr
+    assert "cannot gain a mainland" in told
