@@ -135,3 +135,14 @@ void fixture_reload(fixture *world)
     }
     sk_buffer_free(&packed);
 }
+
+void fixture_raise(fixture *world, float metres)
+{
+    sk_grid *grid = &world->island->grid;
+    size_t count = sk_round_up(grid->cell_count, SK_ELEVATION_BLOCK);
+    grid->elevation = sk_alloc(count, sizeof *grid->elevation);
+    grid->rock_line = SK_NO_ROCK_LINE;
+    for (uint32_t i = 0; i < grid->land_count; i++) {
+        grid->elevation[grid->land[i]] = metres;
+    }
+}

@@ -38,4 +38,7 @@ uint64_t fixture_digest(fixture *world);
 /* Replaces the island with what packing and unpacking it gives. */
 void fixture_reload(fixture *world);
 
+/* Makes the land of a flat island a plateau, this far above the sea. */
+void fixture_raise(fixture *world, float metres);
+
 #endif

@@ -17,6 +17,18 @@ TEST(temperature_sets_one_of_two_loci_and_light_another)
     fixture_close(world);
 }
 
+TEST(it_feels_colder_on_high_ground)
+{
+    fixture *world = lab_open("", "");
+    sk_bio_self self = lab_self(world, 0);
+    fixture_raise(world, 1500);
+    world->island->weather = (sk_weather){.temperature = 27};
+    world->island->world.climate.lapse_rate = 10;
+    sk_bio_update_environment(&self);
+    CU_ASSERT(self.mind->loci[SK_BIO_AT_HOT] == 0 && self.mind->loci[SK_BIO_AT_COLD] == 80);
+    fixture_close(world);
+}
+
 TEST(crowding_is_250_less_the_distance_but_at_least_50_and_0_when_alone)
 {
     fixture *world = lab_open("", ",'biochem':{'distance_scale':60}");

@@ -141,6 +141,15 @@ TEST(light_and_temperature_follow_the_weather)
     fixture_close(world);
 }
 
+TEST(it_feels_colder_on_high_ground)
+{
+    fixture *world = subject("");
+    fixture_raise(world, 1500);
+    world->island->world.climate = (sk_climate){.temperature = 30, .lapse_rate = 10};
+    ASSERT_READS(SK_BLOCK_TEMPERATURE, -0.25);
+    fixture_close(world);
+}
+
 TEST(noise_is_even_from_minus_one_to_one)
 {
     fixture *world = subject("");
