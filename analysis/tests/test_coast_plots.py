@@ -14,6 +14,7 @@ from test_any_results import pixels
 import skerry
 from skerry import plot
 from skerry.plot._layout import Layout
+from skerry.report import findings
 
 # Two hills on a shelf at -40 m, and a third across deep water.
 heights = np.full((16, 44), -500, "f4")
@@ -132,3 +133,12 @@ def test_generated_relief_is_drawn_if_a_snapshot_has_it(snapshots, meadow, make,
         ]
         assert np.sum(drawn) == run.stats["land"].sel(tick=tick).sum() * bool(snapshots)
     assert "Islands rose or sank" in skerry.report.write(run, tmp_path / "a.html").read_text()
+
+
+def test_the_report_accounts_for_those_who_sail_to_a_drowned_island(meadow, make):
+    meadow["world"] |= {"terrain": {"peak": 100}}
+    meadow["events"] = [{"at": 0, "islands": [1], "set": {"world.uplift": -200}}]
+    run = make(meadow | {"ticks": 20, "migration": {"interval": 10, "probability": 0.5}})
+    stats = run.stats.isel(species=0)
+    assert (refused := int(stats["turned_away"].sum())) > 0
+    assert f"Another {refused} found no free land, and died." in findings._voyages(stats)

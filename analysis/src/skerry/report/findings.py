@@ -130,6 +130,9 @@ def _voyages(stats: xr.Dataset) -> Iterator[str]:
     if left:
         went = "left by sea or over land" if "saddles" in stats.attrs else "put to sea"
         yield f"{counted(left, 'creature')} {went}: {landed:,} landed, and {lost:,} were lost."
+        with suppress(NotRecordedError):
+            if refused := int(ecology.total(stats, "turned_away", ("tick", "island"))):
+                yield f"Another {refused:,} found no free land, and died."
     else:
         yield "No creature left its island."
     first, last = genetics.fst(recorded(stats, "allele_count").isel(tick=[0, -1])).values
