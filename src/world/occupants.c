@@ -27,8 +27,8 @@ SK_TARGET_AVX512 static size_t run_avx512(const uint8_t *content, const uint32_t
 #endif
 
 /* Eight cells at a time, with no branch on which of them are full. */
-static size_t run_plain(const uint8_t *content, const uint32_t *occupant, size_t cells,
-                        uint32_t *list)
+static inline size_t run_plain(const uint8_t *content, const uint32_t *occupant, size_t cells,
+                               uint32_t *list)
 {
     size_t count = 0;
     for (size_t i = 0; i < cells; i += 8) {
@@ -74,8 +74,8 @@ scan_avx512(const sk_grid *grid, sk_span across, sk_span down, uint32_t *list)
 }
 #endif
 
-__attribute__((flatten)) uint32_t sk_occupants(const sk_grid *grid, sk_span across, sk_span down,
-                                               uint32_t *list, sk_simd simd)
+uint32_t sk_occupants(const sk_grid *grid, sk_span across, sk_span down, uint32_t *list,
+                      sk_simd simd)
 {
 #ifdef __x86_64__
     if (simd == SK_SIMD_AVX512) {
