@@ -85,7 +85,8 @@ def measure_island(name: str, skerry: Path, folder: Path, rounds: int) -> None:
 
 def estimate(skerry: Path, rounds: int) -> None:
     """Of ticks 5,000 to 7,000."""
-    command = [skerry.parent / "tests" / "many_cores", GALAPAGOS, "5000", "2000", *map(str, CORES)]
+    program = skerry.parent / "tests" / "many_cores"
+    command: Command = [program, GALAPAGOS, "5000", "2000", *map(str, CORES)]
     results = [
         [float(word) for word in subprocess.check_output(command).split()] for _ in range(rounds)
     ]

@@ -233,6 +233,8 @@ LATER = [
     {"set": {"species.grazer.energy.upkeep": 3, "world.plants.berry.energy": 5}},
     {"ramp": {"habitats.south.climate.temperature": 0}, "until": 30},
     {"set": {"habitats.south.plants.berry.energy": 5}},
+    {"series": {"file": "curve.csv", "set": "world.climate.temperature"}},
+    {"when": {"population": {"above": 0}}, "kill": 0.5},
     {"cycle": ["south"]},
     {"routes": [{"from": 0, "to": 1, "weight": 0}, {"from": 1, "to": 2, "weight": 7}]},
     {"label": "new"},
@@ -250,6 +252,7 @@ def test_an_appended_event_leaves_all_earlier_ticks_as_they_were(topology, tmp_p
     given["habitats"] = {"north": {}, "south": {"plants": {"berry": {"energy": 90}}}}
     given["islands"]["habitats"] = ["north", "south"]
     given["migration"]["topology"] = topology
+    (tmp_path / "curve.csv").write_text("time,degrees\n0,-5\n10,30\n")
     plain = simulate(given, tmp_path / "plain")
     assert plain.stats["at_sea"][-1].any()
     schema = json.loads(skerry("schema").stdout)

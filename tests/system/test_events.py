@@ -154,6 +154,9 @@ def test_setting_every_live_key_to_its_own_value_changes_nothing(scenario, tmp_p
     for name, species in resolved["species"].items():
         parts.append((definitions[f"kind_{species['kind']}"], species, f"species.{name}"))
     values = dict(pair for part in parts for pair in live_values(*part))
+    for event in resolved["events"]:  # what is set earlier no longer has the config's value
+        for key in event.get("set") or () if event["at"] < 3 else ():
+            values.pop(key, None)
     assert len(values) > 10
     resolved["events"].insert(0, {"at": 3, "set": values})
     path = plain.folder / "touched.json"
