@@ -259,7 +259,7 @@ def test_an_appended_event_leaves_all_earlier_ticks_as_they_were(topology, tmp_p
     assert {key for event in LATER for key in event} >= set(deeds(schema))
     for number, event in enumerate(LATER):
         events = [*given["events"], {"at": 21, **event}]
-        edited = simulate(given, tmp_path / str(number), changes={"events": events})
+        edited = simulate(given | {"events": events}, tmp_path / str(number))
         assert edited.digest == plain.digest, event
         for name, values in plain.stats.items():
             shared = edited.stats[name][tuple(map(slice, values.shape))]
