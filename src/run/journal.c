@@ -36,7 +36,7 @@ void sk_journal_say(sk_journal *journal, sk_message_level level, const char *for
     char text[4096];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    sk_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     if (journal->listener.message) {
         journal->listener.message(journal->listener.context, level, text);

@@ -238,8 +238,9 @@ static void pass_on(const sk_stats *stats)
     }
     free_inbox(&commit->inbox);
     expect_from_writers(stats);
-    free(commit->inbox.messages[stats->writer]);
-    commit->inbox.next[stats->writer] = commit->inbox.messages[stats->writer] = own;
+    inbox *box = &stats->commit->inbox;
+    free(box->messages[stats->writer]);
+    box->next[stats->writer] = box->messages[stats->writer] = own;
 }
 
 /* The values come from the inbox or, if there is none, from demes that lack `dropped` rows. */
