@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/c_locale.h"
+
 #include "config/config.h"
 
 static void write_log(sk_journal *journal)

@@ -172,10 +172,9 @@ static void expect_from_ranks(const sk_stats *stats)
     expect(stats->commit, share->sim.plan, stats->commit->pieces, share->team, first);
 }
 
-static void expect_from_writers(const sk_stats *stats)
+static void expect_from_writers(const sk_stats *stats, inbox *box)
 {
     const sk_share *share = stats->share;
-    inbox *box = &stats->commit->inbox;
     *box = (inbox){.sender_count = stats->writer_count};
     for (uint32_t i = 0; i < share->sim.plan->model.island_count; i++) {
         add_island(box, i, sk_stats_writer_of(stats, share->owners[i]));
@@ -237,10 +236,9 @@ static void pass_on(const sk_stats *stats)
         }
     }
     free_inbox(&commit->inbox);
-    expect_from_writers(stats);
-    inbox *box = &stats->commit->inbox;
-    free(box->messages[stats->writer]);
-    box->next[stats->writer] = box->messages[stats->writer] = own;
+    expect_from_writers(stats, &commit->inbox);
+    free(commit->inbox.messages[stats->writer]);
+    commit->inbox.next[stats->writer] = commit->inbox.messages[stats->writer] = own;
 }
 
 /* The values come from the inbox or, if there is none, from demes that lack `dropped` rows. */
