@@ -70,9 +70,10 @@ def test_nothing_public_is_left_out():
     functions = {name for name in skerry.__all__ if inspect.isfunction(getattr(skerry, name))}
     no_measures = {"open", "open_sweep", "read_assay", "simulate"}
     below = {"interval", "isolation_by_distance", "local_adaptation"}
-    assert functions - no_measures == {*OF_STATISTICS, *below}
+    of_taxa = {"species_area", "species_isolation"}  # in test_richness.py, with their plots
+    assert functions - no_measures - of_taxa == {*OF_STATISTICS, *below}
     of_the_sea = {"bridges", "sea_level"}  # in test_coast_plots.py
-    assert set(plot.__all__) - of_the_sea == {*PLOTS, "replicates"}
+    assert set(plot.__all__) - of_the_sea - of_taxa - {"turnover"} == {*PLOTS, "replicates"}
     assert set(export.__all__) == {*EXPORTS, "archive"}
 
 

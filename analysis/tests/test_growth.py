@@ -119,7 +119,8 @@ def test_a_matrix_made_in_strips_is_the_same(neutral, sweep, monkeypatch):
 def test_more_pairs_than_memory_holds_are_refused():
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     ones = np.ones(int((memory / 8) ** 0.5), int)
-    stats = xr.Dataset({"population": ("island", ones)})
+    names = ("population", "allele_count", "speed_mean", "speed_var")
+    stats = xr.Dataset(dict.fromkeys(names, ("island", ones)))
     for measure in (skerry.pairwise_fst, lambda stats: skerry.pairwise_qst(stats, "speed")):
         with pytest.raises(skerry.SkerryError, match=f"all pairs of {len(ones):,} islands take"):
             measure(stats)
