@@ -86,6 +86,7 @@ def test_an_island_is_as_good_as_whole_where_a_turn_reaches_across_it(tmp_path):
 
 def gap(one, other):
     """Between the means of two sets of replicates, in standard errors."""
+    one, other = (values[~np.isnan(values)] for values in (one, other))  # those that died out
     error = np.sqrt(one.var(ddof=1) / len(one) + other.var(ddof=1) / len(other))
     return (one.mean() - other.mean()) / error
 
@@ -135,7 +136,7 @@ def test_tiled_and_whole_islands_agree(kind, times, tmp_path):
     whole = outcomes(kind, tmp_path / "whole", times, {"world.tile": 0, "seed": 2})
     gaps = {name: gap(values, whole[name]) for name, values in tiled.items()}
     for name, values in tiled.items():
-        print(f"{name}: {values.mean():.4g} and {whole[name].mean():.4g}, {gaps[name]:.2f} apart")
+        print(f"{name}: {np.nanmean(values):.4g}, {np.nanmean(whole[name]):.4g}, {gaps[name]:.2f}")
     assert np.abs(list(gaps.values())).max() < LIMIT, gaps
 
 
