@@ -57,11 +57,6 @@ typedef struct {
     int type;
 } fallen_seed;
 
-static void put_by(sk_island *island, uint32_t cell, int type)
-{
-    sk_buffer_add(island->seeds, &(fallen_seed){cell, type}, sizeof(fallen_seed));
-}
-
 void sk_plants_sow(sk_island *island, sk_buffer *seeds)
 {
     for (size_t i = 0; i < seeds->size / sizeof(fallen_seed); i++) {
@@ -71,33 +66,35 @@ void sk_plants_sow(sk_island *island, sk_buffer *seeds)
     seeds->size = 0;
 }
 
-/* Some land, and the cells among it that no other thread is reading. */
+/* Some of the land cells. */
 typedef struct {
     const uint32_t *land;
     uint32_t count;
-    uint32_t first_own, own_count;
 } field;
 
 static field whole_field(const sk_grid *grid)
 {
-    return (field){grid->land, grid->land_count, 0, grid->cell_count};
+    return (field){grid->land, grid->land_count};
+}
+
+static field part_of(field whole, uint32_t part, uint32_t parts)
+{
+    uint32_t first = (uint32_t)((uint64_t)whole.count * part / parts);
+    return (field){whole.land + first,
+                   (uint32_t)((uint64_t)whole.count * (part + 1) / parts) - first};
 }
 
 static void sprout(sk_island *island, field ground, int type, double chance)
 {
     sk_random *random = &island->streams[SK_STREAM_PLANTS];
     for (uint32_t n = sk_random_round(random, chance * ground.count); n > 0; n--) {
-        uint32_t cell = ground.land[sk_random_below(random, ground.count)];
-        if (cell - ground.first_own < ground.own_count) {
-            sow(island, cell, type);
-        } else {
-            put_by(island, cell, type);
-        }
+        sow(island, ground.land[sk_random_below(random, ground.count)], type);
     }
 }
 
-static void sprout_all(sk_island *island, field ground)
+void sk_plants_sprout(sk_island *island, uint32_t part, uint32_t parts)
 {
+    field ground = part_of(whole_field(&island->grid), part, parts);
     int count = (int)island->model->plant_count;
     for (int i = 0; i < count; i++) {
         int type = (int)((island->tick + i) % count); /* each in turn has first pick of the land */
@@ -149,7 +146,7 @@ static void drop_seed(sk_island *island, uint32_t from, int type, int32_t radius
     sk_point parent = sk_cell_point(&island->grid, from);
     uint32_t cell = sk_cell_at(&island->grid, parent.x + x, parent.y + y);
     if (cell != SK_NO_CELL && island->seeds) {
-        put_by(island, cell, type);
+        sk_buffer_add(island->seeds, &(fallen_seed){cell, type}, sizeof(fallen_seed));
     } else if (cell != SK_NO_CELL) {
         sow(island, cell, type);
     }
@@ -177,7 +174,7 @@ static void tend(sk_island *island, uint32_t cell, int type)
     uint32_t life = plant->lifespan > 0 ? own_time(island, cell, LOT_OF_LIFE, plant->lifespan,
                                                    plant->lifespan_spread)
                                         : UINT32_MAX;
-    if (plant->maturity > 0) {
+    if (plant->maturity > 0 && !island->tiled) {
         ripen(island, cell, plant, ticks);
     }
     if (plant->growth == SK_SPREAD) {
@@ -227,20 +224,39 @@ sk_chores sk_plants_plan(sk_island *island)
     return due;
 }
 
-static void sweep(sk_island *island, const sk_chores *due)
+static field due_for_sweep(const sk_island *island)
+{
+    uint64_t turn = (uint64_t)island->tick % SWEEP_TICKS;
+    uint32_t first = sk_land_slice(&island->grid, turn, SWEEP_TICKS);
+    return (field){island->grid.land + first,
+                   sk_land_slice(&island->grid, turn + 1, SWEEP_TICKS) - first};
+}
+
+void sk_plants_ripen(sk_island *island, uint32_t part, uint32_t parts)
+{
+    field ground = part_of(due_for_sweep(island), part, parts);
+    for (uint32_t i = 0; i < ground.count; i++) {
+        uint32_t cell = ground.land[i];
+        int type = sk_cell_plant(&island->grid, cell);
+        if (type >= 0 && island->world.plant_types[type].maturity > 0) {
+            ripen(island, cell, &island->world.plant_types[type],
+                  (uint32_t)sk_min(age_at(island, cell), SWEEP_TICKS));
+        }
+    }
+}
+
+void sk_plants_sweep(sk_island *island, const sk_chores *due, uint32_t part, uint32_t parts)
 {
     const sk_grid *grid = &island->grid;
-    uint64_t part = (uint64_t)island->tick % SWEEP_TICKS;
-    uint32_t first = sk_land_slice(grid, part, SWEEP_TICKS);
-    uint32_t end = sk_land_slice(grid, part + 1, SWEEP_TICKS);
-    for (uint32_t i = first; i < end; i++) {
-        uint32_t cell = grid->land[i];
+    field ground = part_of(due_for_sweep(island), part, parts);
+    for (uint32_t i = 0; i < ground.count; i++) {
+        uint32_t cell = ground.land[i];
         if (age_at(island, cell) > due->quiet_until[grid->content[cell] & SK_PLANT]) {
             tend(island, cell, sk_cell_plant(grid, cell));
         }
     }
-    for (uint32_t i = first; due->respawning && i < end; i++) {
-        uint32_t cell = grid->land[i];
+    for (uint32_t i = 0; due->respawning && i < ground.count; i++) {
+        uint32_t cell = ground.land[i];
         uint32_t types = island->plants.soil[cell] & due->respawning;
         if (types && sk_cell_plant(grid, cell) < 0) {
             respawn(island, cell, types);
@@ -248,62 +264,12 @@ static void sweep(sk_island *island, const sk_chores *due)
     }
 }
 
-static void tend_row(sk_island *island, const sk_chores *due, uint32_t first, uint32_t end)
-{
-    const uint8_t *content = island->grid.content;
-    for (uint32_t cell = first; cell < end; cell++) {
-        if (age_at(island, cell) > due->quiet_until[content[cell] & SK_PLANT]) {
-            tend(island, cell, sk_cell_plant(&island->grid, cell));
-        }
-    }
-    for (uint32_t cell = first; due->respawning && cell < end; cell++) {
-        uint32_t types = island->plants.soil[cell] & due->respawning;
-        if ((types != 0) & !(content[cell] & ~SK_CREATURE)) {
-            respawn(island, cell, types);
-        }
-    }
-}
-
-/* How many land cells come before this cell. */
-static uint32_t land_before(const sk_grid *grid, uint32_t cell)
-{
-    uint32_t low = 0;
-    for (uint32_t left = grid->land_count; left > 0; left /= 2) {
-        low += grid->land[low + left / 2] < cell ? left - left / 2 : 0;
-    }
-    return low;
-}
-
-/* A plant feels the rows beside its own. So those are never due with it, even across the seam, and
- * what sprouts in the first and last of these rows is put by. */
-void sk_plants_tend_rows(sk_island *island, const sk_chores *due, uint64_t key, uint32_t first,
-                         uint32_t end)
-{
-    const sk_grid *grid = &island->grid;
-    uint32_t stride = (uint32_t)grid->stride;
-    if (island->model->plant_count == 0) {
-        return;
-    }
-    island->streams[SK_STREAM_PLANTS] = sk_random_part(key, first);
-    for (uint32_t y = first; y < end; y++) {
-        bool meets_first = y == (uint32_t)grid->rows - 1 && y % SWEEP_TICKS == 0;
-        if ((y + meets_first) % SWEEP_TICKS == island->tick % SWEEP_TICKS) {
-            tend_row(island, due, y * stride, y * stride + (uint32_t)grid->width);
-        }
-    }
-    uint32_t before = land_before(grid, first * stride);
-    uint32_t margin = island->plants.unripe ? 1 : 0;
-    uint32_t own_rows = (uint32_t)sk_max(0, (int64_t)end - first - margin - margin);
-    sprout_all(island, (field){grid->land + before, land_before(grid, end * stride) - before,
-                               (first + margin) * stride, own_rows * stride});
-}
-
 void sk_plants_grow(sk_island *island)
 {
     if (island->model->plant_count > 0) {
         sk_chores due = sk_plants_plan(island);
-        sweep(island, &due);
-        sprout_all(island, whole_field(&island->grid));
+        sk_plants_sweep(island, &due, 0, 1);
+        sk_plants_sprout(island, 0, 1);
     }
 }
 

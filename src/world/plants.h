@@ -84,12 +84,14 @@ typedef struct {
     int64_t quiet_until[SK_PLANT + 1];
 } sk_chores;
 
-/* The steps of sk_plants_grow, for a tiled island. Threads may tend different rows at once, each on
- * its own copy of the island, and the seeds that fall wait in island->seeds to be sown. */
+/* The steps of sk_plants_grow, in order, for a tiled island. Threads may do different parts of one
+ * step at once, each on its own copy of the island. So ripening, which feels the neighbours, is a
+ * step of its own there, and the seeds that fall in the sweep wait in island->seeds to be sown. */
 sk_chores sk_plants_plan(sk_island *island);
-void sk_plants_tend_rows(sk_island *island, const sk_chores *due, uint64_t key, uint32_t first,
-                         uint32_t end);
+void sk_plants_ripen(sk_island *island, uint32_t part, uint32_t parts);
+void sk_plants_sweep(sk_island *island, const sk_chores *due, uint32_t part, uint32_t parts);
 void sk_plants_sow(sk_island *island, sk_buffer *seeds);
+void sk_plants_sprout(sk_island *island, uint32_t part, uint32_t parts);
 
 /* Reading needs the grid first. */
 void sk_plants_visit(sk_island *island, sk_codec *codec);

@@ -16,7 +16,7 @@ enum { THINKERS_A_RUN = 128, ROWS_A_BAND = 16, MOST_BANDS = 64 };
 
 enum { AGED_A_RUN = 512 };
 
-/* A share of the rows and of the slots, for the tick's first stage. */
+/* A share of the land and of the slots, for the tick's first stage. */
 typedef struct {
     _Alignas(SK_CACHE_LINE) sk_buffer seeds;
     float speeds[SK_MOST_SPECIES], sights[SK_MOST_SPECIES]; /* the greatest */
@@ -108,15 +108,29 @@ static void find_greatest(const sk_population *population, uint32_t first, uint3
     memcpy(&own->sights[population->species->index], &most[1], sizeof(float));
 }
 
+static void ripen_band(void *context, uint32_t item, sk_thread *thread)
+{
+    sk_tiled_room *room = context;
+    sk_plants_ripen(sk_workers_enter(&room->turns.workers, thread), item, room->band_count);
+}
+
+static void sweep_band(void *context, uint32_t item, sk_thread *thread)
+{
+    sk_tiled_room *room = context;
+    sk_island *island = sk_workers_enter(&room->turns.workers, thread);
+    island->seeds = &room->bands[item].seeds;
+    island->streams[SK_STREAM_PLANTS] = sk_random_part(room->key, item);
+    sk_plants_sweep(island, &room->chores, item, room->band_count);
+}
+
 static void open_band(void *context, uint32_t item, sk_thread *thread)
 {
     sk_tiled_room *room = context;
     sk_island *island = sk_workers_enter(&room->turns.workers, thread);
     band *own = &room->bands[item];
-    uint32_t height = (uint32_t)island->grid.height, bands = room->band_count;
-    island->seeds = &own->seeds;
-    sk_plants_tend_rows(island, &room->chores, room->key, fraction(height, item, bands),
-                        fraction(height, item + 1, bands));
+    uint32_t bands = room->band_count;
+    island->streams[SK_STREAM_PLANTS] = sk_random_part(room->key, bands + item);
+    sk_plants_sprout(island, item, bands);
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         if (room->acting[s] > 0) {
             find_greatest(&island->populations[s], fraction(room->acting[s], item, bands),
@@ -130,10 +144,12 @@ static void grow_plants(sk_island *island, sk_tiled_room *room)
     room->chores = sk_plants_plan(island);
     room->key = sk_random_bits(&island->streams[SK_STREAM_PLANTS]);
     sk_workers_renew(&room->turns.workers, island);
-    share(island, open_band, room->band_count);
+    share(island, ripen_band, island->plants.unripe ? room->band_count : 0);
+    share(island, sweep_band, island->model->plant_count > 0 ? room->band_count : 0);
     for (uint32_t i = 0; i < room->band_count; i++) {
         sk_plants_sow(island, &room->bands[i].seeds);
     }
+    share(island, open_band, room->band_count);
 }
 
 static int32_t reach_of(const sk_tiled_room *room, const sk_species *species)
