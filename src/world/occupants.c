@@ -1,6 +1,7 @@
 #include "world/occupants.h"
 
 #include "base/maths.h"
+#include "base/prefetch.h"
 #include "world/senses.h"
 
 #ifdef __x86_64__
@@ -56,6 +57,9 @@ SK_ALWAYS_INLINE uint32_t scan(const sk_grid *grid, sk_span across, sk_span down
     size_t stride = (size_t)grid->stride, cell_count = grid->cell_count, count = 0;
     size_t before_seam = (size_t)sk_min(across.count, grid->stride - (int64_t)across.first);
     for (size_t i = 0, row = down.first * stride; i < down.count; i++) {
+        if (!list) { /* rows are too short for the processor to fetch them ahead by itself */
+            sk_prefetch(occupant + row + across.first, (before_seam + 15) * sizeof *occupant);
+        }
         count += run(content + row + across.first, occupant + row + across.first, before_seam,
                      list ? list + count : NULL);
         count += run(content + row, occupant + row, across.count - before_seam,

@@ -215,10 +215,12 @@ SK_ALWAYS_INLINE void prefetch_involved(const sk_population *population, const r
         sk_prefetch(sk_mind_at(population, later[3]), sizeof(sk_process_mind));
         __builtin_prefetch(sk_traits_at(population, later[3]));
         sk_prefetch_rows(grid, target_of(population, later[2]), 1);
-        if (population->island->tiled) { /* the target may be another thread's */
-            return;
-        }
         uint32_t target = (uint32_t)sk_min(target_of(population, later[1]), grid->cell_count - 1);
+        if (population->island->tiled &&
+            sk_cell_distance(grid, sk_body_at(population, later[1])->cell, target) >
+                population->island->reach) {
+            return; /* that cell may be another thread's */
+        }
         uint32_t mate = sk_ref_slot(grid->occupant[target]); /* a guess: she may have left */
         __builtin_prefetch(sk_body_at(population, mate < population->acting ? mate : 0));
     }
