@@ -39,5 +39,9 @@ void sk_suggest_place(const char *path, const char *key, sk_error *error)
     if (self.places.size > 0) {
         sk_error_append(error, " (it may belong at %s)", self.places.data);
     }
+    const char *last = strrchr(path, '.');
+    if (last && strcmp(last, ".traits") == 0) {
+        sk_error_append(error, " (a new trait goes under \"own_traits\")");
+    }
     sk_buffer_free(&self.places);
 }

@@ -106,12 +106,12 @@ static sk_status walk_habitat(walk *way)
     return walk_world(way, way->model->habitats[habitat].values.plants);
 }
 
-static sk_status walk_trait(walk *way, const sk_species *species)
+static sk_status walk_trait(walk *way, const sk_species *species, uint32_t first, uint32_t end)
 {
     const char *names[SK_MOST_TRAITS];
     uint32_t places[SK_MOST_TRAITS] = {0};
     uint32_t count = 0;
-    for (uint32_t t = 0; t < species->trait_count; t++) {
+    for (uint32_t t = first; t < end; t++) {
         if (species->traits[t].type) {
             places[count] = t;
             names[count++] = species->traits[t].type->name;
@@ -148,8 +148,12 @@ static sk_status walk_species(walk *way)
     if (way->found.offset == offsetof(sk_species, mainland_settings)) {
         return walk_mainland(way, species);
     }
-    return way->found.offset == offsetof(sk_species, trait_settings) ? walk_trait(way, species)
-                                                                     : SK_OK;
+    if (way->found.offset == offsetof(sk_species, own_trait_settings)) {
+        return walk_trait(way, species, species->first_own_trait, species->trait_count);
+    }
+    return way->found.offset == offsetof(sk_species, trait_settings)
+               ? walk_trait(way, species, 0, species->first_own_trait)
+               : SK_OK;
 }
 
 static sk_status walk_config(walk *way)

@@ -124,6 +124,13 @@ sk_status sk_read_group(sk_reader *reader, cJSON *node, uint32_t species, const 
 extern const sk_field sk_group_fields[];
 sk_path sk_founders_path(const sk_species *species, size_t group);
 
+/* species.c: reads the settings of a trait that has its `type`. */
+sk_status sk_read_trait(sk_reader *reader, cJSON *node, const sk_kind *kind, sk_trait *trait,
+                        const char *path);
+
+/* own_traits.c: adds them to the species' other traits. */
+sk_status sk_read_own_traits(sk_reader *reader, sk_species *species, const char *path);
+
 /* mainland.c: for a species that has one, once its traits are read. */
 sk_status sk_read_mainland(sk_reader *reader, sk_species *species, const char *path);
 extern const sk_field sk_mainland_fields[];

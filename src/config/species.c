@@ -118,8 +118,8 @@ static sk_status check_trait(const sk_trait *trait, const char *path, sk_error *
     return SK_OK;
 }
 
-static sk_status read_trait(sk_reader *reader, cJSON *node, const sk_kind *kind, sk_trait *trait,
-                            const char *path)
+sk_status sk_read_trait(sk_reader *reader, cJSON *node, const sk_kind *kind, sk_trait *trait,
+                        const char *path)
 {
     const sk_trait_type *type = trait->type;
     if (cJSON_IsObject(node)) {
@@ -148,13 +148,16 @@ static sk_status read_traits(sk_reader *reader, sk_species *species, const char 
             (sk_field){type->name, SK_JSON, count * sizeof(void *), "{}", .needs = type->needs};
         type = count + 1 == SK_BODY_TRAITS ? kind->traits : type + 1;
     }
+    if (count + SK_MOST_OWN_TRAITS > SK_MOST_TRAITS) {
+        sk_fatal("the %s kind has too many traits", kind->name);
+    }
     species->trait_count = count;
     sk_status status =
         sk_fields_read(fields, species->trait_settings, nodes, path, reader_for(reader, kind));
     for (uint32_t t = 0; t < count && status == SK_OK; t++) {
         if (nodes[t]) {
-            status = read_trait(reader, nodes[t], kind, &species->traits[t],
-                                sk_path_join(path, fields[t].name).text);
+            status = sk_read_trait(reader, nodes[t], kind, &species->traits[t],
+                                   sk_path_join(path, fields[t].name).text);
         } else {
             species->traits[t].type = NULL;
         }
@@ -214,6 +217,9 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
     }
     restore_order(node, species->kind);
     sk_status status = read_traits(reader, species, sk_path_join(path.text, "traits").text);
+    if (status == SK_OK) {
+        status = sk_read_own_traits(reader, species, sk_path_join(path.text, "own_traits").text);
+    }
     return status == SK_OK && species->mainland_settings
                ? sk_read_mainland(reader, species, sk_path_join(path.text, "mainland").text)
                : status;

@@ -83,8 +83,8 @@ static char *trait_name(const sk_species *species, uint32_t trait)
     if (!type) {
         return NULL;
     }
-    return trait < SK_BODY_TRAITS ? sk_copy_text(type->name)
-                                  : sk_format("%s_%s", species->kind->name, type->name);
+    const char *prefix = sk_trait_prefix(species, trait);
+    return sk_format("%s%s%s", prefix, *prefix ? "_" : "", type->name);
 }
 
 static int find_trait(const sk_species *species, const char *wanted)

@@ -156,7 +156,7 @@ static void add_species(sk_census *census, const sk_species *species, sk_census_
     for (uint32_t t = 0; t < species->trait_count; t++) {
         const sk_trait *trait = &species->traits[t];
         if (trait->type) {
-            const char *prefix = t < SK_BODY_TRAITS ? "" : species->kind->name;
+            const char *prefix = sk_trait_prefix(species, t);
             size_t first = add_summary(census, prefix, trait->type->name, trait->type->unit);
             places->summaries[SK_LIFE_MEASURES + t] = first;
             widen_edges(census, &census->variables[first + SK_HISTOGRAM], trait->min, trait->max);

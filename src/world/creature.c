@@ -153,7 +153,7 @@ void sk_creature_settle(const sk_species *species, sk_creature creature)
     }
     upkeep += species->energy.upkeep + (species->learning.enabled ? species->learning.cost : 0);
     for (uint32_t t = 0; t < species->trait_count; t++) {
-        upkeep += species->traits[t].cost * creature.traits[t];
+        upkeep += species->traits[t].cost * fabsf(creature.traits[t]);
     }
     creature.body->upkeep = sk_cost(upkeep);
 }

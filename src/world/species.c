@@ -1,6 +1,7 @@
 #include "world/species.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "world/model.h"
 #include "world/taxa.h"
@@ -79,6 +80,11 @@ const sk_field sk_species_fields[] = {
      .needs = SK_CAN_BREED, .fields = BREEDING},
     {"traits", SK_JSON, offsetof(sk_species, trait_settings), "{}", "Heritable traits by name.",
      .fields = sk_trait_fields},
+    {"own_traits", SK_JSON, offsetof(sk_species, own_trait_settings), "{}",
+     "Further traits, under names of your choosing. They may be negative. By default one starts at "
+     "0, and its `min` and `max` are four times the greatest of 1, `variation` and the size of "
+     "`initial`, either side of 0.",
+     .flags = SK_SHAPE, .fields = sk_trait_fields},
     {"mainland", SK_JSON, offsetof(sk_species, mainland_settings), NULL,
      "A pool of taxa that sends immigrants. By default there is none."},
     {SK_FIELD(sk_species, learning, SK_GROUP), NULL, "Learning within a life.",
@@ -136,6 +142,45 @@ uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const c
     *statistic = (sk_statistic){.help = help, .unit = unit, .type = type};
     snprintf(statistic->name, sizeof statistic->name, "%s_%s", species->kind->name, name);
     return species->statistic_count++;
+}
+
+int32_t sk_find_trait(const sk_species *species, const char *name)
+{
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        if (species->traits[t].type && strcmp(species->traits[t].type->name, name) == 0) {
+            return (int32_t)t;
+        }
+    }
+    return -1;
+}
+
+sk_status sk_resolve_trait(const sk_species *species, const char *name, const char *key,
+                           int32_t *trait, sk_error *error)
+{
+    *trait = name ? sk_find_trait(species, name) : -1;
+    if (*trait >= 0) {
+        return SK_OK;
+    }
+    const char *names[SK_MOST_TRAITS];
+    size_t count = 0;
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        if (species->traits[t].type) {
+            names[count++] = species->traits[t].type->name;
+        }
+    }
+    if (name) {
+        sk_error_set(error, SK_BAD_INPUT, "%s: unknown trait \"%.100s\"", key, name);
+    } else {
+        sk_error_set(error, SK_BAD_INPUT, "%s: needs the name of a trait", key);
+    }
+    sk_error_suggest(error, name ? name : "", names, count);
+    sk_error_append(error, " (a new trait goes under \"own_traits\")");
+    return SK_BAD_INPUT;
+}
+
+const char *sk_trait_prefix(const sk_species *species, uint32_t trait)
+{
+    return trait < SK_BODY_TRAITS || trait >= species->first_own_trait ? "" : species->kind->name;
 }
 
 sk_pool sk_species_pool(const sk_species *species, const sk_model *model)

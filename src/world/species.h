@@ -45,6 +45,7 @@ struct sk_species {
 
     const char *kind_name;
     cJSON *founders, *eats, *trait_settings, *mainland_settings; /* as the config gave them */
+    cJSON *own_trait_settings;
     int32_t reproduction;
     bool sexes;
     double mutation;
@@ -57,7 +58,7 @@ struct sk_species {
     sk_markers markers;
     uint32_t plant_diet, prey_diet; /* a bit for each type or species */
     sk_mainland mainland;
-    uint32_t trait_count;
+    uint32_t trait_count, first_own_trait;
     sk_trait traits[SK_MOST_TRAITS];
     void *settings; /* the kind's own */
 
@@ -89,6 +90,17 @@ sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_er
  * kind that they know declares any new statistic after its old ones. */
 uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const char *name,
                             const char *unit, const char *help);
+
+/* The place among `traits` of the one that the config calls by this name, or -1. */
+int32_t sk_find_trait(const sk_species *species, const char *name);
+
+/* Likewise for the value of a key that names a trait, such as "feeding.trait". The message for a
+ * missing (NULL) or unknown name starts with `key`. */
+sk_status sk_resolve_trait(const sk_species *species, const char *name, const char *key,
+                           int32_t *trait, sk_error *error);
+
+/* What comes before a trait's name in the output: the kind's name for a kind's trait, or "". */
+const char *sk_trait_prefix(const sk_species *species, uint32_t trait);
 
 /* An empty pool of the right shape. */
 sk_pool sk_species_pool(const sk_species *species, const sk_model *model);

@@ -1,14 +1,14 @@
-/* Heritable numbers with a cost: the body's own, and those that a kind adds. */
+/* Heritable numbers with a cost: the body's, those that a kind adds, and the user's own. */
 #ifndef SK_WORLD_TRAITS_H
 #define SK_WORLD_TRAITS_H
 
 #include "base/random.h"
 #include "formats/field.h"
 
-/* A kind's own traits follow the body's, from SK_BODY_TRAITS on. */
+/* A kind's traits follow the body's, from SK_BODY_TRAITS on, and the user's own come last. */
 enum { SK_SPEED, SK_SIGHT, SK_LIFESPAN, SK_DISPERSAL, SK_BODY_TRAITS, SK_MOST_TRAITS = 24 };
 
-enum { SK_FARTHEST_SIGHT = 32 };
+enum { SK_MOST_OWN_TRAITS = 12, SK_LARGEST_TRAIT = 1000000000, SK_FARTHEST_SIGHT = 32 };
 
 /* What a trait is, and its defaults. A list of them ends with a NULL name. */
 typedef struct {

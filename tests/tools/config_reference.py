@@ -37,7 +37,12 @@ PARTS = [
     ("Plants", "Under `world.plants.NAME` and `habitats.HABITAT.plants.NAME`.", "plant"),
     ("Species", "Under `species.NAME`. A kind may lack a key, or change its default.", "species"),
     ("Founders", "Under `species.NAME.founders`, and an event's `introduce`.", "group"),
-    ("Traits", "Under `species.NAME.traits.TRAIT`. Each kind lists its traits below.", "trait"),
+    (
+        "Traits",
+        "Under `species.NAME.traits.TRAIT` and `species.NAME.own_traits.TRAIT`. Each kind lists "
+        "its traits below.",
+        "trait",
+    ),
     (
         "Mainland",
         "Under `species.NAME.mainland`. See [geography.md](geography.md#the-mainland).",
@@ -68,7 +73,7 @@ def leaves(schema: Schema, prefix: str = "") -> Iterator[tuple[str, Schema]]:
             continue
         yield prefix + key, member
         for keyword, step in (("additionalProperties", "NAME"), ("items", "N")):
-            if "properties" in member.get(keyword, {}):
+            if "properties" in member.get(keyword, {}) and key != "own_traits":
                 yield from leaves(member[keyword], f"{prefix}{key}.{step}.")
 
 

@@ -100,9 +100,12 @@ def records(
 
 
 def _from_row(row: pd.Series[Any], config: dict[str, Any]) -> dict[str, Any]:
-    kind = row.get("kind")
-    traits = {name for one in config["species"].values() for name in one.get("traits", ())}
-    values = {name: row.get(trait_column(str(kind), name)) for name in sorted(traits)}
+    values = {
+        name: row.get(trait_column(one, name))
+        for one in config["species"].values()
+        if one["kind"] == row.get("kind", one["kind"])
+        for name in (*one.get("traits", ()), *one.get("own_traits", ()))
+    }
     record = {key: row[key] for key in _OF_A_ROW if key in row and _is_known(row[key])}
     if _is_known(row.get("taxon")):
         record["taxon"] = int(row["taxon"])

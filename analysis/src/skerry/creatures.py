@@ -36,9 +36,9 @@ def table(
     """A row a creature. Each trait gets a column, named as in the statistics."""
     rows = []
     for record in found:
-        kind = config["species"][record["species"]]["kind"]
-        traits = {trait_column(kind, name): value for name, value in record.pop("traits").items()}
-        rows.append({"kind": kind} | traits | record)
+        species = config["species"][record["species"]]
+        traits = {trait_column(species, name): v for name, v in record.pop("traits").items()}
+        rows.append({"kind": species["kind"]} | traits | record)
     frame = pd.DataFrame(rows)
     middle = [name for name in frame if name not in ("id", *_FIRST, *_LAST)]
     frame = frame.reindex(columns=["id", *_FIRST, *middle, *_LAST])
@@ -49,8 +49,10 @@ def table(
     return frame.set_index("id")
 
 
-def trait_column(kind: str, trait: str) -> str:
-    return trait if trait in _BODY_TRAITS else f"{kind}_{trait}"
+def trait_column(species: dict[str, Any], trait: str) -> str:
+    """A trait's name in the output, given its species' settings."""
+    is_plain = trait in _BODY_TRAITS or trait in species.get("own_traits", ())
+    return trait if is_plain else f"{species['kind']}_{trait}"
 
 
 def named(numbers: Any, names: list[str]) -> pd.Categorical[str]:
