@@ -127,7 +127,9 @@ static cJSON *describe_value(const sk_field *field)
                                         [SK_CHOICE] = "string",
                                         [SK_TEXT] = "string"};
     cJSON *schema = sk_json_object();
-    sk_json_put(schema, "type", sk_json_text(types[field->type]));
+    sk_json_put(schema, "type",
+                field->flags & SK_OR_NAME ? parse_form("['string', 'number']")
+                                          : sk_json_text(types[field->type]));
     if (field->type == SK_INT || field->type == SK_REAL) {
         set_range(schema, field->low, field->high);
     } else if (field->type == SK_CHOICE) {

@@ -207,6 +207,8 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
     if (read_kind(reader, node, species, path.text) != SK_OK ||
         read_settings(reader, node, species, path.text) != SK_OK ||
         settle_sexes(reader, node, species, path.text) != SK_OK ||
+        sk_mating_read(&species->mating, sk_json_get(node, "mating"),
+                       sk_path_join(path.text, "mating").text, reader->error) != SK_OK ||
         (sk_species_can(species, SK_CAN_EAT) &&
          read_diet(reader, node, species, sk_path_join(path.text, "eats").text) != SK_OK)) {
         return reader->error->status;

@@ -180,6 +180,9 @@ static sk_status read_field(const sk_field *field, cJSON *object, char *target, 
     if (field->type == SK_GROUP) {
         return sk_fields_read(field->fields, node, target + field->offset, here.text, reader);
     }
+    if ((field->flags & SK_OR_NAME) && cJSON_IsString(node)) {
+        return SK_OK;
+    }
     return sk_field_parse(field, node, target + field->offset, here.text, reader.error);
 }
 

@@ -25,7 +25,10 @@ enum {
     SK_SHAPE = 2,
     /* Only the making of terrain or of founders uses it, so a branch that makes none records its
      * parent's value. */
-    SK_FOUNDING = 4
+    SK_FOUNDING = 4,
+    /* A config, but no event, may give a name in place of the number. The member is then left as it
+     * was, and the table's user reads the name. */
+    SK_OR_NAME = 8
 };
 
 typedef struct sk_field sk_field;

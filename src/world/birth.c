@@ -2,11 +2,10 @@
 
 #include <string.h>
 
+#include "base/maths.h"
 #include "world/creature.h"
 #include "world/energy.h"
 #include "world/moves.h"
-#include "world/senses.h"
-#include "world/taxa.h"
 #include "world/worker.h"
 
 void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin)
@@ -152,78 +151,15 @@ void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
     }
 }
 
-bool sk_is_fertile(const sk_population *population, uint32_t slot)
+bool sk_bear_litter(sk_population *population, uint32_t mother, uint32_t father, uint32_t size,
+                    double share)
 {
-    return sk_is_ready_to_breed(&population->species->breeding, sk_body_at(population, slot)) &&
-           !population->island->barren;
-}
-
-bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t father)
-{
-    const sk_body *body = sk_body_at(population, father);
-    return father != mother && father < population->acting && body->sex != SK_FEMALE &&
-           body->age >= (uint32_t)population->species->breeding.maturity && !sk_is_gone(body) &&
-           sk_same_taxon(population, mother, father);
-}
-
-uint32_t sk_litter_size(const sk_population *population)
-{
-    const sk_breeding *breeding = &population->species->breeding;
-    uint32_t choices = (uint32_t)(breeding->litter_max - breeding->litter_min + 1);
-    return (uint32_t)breeding->litter_min +
-           sk_random_below(sk_creature_stream(population), choices);
-}
-
-bool sk_breed(sk_population *population, uint32_t mother, uint32_t father)
-{
-    const sk_breeding *breeding = &population->species->breeding;
-    uint32_t litter = sk_litter_size(population);
-    for (uint32_t i = 0; i < litter; i++) {
-        if (breeding->gestation > 0) {
-            sk_conceive(population, mother, father, (uint32_t)breeding->gestation);
-            continue;
-        }
+    for (uint32_t i = 0; i < size; i++) {
         uint32_t cell = cradle(population, mother);
-        if (cell == SK_NO_CELL ||
-            sk_bear(population, mother, father, cell,
-                    birth_share(population, mother, breeding->share)) == SK_NO_SLOT) {
+        if (cell == SK_NO_CELL || sk_bear(population, mother, father, cell,
+                                          birth_share(population, mother, share)) == SK_NO_SLOT) {
             return i > 0;
         }
     }
     return true;
-}
-
-typedef struct {
-    const sk_population *population;
-    uint32_t mother;
-} courtship;
-
-static bool is_mate(const void *context, uint32_t cell)
-{
-    const courtship *court = context;
-    sk_ref other = court->population->island->grid.occupant[cell];
-    return sk_ref_species(other) == court->population->species->index &&
-           sk_can_sire(court->population, court->mother, sk_ref_slot(other));
-}
-
-bool sk_breed_nearby(sk_population *population, uint32_t mother)
-{
-    if (!sk_is_fertile(population, mother)) {
-        return false;
-    }
-    if (population->species->reproduction == SK_CLONAL) {
-        return sk_breed(population, mother, SK_NO_SLOT);
-    }
-    const sk_grid *grid = &population->island->grid;
-    courtship court = {population, mother};
-    sk_search search = {
-        .cell = sk_body_at(population, mother)->cell,
-        .radius = (int32_t)sk_max(1, (int64_t)sk_traits_at(population, mother)[SK_SIGHT]),
-        .content = SK_CREATURE,
-        .spin = (uint32_t)sk_random_bits(sk_creature_stream(population)),
-        .accept = is_mate,
-        .context = &court,
-    };
-    uint32_t cell = sk_nearest(grid, &search);
-    return cell != SK_NO_CELL && sk_breed(population, mother, sk_ref_slot(grid->occupant[cell]));
 }

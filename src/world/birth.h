@@ -32,28 +32,9 @@ uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, i
 /* Delivers as many as have room beside her, each with this share of her energy. */
 void sk_deliver_litter(sk_population *population, uint32_t mother, double share);
 
-/* Draws the size of a litter, as the species' `breeding` says. */
-uint32_t sk_litter_size(const sk_population *population);
-
-/* Whether it is old and rich enough to be a mother, not male, and not pregnant. It has no branch,
- * since one on sex would be mispredicted half the time. */
-static inline bool sk_is_ready_to_breed(const sk_breeding *breeding, const sk_body *body)
-{
-    return (body->energy >= breeding->energy) & (body->age >= (uint32_t)breeding->maturity) &
-           (body->sex != SK_MALE) & !(body->flags & (SK_PREGNANT | SK_GONE));
-}
-
-/* Whether it is ready to breed, on an island that is not barren. */
-bool sk_is_fertile(const sk_population *population, uint32_t slot);
-
-/* Whether `father` is old enough, of the right sex and taxon, and someone else. */
-bool sk_can_sire(const sk_population *population, uint32_t mother, uint32_t father);
-
-/* Starts a litter as the species' `breeding` says. False if it is due at once and has no room. */
-bool sk_breed(sk_population *population, uint32_t mother, uint32_t father);
-
-/* Breeds if it is fertile: alone, or with the nearest mate in sight. */
-bool sk_breed_nearby(sk_population *population, uint32_t mother);
+/* Likewise for a litter that is made on the spot. False if there is room for none. */
+bool sk_bear_litter(sk_population *population, uint32_t mother, uint32_t father, uint32_t size,
+                    double share);
 
 /* Adds a line to the lineage log, if the island keeps one. */
 void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin);

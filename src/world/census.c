@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "world/mating.h"
 #include "world/taxa.h"
 
 /* Cells are counted into several tallies in turn, so that like ones do not wait for each other. */
@@ -58,6 +59,9 @@ static void record_tallies(const sheet *page)
     }
     if (population->island->model->has_sea) {
         *entry(page, SK_VAR_DROWNED) = (double)tallies->deaths[SK_DROWNING];
+    }
+    if (sk_chooses_mates(population->species)) {
+        *entry(page, page->census->refusals) = (double)tallies->refusals;
     }
     *entry(page, SK_VAR_EMIGRANTS) = (double)tallies->emigrants;
     *entry(page, SK_VAR_LOST_AT_SEA) = (double)tallies->lost_at_sea;

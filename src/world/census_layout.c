@@ -5,6 +5,7 @@
 
 #include "base/maths.h"
 #include "world/census.h"
+#include "world/mating.h"
 
 #define STATE(name, long_name, units, ...)                                                         \
     {                                                                                              \
@@ -72,6 +73,9 @@ static const sk_variable OF_TAXA[SK_TAXON_VARIABLES] = {
     COUNT("mainland_arrivals", "those of the introduced that came from the mainland", "creatures",
           SK_AXIS_SPECIES),
 };
+
+static const sk_variable REFUSALS =
+    COUNT("refusals", "suitors turned down since the previous row", "refusals", SK_AXIS_SPECIES);
 
 /* Species of one kind share its variables, so a name that is there already is not added again. */
 static size_t add(sk_census *census, sk_variable variable)
@@ -161,6 +165,9 @@ static void add_species(sk_census *census, const sk_species *species, sk_census_
             places->summaries[SK_LIFE_MEASURES + t] = first;
             widen_edges(census, &census->variables[first + SK_HISTOGRAM], trait->min, trait->max);
         }
+    }
+    if (sk_chooses_mates(species)) {
+        census->refusals = add(census, REFUSALS);
     }
     for (uint32_t i = 0; i < species->statistic_count; i++) {
         const sk_statistic *statistic = &species->statistics[i];

@@ -28,6 +28,7 @@ static const struct {
                TALLY(poison_meals_by_age),
                TALLY(mainland_arrivals),
                TALLY(colonisations),
+               TALLY(refusals),
                TALLY(extinctions)};
 
 typedef struct {

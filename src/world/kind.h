@@ -26,7 +26,7 @@ enum {
     SK_CAN_SEE = 1 << 5,    /* the sight trait */
     SK_CAN_CLONE = 1 << 6,
     SK_CAN_MATE = 1 << 7,
-    SK_CAN_BREED = 1 << 8, /* `breeding`, through sk_is_fertile and sk_breed */
+    SK_CAN_BREED = 1 << 8, /* `breeding`, through world/mating.h */
     SK_CAN_LEARN = 1 << 9  /* `learning` */
 };
 

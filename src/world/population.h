@@ -41,6 +41,7 @@ typedef struct {
     int64_t meals[SK_MOST_PLANTS];
     int64_t meals_by_age[SK_AGE_CLASSES], poison_meals_by_age[SK_AGE_CLASSES];
     int64_t mainland_arrivals, colonisations, extinctions;
+    int64_t refusals;
 } sk_tallies;
 
 /* The taxa that lived on the island when the last tick ended. They are never stored. */

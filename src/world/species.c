@@ -78,6 +78,8 @@ const sk_field sk_species_fields[] = {
      .fields = ENERGY},
     {SK_FIELD(sk_species, breeding, SK_GROUP), NULL, "When and how young are born.",
      .needs = SK_CAN_BREED, .fields = BREEDING},
+    {SK_FIELD(sk_species, mating, SK_GROUP), NULL, "Mate choice in a sexual species.",
+     .needs = SK_CAN_MATE, .fields = sk_mating_fields},
     {"traits", SK_JSON, offsetof(sk_species, trait_settings), "{}", "Heritable traits by name.",
      .fields = sk_trait_fields},
     {"own_traits", SK_JSON, offsetof(sk_species, own_trait_settings), "{}",
@@ -120,7 +122,7 @@ static sk_status check_body(const sk_species *species, sk_error *error)
 
 sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error)
 {
-    if (check_body(species, error) != SK_OK) {
+    if (check_body(species, error) != SK_OK || sk_mating_configure(species, error) != SK_OK) {
         return error->status;
     }
     species->statistic_count = 0;

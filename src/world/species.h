@@ -6,6 +6,7 @@
 #include "world/kind.h"
 #include "world/mainland.h"
 #include "world/markers.h"
+#include "world/mate_choice.h"
 
 enum { SK_MOST_SPECIES = 32, SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
 
@@ -54,6 +55,7 @@ struct sk_species {
     bool spoor;
     sk_energy energy;
     sk_breeding breeding;
+    sk_mating mating;
     sk_learning learning;
     sk_markers markers;
     uint32_t plant_diet, prey_diet; /* a bit for each type or species */
@@ -69,7 +71,7 @@ struct sk_species {
     /* For the kind's `configure` to set. */
     size_t mind_size;        /* a multiple of the alignment that it needs, which is 64 at most */
     size_t scratch_size;     /* for each creature, from `think` to `act`; never stored */
-    bool breeds_unprompted;  /* the world calls sk_breed on whoever is fertile */
+    bool breeds_unprompted;  /* the world calls sk_breed_nearby on whoever is fertile */
     bool conceives;          /* may have embryos; by default, if `breeding` has a gestation */
     uint32_t most_young;     /* that one creature bears in a tick; by default litter_max, or 1 */
     double founder_density;  /* the default, for each land cell; by default 1/8 */

@@ -3,6 +3,7 @@
 #include "world/birth.h"
 #include "world/coast.h"
 #include "world/energy.h"
+#include "world/mating.h"
 
 void sk_turns_act(sk_island *island, sk_ref *order, uint32_t count)
 {

@@ -138,7 +138,8 @@ def test_which_half_wins(control, tmp_path):
 def live_values(schema, value, path):
     for key, member in schema.get("properties", {}).items():
         if key in value and "x-live" in member:
-            yield f"{path}.{key}", value[key]
+            if "maximum" not in member or not isinstance(value[key], str):  # a trait's name
+                yield f"{path}.{key}", value[key]
         elif key in value:
             yield from live_values(member, value[key], f"{path}.{key}")
 

@@ -90,7 +90,8 @@ def values(schema: Schema) -> str:
     if "maximum" in schema:
         unit = f" {schema['x-unit']}" if "x-unit" in schema else ""
         whole = ", whole" if schema["type"] == "integer" and unit != " ticks" else ""
-        return f"{number(schema['minimum'])} to {number(schema['maximum'])}{unit}{whole}"
+        named = ", or a name" if "string" in schema["type"] else ""
+        return f"{number(schema['minimum'])} to {number(schema['maximum'])}{unit}{whole}{named}"
     types = schema.get("type", ["object"] if "$ref" in schema else [])
     return " or ".join(NOUNS[name] for name in ([types] if isinstance(types, str) else types))
 

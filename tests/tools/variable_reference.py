@@ -96,6 +96,8 @@ def render(program: str) -> str:
     everything = variables_of(program, kinds, peak=0)
     of_the_sea = [v for v in variables_of(program, kinds, peak=100) if v not in everything]
     of_taxa = [v for v in variables_of(program, kinds, peak=0, mainland={}) if v not in everything]
+    choosy = {"reproduction": "sexual", "mating": {"trait": "dispersal", "choosiness": 1}}
+    of_mates = [v for v in variables_of(program, ["blocks"], 0, **choosy) if v not in everything]
     summaries = {v.name.removesuffix("_hist") for v in everything if v.name.endswith("_hist")}
     summarised = {name + part for name in summaries for part in PARTS}
     plain = [v for v in everything if not v.is_dimension and v.name not in summarised]
@@ -126,6 +128,13 @@ def render(program: str) -> str:
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_taxa),
+        ),
+        "## Runs with mate choice",
+        "A run has this if a species [chooses its mates](speciation.md#mate-choice). "
+        "It is 0 for any other.",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_mates),
         ),
         "## Ages and traits",
         SUMMARIES,

@@ -62,7 +62,8 @@ static void strike(const sk_bio_self *self, uint32_t cell, bool feeds)
     }
 }
 
-/* Pushing eats prey. Otherwise a push or a pull mates with a mate, and is a pat to anyone else. */
+/* Pushing eats prey. Otherwise a push or a pull mates with a mate, and is a pat to anyone else.
+ * A refusal is a disappointment, which teaches the brain to do something else. */
 static bool touch_creature(const sk_bio_self *self, uint32_t cell)
 {
     unsigned action = self->mind->action, object = self->mind->attended;
@@ -73,10 +74,13 @@ static bool touch_creature(const sk_bio_self *self, uint32_t cell)
         strike(self, cell, edible);
     } else if (action == SK_BIO_GET) {
         return false;
-    } else if (sk_bio_other_at(self, cell, &other) &&
-               !(object == SK_BIO_MATE && sk_bio_mate(self, &other))) {
-        sk_bio_stimulate(other.mind, SK_BIO_ON_PATTED,
-                         sk_bio_creature_object(&other, self->body->cell));
+    } else if (sk_bio_other_at(self, cell, &other)) {
+        sk_bio_suit suit = object == SK_BIO_MATE ? sk_bio_mate(self, &other) : SK_BIO_INFERTILE;
+        if (suit == SK_BIO_INFERTILE) {
+            sk_bio_stimulate(other.mind, SK_BIO_ON_PATTED,
+                             sk_bio_creature_object(&other, self->body->cell));
+        }
+        return suit != SK_BIO_REFUSED;
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "kinds/biochem/biochem.h"
 
 #include "world/energy.h"
+#include "world/mating.h"
 
 #define NEED(name, drive, preset)                                                                  \
     {                                                                                              \
@@ -155,8 +156,7 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
  * it works out only the way there. */
 static int32_t reach(const sk_species *species, int32_t speed, int32_t sight)
 {
-    (void)species;
-    return (int32_t)sk_max(1, sk_max(speed, sight));
+    return (int32_t)sk_max(1 + sk_choice_reach(species, sight), sk_max(speed, sight));
 }
 
 static sk_bio_genome *genome_of(void *mind)

@@ -205,8 +205,9 @@ void sk_bio_update_environment(const sk_bio_self *self);
 /* fertility.c */
 void sk_bio_update_fertility(const sk_bio_self *self);
 
-/* False unless both have a gamete. */
-bool sk_bio_mate(const sk_bio_self *self, const sk_bio_self *other);
+/* Infertile unless both have a gamete. */
+typedef enum { SK_BIO_INFERTILE, SK_BIO_REFUSED, SK_BIO_MATED } sk_bio_suit;
+sk_bio_suit sk_bio_mate(const sk_bio_self *self, const sk_bio_self *other);
 void sk_bio_lay_egg(const sk_bio_self *self);
 
 /* stages.c. Rebuilds mind->on. */

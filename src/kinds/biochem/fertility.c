@@ -1,6 +1,7 @@
 /* Gametes, mating, pregnancy and laying. Chemistry times them all. */
 #include "kinds/biochem/biochem.h"
 #include "world/birth.h"
+#include "world/mating.h"
 #include "world/moves.h"
 
 static bool is_pregnant(const sk_bio_self *self)
@@ -36,17 +37,26 @@ void sk_bio_update_fertility(const sk_bio_self *self)
     mind->loci[SK_BIO_AT_PREGNANT] = is_pregnant(self) ? 255 : 0;
 }
 
-bool sk_bio_mate(const sk_bio_self *self, const sk_bio_self *other)
+static bool has_gamete(const sk_population *population, uint32_t slot)
+{
+    return ((const sk_bio_mind *)sk_mind_at(population, slot))->gamete;
+}
+
+sk_bio_suit sk_bio_mate(const sk_bio_self *self, const sk_bio_self *other)
 {
     if (!self->mind->gamete || !other->mind->gamete) {
-        return false;
+        return SK_BIO_INFERTILE;
     }
-    bool is_father = self->body->sex == SK_MALE;
-    try_to_conceive(is_father ? other : self, is_father ? self : other);
+    const sk_bio_self *mother = self->body->sex == SK_MALE ? other : self;
+    const sk_bio_self *father = mother == self ? other : self;
+    if (!sk_accepts(self->population, mother->slot, father->slot, has_gamete)) {
+        return SK_BIO_REFUSED;
+    }
+    try_to_conceive(mother, father);
     self->body->activity = SK_MATING;
     sk_bio_stimulate(self->mind, SK_BIO_ON_MATED, SK_BIO_MATE);
     sk_bio_stimulate(other->mind, SK_BIO_ON_MATED, SK_BIO_MATE);
-    return true;
+    return SK_BIO_MATED;
 }
 
 void sk_bio_lay_egg(const sk_bio_self *self)

@@ -4,8 +4,8 @@
 
 #include "kinds/biochem/biochem.h"
 #include "world/energy.h"
+#include "world/mating.h"
 #include "world/senses.h"
-#include "world/taxa.h"
 #include "world/window.h"
 
 #define CREATURES (UINT64_MAX << SK_BIO_MATE)
@@ -55,9 +55,8 @@ unsigned sk_bio_creature_object(const sk_bio_self *self, uint32_t cell)
     if (sk_ref_species(ref) != species->index) {
         return self->settings->objects[sk_ref_species(ref)];
     }
-    unsigned sex = sk_body_at(self->population, sk_ref_slot(ref))->sex;
-    bool suits = (species->reproduction == SK_SEXUAL) & ((sex != self->body->sex) | !sex);
-    return SK_BIO_KIN - (suits & sk_same_taxon(self->population, self->slot, sk_ref_slot(ref)));
+    return SK_BIO_KIN - ((species->reproduction == SK_SEXUAL) &
+                         sk_can_pair(self->population, self->slot, sk_ref_slot(ref)));
 }
 
 static void notice(sk_bio_view *seen, unsigned object, uint64_t rank)

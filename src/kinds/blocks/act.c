@@ -1,8 +1,8 @@
 /* Carrying out what the brains decided: eat, turn, deal with whatever is ahead, then move. */
 #include "kinds/blocks/blocks.h"
-#include "world/birth.h"
 #include "world/creature.h"
 #include "world/energy.h"
+#include "world/mating.h"
 #include "world/moves.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include "kinds/process/targets.h"
 #include "world/birth.h"
 #include "world/energy.h"
+#include "world/mating.h"
 #include "world/moves.h"
 #include "world/prefetch.h"
 
@@ -13,8 +14,8 @@ enum { TRACKING_RADIUS = 3 };
 /* On a tiled island, a target that has got further off than anyone can see may be lost. */
 int32_t sk_process_reach(const sk_species *species, int32_t speed, int32_t sight)
 {
-    (void)species;
-    return (int32_t)sk_max(speed + 1, sk_max(1, sight) + TRACKING_RADIUS);
+    return (int32_t)sk_max(speed + 1 + sk_choice_reach(species, sight),
+                           sk_max(1, sight) + TRACKING_RADIUS);
 }
 
 static bool eat(const sk_process_self *self, uint32_t cell)
@@ -34,20 +35,23 @@ static bool eat(const sk_process_self *self, uint32_t cell)
     return true;
 }
 
-static void mate(const sk_process_self *self, uint32_t cell)
+/* A refusal ends his urge as a mating does, so that he leaves her be. */
+static bool mate(const sk_process_self *self, uint32_t cell)
 {
     sk_population *population = self->population;
     const sk_breeding *breeding = &population->species->breeding;
     sk_process_self mother =
         sk_process_open(population, sk_ref_slot(population->island->grid.occupant[cell]));
     uint32_t father = mother.slot == self->slot ? SK_NO_SLOT : self->slot;
-    for (uint32_t litter = sk_litter_size(population); litter > 0; litter--) {
-        sk_conceive(population, mother.slot, father, SK_NEVER);
+    self->mind->urge = -1;
+    if (!sk_accepts(population, mother.slot, self->slot, NULL)) {
+        return false;
     }
+    sk_conceive_litter(population, mother.slot, father, SK_NEVER);
     double time = (double)breeding->gestation * mother.traits[SK_PROCESS_GESTATION];
     mother.mind->gestation = (uint32_t)sk_clamp(time + 0.5, 0, SK_MOST_TICKS);
-    self->mind->urge = -1;
     population->counters[SK_PROCESS_MATINGS]++;
+    return true;
 }
 
 /* Does the running deed, whose target is in reach and still there. */
@@ -57,7 +61,7 @@ static void perform(const sk_process_self *self)
     if (self->mind->process == SK_PROCESS_EAT) {
         succeeded = eat(self, self->mind->target);
     } else if (self->mind->process == SK_PROCESS_MATE) {
-        mate(self, self->mind->target);
+        succeeded = mate(self, self->mind->target);
     } else {
         self->mind->thirst = 1;
         self->population->counters[SK_PROCESS_DRINKS]++;

@@ -1,8 +1,7 @@
 #include "kinds/process/targets.h"
 
-#include "world/birth.h"
 #include "world/energy.h"
-#include "world/taxa.h"
+#include "world/mating.h"
 
 enum { MOST_CELLS_A_CREATURE = 32 }; /* beyond which making bitmaps costs more than it saves */
 

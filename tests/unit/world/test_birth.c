@@ -1,4 +1,5 @@
 #include "world/birth.h"
+#include "world/mating.h"
 
 #include "meadow.h"
 #include "unit.h"
