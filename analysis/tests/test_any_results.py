@@ -48,6 +48,7 @@ PLOTS = {
     "poison_by_age": plot.poison_by_age,
     "populations": plot.populations,
     "animation": lambda it, ax: plot.animation(it, ax=ax).to_jshtml(),
+    "branching": lambda it, ax: plot.branching(it, "speed", ax=ax),
     "by_island": lambda it, ax: plot.by_island(skerry.heterozygosity(it), ax=ax),
     "isolation_by_distance": lambda it, ax: plot.isolation_by_distance(
         skerry.isolation_by_distance(it, tick=500), ax=ax
@@ -71,9 +72,13 @@ def test_nothing_public_is_left_out():
     no_measures = {"open", "open_sweep", "read_assay", "simulate"}
     below = {"interval", "isolation_by_distance", "local_adaptation"}
     of_taxa = {"species_area", "species_isolation"}  # in test_richness.py, with their plots
+    of_biospecies = {"find_biospecies", "follow_biospecies"}  # in test_biospecies.py
+    of_biospecies |= {"biospecies_map", "biospecies_threshold", "biospecies_tree"}
+    functions -= of_biospecies
     assert functions - no_measures - of_taxa == {*OF_STATISTICS, *below}
     of_the_sea = {"bridges", "sea_level"}  # in test_coast_plots.py
-    assert set(plot.__all__) - of_the_sea - of_taxa - {"turnover"} == {*PLOTS, "replicates"}
+    plots = set(plot.__all__) - of_biospecies
+    assert plots - of_the_sea - of_taxa - {"turnover"} == {*PLOTS, "replicates"}
     assert set(export.__all__) == {*EXPORTS, "archive"}
 
 

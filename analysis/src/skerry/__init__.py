@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from skerry import export, program
 from skerry.assays import local_adaptation, read_assay
 from skerry.biogeography import species_area, species_isolation
+from skerry.biospecies import Biospecies, find_biospecies
 from skerry.ecology import extinction_time, poison_share, realised_migration, trait_mean
 from skerry.errors import (
     LinkedMarkersWarning,
@@ -34,6 +35,7 @@ from skerry.replicates import interval
 from skerry.run import Run
 from skerry.running import simulate
 from skerry.simulation import Simulation
+from skerry.speciation import Speciation, follow_biospecies
 from skerry.sweep import Sweep
 
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Biospecies",
     "LinkedMarkersWarning",
     "NotRecordedError",
     "Phylogeny",
@@ -49,10 +52,13 @@ __all__ = [
     "Simulation",
     "SkerryError",
     "SkerryWarning",
+    "Speciation",
     "Sweep",
     "UnrecordedEndWarning",
     "export",
     "extinction_time",
+    "find_biospecies",
+    "follow_biospecies",
     "fst",
     "heterozygosity",
     "interval",

@@ -9,7 +9,9 @@ from __future__ import annotations
 import warnings
 from functools import partial
 
+import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from skerry._pairs import Parts, all_pairs
 from skerry._select import (
@@ -52,6 +54,19 @@ def pairwise_fst(results: Results, tick: int | None = None) -> xr.DataArray:
     stats = at_tick(spanning(results, "island"), tick, "allele_count")
     _warn_if_clonal(stats)
     return described(all_pairs(stats, _fst_parts, _fst_between), "fst", "Fst")
+
+
+def fst_of_pairs(alleles: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The same for any two groups: their copies of allele 1 by pair, side and marker."""
+    markers = alleles.shape[-1]
+    stats = xr.Dataset(
+        {
+            "allele_count": (("pair", "island", "marker"), alleles),
+            "population": (("pair", "island"), sizes),
+        },
+        {"marker": np.arange(markers), "marker_count": markers},
+    )
+    return _fst(stats).values
 
 
 def qst(results: Results, trait: str) -> xr.DataArray:

@@ -25,6 +25,11 @@ def count_creatures(path: Path) -> int:
         return len(file["id"])
 
 
+def trait_names(path: Path) -> list[str]:
+    with _hdf5.opened(path) as file:
+        return _hdf5.names(file, "trait")
+
+
 def read_creatures(path: Path, first_islands: int | None = None) -> pd.DataFrame:
     """Those of all islands, or of the first few."""
     with _hdf5.opened(path) as file:

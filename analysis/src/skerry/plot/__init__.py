@@ -1,5 +1,7 @@
 """Plots. Each draws on the axes given as `ax`, or on new ones, and returns them."""
 
+from skerry.plot.biospecies import biospecies_map, biospecies_threshold, biospecies_tree
+from skerry.plot.branches import branching
 from skerry.plot.chart import archipelago
 from skerry.plot.comparisons import isolation_by_distance, replicates
 from skerry.plot.matrices import fst_matrix, transplant
@@ -22,6 +24,10 @@ __all__ = [
     "ancestry",
     "animation",
     "archipelago",
+    "biospecies_map",
+    "biospecies_threshold",
+    "biospecies_tree",
+    "branching",
     "bridges",
     "by_island",
     "deaths",

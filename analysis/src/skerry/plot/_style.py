@@ -89,6 +89,11 @@ def time_axis(ax: Axes) -> None:
     ax.margins(x=0)
 
 
+def cell_edges(ticks: np.typing.NDArray[np.int64]) -> np.typing.NDArray[np.float64]:
+    ends = [ticks[0], max(ticks[-1], ticks[0] + 1)]
+    return np.concatenate([ends[:1], (ticks[1:] + ticks[:-1]) / 2, ends[1:]])
+
+
 def note(ax: Axes, text: str) -> Axes:
     """Says why there is nothing to see."""
     if not ax.has_data():

@@ -25,7 +25,7 @@ from skerry.plot._layout import Layout
 from skerry.plot._style import INK, RED, SAND, SEA
 from skerry.run import Run
 
-_MOST_NAMED, _MOST_ROUTES = 24, 3000
+MOST_NAMED, _MOST_ROUTES = 24, 3000
 MOST_OUTLINED = 2000  # past which islands are dots that merge into a field of colour
 _HABITAT_COLOURS = ("#8fbf9f", "#e9c46a", "#9db7dd", "#d9a0b5", "#b9ac70", "#94a4a2", "#92dadd")
 
@@ -53,20 +53,24 @@ def archipelago(
     ax = _style.axes(ax, (8, 6))
     keys: dict[str, mpl.artist.Artist] = {}
     fills = _habitat_fills(run, keys) if values is None else _value_fills(ax, run, values)
-    (_draw_islands if len(fills) <= MOST_OUTLINED else _draw_dots)(ax, layout, fills)
-    if any(grid is not None for grid in layout.reliefs):
-        _draw_reliefs(ax, run, tick, layout, fills)
+    draw_ground(ax, run, layout, fills, tick)
     if "saddles" in run.stats.attrs and "sea_level" in run.stats and run.tick is not None:
         _draw_bridges(ax, at_tick(run, run.tick if tick is None else tick), layout, keys)
     if flows and "flow" in run.stats:
         _draw_flows(ax, run, layout, keys)
-    if len(layout.points) <= _MOST_NAMED:
+    if len(layout.points) <= MOST_NAMED:
         _draw_names(ax, run.islands.index.tolist(), layout)
-    _frame(ax, run, layout)
+    frame(ax, run, layout)
     if keys:
         options = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": min(len(keys), 3)}
         _style.legend(ax, list(keys.values()), list(keys), **options)
     return ax
+
+
+def draw_ground(ax: Axes, run: Run, layout: Layout, fills: Fills, tick: int | None) -> None:
+    (_draw_islands if len(fills) <= MOST_OUTLINED else _draw_dots)(ax, layout, fills)
+    if any(grid is not None for grid in layout.reliefs):
+        _draw_reliefs(ax, run, tick, layout, fills)
 
 
 def _habitat_fills(run: Run, keys: dict[str, mpl.artist.Artist]) -> Fills:
@@ -157,7 +161,7 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
     colours = np.column_stack(
         [np.tile([0.1, 0.27, 0.45], (len(share), 1)), 0.15 + 0.6 * share**0.5]
     )
-    few = len(layout.points) <= _MOST_NAMED
+    few = len(layout.points) <= MOST_NAMED
     # Over many islands, routes would hide them.
     colours[:, 3] *= 1 if few else 0.5
     widths = 0.2 + widest * share
@@ -175,27 +179,30 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
 
 
 def _draw_names(ax: Axes, names: list[str], layout: Layout) -> None:
-    halo = [withStroke(linewidth=2.5, foreground="white", alpha=0.85)]
     reach = np.ptp(layout.points, axis=0).max()
     halves = layout.half_sizes()[:, 1] * (not layout.is_true)
     for name, (x, y), half, ground in zip(names, layout.points, halves, layout.maps, strict=True):
         # A name fits on a large island, and goes under a small one.
         on_it = ground is not None and half > 0.15 * reach > 0
-        ax.annotate(
-            _style.plain(name),
-            (x, y - (0.62 * half if on_it else half)),
-            (0, 0 if on_it else -1),
-            textcoords="offset points",
-            ha="center",
-            va="top",
-            fontsize="small",
-            color=INK,
-            path_effects=halo,
-            zorder=4,
-        )
+        draw_name(ax, name, (x, y - (0.62 * half if on_it else half)), 0 if on_it else -1)
 
 
-def _frame(ax: Axes, run: Run, layout: Layout) -> None:
+def draw_name(ax: Axes, name: str, top: tuple[float, float], rise: float) -> None:
+    ax.annotate(
+        _style.plain(name),
+        top,
+        (0, rise),
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        fontsize="small",
+        color=INK,
+        path_effects=[withStroke(linewidth=2.5, foreground="white", alpha=0.85)],
+        zorder=4,
+    )
+
+
+def frame(ax: Axes, run: Run, layout: Layout) -> None:
     half = layout.half_sizes()
     low, high = (layout.centres - half).min(axis=0), (layout.centres + half).max(axis=0)
     margin = 0.06 * (high - low).max()

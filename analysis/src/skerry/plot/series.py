@@ -94,7 +94,7 @@ def trait(
     if len(used) == 0:
         return _style.note(ax, "no creature has this trait")
     mesh = ax.pcolormesh(
-        _cell_edges(counts["tick"].values),
+        _style.cell_edges(counts["tick"].values),
         edges,
         np.ma.masked_where(~(shares > 0), 100 * shares),
         cmap="Blues",
@@ -109,11 +109,6 @@ def trait(
     ax.set_ylim(edges[max(used[0] - 1, 0)], edges[min(used[-1] + 2, len(edges) - 1)])
     ax.set_ylabel(_style.label_of(mean).removeprefix("mean "))
     return ax
-
-
-def _cell_edges(ticks: np.typing.NDArray[np.int64]) -> np.typing.NDArray[np.float64]:
-    ends = [ticks[0], max(ticks[-1], ticks[0] + 1)]
-    return np.concatenate([ends[:1], (ticks[1:] + ticks[:-1]) / 2, ends[1:]])
 
 
 def deaths(results: Results, species: str | None = None, *, ax: Axes | None = None) -> Axes:

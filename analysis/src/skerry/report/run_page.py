@@ -18,6 +18,7 @@ from skerry.plot.chart import MOST_OUTLINED
 from skerry.report.findings import Change, changed_traits, findings
 from skerry.report.page import MOST_TABLE_ROWS, Page
 from skerry.report.sea import add_sea
+from skerry.report.speciation import add_speciation
 from skerry.report.taxa import add_taxa
 from skerry.report.viewer import add_viewer
 from skerry.run import Run
@@ -87,6 +88,7 @@ def _species(page: Page, run: Run, name: str, changes: list[Change]) -> None:
         "Evolution and learning": _meals,
         "Populations": _populations,
         "Taxa": partial(add_taxa, run),
+        "Biospecies": partial(add_speciation, run),
         "Traits": partial(_traits, changes),
         "Migration and markers": partial(_migration, run),
         "Descent": partial(_descent, run),

@@ -1,0 +1,35 @@
+"""Which groups are more than strays, and on which islands each is more than a visitor."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from skerry._speciation.cohort import Cohort
+from skerry._speciation.groups import NONE, Rows
+
+_LEAST_SHARE = 0.02
+
+
+def census(cohort: Cohort, groups: Rows, smallest: int) -> pd.DataFrame:
+    """A row for each `group` and `island` with any `creatures`, and whether they are `resident`.
+
+    Shares are of the taxon, since only its own can be a taxon's hybrids and outliers.
+    """
+    table = pd.DataFrame({"group": groups, "island": cohort.islands, "taxon": cohort.taxa})
+    cells = table.groupby(list(table)).size().rename("creatures").reset_index()
+    count = cells["creatures"]
+    share = count / cells.groupby(["island", "taxon"])["creatures"].transform("sum")
+    cells["resident"] = (share >= _LEAST_SHARE) & ((2 * count >= smallest) | (share > 0.5))
+    return cells[cells["group"] != NONE]
+
+
+def established(cohort: Cohort, groups: Rows, smallest: int) -> NDArray[np.bool_]:
+    """For each group, whether it counts. The largest of a taxon always does."""
+    totals = census(cohort, groups, smallest).groupby("group")
+    table = totals.agg({"creatures": "sum", "resident": "any", "taxon": "first"})
+    counts = np.zeros(groups.max(initial=NONE) + 1, bool)
+    counts[table.index] = (table["creatures"] >= smallest) & table["resident"]
+    counts[table.groupby("taxon")["creatures"].idxmax().to_numpy(np.intp)] = True
+    return counts

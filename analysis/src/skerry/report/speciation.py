@@ -1,0 +1,109 @@
+"""What the page says of a species with mate choice or incompatibilities."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import pandas as pd
+import xarray as xr
+
+from skerry import plot
+from skerry._display import counted
+from skerry.biospecies import Biospecies
+from skerry.errors import NotRecordedError
+from skerry.report.page import Page
+from skerry.run import Run
+from skerry.speciation import Speciation, follow_biospecies
+
+_MOST_COMPARED = 20
+_WIDE = (9, 4.2)
+
+
+def add_speciation(run: Run, page: Page, stats: xr.Dataset) -> None:
+    name = str(stats["species"].item())
+    config = run.config["species"][name]
+    trait = (config.get("mating") or {}).get("trait")
+    if config["reproduction"] != "sexual" or not (trait or config.get("incompatibilities")):
+        return
+    if not run.snapshots:
+        page.text("To find groups that do not exchange genes, set output.snapshots.")
+        if trait:
+            caption = f"The distribution of {trait}, by which mates are chosen."
+            page.figure(lambda ax: plot.branching(stats, trait, ax=ax), caption)
+        return
+    history = follow_biospecies(run, name)
+    page.text(_summary(history))
+    if trait:
+        page.figure(
+            lambda ax: plot.branching(history, ax=ax),
+            f"The distribution of {trait}, by which mates are chosen. Each colour is a biospecies, "
+            "and strays are grey.",
+            _WIDE,
+        )
+    if len(history.table) > 1:
+        _figures(page, history)
+        _tables(page, history)
+    page.figure(
+        lambda ax: plot.biospecies_threshold(history, ax=ax),
+        "The number of biospecies that other thresholds would give, from the last snapshot alone.",
+    )
+
+
+def _summary(history: Speciation) -> str:
+    now, table = history.at(), history.table
+    fates = table["fate"].value_counts()
+    words = (
+        "Biospecies are groups that would not exchange genes if they met. "
+        f"At tick {now.tick:,} the count is {now.count}"
+    )
+    if now.count > 1 and len(now.islands) > 1:
+        words += (
+            f", with at most {now.islands['richness'].max()} on one island and "
+            f"{counted(int(now.islands['endemics'].sum()), 'endemic')}"
+        )
+    low, high = now.by_threshold([0.9, 0.99])
+    return (
+        f"{words}. Since tick {history.ticks[0]:,}, {table['parent'].count()} arose by splitting, "
+        f"{fates.get('extinct', 0)} died out and {fates.get('fused', 0)} fused with another. "
+        f"The threshold of isolation is {history.threshold:g}; in the last snapshot alone, 0.9 "
+        f"gives {low} and 0.99 gives {high}."
+    )
+
+
+def _figures(page: Page, history: Speciation) -> None:
+    page.figure(
+        lambda ax: plot.biospecies_tree(history, ax=ax),
+        "The tree of biospecies. Each is as wide as it is numerous.",
+        _WIDE,
+    )
+    if history.stats.sizes["island"] > 1:
+        page.figure(
+            lambda ax: plot.biospecies_map(history, ax=ax), "Where each biospecies lives.", (9, 7)
+        )
+        page.figure(
+            lambda ax: plot.by_island(history.stats["richness"], ax=ax),
+            "The number of biospecies on each island.",
+        )
+
+
+def _tables(page: Page, history: Speciation) -> None:
+    now = history.at()
+    table = history.table.join(now.table[["creatures", "islands"]].astype("Int64"))
+    table = table.rename(columns={"island": "first island", "last": "last seen"})
+    page.table(table.astype(object).where(table.notna(), None).reset_index())
+    if 1 < now.count <= _MOST_COMPARED:
+        page.table(_pairs(now))
+
+
+def _pairs(now: Biospecies) -> pd.DataFrame:
+    names = {
+        "premating": "isolation before mating",
+        "postmating": "after mating",
+        "total": "in all",
+    }
+    pairs = now.isolation().set_index(["biospecies", "other"]).round(3).rename(columns=names)
+    with suppress(NotRecordedError):
+        shared = now.fst().groupby(["biospecies", "other"])["fst"]
+        pairs["islands shared"] = shared.size().reindex(pairs.index, fill_value=0)
+        pairs["mean Fst there"] = shared.mean().round(3)
+    return pairs.reset_index()
