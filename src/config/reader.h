@@ -70,6 +70,7 @@ sk_status sk_read_founders(sk_reader *reader);
 sk_status sk_read_migration(sk_reader *reader);
 sk_status sk_read_events(sk_reader *reader);
 sk_status sk_read_sea(sk_reader *reader);
+sk_status sk_read_niches(sk_reader *reader);
 sk_status sk_read_patches(sk_reader *reader);
 sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);

@@ -121,17 +121,18 @@ static void set_range(cJSON *schema, double low, double high)
 
 static cJSON *describe_value(const sk_field *field)
 {
-    static const char *const types[] = {[SK_INT] = "integer",
-                                        [SK_REAL] = "number",
-                                        [SK_FLAG] = "boolean",
-                                        [SK_CHOICE] = "string",
-                                        [SK_TEXT] = "string"};
+    static const char *const types[] = {
+        [SK_INT] = "integer",   [SK_REAL] = "number", [SK_FLAG] = "boolean",
+        [SK_CHOICE] = "string", [SK_TEXT] = "string", [SK_NUMBERS] = "array"};
     cJSON *schema = sk_json_object();
     sk_json_put(schema, "type",
                 field->flags & SK_OR_NAME ? parse_form("['string', 'number']")
                                           : sk_json_text(types[field->type]));
     if (field->type == SK_INT || field->type == SK_REAL) {
         set_range(schema, field->low, field->high);
+    } else if (field->type == SK_NUMBERS) {
+        set_range(sk_json_put(schema, "items", parse_form("{'type': 'number'}")), field->low,
+                  field->high);
     } else if (field->type == SK_CHOICE) {
         cJSON *names = sk_json_put(schema, "enum", sk_json_array());
         for (const char *const *name = field->choices; *name; name++) {

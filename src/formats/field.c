@@ -26,9 +26,9 @@ sk_path sk_path_index(const char *path, int index)
 size_t sk_field_size(const sk_field *field)
 {
     static const size_t sizes[] = {
-        [SK_INT] = sizeof(int32_t),    [SK_REAL] = sizeof(double), [SK_FLAG] = sizeof(bool),
-        [SK_CHOICE] = sizeof(int32_t), [SK_TEXT] = sizeof(char *), [SK_GROUP] = 0,
-        [SK_JSON] = sizeof(void *)};
+        [SK_INT] = sizeof(int32_t),    [SK_REAL] = sizeof(double),   [SK_FLAG] = sizeof(bool),
+        [SK_CHOICE] = sizeof(int32_t), [SK_TEXT] = sizeof(char *),   [SK_GROUP] = 0,
+        [SK_JSON] = sizeof(void *),    [SK_NUMBERS] = sizeof(void *)};
     return sizes[field->type];
 }
 
@@ -87,6 +87,18 @@ static sk_status parse_number(const sk_field *field, const cJSON *node, void *me
     return SK_OK;
 }
 
+static sk_status check_numbers(const sk_field *field, const cJSON *list, const char *path,
+                               sk_error *error)
+{
+    sk_status status = cJSON_IsArray(list) ? SK_OK : wrong(list, "a list of numbers", path, error);
+    int index = 0;
+    for (const cJSON *item = list->child; item && status == SK_OK; item = item->next) {
+        double value = 0;
+        status = parse_number(field, item, &value, sk_path_index(path, index++).text, error);
+    }
+    return status;
+}
+
 sk_status sk_field_parse(const sk_field *field, const cJSON *node, void *member, const char *path,
                          sk_error *error)
 {
@@ -108,7 +120,7 @@ sk_status sk_field_parse(const sk_field *field, const cJSON *node, void *member,
         return cJSON_IsString(node) ? SK_OK : wrong(node, "text", path, error);
     default:
         *(const cJSON **)member = node;
-        return SK_OK;
+        return field->type == SK_NUMBERS ? check_numbers(field, node, path, error) : SK_OK;
     }
 }
 

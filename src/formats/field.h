@@ -15,7 +15,8 @@ typedef enum {
     SK_CHOICE, /* int32_t: an index into `choices` */
     SK_TEXT,   /* const char *, owned by the config */
     SK_GROUP,  /* a struct, described by `fields` */
-    SK_JSON    /* cJSON *, owned by the config, for a form that its user checks */
+    SK_JSON,   /* cJSON *, owned by the config, for a form that its user checks */
+    SK_NUMBERS /* likewise: a list of numbers, each from `low` to `high` */
 } sk_field_type;
 
 enum {

@@ -69,7 +69,8 @@ static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island
         largest = fmax(largest, stands ? sizes[s] : 0);
         smallest = fmin(smallest, sizes[s]);
     }
-    double ground = bare_island(plan, island) + sk_grid_memory(site->cells, site->has_elevation);
+    double ground = bare_island(plan, island) + sk_grid_memory(site->cells, site->has_elevation) +
+                    (double)sizeof(float) * plan->model.has_niches * site->cells;
     double generations = (plan->ticks > 0 ? 2 : 1) * unplaced;
     double living = placed + generations;
     double reserved = POOL_ROOM * placed + POOL_ROOM / 2 * (unplaced + generations);

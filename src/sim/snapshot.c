@@ -158,6 +158,20 @@ static void fill_elevation(const sk_column *column, const sk_island *island, voi
     }
 }
 
+static void fill_niche(const sk_column *column, const sk_island *island, void *rows)
+{
+    (void)column;
+    const sk_grid *grid = &island->grid;
+    float *next = rows;
+    for (int32_t y = 0; y < grid->height; y++) {
+        for (int32_t x = 0; x < grid->width; x++) {
+            uint32_t cell = (uint32_t)(y * grid->stride + x);
+            float value = island->plants.niches[cell];
+            *next++ = sk_cell_plant(grid, cell) >= 0 && value != SK_NO_NICHE ? value : NAN;
+        }
+    }
+}
+
 /* Species of one kind share its columns. */
 static const char **list_traits(const sk_model *model, size_t *count, sk_arena *arena)
 {
@@ -191,7 +205,7 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     size_t trait_count = 0;
     const char **traits = list_traits(model, &trait_count, arena);
     sk_column *columns =
-        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 2 + SK_COUNT(cells) + SK_COUNT(relief),
+        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 3 + SK_COUNT(cells) + SK_COUNT(relief),
                        sizeof *columns);
     size_t count = 0;
     if (part & SK_OF_CREATURES) {
@@ -213,6 +227,9 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     }
     for (size_t i = 0; part & SK_OF_CELLS && model->has_elevation && i < SK_COUNT(relief); i++) {
         columns[count++] = relief[i];
+    }
+    if (part & SK_OF_CELLS && model->has_niches) {
+        columns[count++] = (sk_column){"niche", SK_F32, count_cells, fill_niche};
     }
     return (sk_columns){columns, count};
 }
@@ -241,7 +258,8 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     }
     double bytes = 10000 + creatures * (double)row;
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
-        bytes += (plan->model.has_elevation ? 6.0 : 2.0) * plan->sites[i].cells;
+        bytes +=
+            (2.0 + 4 * (plan->model.has_elevation + plan->model.has_niches)) * plan->sites[i].cells;
     }
     return bytes;
 }

@@ -70,6 +70,10 @@ static void record_tallies(const sheet *page)
     *entry(page, SK_VAR_TURNED_AWAY) = (double)tallies->turned_away;
     *entry(page, SK_VAR_CREATURE_STEPS) = (double)tallies->creature_steps;
     copy_counts(entry(page, SK_VAR_MEALS), tallies->meals, page->census->axis_sizes[SK_AXIS_PLANT]);
+    if (population->island->model->has_niches) {
+        copy_counts(entry(page, page->census->misses), tallies->misses,
+                    page->census->axis_sizes[SK_AXIS_PLANT]);
+    }
     copy_counts(entry(page, SK_VAR_MEALS_BY_AGE), tallies->meals_by_age, SK_AGE_CLASSES);
     copy_counts(entry(page, SK_VAR_POISON_MEALS_BY_AGE), tallies->poison_meals_by_age,
                 SK_AGE_CLASSES);

@@ -77,6 +77,9 @@ static const sk_variable OF_TAXA[SK_TAXON_VARIABLES] = {
 static const sk_variable REFUSALS =
     COUNT("refusals", "suitors turned down since the previous row", "refusals", SK_AXIS_SPECIES);
 
+static const sk_variable MISSES = COUNT("misses", "failed tries at plants since the previous row",
+                                        "tries", SK_AXIS_SPECIES, SK_AXIS_PLANT);
+
 /* Species of one kind share its variables, so a name that is there already is not added again. */
 static size_t add(sk_census *census, sk_variable variable)
 {
@@ -194,6 +197,7 @@ void sk_census_init(sk_census *census, const sk_model *model)
     for (size_t i = 0; model->has_sea && i < SK_COUNT(OF_THE_SEA); i++) {
         add(census, OF_THE_SEA[i]);
     }
+    census->misses = model->has_niches ? add(census, MISSES) : 0;
     census->first_of_taxa = census->count;
     for (size_t i = 0; model->has_mainland && i < SK_TAXON_VARIABLES; i++) {
         add(census, OF_TAXA[i]);

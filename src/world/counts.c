@@ -24,6 +24,7 @@ static const struct {
                TALLY(turned_away),
                TALLY(creature_steps),
                TALLY(meals),
+               TALLY(misses),
                TALLY(meals_by_age),
                TALLY(poison_meals_by_age),
                TALLY(mainland_arrivals),

@@ -34,11 +34,17 @@ static void digest(sk_population *population, uint32_t slot, int type, int32_t e
     }
 }
 
+static bool cracks(sk_population *population, uint32_t slot, uint32_t cell)
+{
+    return !sk_feeding_matters(&population->species->feeding) ||
+           sk_feeding_cracks(population, slot, cell);
+}
+
 bool sk_eat(sk_population *population, uint32_t slot, uint32_t cell)
 {
     sk_island *island = population->island;
     int type = sk_cell_plant(&island->grid, cell);
-    if (!sk_eats_plant(population->species, type)) {
+    if (!sk_eats_plant(population->species, type) || !cracks(population, slot, cell)) {
         return false;
     }
     int32_t energy = sk_plant_energy(island, cell);
@@ -63,7 +69,7 @@ bool sk_pick_up(sk_population *population, uint32_t slot, uint32_t cell)
 {
     sk_body *body = sk_body_at(population, slot);
     int type = sk_cell_plant(&population->island->grid, cell);
-    if (body->carried || type < 0) {
+    if (body->carried || type < 0 || !cracks(population, slot, cell)) {
         return false;
     }
     body->carried = (uint8_t)(type + 1);

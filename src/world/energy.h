@@ -40,6 +40,13 @@ static inline bool sk_eats_plant(const sk_species *species, int type)
     return type >= 0 && (species->plant_diet >> type & 1);
 }
 
+/* Whether a creature's senses take the plant on this cell for one that it could crack. */
+static inline bool sk_plant_suits(const sk_population *population, uint32_t slot, uint32_t cell)
+{
+    return !sk_feeding_matters(&population->species->feeding) ||
+           sk_feeding_suits(population, slot, cell);
+}
+
 static inline bool sk_eats_species(const sk_species *species, uint32_t prey)
 {
     return species->prey_diet >> prey & 1;
@@ -48,13 +55,14 @@ static inline bool sk_eats_species(const sk_species *species, uint32_t prey)
 /* Does nothing to one that is already gone. */
 void sk_kill(sk_population *population, uint32_t slot, sk_cause cause);
 
-/* Eats the plant on a cell, if there is one in its diet. Poison may kill the eater. */
+/* Eats the plant on a cell, if there is one in its diet. With `feeding` it may miss, which leaves
+ * the plant standing. Poison may kill the eater. */
 bool sk_eat(sk_population *population, uint32_t slot, uint32_t cell);
 
-/* Likewise for the plant that it carries. */
+/* Eats the plant that it carries, which it cracked as it picked it up. */
 bool sk_eat_carried(sk_population *population, uint32_t slot);
 
-/* Picks up the plant on a cell, if it carries none. */
+/* Picks up the plant on a cell, if it carries none. It may miss, as in sk_eat. */
 bool sk_pick_up(sk_population *population, uint32_t slot, uint32_t cell);
 
 /* Plants what it carries on its own cell, if that is bare. */

@@ -27,6 +27,7 @@ struct sk_model {
     bool has_elevation; /* on some island */
     bool has_sea;       /* its level matters: to elevations, or to the saddle of a route */
     bool has_mainland;  /* for some species */
+    bool has_niches;    /* some plant has peaks, or some species `feeding` */
     sk_simd simd;
     sk_arena
         *arena; /* lasts as long as the model, for what a kind works out when first configured */

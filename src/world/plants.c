@@ -26,6 +26,9 @@ void sk_plant_add(sk_island *island, uint32_t cell, int type)
     if (island->plants.unripe) {
         island->plants.unripe[cell] = island->world.plant_types[type].maturity > 0 ? 1 : 0;
     }
+    if (island->plants.niches) {
+        island->plants.niches[cell] = sk_niche_draw(island, cell, type);
+    }
 }
 
 void sk_plant_remove(sk_island *island, uint32_t cell)
@@ -317,12 +320,22 @@ static void found_sprouts(sk_island *island)
     }
 }
 
+static float *blank_niches(uint32_t cells)
+{
+    float *niches = sk_alloc(cells, sizeof *niches);
+    for (uint32_t cell = 0; cell < cells; cell++) {
+        niches[cell] = SK_NO_NICHE;
+    }
+    return niches;
+}
+
 void sk_plants_found(sk_island *island)
 {
     const sk_grid *grid = &island->grid;
     sk_random random = sk_random_keyed(island->model->seed, island->index, 0, "soil");
     island->plants.key = (uint32_t)sk_random_bits(&random);
     island->plants.since = sk_alloc(grid->cell_count, sizeof *island->plants.since);
+    island->plants.niches = island->model->has_niches ? blank_niches(grid->cell_count) : NULL;
     sk_plants_plan(island);
     for (uint32_t i = 0; i < grid->land_count; i++) {
         uint32_t types = claimants(island, grid->land[i]);
@@ -340,12 +353,31 @@ void sk_plants_found(sk_island *island)
     }
 }
 
+/* A branch may have niches where its parent had none, or the reverse. */
+static void visit_niches(sk_island *island, bool are_stored, sk_codec *codec)
+{
+    sk_plants *plants = &island->plants;
+    uint32_t cells = island->grid.cell_count;
+    if (sk_codec_reads(codec) && (are_stored || island->model->has_niches)) {
+        plants->niches = blank_niches(cells);
+    }
+    if (are_stored) {
+        SK_VISIT_ARRAY(codec, "plants_niches", plants->niches, cells, -SK_NO_NICHE, SK_NO_NICHE);
+    }
+    if (!island->model->has_niches) {
+        free(plants->niches);
+        plants->niches = NULL;
+    }
+}
+
 void sk_plants_visit(sk_island *island, sk_codec *codec)
 {
     sk_plants *plants = &island->plants;
     uint32_t cells = island->grid.cell_count;
-    bool has_sizes = plants->unripe;
-    sk_visit_flag(codec, "plants_have_sizes", &has_sizes);
+    enum { SIZES = 1, NICHES = 2 };
+    uint8_t parts = (plants->unripe ? SIZES : 0) | (plants->niches ? NICHES : 0);
+    SK_VISIT(codec, "plants_parts", &parts, 0, SIZES | NICHES);
+    bool has_sizes = parts & SIZES;
     if (sk_codec_reads(codec)) {
         sk_plants_free(plants);
         plants->since = sk_alloc(cells, sizeof *plants->since);
@@ -357,12 +389,14 @@ void sk_plants_visit(sk_island *island, sk_codec *codec)
     if (has_sizes) {
         SK_VISIT_ARRAY(codec, "plants_unripe", plants->unripe, cells, 0, 1);
     }
+    visit_niches(island, parts & NICHES, codec);
 }
 
 void sk_plants_free(sk_plants *plants)
 {
     free(plants->since);
     free(plants->unripe);
+    free(plants->niches);
     free(plants->soil);
     free(plants->plotted);
     *plants = (sk_plants){0};

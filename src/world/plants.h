@@ -5,6 +5,7 @@
 #include "formats/codec.h"
 #include "formats/field.h"
 #include "world/grid.h"
+#include "world/niche.h"
 
 enum { SK_MOST_PLANTS = 16, SK_MOST_ENERGY = 1000000000 };
 
@@ -27,6 +28,7 @@ typedef struct {
     int32_t respawn_time;
     int32_t seed_interval, seed_radius;
     double seed_interval_spread, seeds, seed_rain;
+    sk_niche niche;
 } sk_plant_type;
 
 extern const sk_field sk_plant_fields[];
@@ -61,6 +63,7 @@ typedef struct {
     uint32_t key;   /* fixes patches and sites, also in a branch with another seed */
     int32_t *since; /* the tick at which the cell last gained or lost a plant */
     float *unripe;  /* the share of its growth that is still to come; NULL until any type grows */
+    float *niches;  /* the plant's value, or SK_NO_NICHE; NULL unless the model has niches */
 
     /* Derived. */
     uint32_t confined; /* a bit for each type that keeps to its soil */

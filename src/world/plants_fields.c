@@ -60,6 +60,9 @@ const sk_field sk_plant_fields[] = {
     {SK_FIELD(sk_plant_type, seed_rain, SK_REAL), "0",
      "With `spread`, the chance that a free cell gets a seed from beyond the island.", 0, 1,
      "per tick", SK_LIVE},
+    {SK_FIELD(sk_plant_type, niche, SK_GROUP), NULL,
+     "The spectrum of a value, such as hardness, that a species' `feeding` must match.",
+     .fields = sk_niche_fields},
     {0}};
 
 void sk_plant_add_defaults(cJSON *settings)

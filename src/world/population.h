@@ -38,7 +38,7 @@ typedef struct {
     int64_t deaths[SK_CAUSES];
     int64_t emigrants, lost_at_sea, immigrants, turned_away;
     int64_t creature_steps;
-    int64_t meals[SK_MOST_PLANTS];
+    int64_t meals[SK_MOST_PLANTS], misses[SK_MOST_PLANTS];
     int64_t meals_by_age[SK_AGE_CLASSES], poison_meals_by_age[SK_AGE_CLASSES];
     int64_t mainland_arrivals, colonisations, extinctions;
     int64_t refusals;

@@ -61,6 +61,8 @@ const sk_field sk_species_fields[] = {
     {SK_FIELD(sk_species, eats, SK_JSON), NULL,
      "Names of the plants and species that it feeds on. By default every plant.",
      .needs = SK_CAN_EAT},
+    {SK_FIELD(sk_species, feeding, SK_GROUP), NULL, "How a trait decides which plants it can eat.",
+     .needs = SK_CAN_EAT, .fields = sk_feeding_fields},
     {SK_FIELD(sk_species, mutation, SK_REAL), "1",
      "Scales all mutation but the markers'. At 0 only standing variation is left.", 0, 1000, NULL,
      SK_LIVE},
@@ -122,7 +124,8 @@ static sk_status check_body(const sk_species *species, sk_error *error)
 
 sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error)
 {
-    if (check_body(species, error) != SK_OK || sk_mating_configure(species, error) != SK_OK) {
+    if (check_body(species, error) != SK_OK || sk_mating_configure(species, error) != SK_OK ||
+        sk_feeding_configure(species, error) != SK_OK) {
         return error->status;
     }
     species->statistic_count = 0;

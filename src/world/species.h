@@ -7,6 +7,7 @@
 #include "world/mainland.h"
 #include "world/markers.h"
 #include "world/mate_choice.h"
+#include "world/niche.h"
 
 enum { SK_MOST_SPECIES = 32, SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
 
@@ -54,6 +55,7 @@ struct sk_species {
     double lifespan_spread;
     bool spoor;
     sk_energy energy;
+    sk_feeding feeding;
     sk_breeding breeding;
     sk_mating mating;
     sk_learning learning;

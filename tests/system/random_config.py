@@ -104,6 +104,8 @@ class Draft:
             return self.sometimes(0.5)
         if "maximum" in node:
             return self.number(key, node)
+        if "maximum" in node.get("items", {}):
+            return [self.number(key, node["items"]) for _ in range(self.chance.randint(0, 3))]
         if "properties" in node:
             return self.members(node)
         if "properties" in (entry := node.get("additionalProperties") or {}):
@@ -157,6 +159,8 @@ class Draft:
 
     def plant(self):
         rich = {"energy": self.chance.randint(-100, 600), "rate": self.chance.uniform(0, 0.2)}
+        if self.sometimes(0.4):
+            rich["niche"] = {"peaks": self.some([-1, 0, 0.5]), "spread": self.chance.random()}
         return rich | self.members(self.parts["plant"])
 
     def world(self, growth):
@@ -237,6 +241,10 @@ class Draft:
         species["founders"] = [self.group() for _ in range(self.chance.randint(1, 2))]
         if "eats" in node["properties"] and self.sometimes(0.6):
             species["eats"] = self.some(self.plants) + self.some(self.species, 0)
+        if "feeding" in node["properties"] and self.sometimes(0.4):
+            species.setdefault("own_traits", {})["beak"] = {"variation": 0.3, "mutation": 0.05}
+            species["feeding"] = self.members(node["properties"]["feeding"])
+            species["feeding"] |= {"trait": "beak", "width": self.chance.uniform(0.2, 2)}
         for key, member in node["properties"][kind]["properties"].items():
             if member.get("x-unit") == "creatures":
                 species.setdefault(kind, {}).setdefault(key, self.number(key, member))

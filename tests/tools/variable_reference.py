@@ -28,7 +28,7 @@ Everything that `stats.h5` can hold, with its `long_name` and `units`.
 SUMMARIES = """\
 Each name below gives `NAME_mean`, `NAME_var`, `NAME_min` and `NAME_max` (float64; tick, island,
 species), and `NAME_hist` (int32; the same, and bin). A species has the traits that
-its kind lists in the [config reference](config.md)."""
+its kind lists in the [config reference](config.md), and any [of your own](niches.md#own-traits)."""
 
 OWN = """\
 Its own variables are by tick, island and species. Those of int64 are counts since the previous row.
@@ -98,6 +98,8 @@ def render(program: str) -> str:
     of_taxa = [v for v in variables_of(program, kinds, peak=0, mainland={}) if v not in everything]
     choosy = {"reproduction": "sexual", "mating": {"trait": "dispersal", "choosiness": 1}}
     of_mates = [v for v in variables_of(program, ["blocks"], 0, **choosy) if v not in everything]
+    picky = variables_of(program, ["blocks"], peak=0, feeding={"trait": "speed", "width": 1})
+    of_niches = [v for v in picky if v not in everything]
     summaries = {v.name.removesuffix("_hist") for v in everything if v.name.endswith("_hist")}
     summarised = {name + part for name in summaries for part in PARTS}
     plain = [v for v in everything if not v.is_dimension and v.name not in summarised]
@@ -135,6 +137,12 @@ def render(program: str) -> str:
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_mates),
+        ),
+        "## Runs with niches",
+        "A run has this if a plant has a [niche](niches.md), or a species has `feeding`.",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_niches),
         ),
         "## Ages and traits",
         SUMMARIES,

@@ -17,7 +17,8 @@ static void finish(const sk_bio_self *self, bool succeeded)
 static bool holds(const sk_bio_self *self, uint32_t cell, unsigned object)
 {
     if (object < SK_BIO_MATE) {
-        return SK_BIO_FIRST_PLANT + sk_cell_plant(self->grid, cell) == (int)object;
+        return SK_BIO_FIRST_PLANT + sk_cell_plant(self->grid, cell) == (int)object &&
+               sk_plant_suits(self->population, self->slot, cell);
     }
     return (self->grid->content[cell] & SK_CREATURE) && cell != self->body->cell &&
            sk_bio_creature_object(self, cell) == object;

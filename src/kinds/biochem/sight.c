@@ -1,5 +1,5 @@
-/* Finding the nearest object of each type. Where no window fits, the search spirals outward, and
- * stops once it has found every type that there can be. */
+/* Finding the nearest object of each type. Where no window fits, or plants differ in how they suit
+ * it, the search spirals outward, and stops once it has found every type that there can be. */
 #include <stdlib.h>
 
 #include "kinds/biochem/biochem.h"
@@ -152,7 +152,9 @@ static void spiral_out(const sk_bio_self *self, sk_point here, int32_t sight, ui
         for (uint32_t i = 0; i < count; i++) {
             uint32_t cell = hits[i];
             uint64_t rank = rank_of(cell, square, spin);
-            notice(seen, SK_BIO_FIRST_PLANT - 1 + (contents[cell] & SK_PLANT), rank);
+            if (sk_plant_suits(self->population, self->slot, cell)) {
+                notice(seen, SK_BIO_FIRST_PLANT - 1 + (contents[cell] & SK_PLANT), rank);
+            }
             if (contents[cell] & creatures) {
                 notice(seen, sk_bio_creature_object(self, cell), rank);
             }
@@ -172,7 +174,8 @@ void sk_bio_scan(const sk_bio_self *self, sk_bio_view *seen)
     seen->types = 0;
     notice(seen, SK_BIO_FIRST_PLANT - 1 + self->body->carried, self->body->cell);
     self->population->counters[SK_BIO_SENSOR_READS] += self->settings->sightable_count;
-    if (sk_window_fits(self->grid, sight)) {
+    if (sk_window_fits(self->grid, sight) &&
+        !sk_feeding_matters(&self->population->species->feeding)) {
         sk_window window;
         sk_window_open(&window, self->grid, here, sight);
         see_creatures(self, &window, self->settings->sightable & CREATURES, spin, seen);

@@ -2,11 +2,13 @@
 #include "kinds/planner/steps.h"
 #include "world/energy.h"
 
-/* The type of the plant that is really at a place, if that is in its diet; or -1. */
+/* The type of the plant that is really at a place, if that is in its diet and suits it; or -1. */
 static int plant_at(const sk_planner_self *self, uint32_t cell)
 {
     int type = cell == SK_NO_CELL ? -1 : sk_cell_plant(self->grid, cell);
-    return sk_eats_plant(self->population->species, type) ? type : -1;
+    bool is_food = sk_eats_plant(self->population->species, type) &&
+                   sk_plant_suits(self->population, self->slot, cell);
+    return is_food ? type : -1;
 }
 
 sk_planner_outcome sk_planner_eat(const sk_planner_self *self, sk_place place)
@@ -17,7 +19,9 @@ sk_planner_outcome sk_planner_eat(const sk_planner_self *self, sk_place place)
         return sk_planner_disproved(self, place);
     }
     self->body->meal = 0;
-    sk_eat(self->population, self->slot, cell);
+    if (!sk_eat(self->population, self->slot, cell)) {
+        return sk_planner_disproved(self, place);
+    }
     sk_planner_learn_taste(self, type, self->body->meal >= 0);
     if (self->body->meal < 0) {
         return sk_planner_disproved(self, place);

@@ -88,6 +88,27 @@ static sk_point point_or_none(const sk_planner_self *self, uint32_t cell)
     return cell == SK_NO_CELL ? (sk_point){-1, -1} : sk_cell_point(self->grid, cell);
 }
 
+typedef struct {
+    const sk_planner_self *self;
+    uint32_t types; /* a bit for each */
+} craving;
+
+static bool is_craved(const void *context, uint32_t cell)
+{
+    const craving *wish = context;
+    const sk_planner_self *self = wish->self;
+    return (wish->types >> sk_cell_plant(self->grid, cell) & 1) &&
+           sk_feeding_suits(self->population, self->slot, cell);
+}
+
+static void look_for_suitable(const sk_planner_self *self, uint32_t spin, sk_percept what,
+                              uint32_t types)
+{
+    craving wish = {self, types};
+    sk_search search = {self->body->cell, self->sight, SK_PLANT, spin, is_craved, &wish};
+    receive_at(self, what, sk_nearest(self->grid, &search));
+}
+
 SK_ALWAYS_INLINE void look_for_plants(const sk_planner_self *self, const glance *look,
                                       sk_percept what, uint32_t types)
 {
@@ -95,6 +116,10 @@ SK_ALWAYS_INLINE void look_for_plants(const sk_planner_self *self, const glance 
         return;
     }
     count_reads(self, 1);
+    if (sk_feeding_matters(&self->population->species->feeding)) {
+        look_for_suitable(self, look->spin, what, types);
+        return;
+    }
     sk_point found = look->open
                          ? sk_window_nearest_plant(&look->window, self->sight, types, look->spin)
                          : point_or_none(self, sk_nearest_plant(self->grid, self->body->cell,

@@ -23,9 +23,12 @@ static bool eat(const sk_process_self *self, uint32_t cell)
     sk_population *population = self->population;
     sk_island *island = population->island;
     int plant = sk_cell_plant(&island->grid, cell);
-    if (sk_eats_plant(population->species, plant) && (self->mind->liked >> plant & 1)) {
+    if (sk_eats_plant(population->species, plant) && (self->mind->liked >> plant & 1) &&
+        sk_plant_suits(population, self->slot, cell)) {
         bool nourishes = sk_plant_energy(island, cell) >= 0;
-        sk_eat(population, self->slot, cell);
+        if (!sk_eat(population, self->slot, cell)) {
+            return false;
+        }
         sk_process_savour(self, plant, nourishes);
         return nourishes;
     }

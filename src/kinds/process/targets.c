@@ -95,7 +95,8 @@ static bool is_food(const void *context, uint32_t cell)
     const sk_process_self *self = context;
     const sk_grid *grid = &self->population->island->grid;
     const sk_species *species = self->population->species;
-    if (edible_plants(self) << 1 >> (grid->content[cell] & SK_PLANT) & 1) {
+    if ((edible_plants(self) << 1 >> (grid->content[cell] & SK_PLANT) & 1) &&
+        sk_plant_suits(self->population, self->slot, cell)) {
         return true;
     }
     return species->prey_diet && (grid->content[cell] & SK_CREATURE) && cell != self->body->cell &&
@@ -155,9 +156,14 @@ static uint32_t find_food(const sk_process_self *self, sk_search *search)
         search->accept = is_food;
         return sk_nearest(grid, search);
     }
+    bool is_picky = sk_feeding_matters(&species->feeding);
+    search->accept = plants == species->plant_diet && !is_picky ? NULL : is_food;
     if (self->thinking && notes->food && search->radius <= SK_WIDEST_BITMAP_RADIUS) {
-        search->accept = plants == species->plant_diet ? NULL : is_food;
         return sk_nearest_in(grid, search, notes->food);
+    }
+    if (is_picky) {
+        search->content = SK_PLANT;
+        return sk_nearest(grid, search);
     }
     return sk_nearest_plant(grid, search->cell, search->radius, plants, search->spin);
 }

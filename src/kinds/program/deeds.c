@@ -88,7 +88,7 @@ void sk_turn_attack(const sk_turn *turn, unsigned place)
     }
     if (sk_cell_is_free(grid, cell)) {
         move_to(turn, cell);
-        if (population->species->plant_diet) {
+        if (population->species->plant_diet && sk_plant_suits(population, turn->slot, cell)) {
             sk_eat(population, turn->slot, cell);
             update_face(turn, cell); /* poison may have killed it */
         }
