@@ -56,7 +56,7 @@ scalar, avx2, avx512 or neon, in place of the kernel that suits the CPU.
 The results are the same.
 .TP
 .B SKERRY_PYTHON
-The Python that has Skerry's package, for report, export and geography, in place of the
+The Python that has Skerry's package, for watch, report, export and geography, in place of the
 python3 on the PATH.
 .SH FILES
 .TP

@@ -7,6 +7,7 @@
 #include "archipelago/harbour.h"
 #include "base/maths.h"
 #include "world/creature.h"
+#include "world/diary.h"
 #include "world/visit.h"
 
 typedef struct {
@@ -55,7 +56,9 @@ static void embark(departure *sailing, sk_population *population, uint32_t slot,
     population->tallies.emigrants++;
     sailing->ticket.to = sk_routes_out(sailing->routes, sailing->island->index, route).to;
     double mortality = sk_crossing_mortality(sailing->plan, sailing->island, migration, route);
+    SK_DIARY_NOTE(population, slot, SK_SAILED, (int32_t)sailing->ticket.to);
     if (sk_random_chance(sailing->random, mortality)) {
+        SK_DIARY_NOTE(population, slot, SK_DIED, SK_LOST_AT_SEA);
         population->tallies.lost_at_sea++;
     } else {
         if (migration->learned == SK_FORGET_LEARNED) {

@@ -6,6 +6,7 @@
 
 #include "base/maths.h"
 #include "base/short_copy.h"
+#include "world/diary.h"
 #include "world/visit.h"
 
 void sk_harbour_init(sk_harbour *harbour, const sk_plan *plan, uint32_t island)
@@ -105,8 +106,19 @@ static void disembark(sk_population *population, const char *packed, size_t size
     uint32_t slot = sk_population_extend(population);
     sk_creature_unpack(population, slot, packed, size);
     sk_population_place(population, slot, cell);
+    SK_DIARY_NOTE(population, slot, SK_LANDED);
     if (population->species->kind->arrive) {
         population->species->kind->arrive(population, slot);
+    }
+}
+
+static void turn_away(sk_population *population, const char *packed)
+{
+    const sk_island *island = population->island;
+    population->tallies.turned_away++;
+    if (sk_keeps_diary(island)) {
+        sk_diary_add(island, sk_packed_life(island->model, packed).id,
+                     (sk_diary_entry){SK_DIED, SK_TURNED_AWAY});
     }
 }
 
@@ -150,7 +162,7 @@ static void land_first(sk_harbour *harbour, const sk_plan *plan, sk_island *isla
             cells = cells ? cells : sk_island_free_cells(island, &room);
             cell = sk_island_draw_cell(cells, &room, random);
             if (cell == SK_NO_CELL) {
-                population->tallies.turned_away++;
+                turn_away(population, harbour->cargo.data + traveller.offset);
                 count_flow(harbour, plan, &traveller.ticket, -1);
                 continue;
             }

@@ -29,7 +29,8 @@ extern const sk_command sk_command_inspect, sk_command_creatures;
 extern const sk_command sk_command_init, sk_command_about;
 
 /* python_commands.c */
-extern const sk_command sk_command_report, sk_command_export, sk_command_geography;
+extern const sk_command sk_command_report, sk_command_export, sk_command_geography,
+    sk_command_watch;
 
 /* study_commands.c */
 extern const sk_command sk_command_sweep, sk_command_assay;

@@ -24,13 +24,12 @@ static const sk_command HELP = {
     .run = help,
 };
 
-static const sk_command *const COMMANDS[] = {&sk_command_init,      &sk_command_run,
-                                             &sk_command_resume,    &sk_command_check,
-                                             &sk_command_inspect,   &sk_command_creatures,
-                                             &sk_command_sweep,     &sk_command_assay,
-                                             &sk_command_report,    &sk_command_export,
-                                             &sk_command_geography, &sk_command_schema,
-                                             &sk_command_about,     &HELP};
+static const sk_command *const COMMANDS[] = {
+    &sk_command_init,   &sk_command_run,     &sk_command_resume,
+    &sk_command_check,  &sk_command_inspect, &sk_command_creatures,
+    &sk_command_sweep,  &sk_command_assay,   &sk_command_watch,
+    &sk_command_report, &sk_command_export,  &sk_command_geography,
+    &sk_command_schema, &sk_command_about,   &HELP};
 
 static void print_overview(FILE *out)
 {

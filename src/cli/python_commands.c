@@ -100,5 +100,6 @@ static sk_status hand_over(const sk_arguments *arguments, sk_error *error)
         .run = hand_over}
 
 PYTHON_COMMAND(report, "DIR", "Draw a run or a sweep as one HTML page.");
+PYTHON_COMMAND(watch, "RUN|CONFIG", "Watch creatures live, in a browser.");
 PYTHON_COMMAND(export, "FORMAT DIR", "Write results for other software.");
 PYTHON_COMMAND(geography, "RASTER", "Cut a relief map into islands, routes and a config.");

@@ -84,7 +84,8 @@ static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island
     add_island(&sum->full, ground + fmax(living, generations + largest * site->most_land));
 }
 
-sk_footprint sk_footprint_of(const sk_plan *plan, const sk_checkpoint *from)
+static sk_footprint weigh_islands(const sk_plan *plan, const sk_checkpoint *from, uint32_t first,
+                                  uint32_t end)
 {
     const sk_model *model = &plan->model;
     double sizes[SK_MOST_SPECIES] = {0};
@@ -92,13 +93,23 @@ sk_footprint sk_footprint_of(const sk_plan *plan, const sk_checkpoint *from)
         sk_pool pool = sk_species_pool(&model->species[s], model);
         sizes[s] = (double)sk_pool_creature_size(&pool);
     }
-    sk_footprint sum = {model->island_count};
-    for (uint32_t i = 0; i < model->island_count; i++) {
+    sk_footprint sum = {end - first};
+    for (uint32_t i = first; i < end; i++) {
         bool stored = from && i < from->island_count;
         weigh_island(&sum, plan, i, sizes,
                      stored ? from->index + (size_t)i * SK_INDEX_WORDS : NULL);
     }
     return sum;
+}
+
+sk_footprint sk_footprint_of(const sk_plan *plan, const sk_checkpoint *from)
+{
+    return weigh_islands(plan, from, 0, plan->model.island_count);
+}
+
+sk_footprint sk_footprint_of_island(const sk_plan *plan, const sk_checkpoint *from, uint32_t island)
+{
+    return weigh_islands(plan, from, island, island + 1);
 }
 
 typedef struct {

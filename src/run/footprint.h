@@ -19,6 +19,8 @@ typedef struct {
 
 /* `from` is the checkpoint that it starts from, or NULL for founders. */
 sk_footprint sk_footprint_of(const sk_plan *plan, const sk_checkpoint *from);
+sk_footprint sk_footprint_of_island(const sk_plan *plan, const sk_checkpoint *from,
+                                    uint32_t island);
 
 typedef struct {
     double statistics, snapshots, checkpoint; /* bytes; the last is of one */

@@ -1,4 +1,5 @@
-/* The calls of skerry/sim.h. Each does its work under sk_try, so that no fault ends the process. */
+/* The calls of skerry/sim.h and skerry/replay.h. Each does its work under sk_try, so that no fault
+ * ends the process. */
 #include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
@@ -7,8 +8,11 @@
 #include "base/maths.h"
 #include "run/live_files.h"
 #include "run/live_threads.h"
+#include "sim/following.h"
+#include "sim/scene.h"
 #include "sim/snapshot.h"
 #include "store/stats_table.h"
+#include "world/diary.h"
 #include "world/visit.h"
 
 /* Ticks may suddenly cost more, as when a population booms, so a timed stretch is never long. */
@@ -28,6 +32,8 @@ typedef struct {
     double seconds;
     bool force;
     const sk_simulation_options *options;
+    const sk_scene_options *scene;
+    sk_extent extent;
     sk_snapshot_part part;
     sk_journal journal;
     sk_saving saving;
@@ -81,7 +87,7 @@ static sk_status create(void *context, sk_error *error)
                                .default_islands = 1, .text = options->text};
     self->made = sk_alloc(1, sizeof *self->made);
     if (sk_live_choose_threads(self->made, 0, NULL, error) != SK_OK ||
-        sk_live_create(self->made, &source, &self->journal, error) != SK_OK) {
+        sk_live_create(self->made, &source, self->extent, &self->journal, error) != SK_OK) {
         return error->status;
     }
     sk_journal_release(&self->journal);
@@ -102,7 +108,7 @@ static sk_status load(void *context, sk_error *error)
     if (sk_live_choose_threads(self->made, 0, NULL, error) != SK_OK) {
         return error->status;
     }
-    return sk_live_load(self->made, self->text, self->number, &self->journal, error);
+    return sk_live_load(self->made, self->text, self->number, self->extent, &self->journal, error);
 }
 
 static sk_status release_notes(void *context, sk_error *error)
@@ -113,15 +119,27 @@ static sk_status release_notes(void *context, sk_error *error)
 }
 
 /* The listener hears nothing until the lock is free, since it may itself load or save. */
+static sk_status load_in_turn(call *self, sk_error *error)
+{
+    pthread_mutex_lock(&hdf5);
+    sk_status status = sk_try(load, self, error);
+    pthread_mutex_unlock(&hdf5);
+    return status == SK_OK ? sk_try(release_notes, self, error) : status;
+}
+
 sk_status sk_simulation_load(const char *run, int64_t tick, const sk_listener *listener,
                              sk_simulation **simulation, sk_error *error)
 {
     call self = {.text = run ? run : "", .number = tick, .journal = journal_for(listener)};
-    pthread_mutex_lock(&hdf5);
-    sk_status status = sk_try(load, &self, error);
-    pthread_mutex_unlock(&hdf5);
-    status = status == SK_OK ? sk_try(release_notes, &self, error) : status;
-    return hand_over(&self, status, simulation);
+    return hand_over(&self, load_in_turn(&self, error), simulation);
+}
+
+static sk_status require_records(const sk_simulation *live, sk_error *error)
+{
+    return live->is_replay ? sk_fail(error, SK_BAD_INPUT,
+                                     "%s keeps no statistics or other records, and cannot be saved",
+                                     sk_live_extent(live).island ? "an island alone" : "a replay")
+                           : SK_OK;
 }
 
 static sk_status save(void *context, sk_error *error)
@@ -130,13 +148,16 @@ static sk_status save(void *context, sk_error *error)
     if (!self->text || !*self->text) {
         return sk_fail(error, SK_BAD_INPUT, "expected a folder to save to, not empty text");
     }
+    if (require_records(self->live, error) != SK_OK) {
+        return error->status;
+    }
     return sk_live_save(self->live, &self->saving, self->text, self->force, error);
 }
 
 /* A call that failed part-way may have left the closing row in place. */
 static sk_status with_rows_reopened(const call *self, sk_status status)
 {
-    if (self->live && !self->live->broken) {
+    if (self->live && !self->live->broken && !self->live->is_replay) {
         sk_live_reopen_rows(self->live);
     }
     return status;
@@ -161,7 +182,11 @@ static sk_status duplicate(void *context, sk_error *error)
         return error->status;
     }
     self->made = sk_alloc(1, sizeof *self->made);
-    if (sk_live_copy(self->made, self->live, self->text, &self->journal.held, error) != SK_OK) {
+    sk_extent extent = sk_live_extent(self->live);
+    extent.is_replay |= self->extent.is_replay;
+    extent.island = self->extent.island ? self->extent.island : extent.island;
+    if (sk_live_copy(self->made, self->live, extent, self->text, &self->journal.held, error) !=
+        SK_OK) {
         return error->status;
     }
     sk_journal_release(&self->journal);
@@ -182,6 +207,11 @@ sk_status sk_simulation_apply(sk_simulation *simulation, const char *event,
     sk_simulation *edited = NULL;
     if (hand_over(&self, perform(duplicate, &self, error), &edited) != SK_OK) {
         return error->status;
+    }
+    edited->diary = simulation->diary;
+    simulation->diary = NULL;
+    if (edited->diary) {
+        sk_follow(edited, edited->diary->id);
     }
     sk_live_free(simulation);
     *simulation = *edited;
@@ -332,6 +362,9 @@ static sk_status tabulate_statistics(void *context, sk_error *error)
 {
     call *self = context;
     const sk_sim *sim = &self->live->sim;
+    if (require_records(self->live, error) != SK_OK) {
+        return error->status;
+    }
     double bytes = (double)sim->demes->rows.size * sim->count;
     if (bytes > BYTES_WORTH_CHECKING && sk_live_check_memory(bytes, error) != SK_OK) {
         return error->status;
@@ -351,15 +384,15 @@ static sk_status tabulate_snapshot(void *context, sk_error *error)
 {
     call *self = context;
     const sk_sim *sim = &self->live->sim;
-    if (self->number < SK_ALL_ISLANDS || self->number >= sim->count) {
-        return sk_fail(error, SK_BAD_INPUT, "there is no island %lld; they are 0 to %u",
-                       (long long)self->number, sim->count - 1);
-    }
     bool all = self->number == SK_ALL_ISLANDS;
+    const sk_deme *first = all ? sim->demes : sk_live_island(sim, self->number, error);
+    if (!first) {
+        return error->status;
+    }
     sk_arena arena = {0};
     self->table = sk_table_new(sk_snapshot_attributes(sim->plan, sim->tick));
     sk_table_add_columns(self->table, sk_snapshot_columns(&sim->plan->model, self->part, &arena),
-                         sim->demes + (all ? 0 : self->number), all ? sim->count : 1);
+                         first, all ? sim->count : 1);
     sk_arena_free(&arena);
     return SK_OK;
 }
@@ -429,4 +462,87 @@ sk_status sk_simulation_config(sk_simulation *simulation, char **json, sk_error 
 void sk_text_free(char *text)
 {
     free(text);
+}
+
+static sk_status restart(void *context, sk_error *error)
+{
+    call *self = context;
+    self->extent.island =
+        self->extent.island ? self->extent.island : sk_live_extent(self->live).island;
+    self->made = sk_alloc(1, sizeof *self->made);
+    self->made->threads = self->live->threads;
+    self->made->shares_threads = self->live->shares_threads;
+    return sk_live_restart(self->made, self->live, self->extent, error);
+}
+
+sk_status sk_replay_open(const sk_replay_options *options, const sk_listener *listener,
+                         sk_simulation **replay, sk_error *error)
+{
+    if (!options || !!options->config + !!options->run + !!options->simulation != 1) {
+        *replay = NULL;
+        return sk_fail(error, SK_BAD_INPUT, "a replay needs one config, run or simulation");
+    }
+    call self = {options->simulation,
+                 .text = options->run,
+                 .number = options->tick,
+                 .options = options->config,
+                 .extent = {true, options->island},
+                 .journal = journal_for(listener)};
+    if (self.live) {
+        bool is_past = options->tick >= 0 && options->tick < self.live->sim.tick;
+        return hand_over(&self, perform(is_past ? restart : duplicate, &self, error), replay);
+    }
+    return hand_over(
+        &self, options->run ? load_in_turn(&self, error) : sk_try(create, &self, error), replay);
+}
+
+int64_t sk_replay_exact_until(const sk_simulation *replay)
+{
+    return replay ? replay->exact_until : -1;
+}
+
+static sk_status tabulate_map(void *context, sk_error *error)
+{
+    (void)error;
+    call *self = context;
+    self->table = sk_scene_map(self->live);
+    return SK_OK;
+}
+
+sk_status sk_replay_map(sk_simulation *replay, sk_table **table, sk_error *error)
+{
+    return give_table(tabulate_map, &(call){replay}, table, error);
+}
+
+static sk_status tabulate_scene(void *context, sk_error *error)
+{
+    call *self = context;
+    return sk_scene_take(&self->live->sim, self->scene, &self->table, error);
+}
+
+sk_status sk_replay_scene(sk_simulation *replay, const sk_scene_options *options, sk_table **table,
+                          sk_error *error)
+{
+    call self = {replay, .scene = options ? options : &(sk_scene_options){0}};
+    return give_table(tabulate_scene, &self, table, error);
+}
+
+static sk_status follow(void *context, sk_error *error)
+{
+    call *self = context;
+    if (!self->live->is_replay) {
+        return sk_fail(error, SK_BAD_INPUT, "only a replay can follow a creature");
+    }
+    sk_follow(self->live, self->number);
+    if (self->live->diary) {
+        sk_following_print(self->live, &self->out);
+    } else {
+        sk_buffer_print(&self->out, "{}");
+    }
+    return SK_OK;
+}
+
+sk_status sk_replay_follow(sk_simulation *replay, int64_t id, char **json, sk_error *error)
+{
+    return give_text(follow, &(call){replay, .number = id}, json, error);
 }

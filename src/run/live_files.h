@@ -10,10 +10,14 @@
 
 /* live_load.c: these fill a zeroed simulation, and refuse one that cannot fit in memory. Their
  * notes are held in the journal. */
-sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk_journal *journal,
-                         sk_error *error);
-sk_status sk_live_load(sk_simulation *live, const char *run, int64_t tick, sk_journal *journal,
-                       sk_error *error);
+sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk_extent extent,
+                         sk_journal *journal, sk_error *error);
+sk_status sk_live_load(sk_simulation *live, const char *run, int64_t tick, sk_extent extent,
+                       sk_journal *journal, sk_error *error);
+
+/* Likewise, at tick 0 of another's config. */
+sk_status sk_live_restart(sk_simulation *live, sk_simulation *other, sk_extent extent,
+                          sk_error *error);
 
 /* Refuses to take this many more bytes if they cannot fit. */
 sk_status sk_live_check_memory(double bytes, sk_error *error);

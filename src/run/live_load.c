@@ -27,15 +27,52 @@ sk_status sk_live_check_memory(double bytes, sk_error *error)
 }
 
 static sk_status check_islands_fit(const sk_simulation *live, const sk_checkpoint *from,
-                                   sk_error *error)
+                                   sk_extent extent, sk_error *error)
 {
-    sk_footprint footprint = sk_footprint_of(&live->config->plan, from);
-    return sk_check_memory(&footprint, 1, &SK_TEAM_OF_ONE, error);
+    const sk_plan *plan = &live->config->plan;
+    uint32_t island = 0;
+    if (extent.island && sk_config_find_island(plan, extent.island, &island, error) != SK_OK) {
+        return error->status;
+    }
+    sk_footprint footprint =
+        extent.island ? sk_footprint_of_island(plan, from, island) : sk_footprint_of(plan, from);
+    sk_status status = sk_check_memory(&footprint, 1, &SK_TEAM_OF_ONE, error);
+    if (status != SK_OK && extent.is_replay && footprint.island_count > 1) {
+        sk_error_append(error, "; or load one island alone");
+    }
+    return status;
+}
+
+static sk_status found(sk_simulation *live, const sk_buffer *packed, sk_extent extent,
+                       sk_error *error)
+{
+    if (sk_live_configure(live, packed, -1, error) != SK_OK ||
+        check_islands_fit(live, NULL, extent, error) != SK_OK ||
+        sk_live_add_islands(live, extent, 0, error) != SK_OK) {
+        return error->status;
+    }
+    sk_sim_found(&live->sim);
+    sk_live_snapshot(live);
+    return SK_OK;
+}
+
+sk_status sk_live_restart(sk_simulation *live, sk_simulation *other, sk_extent extent,
+                          sk_error *error)
+{
+    if (other->config->parent.digest) {
+        return sk_fail(error, SK_BAD_INPUT, "a branch cannot start from founders");
+    }
+    sk_buffer packed = {0};
+    sk_config_pack(other->config, &packed);
+    sk_status status = found(live, &packed, extent, error);
+    sk_buffer_free(&packed);
+    return status;
 }
 
 /* As in a run, the config that is used is the one read back from its stored form. */
 static sk_status start_from_founders(sk_simulation *live, const sk_config_source *source,
-                                     sk_journal *journal, bool *is_branch, sk_error *error)
+                                     sk_extent extent, sk_journal *journal, bool *is_branch,
+                                     sk_error *error)
 {
     sk_config given;
     sk_buffer packed = {0};
@@ -53,21 +90,15 @@ static sk_status start_from_founders(sk_simulation *live, const sk_config_source
         sk_journal_hold(journal, &given.notes);
     }
     sk_config_free(&given);
-    status = status == SK_OK ? sk_live_configure(live, &packed, -1, error) : status;
+    status = status == SK_OK ? found(live, &packed, extent, error) : status;
     sk_buffer_free(&packed);
-    if (status != SK_OK || check_islands_fit(live, NULL, error) != SK_OK) {
-        return error->status;
-    }
-    sk_live_add_islands(live);
-    sk_sim_found(&live->sim);
-    sk_live_snapshot(live);
-    return SK_OK;
+    return status;
 }
 
-sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk_journal *journal,
-                         sk_error *error)
+sk_status sk_live_create(sk_simulation *live, const sk_config_source *source, sk_extent extent,
+                         sk_journal *journal, sk_error *error)
 {
-    return start_from_founders(live, source, journal, &(bool){false}, error);
+    return start_from_founders(live, source, extent, journal, &(bool){false}, error);
 }
 
 static sk_status read_lineage(sk_simulation *live, const sk_folder *folder, sk_error *error)
@@ -162,12 +193,12 @@ static void give_up_lineage(sk_config *config, sk_journal *journal)
                                     "load the run folder to keep it\n");
 }
 
-static sk_status read_state(sk_simulation *live, sk_checkpoint *checkpoint, sk_error *error)
+static sk_status read_state(sk_simulation *live, sk_checkpoint *checkpoint, sk_extent extent,
+                            sk_error *error)
 {
-    sk_status status = check_islands_fit(live, checkpoint, error);
+    sk_status status = check_islands_fit(live, checkpoint, extent, error);
     if (status == SK_OK) {
-        sk_live_add_islands(live);
-        live->sim.tick = checkpoint->summary.tick;
+        status = sk_live_add_islands(live, extent, checkpoint->summary.tick, error);
     }
     for (uint32_t u = 0; u < live->sim.count && status == SK_OK; u++) {
         status = sk_checkpoint_read(checkpoint, &live->sim.demes[u], error);
@@ -176,7 +207,8 @@ static sk_status read_state(sk_simulation *live, sk_checkpoint *checkpoint, sk_e
 }
 
 static sk_status load_checkpoint(sk_simulation *live, const char *path, const sk_folder *folder,
-                                 int32_t end, sk_journal *journal, sk_error *error)
+                                 int32_t end, sk_extent extent, sk_journal *journal,
+                                 sk_error *error)
 {
     sk_checkpoint checkpoint;
     sk_status status = sk_checkpoint_open(&checkpoint, path, error);
@@ -184,24 +216,25 @@ static sk_status load_checkpoint(sk_simulation *live, const char *path, const sk
         end = end < checkpoint.summary.tick ? -1 : end;
         status = sk_live_configure(live, &checkpoint.config, end, error);
     }
-    if (status == SK_OK && folder) {
+    bool with_records = status == SK_OK && !extent.is_replay;
+    if (with_records && folder) {
         status = check_records(live, folder, &checkpoint, error);
-    } else if (status == SK_OK && live->config->output.lineage) {
+    } else if (with_records && live->config->output.lineage) {
         give_up_lineage(live->config, journal);
     }
-    status = status == SK_OK ? read_state(live, &checkpoint, error) : status;
+    status = status == SK_OK ? read_state(live, &checkpoint, extent, error) : status;
     sk_checkpoint_close(&checkpoint);
-    return status == SK_OK ? read_records(live, folder, error) : status;
+    return status == SK_OK && with_records ? read_records(live, folder, error) : status;
 }
 
 /* `earliest` is the tick of the folder's first checkpoint, or negative if it has none. */
 static sk_status load_start(sk_simulation *live, const sk_folder *folder, int64_t earliest,
-                            sk_error *error)
+                            sk_extent extent, sk_error *error)
 {
     sk_journal silent = {0};
     sk_config_source source = {folder->config, .default_islands = 1};
     bool is_branch = false;
-    sk_status status = start_from_founders(live, &source, &silent, &is_branch, error);
+    sk_status status = start_from_founders(live, &source, extent, &silent, &is_branch, error);
     sk_journal_close(&silent);
     if (is_branch) {
         sk_error_set(error, SK_BAD_INPUT, "%s is a branch, which cannot start from founders, and ",
@@ -217,7 +250,7 @@ static sk_status load_start(sk_simulation *live, const sk_folder *folder, int64_
 
 /* The first fault is the one reported, if no earlier checkpoint will do either. */
 static sk_status load_folder(sk_simulation *live, const sk_folder *folder, int64_t tick,
-                             sk_journal *journal, sk_error *error)
+                             sk_extent extent, sk_journal *journal, sk_error *error)
 {
     int32_t end = 0;
     if (sk_folder_read_end(folder, &end, error) != SK_OK) {
@@ -231,16 +264,24 @@ static sk_status load_folder(sk_simulation *live, const sk_folder *folder, int64
         if (tick < 0 || ticks[i] <= tick) {
             char *path = sk_folder_checkpoint(folder, ticks[i]);
             sk_live_free(live);
-            status = load_checkpoint(live, path, folder, end, journal, error);
+            status = load_checkpoint(live, path, folder, end, extent, journal, error);
             first = status != SK_OK && first.status == SK_OK ? *error : first;
             free(path);
         }
     }
     int64_t earliest = count > 0 ? ticks[count - 1] : -1;
     free(ticks);
+    if (status == SK_FAILED && first.status != SK_OK && extent.is_replay) {
+        sk_live_free(live);
+        if (load_start(live, folder, earliest, extent, error) == SK_OK) {
+            sk_buffer_print(&journal->held, SK_WARNING_MARK "%s; it starts from founders instead\n",
+                            first.message);
+            return SK_OK;
+        }
+    }
     if (status == SK_FAILED) {
         return first.status != SK_OK ? (*error = first).status
-                                     : load_start(live, folder, earliest, error);
+                                     : load_start(live, folder, earliest, extent, error);
     }
     if (status == SK_OK && first.status != SK_OK) {
         sk_buffer_print(&journal->held,
@@ -250,8 +291,8 @@ static sk_status load_folder(sk_simulation *live, const sk_folder *folder, int64
     return status;
 }
 
-sk_status sk_live_load(sk_simulation *live, const char *run, int64_t tick, sk_journal *journal,
-                       sk_error *error)
+sk_status sk_live_load(sk_simulation *live, const char *run, int64_t tick, sk_extent extent,
+                       sk_journal *journal, sk_error *error)
 {
     if (!sk_file_exists(run)) {
         return sk_file_fail(error, SK_BAD_INPUT, "read", run);
@@ -259,11 +300,11 @@ sk_status sk_live_load(sk_simulation *live, const char *run, int64_t tick, sk_jo
     if (sk_directory_exists(run)) {
         sk_folder folder;
         sk_folder_init(&folder, run);
-        sk_status status = load_folder(live, &folder, tick, journal, error);
+        sk_status status = load_folder(live, &folder, tick, extent, journal, error);
         sk_folder_free(&folder);
         return status;
     }
-    if (load_checkpoint(live, run, NULL, -1, journal, error) != SK_OK) {
+    if (load_checkpoint(live, run, NULL, -1, extent, journal, error) != SK_OK) {
         return error->status;
     }
     return tick < 0 || live->sim.tick <= tick

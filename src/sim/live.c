@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "sim/following.h"
 #include "sim/snapshot.h"
+#include "world/diary.h"
 
 sk_status sk_live_configure(sk_simulation *live, const sk_buffer *packed, int32_t ticks,
                             sk_error *error)
@@ -19,16 +21,65 @@ sk_status sk_live_configure(sk_simulation *live, const sk_buffer *packed, int32_
     return SK_OK;
 }
 
-void sk_live_add_islands(sk_simulation *live)
+/* All who have set out for an island are in its harbour, so it first misses those of the next
+ * departure. They land as a tick ends. */
+static int64_t last_tick_alone(const sk_plan *plan, uint32_t island, int64_t tick)
 {
-    sk_sim_init_whole(&live->sim, &live->config->plan);
-    if (live->config->output.lineage) {
+    const sk_routes *routes = &plan->routes;
+    if (sk_routes_first_in(routes, island) == sk_routes_first_in(routes, island + 1)) {
+        return -1;
+    }
+    return sk_next_multiple(tick, plan->migration.interval) + plan->migration.travel_time - 1;
+}
+
+sk_status sk_live_add_islands(sk_simulation *live, sk_extent extent, int64_t tick, sk_error *error)
+{
+    const sk_plan *plan = &live->config->plan;
+    uint32_t island = 0;
+    if (!extent.island) {
+        sk_sim_init_whole(&live->sim, plan);
+    } else if (sk_config_find_island(plan, extent.island, &island, error) == SK_OK) {
+        sk_sim_init(&live->sim, plan, 1);
+        sk_sim_add(&live->sim, island);
+    } else {
+        return error->status;
+    }
+    live->sim.tick = tick;
+    live->sim.unsampled = live->is_replay = extent.is_replay;
+    live->exact_until = extent.island ? last_tick_alone(plan, island, tick) : -1;
+    if (live->config->output.lineage && !live->is_replay) {
         sk_sim_log_descent(&live->sim);
     }
+    return SK_OK;
+}
+
+sk_extent sk_live_extent(const sk_simulation *live)
+{
+    const sk_sim *sim = &live->sim;
+    bool whole = sim->count == sim->plan->model.island_count;
+    return (sk_extent){live->is_replay,
+                       whole ? NULL : sim->plan->sites[sim->demes->island.index].name};
+}
+
+sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error)
+{
+    const sk_plan *plan = sim->plan;
+    if (island < 0 || island >= plan->model.island_count) {
+        sk_error_set(error, SK_BAD_INPUT, "there is no island %lld; they are 0 to %u",
+                     (long long)island, plan->model.island_count - 1);
+        return NULL;
+    }
+    sk_deme *deme = sk_sim_deme(sim, (uint32_t)island);
+    if (!deme) {
+        sk_error_set(error, SK_BAD_INPUT, "%s is not loaded; only %s is", plan->sites[island].name,
+                     plan->sites[sim->demes->island.index].name);
+    }
+    return deme;
 }
 
 void sk_live_free(sk_simulation *live)
 {
+    sk_follow(live, SK_NOBODY);
     sk_sim_free(&live->sim);
     for (size_t i = 0; i < live->snapshot_count; i++) {
         sk_table_free(live->snapshots[i].table);
@@ -49,10 +100,15 @@ void sk_live_keep_snapshot(sk_simulation *live, int64_t tick, sk_table *table)
     live->snapshots[live->snapshot_count++] = (sk_kept_snapshot){tick, table};
 }
 
+static int32_t snapshot_period(const sk_simulation *live)
+{
+    return live->is_replay ? 0 : live->config->output.snapshots;
+}
+
 void sk_live_snapshot(sk_simulation *live)
 {
     const sk_sim *sim = &live->sim;
-    int32_t period = live->config->output.snapshots;
+    int32_t period = snapshot_period(live);
     size_t count = live->snapshot_count;
     if (period == 0 || sim->tick % period != 0 ||
         (count > 0 && live->snapshots[count - 1].tick == sim->tick)) {
@@ -83,11 +139,21 @@ sk_status sk_live_check_until(sk_simulation *live, int64_t tick, sk_error *error
     return status;
 }
 
+/* One who sails from an island that is alone. */
+static void let_go(void *context, const sk_ticket *ticket, const char *parcel, size_t size)
+{
+    (void)context, (void)ticket, (void)parcel, (void)size;
+}
+
 void sk_live_step(sk_simulation *live, int64_t until)
 {
     sk_sim *sim = &live->sim;
-    int32_t period = live->config->output.snapshots;
-    sk_sim_step(sim, period > 0 ? sk_min(until, sk_next_multiple(sim->tick, period)) : until, NULL);
+    int32_t period = snapshot_period(live);
+    sk_sim_step(sim, period > 0 ? sk_min(until, sk_next_multiple(sim->tick, period)) : until,
+                &(sk_driver){.forward = let_go});
+    for (uint32_t u = 0; live->diary && u < sim->count; u++) {
+        sk_diary_take_descents(&sim->demes[u].island);
+    }
     if (sim->tick > live->config->plan.ticks) {
         sk_config_set_ticks(live->config, (int32_t)sim->tick);
     }

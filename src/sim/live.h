@@ -1,5 +1,6 @@
 /* What a live simulation (skerry/sim.h) is: a sim of all the islands, the config that it owns, and
- * all that a run would have written so far. Rows of statistics and births stay in the demes. */
+ * all that a run would have written so far. Rows of statistics and births stay in the demes.
+ * A replay (skerry/replay.h) keeps none of those, and may have only one of the islands. */
 #ifndef SK_SIM_LIVE_H
 #define SK_SIM_LIVE_H
 
@@ -10,6 +11,12 @@ typedef struct {
     int64_t tick;
     sk_table *table; /* an array for each of sk_snapshot_columns */
 } sk_kept_snapshot;
+
+/* How much a simulation holds. Zero is everything. */
+typedef struct {
+    bool is_replay;
+    const char *island; /* the name or number of its only one */
+} sk_extent;
 
 struct sk_simulation {
     sk_config *config;
@@ -23,14 +30,24 @@ struct sk_simulation {
     int32_t threads;
     bool shares_threads; /* nobody asked for that many */
     bool broken;
+    bool is_replay;
+    int64_t exact_until; /* as sk_replay_exact_until */
+    sk_diary *diary;     /* of the creature that a replay follows, or NULL */
 };
 
 /* Fills a zeroed simulation with a config from sk_config_pack, and with islands that are ready to
- * be founded or read. `ticks` is as for sk_config_unpack. Free is safe after a failure. */
+ * be founded or read at `tick`. `ticks` is as for sk_config_unpack. Free is safe after a failure.
+ */
 sk_status sk_live_configure(sk_simulation *live, const sk_buffer *packed, int32_t ticks,
                             sk_error *error);
-void sk_live_add_islands(sk_simulation *live);
+sk_status sk_live_add_islands(sk_simulation *live, sk_extent extent, int64_t tick, sk_error *error);
 void sk_live_free(sk_simulation *live);
+
+/* The deme of an island; or NULL, with an error, if there is none or it is not held. */
+sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error);
+
+/* The extent that it has. The name lasts as long as its config. */
+sk_extent sk_live_extent(const sk_simulation *live);
 
 /* Keeps a snapshot of this tick, if one is due and it has none. */
 void sk_live_snapshot(sk_simulation *live);
@@ -45,9 +62,9 @@ void sk_live_step(sk_simulation *live, int64_t until);
 /* About how many bytes it takes. */
 double sk_live_bytes(const sk_simulation *live);
 
-/* live_copy.c: fills a zeroed `copy`. With an event, that is added to the copy's config, and
- * `notes` gets the lines that are about it. */
-sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, const char *event,
-                       sk_buffer *notes, sk_error *error);
+/* live_copy.c: fills a zeroed `copy` with that much of `live`. With an event, that is added to the
+ * copy's config, and `notes` gets the lines that are about it. */
+sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, sk_extent extent,
+                       const char *event, sk_buffer *notes, sk_error *error);
 
 #endif

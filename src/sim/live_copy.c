@@ -160,28 +160,42 @@ static sk_table *copy_snapshot(const sk_table *table, size_t labels)
     return copy;
 }
 
-sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, const char *event,
-                       sk_buffer *notes, sk_error *error)
+static void copy_all_records(sk_simulation *copy, const sk_simulation *live)
 {
-    if (configure(copy, live, event, notes, error) != SK_OK) {
-        return error->status;
-    }
     const sk_plan *plan = &copy->config->plan;
-    sk_live_add_islands(copy);
-    copy->sim.tick = live->sim.tick;
-    copy->threads = live->threads;
-    copy->shares_threads = live->shares_threads;
     memcpy(copy->missing_rows, live->missing_rows,
            (plan->census.count + 1) * sizeof *copy->missing_rows);
-    sk_buffer packed = {0};
     for (uint32_t u = 0; u < live->sim.count; u++) {
-        copy_state(&copy->sim.demes[u], &live->sim.demes[u], &packed);
         copy_records(&copy->sim.demes[u], &live->sim.demes[u]);
     }
-    sk_buffer_free(&packed);
     for (size_t i = 0; i < live->snapshot_count; i++) {
         sk_live_keep_snapshot(copy, live->snapshots[i].tick,
                               copy_snapshot(live->snapshots[i].table, plan->model.label_count));
+    }
+}
+
+sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, sk_extent extent,
+                       const char *event, sk_buffer *notes, sk_error *error)
+{
+    if (configure(copy, live, event, notes, error) != SK_OK ||
+        sk_live_add_islands(copy, extent, live->sim.tick, error) != SK_OK) {
+        return error->status;
+    }
+    copy->threads = live->threads;
+    copy->shares_threads = live->shares_threads;
+    copy->exact_until = live->exact_until >= 0 ? live->exact_until : copy->exact_until;
+    sk_buffer packed = {0};
+    for (sk_deme *to = copy->sim.demes; to < copy->sim.demes + copy->sim.count; to++) {
+        sk_deme *from = sk_live_island(&live->sim, to->island.index, error);
+        if (!from) {
+            sk_buffer_free(&packed);
+            return error->status;
+        }
+        copy_state(to, from, &packed);
+    }
+    sk_buffer_free(&packed);
+    if (!copy->is_replay) {
+        copy_all_records(copy, live);
     }
     return SK_OK;
 }

@@ -72,7 +72,7 @@ void sk_sim_end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing)
         sk_timing_book(timing, SK_PHASE_MIGRATION);
     }
     sk_deme_note_survivors(deme);
-    if (!sim->closed && sim->plan->sample_every > 0 &&
+    if (!sim->closed && !sim->unsampled && sim->plan->sample_every > 0 &&
         island->tick % sim->plan->sample_every == 0) {
         sk_timing_book(timing, SK_PHASE_ISLANDS);
         sk_deme_sample(deme);

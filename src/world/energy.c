@@ -1,5 +1,7 @@
 #include "world/energy.h"
 
+#include "world/diary.h"
+
 static void feel(int16_t *feeling, int32_t energy)
 {
     *feeling = (int16_t)sk_max(-INT16_MAX, sk_min((int64_t)*feeling + energy, INT16_MAX));
@@ -15,6 +17,7 @@ void sk_kill(sk_population *population, uint32_t slot, sk_cause cause)
         sk_stimulate(population->island, body->cell, SK_STIMULUS_DEATH, population->species->index);
     }
     population->tallies.deaths[cause]++;
+    SK_DIARY_NOTE(population, slot, SK_DIED, (int32_t)cause);
     sk_population_remove(population, slot);
 }
 
@@ -25,6 +28,7 @@ static void digest(sk_population *population, uint32_t slot, int type, int32_t e
     population->tallies.meals[type]++;
     population->tallies.meals_by_age[age_class]++;
     population->tallies.poison_meals_by_age[age_class] += energy < 0;
+    SK_DIARY_NOTE(population, slot, SK_ATE, type, energy);
     body->activity = SK_EATING;
     feel(&body->meal, energy);
     sk_gain(population, body, energy);
@@ -97,6 +101,17 @@ int32_t sk_transfer_energy(sk_island *island, sk_ref from, sk_ref to, int32_t am
     return moved;
 }
 
+static void note_attack(const sk_population *population, uint32_t slot, sk_ref victim, int32_t lost,
+                        bool feeds)
+{
+    const sk_island *island = population->island;
+    int64_t attacker = population->living.lives[slot].id;
+    int64_t wounded = sk_ref_population(island, victim)->living.lives[sk_ref_slot(victim)].id;
+    int32_t prey = feeds ? (int32_t)sk_ref_species(victim) : -1;
+    sk_diary_add(island, attacker, (sk_diary_entry){SK_BIT, prey, lost, wounded});
+    sk_diary_add(island, wounded, (sk_diary_entry){SK_WAS_BITTEN, 0, lost, attacker});
+}
+
 int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32_t damage,
                   bool feeds)
 {
@@ -107,6 +122,9 @@ int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32
     body->energy -= lost;
     feel(&body->wound, lost);
     attacker->activity = SK_ATTACKING;
+    if (sk_keeps_diary(island)) {
+        note_attack(population, slot, victim, lost, feeds);
+    }
     if (feeds) {
         sk_gain(population, attacker, lost);
         feel(&attacker->meal, lost);

@@ -33,6 +33,7 @@ typedef struct {
 } sk_descent;
 
 typedef struct sk_tiled_room sk_tiled_room;
+typedef struct sk_diary sk_diary;
 
 struct sk_island {
     const sk_model *model;
@@ -52,6 +53,7 @@ struct sk_island {
     bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
     bool logs_descent;
     sk_buffer descents; /* of sk_descent, for whoever set logs_descent to empty */
+    sk_diary *diary;    /* NULL unless a creature is followed; not its own */
 
     /* None of the rest outlasts a tick. */
     struct sk_thread *thread; /* that steps it, if others may help; set by its driver */

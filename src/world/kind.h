@@ -43,6 +43,13 @@ typedef struct {
     const char *value;
 } sk_preset;
 
+/* Names for what a mind's JSON gives by number, such as the places of the list under `key`. */
+typedef struct {
+    const char *key;
+    const char *const *names; /* NULL for a number that has none */
+    size_t count;
+} sk_glossary;
+
 typedef struct {
     const char *name;
     const char *help;
@@ -51,6 +58,7 @@ typedef struct {
     size_t settings_size;        /* of the struct that they fill, with its derived tables */
     const sk_preset *presets;    /* optional; ends with a NULL path */
     const sk_trait_type *traits; /* optional */
+    const sk_glossary *glossary; /* optional; ends with a NULL key */
     int32_t migration_interval;  /* the default that it needs, or 0 for the usual one */
 
     /* Checks the settings, fills derived tables in species->settings (which is copied with memcpy,

@@ -8,6 +8,8 @@
 #include "world/taxa.h"
 
 const char *const sk_section_names[SK_SECTIONS] = {"genome", "learned", "state"};
+const char *const sk_activity_names[SK_ACTIVITIES] = {"resting", "moving",  "eating",   "attacking",
+                                                      "mating",  "fleeing", "sneaking", "sleeping"};
 
 void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec)
 {
@@ -106,8 +108,6 @@ SK_ALWAYS_INLINE void visit_life(const sk_model *model, sk_life *life, walk *way
 SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, walk *way)
 {
     static const char *const sexes[] = {"none", "female", "male"};
-    static const char *const activities[SK_ACTIVITIES] = {
-        "resting", "moving", "eating", "attacking", "mating", "fleeing", "sneaking", "sleeping"};
     sk_body *body = creature.body;
     FIELD(way, "age", &body->age, 0, INT32_MAX);
     FIELD(way, "energy", &body->energy, 0, SK_MOST_ENERGY);
@@ -123,7 +123,7 @@ SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, wa
     FIELD(way, "wound", &body->wound, 0, INT16_MAX);
     FIELD(way, "heading", &body->heading, 0, SK_DIRECTIONS - 1);
     FIELD(way, "colour", &body->colour, 0, UINT8_MAX);
-    visit_choice(way, "activity", &body->activity, activities, SK_ACTIVITIES);
+    visit_choice(way, "activity", &body->activity, sk_activity_names, SK_ACTIVITIES);
     FIELD(way, "carried", &body->carried, 0, model->plant_count);
     leave(way);
 }
@@ -374,6 +374,13 @@ void sk_creature_unpack(sk_population *population, uint32_t slot, const char *pa
     if (codec.failed) {
         sk_fatal("a migrant to island %u is damaged: %s", population->island->index, error.message);
     }
+}
+
+sk_life sk_packed_life(const sk_model *model, const char *packed)
+{
+    sk_life life = {0};
+    visit_life(model, &life, &(walk){LOADING, .from = packed});
+    return life;
 }
 
 void sk_creature_print(sk_population *population, uint32_t slot, sk_buffer *out)

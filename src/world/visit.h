@@ -9,6 +9,7 @@
 #define SK_LARGEST_ID 9007199254740992.0
 
 extern const char *const sk_section_names[SK_SECTIONS];
+extern const char *const sk_activity_names[SK_ACTIVITIES];
 
 /* Visits one section of a mind as an object named "genome", "learned" or "state". */
 void sk_mind_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec);
@@ -21,6 +22,9 @@ void sk_creature_visit(sk_population *population, uint32_t slot, sk_codec *codec
  * this run, or checked by sk_creature_visit. */
 void sk_creature_pack(sk_population *population, uint32_t slot, sk_buffer *out);
 void sk_creature_unpack(sk_population *population, uint32_t slot, const char *packed, size_t size);
+
+/* The id and birth of such a migrant, which stays packed. */
+sk_life sk_packed_life(const sk_model *model, const char *packed);
 
 /* Reads whatever the JSON has of a creature's age, energy, sex, body, traits, markers and ancestry,
  * and leaves the rest as it is. The caller settles the creature. */

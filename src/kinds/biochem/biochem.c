@@ -193,6 +193,15 @@ static sk_status parse_genome(const sk_species *species, void *mind, const char 
     return sk_bio_read_gen(genome_of(mind), (const uint8_t *)bytes->data, bytes->size, note, error);
 }
 
+static const sk_glossary GLOSSARY[] = {{"chemicals", sk_bio_chemical_names, SK_BIO_CHEMICALS},
+                                       {"loci", sk_bio_locus_names, SK_BIO_LOCI},
+                                       {"drives", sk_bio_drive_names, SK_BIO_DRIVES},
+                                       {"lobes", sk_bio_lobe_names, SK_BIO_LOBES},
+                                       {"actions", sk_bio_action_names, SK_BIO_ACTIONS},
+                                       {"objects", sk_bio_object_names, SK_BIO_OBJECTS},
+                                       {"senses", sk_bio_sense_names, SK_BIO_CARRYING + 1},
+                                       {0}};
+
 const sk_kind sk_kind_biochem = {
     .name = "biochem",
     .help = "Genes build a chemistry and a lobed brain that dreams its instincts and learns.",
@@ -201,6 +210,7 @@ const sk_kind sk_kind_biochem = {
     .fields = FIELDS,
     .settings_size = sizeof(sk_biochem),
     .presets = PRESETS,
+    .glossary = GLOSSARY,
     .configure = configure,
     .act = sk_bio_act,
     .reach = reach,
