@@ -39,7 +39,7 @@ from skerry.speciation import Speciation, follow_biospecies
 from skerry.sweep import Sweep
 
 if TYPE_CHECKING:
-    from skerry import plot, report
+    from skerry import plot, report, watch
 
 __version__ = "0.1.0"
 
@@ -79,6 +79,7 @@ __all__ = [
     "species_area",
     "species_isolation",
     "trait_mean",
+    "watch",
 ]
 
 
@@ -93,7 +94,7 @@ def open_sweep(folder: str | os.PathLike[str]) -> Sweep:
 
 
 def __getattr__(name: str) -> ModuleType:
-    # These import matplotlib, which takes longer than opening a run does.
-    if name in ("plot", "report"):
+    # These import much, such as matplotlib, which takes longer than opening a run does.
+    if name in ("plot", "report", "watch"):
         return importlib.import_module(f"skerry.{name}")
     raise AttributeError(f"module 'skerry' has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""The command line: python -m skerry report, export or geography."""
+"""The command line: python -m skerry watch, report, export or geography."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 import skerry
-from skerry import _geography_command, export
+from skerry import _geography_command, _watch_command, export
 from skerry._select import one_species
 from skerry.sweep import is_sweep
 
@@ -21,6 +21,7 @@ def _parser() -> argparse.ArgumentParser:
     name = "skerry" if sys.argv[0] == "skerry" else "python -m skerry"
     parser = argparse.ArgumentParser(name, description="Analyse Skerry's results.")
     commands = parser.add_subparsers(dest="command", required=True)
+    _watch_command.describe(commands.add_parser("watch", help="watch creatures live, in a browser"))
     report = commands.add_parser("report", help="draw one self-contained HTML page")
     report.add_argument("folder", metavar="DIR", type=Path, help="a run or a sweep")
     report.add_argument("--out", metavar="FILE", type=Path, help="default: DIR/report.html")
@@ -55,6 +56,8 @@ def _export(form: str, folder: Path, out: Path, species: str | None, plink: bool
 
 
 def _command(options: argparse.Namespace) -> str:
+    if options.command == "watch":
+        return _watch_command.run(options)
     if options.command == "geography":
         return _geography_command.run(options)
     if options.command == "report":
@@ -82,6 +85,9 @@ def main(arguments: list[str] | None = None) -> int:
     except OSError as error:
         print(f"skerry: cannot write {error.filename}: {error.strerror}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("skerry: interrupted", file=sys.stderr)
+        return 130
     return 0
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import json
 import operator
 import os
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skerry import _library
 from skerry._files import PathLike
 from skerry.errors import SkerryError
 
@@ -92,6 +94,18 @@ def config_file(config: object) -> bytes:
     name = path(config, "the config's path")
     # It would be taken for an option, or for standard input.
     return b"./" + name if name.startswith(b"-") else name
+
+
+def options(config: Config, settings: Settings | None) -> _library.Options:
+    changes = assignments(settings)
+    made = _library.Options(
+        settings=(ctypes.c_char_p * len(changes))(*changes), setting_count=len(changes)
+    )
+    if isinstance(config, Mapping):
+        made.text = as_json(config, "the config")
+    else:
+        made.config = config_file(config)
+    return made
 
 
 def assignments(settings: Settings | None) -> list[bytes]:

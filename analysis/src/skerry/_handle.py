@@ -81,12 +81,17 @@ class Handle:
         if status != _library.OK:
             raise SkerryError(_shown(self._error.message))
 
-    def start(self, function: Any, *arguments: object) -> None:
-        with _listening() as listener, self.lock:
+    def start(self, function: Any, *arguments: object, notes: list[str] | None = None) -> None:
+        with _listening(notes) as listener, self.lock:
             self._check(function(*arguments, listener, self._open(), self._error))
 
     def copy_to(self, other: Handle) -> None:
         self.call(self.engine.sk_simulation_copy, other._open())
+
+    def replay_to(self, other: Handle, options: _library.ReplayOptions) -> None:
+        with self.lock:
+            options.simulation = self._open().value
+            self._check(self.engine.sk_replay_open(options, None, other._open(), self._error))
 
     def call(self, function: Any, *arguments: object) -> None:
         with self.lock:
@@ -107,8 +112,8 @@ class Handle:
             self._check(status)
         return 0
 
-    def apply(self, event: bytes) -> None:
-        with _listening() as listener:
+    def apply(self, event: bytes, notes: list[str] | None = None) -> None:
+        with _listening(notes) as listener:
             self.call(self.engine.sk_simulation_apply, event, listener)
 
     def set_threads(self, count: int) -> None:
@@ -161,7 +166,10 @@ def _object(text: bytes | None) -> dict[str, Any]:
 
 def _copy_table(address: int) -> Table:
     table = _library.Table.from_address(address)
-    arrays = {array.name.decode(): _copy_array(array) for array in table.arrays[: table.count]}
+    arrays = {
+        array.name.decode(errors="surrogateescape"): _copy_array(array)
+        for array in table.arrays[: table.count]
+    }
     return Table(_object(table.attributes), arrays)
 
 
@@ -174,13 +182,18 @@ def _copy_array(array: _library.Array) -> Array:
 
 
 @contextmanager
-def _listening() -> Iterator[_library.Listener]:
-    """Passes on the engine's messages once its call is over, when a warning may safely raise."""
+def _listening(notes: list[str] | None = None) -> Iterator[_library.Listener]:
+    """Passes on the engine's messages once its call is over, when a warning may safely raise.
+
+    If there are `notes`, warnings are added to them instead.
+    """
     heard: list[tuple[int, bytes]] = []
     with _holding_interrupts():
         yield _library.Listener(_library.Message(lambda _, *message: heard.append(message)))
     for level, text in heard:
-        if level == _library.WARNING:
+        if level == _library.WARNING and notes is not None:
+            notes.append(_shown(text))
+        elif level == _library.WARNING:
             warn(_shown(text), SkerryWarning)
         else:
             logging.getLogger("skerry").info("%s", _shown(text))

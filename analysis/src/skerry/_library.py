@@ -1,4 +1,4 @@
-"""Finding and loading the engine, and the declarations of include/skerry/sim.h."""
+"""Finding and loading the engine, and the declarations of skerry/sim.h and skerry/replay.h."""
 
 from __future__ import annotations
 
@@ -44,6 +44,27 @@ class Options(ctypes.Structure):
     )
 
 
+class ReplayOptions(ctypes.Structure):
+    _fields_ = (
+        ("config", POINTER(Options)),
+        ("run", c_char_p),
+        ("simulation", c_pointer),
+        ("tick", c_int64),
+        ("island", c_char_p),
+    )
+
+
+class SceneOptions(ctypes.Structure):
+    _fields_ = (
+        ("islands", POINTER(c_int32)),
+        ("island_count", c_size_t),
+        ("column", c_char_p),
+        ("label", c_int32),
+        ("cells", c_bool),
+        ("relief", c_bool),
+    )
+
+
 class Array(ctypes.Structure):
     _fields_ = (
         ("name", c_char_p),
@@ -82,6 +103,11 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "sk_simulation_cells": (c_int, c_pointer, c_int32, _OUT, _ERROR),
     "sk_simulation_creature": (c_int, c_pointer, c_int64, _OUT, _ERROR),
     "sk_simulation_config": (c_int, c_pointer, _OUT, _ERROR),
+    "sk_replay_open": (c_int, POINTER(ReplayOptions), _LISTENER, _OUT, _ERROR),
+    "sk_replay_exact_until": (c_int64, c_pointer),
+    "sk_replay_map": (c_int, c_pointer, _OUT, _ERROR),
+    "sk_replay_scene": (c_int, c_pointer, POINTER(SceneOptions), _OUT, _ERROR),
+    "sk_replay_follow": (c_int, c_pointer, c_int64, _OUT, _ERROR),
     "sk_table_free": (None, c_pointer),
     "sk_text_free": (None, c_pointer),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -61,14 +62,24 @@ def read_elevation(path: Path) -> NDArray[np.float32]:
     return _read_grid(path)[1]
 
 
+def read_header(opening: bytes) -> dict[str, float]:
+    """From the first bytes of a grid that the program took. The last line may have been cut."""
+    lines = list(_grid_lines(opening))[:-1]
+    return {words[0]: float(words[-1]) for words in lines if words and _GRID_KEY.match(words[0])}
+
+
+def _grid_lines(stored: bytes) -> Iterator[list[str]]:
+    """A line at a time, since a word takes many times the memory of its number."""
+    text = _map_text(stored).translate(_PLAIN_NUMBERS).lower()
+    return (line.split() for line in re.split("[\r\n]", re.sub(r"\bna\b", "nan", text)))
+
+
 def _read_grid(path: Path) -> tuple[dict[str, float], NDArray[np.float32]]:
     """The header, by keys in lower case, and the heights."""
     try:
-        text = _map_text(path.read_bytes()).translate(_PLAIN_NUMBERS).lower()
+        lines = _grid_lines(path.read_bytes())
     except OSError as error:
         raise SkerryError(f"cannot read the grid {path}: {error.strerror}") from error
-    # A line at a time, since a word takes many times the memory of its number.
-    lines = (line.split() for line in re.split("[\r\n]", re.sub(r"\bna\b", "nan", text)))
     header, rows = {}, []
     try:
         for words in lines:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import json
 import os
 import time
@@ -13,16 +12,27 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 import xarray as xr
 
-from skerry import _arguments, _display, _edits, _ending, _library, _threads, geography, snapshots
+from skerry import (
+    _arguments,
+    _display,
+    _edits,
+    _ending,
+    _library,
+    _threads,
+    _trace,
+    geography,
+    snapshots,
+)
 from skerry._arguments import Config, Settings, whole
 from skerry._edits import Chosen
 from skerry._files import PathLike
 from skerry._handle import Handle
 from skerry._progress import Progress
+from skerry._replay import Replay
 from skerry._scratch import Scratch
 from skerry._select import find
 from skerry._stats import table_stats
-from skerry.errors import SkerryError
+from skerry.errors import SkerryError, SkerryWarning, warn
 from skerry.lineage import Phylogeny
 from skerry.run import Run
 
@@ -46,14 +56,7 @@ class Simulation:
         self, config: Config, settings: Settings | None = None, *, threads: int | None = None
     ) -> None:
         _threads.count(threads)
-        changes = _arguments.assignments(settings)
-        options = _library.Options(
-            settings=(ctypes.c_char_p * len(changes))(*changes), setting_count=len(changes)
-        )
-        if isinstance(config, Mapping):
-            options.text = _arguments.as_json(config, "the config")
-        else:
-            options.config = _arguments.config_file(config)
+        options = _arguments.options(config, settings)
         self._prepare()
         self._handle.start(self._engine.sk_simulation_create, options)
         self.threads = threads
@@ -76,17 +79,22 @@ class Simulation:
         run: Run | PathLike,
         tick: int | None = None,
         *,
+        island: str | int | None = None,
         progress: bool = True,
         threads: int | None = None,
     ) -> Simulation:
         """A run as it was at its newest checkpoint, or at any `tick`.
 
-        It reads the checkpoint before that tick, and lives the rest again.
+        It reads the checkpoint before that tick, and lives the rest again. With `island` it reads
+        only that one, and none of the records: see `exact_until`.
         """
         folder = _arguments.path(run.folder if isinstance(run, Run) else run, "the run")
         wanted = -1 if tick is None else whole(tick, "the tick")
         simulation = cls._empty()
-        simulation._handle.start(simulation._engine.sk_simulation_load, folder, wanted)
+        if island is None:
+            simulation._handle.start(simulation._engine.sk_simulation_load, folder, wanted)
+        else:
+            simulation._handle = Replay.open(folder, wanted, island).handle
         simulation.threads = threads
         if tick is not None:
             if simulation.tick > wanted:
@@ -103,6 +111,8 @@ class Simulation:
         """
         total = whole(n, "the number of ticks")
         self._kept = {}
+        if (limit := self.exact_until) is not None and self.tick <= limit < self.tick + total:
+            warn(f"the island is alone, so it is exact only to tick {limit}", SkerryWarning)
         if not (left := self._handle.step(total, _SLICE_SECONDS)):
             return
         with Progress(progress) as bar:
@@ -119,6 +129,11 @@ class Simulation:
     def population(self) -> int:
         """The number of creatures on land."""
         return self._handle.number(self._engine.sk_simulation_population)
+
+    @cached_property
+    def exact_until(self) -> int | None:
+        """For an island loaded alone, the last tick at which it cannot have missed an immigrant."""
+        return Replay(self._handle).exact_until
 
     @property
     def threads(self) -> int:
@@ -169,10 +184,13 @@ class Simulation:
                 kept[name] = make()
             return cast("_Value", kept[name])
 
+    def _edition(self) -> object:
+        """The same object, until it is stepped or edited."""
+        return self._until_changed("edition", object)
+
     @cached_property
     def _island_names(self) -> list[str]:
-        table = self._handle.table(self._engine.sk_simulation_cells, 0)
-        return snapshots.names(table.attrs, "island")
+        return snapshots.names(Replay(self._handle).map().attrs, "island")
 
     @property
     def islands(self) -> pd.DataFrame:
@@ -200,6 +218,14 @@ class Simulation:
     def creature(self, id: int | pd.Series[Any]) -> dict[str, Any]:
         """One creature on land, with its mind, as `skerry creatures` prints it."""
         return self._handle.json(self._engine.sk_simulation_creature, _edits.id_of(id))
+
+    def trace(self, id: int | pd.Series[Any], ticks: int, *, progress: bool = True) -> pd.DataFrame:
+        """A creature's senses, actions and meals, now and at each of the next `ticks`.
+
+        It ends early at the creature's death. A copy is stepped, so the simulation stays as it is.
+        """
+        count = whole(ticks, "the number of ticks")
+        return _trace.trace(self._handle, _edits.id_of(id), count, progress)
 
     def apply(self, event: Mapping[str, Any] | str) -> None:
         """Adds an event, as a dict or as JSON. Without `at`, it happens as the next tick starts."""
@@ -329,7 +355,7 @@ class Simulation:
     def _repr_html_(self) -> str | None:
         try:
             facts, stats = self._facts(), self.stats
-        except SkerryError:
+        except SkerryError:  # it is closed, or has no statistics
             return None
         return _display.as_html("Simulation", facts, stats, _display.population_lines(stats))
 

@@ -74,23 +74,27 @@ class Painter:
             f"{name} (plant)": _PLANTS[i % len(_PLANTS)] for i, name in enumerate(plants)
         }
 
-    def paint(self, cells: xr.Dataset, creatures: pd.DataFrame) -> NDArray[np.uint8]:
+    def ground(self, cells: xr.Dataset) -> NDArray[np.uint8]:
         plant = cells["plant"].values
         picture = np.where(plant < 0, cells["terrain"].values, len(_TERRAIN) + plant % len(_PLANTS))
         if "elevation" in cells and cells["elevation"].notnull().any():
             picture = self._in_relief(picture, cells["elevation"].values - cells.attrs["sea_level"])
+        return picture.astype(np.uint8)
+
+    def shades(self, values: NDArray[Any]) -> NDArray[np.uint8]:
+        """Those that lack the trait get the colour after the last."""
+        low, high = self.span
+        count = len(self.colours)
+        shades = np.clip((values.astype(float) - low) * count / (high - low), 0, count - 1)
+        return (len(_TERRAIN) + len(_PLANTS) + np.nan_to_num(shades, nan=count)).astype(np.uint8)
+
+    def paint(self, cells: xr.Dataset, creatures: pd.DataFrame) -> NDArray[np.uint8]:
+        picture = self.ground(cells)
         placed = creatures[creatures["x"] >= 0]
         values = placed[self.column]
         if isinstance(values.dtype, pd.CategoricalDtype):
             values = values.cat.codes
-        low, high = self.span
-        count = len(self.colours)
-        shades = np.clip((values.to_numpy(float) - low) * count / (high - low), 0, count - 1)
-        # Those that lack the trait get the colour after the last.
-        picture = picture.astype(np.uint8)
-        picture[placed["y"], placed["x"]] = (
-            len(_TERRAIN) + len(_PLANTS) + np.nan_to_num(shades, nan=count).astype(np.uint8)
-        )
+        picture[placed["y"], placed["x"]] = self.shades(values.to_numpy(float))
         return picture
 
     def _in_relief(self, ground: NDArray[Any], above: NDArray[Any]) -> NDArray[Any]:

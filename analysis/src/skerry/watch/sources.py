@@ -1,0 +1,189 @@
+"""What is watched: the states from which it can be lived again, and how far it has gone."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import h5py
+import xarray as xr
+
+from skerry import _arguments
+from skerry._arguments import Config
+from skerry._live import is_live
+from skerry._replay import LATEST, Replay
+from skerry.errors import SkerryError
+from skerry.run import Run, _by_tick
+from skerry.simulation import Simulation
+
+Watchable = Config | Run | Simulation
+Island = str | int | None
+
+_SECONDS_BETWEEN_LOOKS = 1.0
+
+
+class Source:
+    kind: Literal["config", "run", "simulation"]
+    title: str
+    last = 0  # of those recorded
+    running = False
+
+    def __init__(self, island: Island, notes: list[str]) -> None:
+        self.island, self.notes = island, notes
+
+    def starts(self) -> list[int]:
+        """The ticks at which it has a state, in order."""
+        raise NotImplementedError
+
+    def open(self, tick: int) -> Replay:
+        """At the latest of those that is not after `tick`."""
+        raise NotImplementedError
+
+    def has_changed(self) -> bool:
+        """Looks at it again, and says whether what was opened before is now out of date."""
+        return False
+
+    def stats(self) -> xr.Dataset | None:
+        return None
+
+    def close(self) -> None:
+        pass
+
+
+def source_of(watched: Watchable, island: Island, notes: list[str]) -> Source:
+    if isinstance(watched, Simulation):
+        return _OfSimulation(watched, island, notes)
+    if isinstance(watched, Mapping):
+        return _OfConfig(watched, island, notes)
+    given = watched.folder if isinstance(watched, Run) else watched
+    path = Path(os.fsdecode(_arguments.path(given, "what is watched")))
+    if not path.exists():
+        raise SkerryError(f"there is no run or config {path}")
+    if path.is_dir() or path.name == "stats.h5":
+        return _OfRun(path if path.is_dir() else path.parent, island, notes)
+    if path.suffix == ".h5" or (path.is_file() and os.access(path, os.R_OK) and h5py.is_hdf5(path)):
+        return _OfCheckpoint(path, island, notes)
+    return _OfConfig(path, island, notes)
+
+
+class _InMemory(Source):
+    """One state, whose config holds all that led to it. Its files may change or go meanwhile."""
+
+    def _hold(self, replay: Replay) -> None:
+        self._state, config = replay, replay.config
+        self._starts = sorted({replay.tick} if "parent" in config else {0, replay.tick})
+        self.last = max(config["ticks"], replay.tick)
+
+    def starts(self) -> list[int]:
+        return self._starts
+
+    def open(self, tick: int) -> Replay:
+        return Replay.open(self._state.handle, tick)
+
+    def close(self) -> None:
+        self._state.close()
+
+
+class _OfConfig(_InMemory):
+    kind = "config"
+
+    def __init__(self, config: Config, island: Island, notes: list[str]) -> None:
+        super().__init__(island, notes)
+        self.title = "a config" if isinstance(config, Mapping) else Path(config).name
+        self._hold(Replay.open(_arguments.options(config, None), 0, island, notes))
+
+
+class _OfCheckpoint(_InMemory):
+    kind = "run"
+
+    def __init__(self, path: Path, island: Island, notes: list[str]) -> None:
+        super().__init__(island, notes)
+        self.title = path.name
+        self._hold(Replay.open(os.fsencode(path), LATEST, island, notes))
+        self.last = self._state.tick
+
+
+class _OfSimulation(_InMemory):
+    kind, title = "simulation", "a simulation"
+
+    def __init__(self, simulation: Simulation, island: Island, notes: list[str]) -> None:
+        super().__init__(island, notes)
+        self._simulation = simulation
+        self._take()
+
+    def _take(self) -> None:
+        with self._simulation._handle.lock:
+            self._edition = self._simulation._edition()
+            self._hold(Replay.open(self._simulation._handle, LATEST, self.island))
+
+    def has_changed(self) -> bool:
+        if self._simulation.status == "closed" or self._simulation._edition() is self._edition:
+            return False
+        self._take()
+        return True
+
+    def stats(self) -> xr.Dataset | None:
+        try:
+            return self._simulation.stats
+        except SkerryError:  # it is closed, or is one island alone
+            return None
+
+
+class _OfRun(Source):
+    kind = "run"
+
+    def __init__(self, folder: Path, island: Island, notes: list[str]) -> None:
+        super().__init__(island, notes)
+        self._folder = folder.resolve()
+        self.title = self._folder.name
+        self._config: dict[str, Any] | None = None
+        self._unsound: set[int] = set()
+        self._run: Run | None = None
+        if not (folder / "config.json").is_file():
+            Run(folder)  # which knows what else it might be
+            raise SkerryError(f"{folder} has no config.json, so it cannot be lived again")
+        if fault := self._look():
+            notes.append(f"{fault}; it can be watched without its statistics")
+
+    def _look(self) -> SkerryError | None:
+        self._looked = time.monotonic()
+        self.running = is_live(self._folder)
+        self._checkpoints = _by_tick(self._folder / "checkpoints")
+        self.last = max(self._checkpoints, default=0)
+        try:
+            self._run = Run(self._folder)
+        except SkerryError as error:
+            return error
+        self.last = max(self.last, self._run.tick or 0)
+        if self._run.status == "finished":
+            self.last = self._run.config["ticks"]
+        return None
+
+    def has_changed(self) -> bool:
+        if time.monotonic() - self._looked > _SECONDS_BETWEEN_LOOKS:
+            self._looked = time.monotonic()
+            checkpoints = _by_tick(self._folder / "checkpoints")
+            if self.running or is_live(self._folder) or checkpoints != self._checkpoints:
+                self._look()
+        return False
+
+    def starts(self) -> list[int]:
+        founders = set() if self._config and "parent" in self._config else {0}
+        return sorted(self._checkpoints.keys() - self._unsound | founders)
+
+    def open(self, tick: int) -> Replay:
+        replay = Replay.open(os.fsencode(self._folder), tick, self.island, self.notes)
+        config = replay.config | {"ticks": 0}
+        self._config = self._config or config
+        if config != self._config:
+            raise SkerryError(f"{self._folder} now holds another run; start watching it again")
+        # Those passed over are damaged, or a live run has just removed them.
+        end = tick if tick != LATEST else max(self._checkpoints, default=0)
+        self._unsound |= {at for at in self._checkpoints if replay.tick < at <= end}
+        return replay
+
+    def stats(self) -> xr.Dataset | None:
+        return self._run.stats if self._run else None
