@@ -9,13 +9,15 @@ static bool is_pregnant(const sk_bio_self *self)
     return self->body->flags & SK_PREGNANT;
 }
 
-/* `father` is the mother herself for a clone. */
-static void try_to_conceive(const sk_bio_self *mother, const sk_bio_self *father)
+static bool is_receptive(const sk_bio_self *self)
 {
-    if (is_pregnant(mother) ||
-        mother->mind->loci[SK_BIO_AT_RECEPTIVE] <= sk_random_below(mother->random, 255)) {
-        return;
-    }
+    return !is_pregnant(self) &&
+           self->mind->loci[SK_BIO_AT_RECEPTIVE] > sk_random_below(self->random, 255);
+}
+
+/* `father` is the mother herself for a clone. */
+static void conceive(const sk_bio_self *mother, const sk_bio_self *father)
+{
     sk_conceive(mother->population, mother->slot, father == mother ? SK_NO_SLOT : father->slot,
                 SK_NEVER);
     mother->mind->gamete = father->mind->gamete = false;
@@ -30,8 +32,9 @@ void sk_bio_update_fertility(const sk_bio_self *self)
     } else if (mind->loci[SK_BIO_AT_OVULATE] > self->settings->gamete_made_above) {
         mind->gamete = true;
     }
-    if (mind->gamete && self->population->species->reproduction == SK_CLONAL) {
-        try_to_conceive(self, self);
+    if (mind->gamete && self->population->species->reproduction == SK_CLONAL &&
+        is_receptive(self)) {
+        conceive(self, self);
     }
     mind->loci[SK_BIO_AT_FERTILE] = mind->gamete ? 255 : 0;
     mind->loci[SK_BIO_AT_PREGNANT] = is_pregnant(self) ? 255 : 0;
@@ -49,10 +52,14 @@ sk_bio_suit sk_bio_mate(const sk_bio_self *self, const sk_bio_self *other)
     }
     const sk_bio_self *mother = self->body->sex == SK_MALE ? other : self;
     const sk_bio_self *father = mother == self ? other : self;
-    if (!sk_accepts(self->population, mother->slot, father->slot, has_gamete)) {
-        return SK_BIO_REFUSED;
+    /* He gets one verdict for a gamete, or he could wear her down by trying again. */
+    if (is_receptive(mother)) {
+        if (!sk_accepts(self->population, mother->slot, father->slot, has_gamete)) {
+            father->mind->gamete = false;
+            return SK_BIO_REFUSED;
+        }
+        conceive(mother, father);
     }
-    try_to_conceive(mother, father);
     self->body->activity = SK_MATING;
     sk_bio_stimulate(self->mind, SK_BIO_ON_MATED, SK_BIO_MATE);
     sk_bio_stimulate(other->mind, SK_BIO_ON_MATED, SK_BIO_MATE);
