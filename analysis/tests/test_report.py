@@ -94,9 +94,12 @@ def test_a_sweep_s_page_compares_its_settings(sweep, visit, tmp_path):
     page = visit(skerry.report.write(sweep.folder, tmp_path / "page.html"))
     findings = page.locator("#findings").inner_text()
     assert "12 of 12 runs finished" in findings
-    highest = skerry.fst(sweep).isel(tick=-1).mean("replicate").max().item()
-    assert f"to {highest:.3g} ± " in findings
-    assert "migration.probability 0.0, treatment <b>small</b>" in findings
+    means = skerry.fst(sweep).isel(tick=-1).mean(["replicate", "treatment"]).values.ravel()
+    assert f"Fst fell with migration.probability from {means[0]:.3g} to {means[1]:.3g}" in findings
+    assert "highest with treatment =large (240) and lowest with <b>small</b> (120)" in findings
+    assert not page.locator("table").first.is_visible()
+    page.get_by_text("Means at the end").click()
+    assert page.locator("table").first.is_visible()
     assert page.locator("b").count() == 0
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import xarray as xr
 
-from skerry._stack import Place, stack
+from skerry._stack import Place, setting_configs, stack
 from skerry.errors import SkerryError
 
 
@@ -32,6 +32,7 @@ class Comparison:
         runs = pd.DataFrame(rows, columns=[*self.levels, "status", "tick"])
         self.runs = runs.astype({"tick": "Int64"}).rename_axis("task")
         self.stats = stack(members, self.levels)
+        self._configs = setting_configs(members)
 
 
 def _labels(keys: list[Any]) -> list[Any]:

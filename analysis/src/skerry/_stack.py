@@ -124,3 +124,8 @@ def _fill(values: NDArray[Any], member: _Member, name: str, wanted: list[NDArray
         values[np.ix_(*(part >= 0 for part in places))] = box[
             np.ix_(*(part - part.min() for part in present))
         ]
+
+
+def setting_configs(members: dict[Place, xr.Dataset]) -> list[str]:
+    """The config of one replicate of each setting."""
+    return list({place[:-1]: stats.attrs["config"] for place, stats in members.items()}.values())

@@ -14,7 +14,7 @@ import pandas as pd
 
 from skerry import _display, assays
 from skerry._files import PathLike
-from skerry._stack import Place, stack
+from skerry._stack import Place, setting_configs, stack
 from skerry._stats import Layout
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.run import Run
@@ -43,6 +43,7 @@ class Sweep:
         self.runs["tick"] = pd.Series(ticks, dtype="Int64")
         members = {places[task]: run.stats for task, run in self._opened.items()}
         self.stats = stack(members, self.levels)
+        self._configs = setting_configs(members)
 
     def _open_runs(self, places: list[Place]) -> list[str]:
         layouts: dict[Place, Layout] = defaultdict(dict)

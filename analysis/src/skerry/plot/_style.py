@@ -39,9 +39,14 @@ def colours(count: int) -> list[str]:
     """Distinct colours for a few things; for many, a ramp in their order."""
     if count <= len(PALETTE):
         return list(PALETTE[:count])
-    ramp = mpl.colormaps["viridis"]
-    shades = [to_hex(colour) for colour in ramp(np.arange(ramp.N))]
-    return [shades[int(place * ramp.N)] for place in np.linspace(0, 0.95, count)]
+    return ramp(count)
+
+
+def ramp(count: int, name: str = "viridis", low: float = 0, high: float = 0.95) -> list[str]:
+    """Colours whose order can be seen."""
+    scale = mpl.colormaps[name]
+    shades = [to_hex(colour) for colour in scale(np.arange(scale.N))]
+    return [shades[int(place * scale.N)] for place in np.linspace(low, high, count)]
 
 
 def plain(name: object) -> str:

@@ -18,6 +18,7 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from skerry import _coasts, ecology, geography
+from skerry._display import counted
 from skerry._one import One, only_run
 from skerry._select import at_tick, only
 from skerry.plot import _relief, _style
@@ -175,7 +176,7 @@ def _draw_flows(ax: Axes, run: Run, layout: Layout, keys: dict[str, mpl.artist.A
                 head |= {"mutation_scale": 8 + 10 * part, "shrinkB": 0}
                 ax.annotate("", arc[13], arc[12], arrowprops=head, zorder=3)
     key = Line2D([], [], color=tuple(colours[0]), linewidth=0.2 + widest)
-    keys[f"{landings.max():,} landings"] = key
+    keys[f"busiest route: {counted(int(landings.max()), 'landing')}"] = key
 
 
 def _draw_names(ax: Axes, names: list[str], layout: Layout) -> None:

@@ -16,6 +16,7 @@ from skerry.plot import _style
 from skerry.replicates import interval
 
 _MOST_NAMED, _MOST_LEVELS = 31, 16  # which fill two columns of a legend, and an axis
+_HUES = ("Blues", "Oranges", "Greys", "RdPu")
 
 
 def replicates(
@@ -24,6 +25,7 @@ def replicates(
     """A sweep's mean over replicates, with its confidence interval, against the dimension `x`.
 
     That is by default `tick` or else the first. Every other dimension gives a line for each level.
+    Levels that are numbers have colours in their order.
     Unless `x` is `tick`, the levels are evenly spaced, and each replicate is a dot.
     """
     if "replicate" not in values.dims:
@@ -36,8 +38,9 @@ def replicates(
     others = [dim for dim in dims if dim != x and dim in values.dims]
     groups = list(product(*(values[dim].values.tolist() for dim in others)))
     ax = _style.axes(ax)
+    colours = _colours([values[dim] for dim in others])
     handles = []
-    for index, (group, colour) in enumerate(zip(groups, _style.colours(len(groups)), strict=True)):
+    for index, (group, colour) in enumerate(zip(groups, colours, strict=True)):
         part = values.sel(dict(zip(others, group, strict=True))).transpose(x, "replicate")
         shift = (index - (len(groups) - 1) / 2) * min(0.12, 0.6 / len(groups))
         draw = _band if x == "tick" else _points
@@ -59,6 +62,33 @@ def replicates(
     ax.set_ylabel(_style.label_of(values))
     _keep_near(ax, values)
     return ax
+
+
+def _colours(factors: list[xr.DataArray]) -> list[str]:
+    """For each combination of levels. Of two factors, one has the hue and the other the shade."""
+    count = int(np.prod([len(factor) for factor in factors]))
+    if count > _MOST_NAMED:
+        return _style.colours(count)
+    if len(factors) == 1 and _is_ordered(factors[0]):
+        return _in_order(_style.ramp(count, high=0.85), factors[0])
+    if len(factors) == 2:
+        place = min((0, 1), key=lambda i: (_is_ordered(factors[i]), len(factors[i])))
+        hues, shades = factors[place], factors[1 - place]
+        if len(hues) <= len(_HUES):
+            ramps = [_style.ramp(len(shades), hue, 0.35) for hue in _HUES[: len(hues)]]
+            table = np.array([_in_order(ramp, shades) for ramp in ramps])
+            return [str(colour) for colour in (table.T if place else table).flat]
+    return _style.colours(count)
+
+
+def _is_ordered(factor: xr.DataArray) -> bool:
+    return factor.dtype.kind in "if"
+
+
+def _in_order(ramp: list[str], factor: xr.DataArray) -> list[str]:
+    return (
+        [ramp[rank] for rank in factor.values.argsort().argsort()] if _is_ordered(factor) else ramp
+    )
 
 
 def _keep_near(ax: Axes, values: xr.DataArray) -> None:

@@ -18,7 +18,7 @@ from skerry.genetics import ratio
 from skerry.lineage import NOBODY, Phylogeny, Places, children_of, only_tree
 from skerry.plot import _style
 
-_MULLER_WINDOWS = 120
+_MULLER_WINDOWS, _MULLER_SHADES = 120, 64
 
 
 def phylogeny(tree: Phylogeny, sample: int = 300, *, ax: Axes | None = None) -> Axes:
@@ -143,13 +143,15 @@ def _shares(
 
 
 def _clade_colours(parents: Places) -> list[str]:
-    palette = [colour for colour in _style.PALETTE if colour != _style.GREY]
-    colours: list[str] = []
+    """Shades of one ramp, since distinct colours mean islands in the other plots. Steps of the
+    golden ratio keep each far from the last, and from its parent's."""
+    shades = _style.ramp(_MULLER_SHADES, "BuPu", 0.3)
+    places: list[float] = []
     for clade, parent in enumerate(parents):
-        colour = palette[clade % len(palette)]
-        clashes = parent != NOBODY and colour == colours[parent]
-        colours.append(palette[(clade + 4) % len(palette)] if clashes else colour)
-    return colours
+        place = clade * 0.618 % 1
+        clashes = parent != NOBODY and abs(place - places[parent]) < 0.2
+        places.append((place + 0.5) % 1 if clashes else place)
+    return [shades[int(place * _MULLER_SHADES)] for place in places]
 
 
 def ancestry(results: Results, species: str | None = None, *, ax: Axes | None = None) -> Axes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from skerry import _ending, ecology, genetics
 from skerry._display import counted, some
 from skerry._select import recorded, trait_names, variable
 from skerry.errors import NotRecordedError
+from skerry.report.idle import idle_traits
 from skerry.report.sea import sea_findings
 from skerry.run import Run
 
@@ -22,6 +24,12 @@ _STATUS = {
     "running": "The run is still going",
     "stopped": "The run was stopped, and skerry resume will continue it",
     "interrupted": "The run was interrupted, and skerry resume will continue it",
+}
+_FATES = {
+    "immigrants": "landed",
+    "lost_at_sea": "died on the way",
+    "turned_away": "found no free land and died",
+    "at_sea": "still under way",
 }
 
 
@@ -101,38 +109,54 @@ def _poison(stats: xr.Dataset) -> Iterator[str]:
 
 
 def changed_traits(stats: xr.Dataset) -> list[Change]:
-    """Each trait that varies, with its first and last mean; the greatest relative change first."""
-    changes = []
+    """Each trait that varies, with its first and last mean. Those that have an effect come first,
+    and among them the greatest relative change."""
+    changes, idle = [], idle_in(stats)
     for name in trait_names(stats):
         with suppress(NotRecordedError):
             means = ecology.trait_mean(stats, name).dropna("tick").values
             if len(means) and not np.allclose(means, means[0], rtol=1e-6, atol=0):
                 changes.append((name, float(means[0]), float(means[-1])))
-    return sorted(changes, key=lambda c: -abs(c[2] - c[1]) / (abs(c[1]) + abs(c[2]) or 1))
+    return sorted(
+        changes, key=lambda c: (c[0] in idle, -abs(c[2] - c[1]) / (abs(c[1]) + abs(c[2]) or 1))
+    )
+
+
+def idle_in(stats: xr.Dataset) -> set[str]:
+    return idle_traits([json.loads(stats.attrs["config"])], str(stats["species"].item()))
 
 
 def _traits(stats: xr.Dataset) -> Iterator[str]:
+    idle = idle_in(stats)
     changes = [
         f"{name.replace('_', ' ')} from {first:.3g} to {last:.3g}"
         for name, first, last in changed_traits(stats)[:3]
+        if name not in idle
     ]
     if changes:
         yield f"The trait means that moved most, by selection or by drift: {'; '.join(changes)}."
 
 
+def _fates(stats: xr.Dataset, left: int) -> Iterator[str]:
+    """What became of those who left. The numbers add up, also if some were not recorded."""
+    for name, fate in _FATES.items():
+        with suppress(NotRecordedError):
+            rows = stats.isel(tick=[-1]) if name == "at_sea" else stats
+            count = int(ecology.total(rows, name, ("tick", "island")))
+            left -= count
+            if count or name == "immigrants":
+                yield f"{count:,} {fate}"
+    if left:
+        yield f"{left:,} not recorded"
+
+
 def _voyages(stats: xr.Dataset) -> Iterator[str]:
     if stats.sizes["island"] == 1:
         return
-    left, landed, lost = (
-        int(ecology.total(stats, name, ("tick", "island")))
-        for name in ("emigrants", "immigrants", "lost_at_sea")
-    )
+    left = int(ecology.total(stats, "emigrants", ("tick", "island")))
     if left:
         went = "left by sea or over land" if "saddles" in stats.attrs else "put to sea"
-        yield f"{counted(left, 'creature')} {went}: {landed:,} landed, and {lost:,} were lost."
-        with suppress(NotRecordedError):
-            if refused := int(ecology.total(stats, "turned_away", ("tick", "island"))):
-                yield f"Another {refused:,} found no free land, and died."
+        yield f"{counted(left, 'creature')} {went}: {', '.join(_fates(stats, left))}."
     else:
         yield "No creature left its island."
     first, last = genetics.fst(recorded(stats, "allele_count").isel(tick=[0, -1])).values

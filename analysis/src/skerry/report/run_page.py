@@ -15,7 +15,7 @@ from skerry._display import counted
 from skerry._select import recorded, thinned
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot.chart import MOST_OUTLINED
-from skerry.report.findings import Change, changed_traits, findings
+from skerry.report.findings import Change, changed_traits, findings, idle_in
 from skerry.report.page import MOST_TABLE_ROWS, Page
 from skerry.report.sea import add_sea
 from skerry.report.speciation import add_speciation
@@ -123,11 +123,13 @@ def _populations(page: Page, stats: xr.Dataset) -> None:
 
 
 def _traits(changes: list[Change], page: Page, stats: xr.Dataset) -> None:
+    idle = idle_in(stats)
     for name, first, last in changes[:_MOST_TRAITS]:
+        drifts = " It has no effect in this run." * (name in idle)
         page.figure(
             partial(_draw_trait, stats, name),
             f"The distribution of {name.replace('_', ' ')} over all islands. "
-            f"Its mean went from {first:.3g} to {last:.3g}.",
+            f"Its mean went from {first:.3g} to {last:.3g}.{drifts}",
             (6.4, 3.2),
         )
 
@@ -174,7 +176,7 @@ def _muller(page: Page, run: Run, name: str) -> None:
     page.figure(
         lambda ax: plot.muller(run, name, ax=ax),
         "A Muller plot. Each maternal clade's share of births is drawn inside the clade that it "
-        "came from; small ones are grey.",
+        "came from; small ones are grey. Shades only tell clades apart.",
     )
 
 

@@ -12,16 +12,18 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from skerry import _ending, _thinning, ecology, genetics, plot
+from skerry import _thinning, ecology, genetics, plot
 from skerry._comparison import Comparison
 from skerry._display import counted
 from skerry._select import trait_names
 from skerry.errors import NotRecordedError
 from skerry.replicates import interval
+from skerry.report.idle import idle_traits
 from skerry.report.page import Page
+from skerry.report.sweep_findings import capital, factors, findings, with_interval
 from skerry.sweep import Sweep
 
-_MOST_ROWS, _MOST_LINES, _MOST_TRAITS = 200, 12, 3
+_MOST_ROWS, _MOST_LINES, _MOST_PANELS, _MOST_TRAITS = 200, 12, 4, 3
 _ENDED = ("finished", "live")  # a simulation's end is wherever it has got to
 
 
@@ -32,28 +34,44 @@ def sweep_page(sweep: Sweep | Comparison) -> Page:
     measures = dict(_measures(sweep))
     ends = {name: _at_the_end(sweep, values) for name, values in measures.items()}
     page.section("What happened")
-    page.findings(_findings(sweep, ends))
+    page.findings(findings(sweep, ends))
     for name, values in measures.items():
-        page.section(name[0].upper() + name[1:])
-        if values.size // values.sizes["tick"] // values.sizes["replicate"] <= _MOST_LINES:
-            caption = "Through time: the mean over replicates, with its 95% confidence interval."
-            page.figure(partial(_draw, values), caption)
+        page.section(capital(name))
+        _through_time(page, values)
         if ends[name].ndim > 1 and ends[name].notnull().any():
             caption = "At the end of each finished run (dots), with the mean and its 95% interval."
             page.figure(partial(_draw, ends[name]), caption)
-    page.section("Means at the end, with 95% intervals")
+    page.section("Tables")
     if ends and len(sweep.levels) > 1:
-        page.table(pd.DataFrame({name: _summary(end) for name, end in ends.items()}).reset_index())
-    page.section("Runs")
+        means = pd.DataFrame({name: _summary(end) for name, end in ends.items()}).reset_index()
+        page.table(means, folded="Means at the end, with 95% intervals")
     runs = sweep.runs.drop(columns=["folder", "seed"], errors="ignore").reset_index()
-    page.table(runs.assign(tick=runs["tick"].astype(float)))
+    page.table(runs.assign(tick=runs["tick"].astype(float)), folded="Runs")
     if isinstance(sweep, Sweep):
         page.listing("The resolved sweep", json.dumps(sweep.design, indent=2, ensure_ascii=False))
     return page
 
 
+def _through_time(page: Page, values: xr.DataArray) -> None:
+    caption = "Through time: the mean over replicates, with its 95% confidence interval."
+    lines = values.size // values.sizes["tick"] // values.sizes["replicate"]
+    # A factor of names takes the panels, so that one of numbers keeps its ordered colours.
+    few = [dim for dim in factors(values) if values.sizes[dim] <= _MOST_PANELS]
+    few.sort(key=lambda dim: (values[dim].dtype.kind in "if", values.sizes[dim]))
+    if few and len(factors(values)) > 1 and lines // values.sizes[few[0]] <= _MOST_LINES:
+        draws = {
+            f"{few[0]}: {level}": partial(_draw, values.sel({few[0]: level}, drop=True))
+            for level in values[few[0]].values.tolist()
+        }
+        page.panels(draws, caption)
+    elif lines <= _MOST_LINES:
+        page.figure(partial(_draw, values), caption)
+
+
 def _draw(values: xr.DataArray, ax: Axes) -> None:
-    plot.replicates(values, ax=ax)
+    ranks = {dim: (values[dim].dtype.kind in "if", values.sizes[dim]) for dim in factors(values)}
+    x = "tick" if "tick" in values.dims else max(ranks, key=lambda dim: ranks[dim], default=None)
+    plot.replicates(values, x, ax=ax)
 
 
 def _population(stats: xr.Dataset) -> xr.DataArray:
@@ -83,13 +101,14 @@ def _measures(sweep: Sweep | Comparison) -> Iterator[tuple[str, xr.DataArray]]:
             with suppress(NotRecordedError):
                 if (values := measure(stats)).fillna(0).any() or heading == "population":
                     yield prefix + heading, values
-        for values in _moving_traits(stats)[:_MOST_TRAITS]:
+        idle = idle_traits(map(json.loads, sweep._configs), name)
+        for values in _moving_traits(stats, idle)[:_MOST_TRAITS]:
             yield prefix + values.attrs["long_name"], values
 
 
-def _moving_traits(stats: xr.Dataset) -> list[xr.DataArray]:
-    """The means of the traits that vary, the most variable first."""
-    means = [ecology.trait_mean(stats, name) for name in trait_names(stats)]
+def _moving_traits(stats: xr.Dataset, idle: set[str]) -> list[xr.DataArray]:
+    """The means of the traits that vary and have an effect, the most variable first."""
+    means = [ecology.trait_mean(stats, name) for name in trait_names(stats) if name not in idle]
     means = [mean for mean in means if mean.count() and mean.std() > 1e-6 * abs(mean).max()]
     return sorted(means, key=lambda mean: -float(mean.std() / abs(mean).max()))
 
@@ -102,49 +121,5 @@ def _at_the_end(sweep: Sweep | Comparison, values: xr.DataArray) -> xr.DataArray
     return ends.reset_coords(drop=True)
 
 
-def _number(value: float, digits: int = 3) -> str:
-    return f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{value:.{digits}g}"
-
-
-def _with_interval(row: pd.Series[float]) -> str:
-    if row["count"] < 2:
-        return _number(row["mean"]) if row["count"] else "–"
-    return f"{_number(row['mean'])} ± {_number(row['high'] - row['mean'], 2)}"
-
-
 def _summary(end: xr.DataArray) -> pd.Series[str]:
-    return interval(end).to_dataframe().apply(_with_interval, axis=1)
-
-
-def _findings(sweep: Sweep | Comparison, ends: dict[str, xr.DataArray]) -> Iterator[str]:
-    counts = sweep.runs["status"].value_counts()
-    rest = ", ".join(f"{n:,} {status}" for status, n in counts.items() if status != "finished")
-    finished = f"{counts.get('finished', 0):,} of {counted(len(sweep.runs), 'run')} finished"
-    advice = "; skerry sweep does what is left" if isinstance(sweep, Sweep) else ""
-    yield f"{finished} ({rest}){advice}." if rest else f"{finished}."
-    if missing := _ending.describe(sweep.stats):
-        yield f"Warning: {missing}."
-    for name, end in ends.items():
-        if name.endswith("population") and (extinct := int((end == 0).sum())):
-            yield (
-                f"{name[0].upper()}{name[1:]} fell to nothing in {counted(extinct, 'run')}. "
-                "Other measures cover only the runs in which they are defined."
-            )
-        summary = interval(end if end.ndim > 1 else end.expand_dims("setting")).to_dataframe()
-        summary = summary.dropna(subset="mean").sort_values("mean")
-        if len(summary) == 1:
-            yield f"At the end, {name} was {_with_interval(summary.iloc[0])}."
-        elif len(summary) > 1:
-            least, most = (_setting(summary, row) for row in (0, -1))
-            doubt = ""
-            if summary["count"].iloc[[0, -1]].min() < 2:
-                doubt = " One replicate cannot show whether that is chance."
-            elif summary["high"].iloc[0] >= summary["low"].iloc[-1]:
-                doubt = " Their intervals overlap."
-            yield f"At the end, {name} ran from {least} to {most}.{doubt}"
-
-
-def _setting(summary: pd.DataFrame, row: int) -> str:
-    levels = summary.index.to_frame().astype(object).iloc[row]
-    named = ", ".join(f"{name} {level}" for name, level in levels.items())
-    return f"{_with_interval(summary.iloc[row])} ({named})"
+    return interval(end).to_dataframe().apply(with_interval, axis=1)
