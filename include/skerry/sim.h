@@ -116,6 +116,10 @@ sk_status sk_simulation_creatures(sk_simulation *simulation, int32_t island, sk_
 sk_status sk_simulation_cells(sk_simulation *simulation, int32_t island, sk_table **table,
                               sk_error *error);
 
+/* The creatures' table with their genes, in a snapshot's form, but for every species. */
+sk_status sk_simulation_genes(sk_simulation *simulation, int32_t island, sk_table **table,
+                              sk_error *error);
+
 /* The creature on land with this id, mind and all, as `skerry creatures` prints it. */
 sk_status sk_simulation_creature(sk_simulation *simulation, int64_t id, char **json,
                                  sk_error *error);

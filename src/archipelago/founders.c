@@ -7,6 +7,7 @@
 #include "base/maths.h"
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/genes.h"
 #include "world/patch.h"
 #include "world/taxa.h"
 #include "world/visit.h"
@@ -59,10 +60,7 @@ static uint32_t found_specimen(sk_population *population, uint32_t cell,
                                                      (uint32_t)taxon, random);
     population->species = species;
     sk_creature creature = sk_creature_at(population, slot);
-    if (specimen->markers) {
-        memcpy(creature.markers, specimen->markers,
-               population->living.marker_words * sizeof *creature.markers);
-    }
+    sk_genes_adopt(species, creature.genes, specimen, true);
     if (specimen->learned) {
         teach(species, creature, specimen);
     }

@@ -23,7 +23,7 @@ const sk_field sk_group_fields[] = {
      "Their genome: an object as `skerry creatures` prints it, text in the kind's own notation, or "
      "the name of a file that holds either. By default the kind's own founder."},
     {SK_FIELD(group_settings, file, SK_JSON), NULL,
-     "Instead of `genome`: a file from `skerry creatures`. They take the genome, traits, markers "
+     "Instead of `genome`: a file from `skerry creatures`. They take the genome, traits, alleles "
      "and learning of creatures drawn from it."},
     {SK_FIELD(group_settings, creatures, SK_JSON), NULL,
      "Instead of `count`: a list of creatures as `skerry creatures` prints them, whole or in part. "

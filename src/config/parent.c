@@ -122,7 +122,7 @@ static sk_status same_species(const sk_config *config, const sk_config *parent, 
         return sk_fail(error, SK_BAD_INPUT, "%s: its minds are not the size of the parent run's",
                        path.text);
     }
-    return SK_OK;
+    return sk_same_loci(species, &parent->plan.model.species[s], path.text, error);
 }
 
 static sk_status check_branch(const sk_config *config, const sk_config *parent, sk_error *error)

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "config/patches.h"
 #include "world/creature.h"
+#include "world/genes_visit.h"
 #include "world/visit.h"
 
 /* Ages are stored in 31 bits, and must have room for the longest run. */
@@ -140,6 +141,8 @@ static sk_status try_body(trial *self)
     read_place(self);
     sk_creature_visit_given(&self->reader->config->plan.model, self->target.species, self->creature,
                             codec);
+    sk_genes_reconcile(self->target.species, self->creature.genes, self->creature.traits,
+                       self->patch->fields);
     for (int section = 0; section < SK_SECTIONS; section++) {
         sk_visit_note(codec, sk_section_names[section], NULL);
     }
@@ -201,6 +204,7 @@ sk_status sk_read_patch(sk_reader *reader, cJSON *node, const char *path, sk_pat
     sk_pool_reserve(pool, 1);
     self.creature = sk_pool_at(pool, 0);
     *self.creature.body = (sk_body){0};
+    memset(self.creature.genes, 0, pool->gene_words * sizeof *self.creature.genes);
     memset(self.creature.ancestry, 0, pool->label_count * sizeof(float));
     sk_status status = try_body(&self) == SK_OK ? SK_OK : blame(&self, path);
     memcpy(gives->traits, self.creature.traits, pool->trait_count * sizeof(float));

@@ -132,6 +132,17 @@ sk_status sk_read_trait(sk_reader *reader, cJSON *node, const sk_kind *kind, sk_
 /* own_traits.c: adds them to the species' other traits. */
 sk_status sk_read_own_traits(sk_reader *reader, sk_species *species, const char *path);
 
+/* genes.c: once the species' traits are read. `path` is the species'. */
+sk_status sk_read_genes(sk_reader *reader, sk_species *species, const char *path);
+
+/* Checks the `chromosome` and `at` that were read from `node` into a locus, and sets its base. */
+sk_status sk_read_place(sk_reader *reader, const sk_species *species, const cJSON *node,
+                        const char *path, sk_locus *locus);
+
+/* Checks that a branch's species, whose chromosomes and traits are its parent's, has its loci. */
+sk_status sk_same_loci(const sk_species *ours, const sk_species *theirs, const char *path,
+                       sk_error *error);
+
 /* mainland.c: for a species that has one, once its traits are read. */
 sk_status sk_read_mainland(sk_reader *reader, sk_species *species, const char *path);
 extern const sk_field sk_mainland_fields[];

@@ -222,6 +222,7 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
     if (status == SK_OK) {
         status = sk_read_own_traits(reader, species, sk_path_join(path.text, "own_traits").text);
     }
+    status = status == SK_OK ? sk_read_genes(reader, species, path.text) : status;
     return status == SK_OK && species->mainland_settings
                ? sk_read_mainland(reader, species, sk_path_join(path.text, "mainland").text)
                : status;
@@ -259,6 +260,7 @@ sk_status sk_read_species(sk_reader *reader)
         return reader->error->status;
     }
     model->species = sk_arena_alloc(&config->arena, model->species_count, sizeof *model->species);
+    model->arena = &config->arena;
     uint32_t s = 0;
     for (cJSON *node = config->species->child; node; node = node->next, s++) {
         model->species[s].name = node->string;
@@ -267,7 +269,6 @@ sk_status sk_read_species(sk_reader *reader)
             return reader->error->status;
         }
     }
-    model->arena = &config->arena;
     /* Only now, since a kind may look at who eats whom. */
     for (s = 0; s < model->species_count; s++) {
         if (sk_species_configure(&model->species[s], model, reader->error) != SK_OK) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "config/reader.h"
+#include "world/genes_visit.h"
 #include "world/visit.h"
 
 typedef struct {
@@ -35,19 +36,34 @@ static void read_traits(const sk_species *species, float *traits, sk_codec *code
     sk_visit_leave(codec);
 }
 
-static const uint64_t *read_markers(collection *self, sk_codec *codec)
+static uint64_t *read_genes_over(collection *self, const cJSON *line, int byte, sk_codec *codec)
 {
-    const sk_markers *markers = &self->species->markers;
-    if (markers->count == 0 || !sk_visit_has(codec, "markers")) {
-        return NULL;
+    size_t size = 2 * (size_t)self->species->genome.words * sizeof(uint64_t);
+    uint64_t *genes = memset(sk_arena_alloc(self->arena, size + 1, 1), byte, size);
+    if (!codec->failed) {
+        sk_codec_from_json(codec, line, self->error);
+        sk_genes_visit_given(&self->species->genome, genes, codec);
     }
-    size_t words = sk_marker_words(markers);
-    uint64_t *copies = sk_arena_alloc(self->arena, 2 * words, sizeof *copies);
-    sk_visit_enter_list(codec, "markers");
-    sk_visit_bits(codec, NULL, copies, (size_t)markers->count);
-    sk_visit_bits(codec, NULL, copies + words, (size_t)markers->count);
-    sk_visit_leave(codec);
-    return copies;
+    return genes;
+}
+
+/* The line gives the bits that come out the same over zeros as over ones. */
+static void read_genes(collection *self, const cJSON *line, sk_specimen *specimen, sk_codec *codec)
+{
+    const sk_species *species = self->species;
+    if (species->genome.words == 0) {
+        return;
+    }
+    uint64_t *genes = read_genes_over(self, line, 0, codec);
+    uint64_t *known = read_genes_over(self, line, 0xff, codec);
+    for (size_t word = 0; word < 2 * (size_t)species->genome.words; word++) {
+        known[word] = ~(known[word] ^ genes[word]);
+    }
+    if (!codec->failed) {
+        sk_genes_reconcile(species, genes, specimen->traits, line);
+    }
+    specimen->genes = genes;
+    specimen->known = known;
 }
 
 static void read_learned(collection *self, sk_specimen *specimen, sk_codec *codec)
@@ -82,7 +98,7 @@ static sk_status read_specimen(collection *self, const cJSON *line)
         read_learned(self, &specimen, &codec);
     }
     read_traits(species, specimen.traits, &codec);
-    specimen.markers = read_markers(self, &codec);
+    read_genes(self, line, &specimen, &codec);
     self->specimens =
         sk_reserve(self->specimens, &self->capacity, self->count + 1, sizeof specimen);
     self->specimens[self->count++] = specimen;

@@ -390,7 +390,7 @@ static sk_status tabulate_snapshot(void *context, sk_error *error)
         return error->status;
     }
     sk_arena arena = {0};
-    self->table = sk_table_new(sk_snapshot_attributes(sim->plan, sim->tick));
+    self->table = sk_table_new(sk_snapshot_attributes(sim->plan, sim->tick, self->part));
     sk_table_add_columns(self->table, sk_snapshot_columns(&sim->plan->model, self->part, &arena),
                          first, all ? sim->count : 1);
     sk_arena_free(&arena);
@@ -408,6 +408,13 @@ sk_status sk_simulation_cells(sk_simulation *simulation, int32_t island, sk_tabl
                               sk_error *error)
 {
     call self = {simulation, .number = island, .part = SK_OF_CELLS};
+    return give_table(tabulate_snapshot, &self, table, error);
+}
+
+sk_status sk_simulation_genes(sk_simulation *simulation, int32_t island, sk_table **table,
+                              sk_error *error)
+{
+    call self = {simulation, .number = island, .part = SK_OF_CREATURES | SK_OF_ALL_GENES};
     return give_table(tabulate_snapshot, &self, table, error);
 }
 

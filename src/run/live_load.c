@@ -118,7 +118,7 @@ static sk_status read_lineage(sk_simulation *live, const sk_folder *folder, sk_e
 static sk_status read_snapshots(sk_simulation *live, const sk_folder *folder, sk_error *error)
 {
     sk_arena arena = {0};
-    sk_columns columns = sk_snapshot_columns(&live->sim.plan->model, SK_OF_BOTH, &arena);
+    sk_columns columns = sk_snapshot_columns(&live->sim.plan->model, SK_OF_SNAPSHOT, &arena);
     int64_t period = live->config->output.snapshots;
     sk_status status = SK_OK;
     for (int64_t tick = 0; period > 0 && tick < live->sim.tick && status == SK_OK; tick += period) {

@@ -52,12 +52,12 @@ static void write_records(const sk_simulation *live, const sk_share *share, cons
 {
     const sk_config *config = live->config;
     sk_arena arena = {0};
-    sk_columns columns = sk_snapshot_columns(&config->plan.model, SK_OF_BOTH, &arena);
+    sk_columns columns = sk_snapshot_columns(&config->plan.model, SK_OF_SNAPSHOT, &arena);
     for (size_t i = 0; i < live->snapshot_count && faults->status == SK_OK; i++) {
         const sk_kept_snapshot *kept = &live->snapshots[i];
-        sk_column_file contents = {SK_SNAPSHOT_FORMAT,
-                                   sk_snapshot_attributes(&config->plan, kept->tick), columns,
-                                   kept->table};
+        sk_column_file contents = {
+            SK_SNAPSHOT_FORMAT, sk_snapshot_attributes(&config->plan, kept->tick, SK_OF_SNAPSHOT),
+            columns, kept->table};
         sk_columns_write(sk_arena_keep(&arena, sk_folder_snapshot(folder, kept->tick)), contents,
                          share, faults);
     }

@@ -32,8 +32,9 @@ void sk_records_snapshot(sk_records *records)
         char *partial = sk_running_begin_file(run, path);
         const sk_plan *plan = &run->config.plan;
         sk_arena arena = {0};
-        sk_column_file contents = {SK_SNAPSHOT_FORMAT, sk_snapshot_attributes(plan, run->tick),
-                                   sk_snapshot_columns(&plan->model, SK_OF_BOTH, &arena)};
+        sk_column_file contents = {SK_SNAPSHOT_FORMAT,
+                                   sk_snapshot_attributes(plan, run->tick, SK_OF_SNAPSHOT),
+                                   sk_snapshot_columns(&plan->model, SK_OF_SNAPSHOT, &arena)};
         sk_columns_write(partial, contents, &run->share, NULL);
         sk_arena_free(&arena);
         sk_running_end_file(run, partial, path);

@@ -116,7 +116,7 @@ void sk_live_snapshot(sk_simulation *live)
     }
     sk_arena arena = {0};
     sk_table *table = sk_table_new(NULL);
-    sk_table_add_columns(table, sk_snapshot_columns(&sim->plan->model, SK_OF_BOTH, &arena),
+    sk_table_add_columns(table, sk_snapshot_columns(&sim->plan->model, SK_OF_SNAPSHOT, &arena),
                          sim->demes, sim->count);
     sk_live_keep_snapshot(live, sim->tick, table);
     sk_arena_free(&arena);

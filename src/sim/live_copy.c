@@ -138,15 +138,16 @@ static void copy_records(sk_deme *to, const sk_deme *from)
     }
 }
 
-/* Its only array with a second dimension is the ancestry. */
+/* Only the ancestry can have widened. */
 static sk_table *copy_snapshot(const sk_table *table, size_t labels)
 {
     sk_table *copy = sk_table_new(NULL);
     for (const sk_array *array = table->arrays; array < table->arrays + table->count; array++) {
-        size_t shape[] = {array->shape[0], labels};
+        bool is_ancestry = strcmp(array->name, "ancestry") == 0;
+        size_t shape[] = {array->shape[0], is_ancestry ? labels : array->shape[1]};
         sk_array *added =
             sk_table_add(copy, array->name, sk_array_type(array), array->rank, shape, NULL);
-        if (array->rank == 1 || array->shape[1] == labels) {
+        if (!is_ancestry || array->shape[1] == labels) {
             memcpy(added->values, array->values, sk_array_bytes(array));
             continue;
         }

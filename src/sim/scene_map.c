@@ -33,7 +33,7 @@ static cJSON *describe_species(const sk_species *species)
 static cJSON *attributes_of(const sk_sim *sim)
 {
     const sk_model *model = &sim->plan->model;
-    cJSON *attributes = sk_snapshot_attributes(sim->plan, sim->tick);
+    cJSON *attributes = sk_snapshot_attributes(sim->plan, sim->tick, SK_OF_CELLS);
     sk_json_put(attributes, "activities", list_of(sk_activity_names, SK_ACTIVITIES));
     sk_json_put(attributes, "has_elevation", sk_json_bool(model->has_elevation));
     sk_json_put(attributes, "has_taxa", sk_json_bool(model->has_mainland));

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/snapshot_genes.h"
 #include "world/taxa.h"
 
 enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION, TAXON };
@@ -204,9 +205,10 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
                                        {"uplift", SK_F64, count_one, fill_sea, UPLIFT}};
     size_t trait_count = 0;
     const char **traits = list_traits(model, &trait_count, arena);
-    sk_column *columns =
-        sk_arena_alloc(arena, SK_COUNT(BODY) + trait_count + 3 + SK_COUNT(cells) + SK_COUNT(relief),
-                       sizeof *columns);
+    sk_column *columns = sk_arena_alloc(arena,
+                                        SK_COUNT(BODY) + trait_count + 3 + SK_GENE_COLUMNS +
+                                            SK_COUNT(cells) + SK_COUNT(relief),
+                                        sizeof *columns);
     size_t count = 0;
     if (part & SK_OF_CREATURES) {
         for (size_t i = 0; i < SK_COUNT(BODY); i++) {
@@ -222,6 +224,9 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
         columns[count++] = (sk_column){"ancestry", SK_F32, count_creatures, fill_ancestry,
                                        .width = model->label_count};
     }
+    if (part & (SK_OF_GENES | SK_OF_ALL_GENES)) {
+        count += sk_gene_columns(model, part & SK_OF_ALL_GENES, columns + count);
+    }
     for (size_t i = 0; part & SK_OF_CELLS && i < SK_COUNT(cells); i++) {
         columns[count++] = cells[i];
     }
@@ -234,7 +239,7 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     return (sk_columns){columns, count};
 }
 
-cJSON *sk_snapshot_attributes(const sk_plan *plan, int64_t tick)
+cJSON *sk_snapshot_attributes(const sk_plan *plan, int64_t tick, sk_snapshot_part part)
 {
     sk_arena arena = {0};
     size_t count = 0;
@@ -242,6 +247,9 @@ cJSON *sk_snapshot_attributes(const sk_plan *plan, int64_t tick)
     cJSON *attributes = sk_name_attributes(plan);
     sk_json_put(attributes, "tick", sk_json_number((double)tick));
     sk_put_names(attributes, "trait_names", traits, sizeof *traits, count);
+    if (part & (SK_OF_GENES | SK_OF_ALL_GENES)) {
+        sk_put_genomes(attributes, &plan->model, part & SK_OF_ALL_GENES);
+    }
     sk_arena_free(&arena);
     return attributes;
 }
@@ -255,6 +263,10 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     size_t row = sizeof(float) * (traits + plan->model.label_count + plan->model.has_mainland);
     for (size_t i = 0; i < SK_COUNT(BODY); i++) {
         row += sk_number_size(BODY[i].type);
+    }
+    sk_column genes[SK_GENE_COLUMNS];
+    for (size_t i = sk_gene_columns(&plan->model, false, genes); i-- > 0;) {
+        row += genes[i].width * sk_number_size(genes[i].type);
     }
     double bytes = 10000 + creatures * (double)row;
     for (uint32_t i = 0; i < plan->model.island_count; i++) {

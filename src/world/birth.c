@@ -6,6 +6,7 @@
 #include "world/creature.h"
 #include "world/energy.h"
 #include "world/moves.h"
+#include "world/viability.h"
 #include "world/worker.h"
 
 void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin)
@@ -68,6 +69,12 @@ static uint32_t next_slot(sk_population *population)
     return population->living.count;
 }
 
+static bool is_viable(sk_population *population, uint32_t slot)
+{
+    double viability = sk_viability(population, sk_creature_at(population, slot));
+    return sk_random_chance(sk_creature_stream(population), viability);
+}
+
 /* Brings the child in that slot into the world. */
 static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t cell,
                            int32_t energy)
@@ -87,7 +94,10 @@ static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t 
     population->tallies.births++;
     population->tallies.births_to_immigrants +=
         living->lives[mother].birth_island != population->island->index;
-    if (living->bodies[slot].energy <= 0 && sk_species_can(population->species, SK_CAN_STARVE)) {
+    if (population->species->selects && !is_viable(population, slot)) {
+        sk_kill(population, slot, SK_INVIABILITY);
+    } else if (living->bodies[slot].energy <= 0 &&
+               sk_species_can(population->species, SK_CAN_STARVE)) {
         sk_kill(population, slot, SK_STARVATION);
     }
     return slot;

@@ -9,7 +9,7 @@
 uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, sk_random *random);
 
 /* In all that follows, `father` is SK_NO_SLOT for a clone. A child's energy comes out of its
- * mother's, as far as hers goes. It acts from the next tick. */
+ * mother's, as far as hers goes. It acts from the next tick, unless it dies at birth. */
 
 /* Whether this tick has room for another birth. */
 static inline bool sk_has_room(const sk_population *population)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "world/genes.h"
 #include "world/mating.h"
 #include "world/taxa.h"
 
@@ -109,7 +110,7 @@ static void record_bodies(const sheet *page)
         entry(page, SK_VAR_ANCESTRY)[label] = sum / pool->count;
     }
     if (wants(page, SK_VAR_ALLELE_COUNT, 1)) {
-        sk_markers_count(&page->population->species->markers, pool->markers, pool->count,
+        sk_markers_count(&page->population->species->genome, pool->genes, pool->count,
                          entry(page, SK_VAR_ALLELE_COUNT));
     }
 }
@@ -198,6 +199,52 @@ static void record_kind(const sheet *page, const sk_census_places *places)
     }
 }
 
+static double count_copies(const sk_population *population, uint32_t locus)
+{
+    const sk_genome *genome = &population->species->genome;
+    uint32_t copies = 0;
+    for (uint32_t slot = 0; slot < population->living.count; slot++) {
+        copies += sk_copies(genome, &genome->tracks[genome->selected],
+                            sk_creature_at(population, slot).genes, locus);
+    }
+    return copies;
+}
+
+static double genetic_variance(const sk_population *population, uint32_t t)
+{
+    uint32_t count = population->living.count;
+    double origin = 0, sum = 0, squares = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        double value = sk_genetic_value(&population->species->genome, t,
+                                        sk_creature_at(population, slot).genes);
+        origin = slot == 0 ? value : origin;
+        sum += value - origin;
+        squares += (value - origin) * (value - origin);
+    }
+    return count > 0 ? fmax(0, (squares - sum * sum / count) / count) : NAN;
+}
+
+static void record_genes(const sheet *page, const sk_census_places *places)
+{
+    const sk_population *population = page->population;
+    const sk_genome *genome = &population->species->genome;
+    if (population->species->selects) {
+        *entry(page, page->census->inviable) = (double)population->tallies.deaths[SK_INVIABILITY];
+    }
+    for (uint32_t i = 0; genome->selected && i < genome->tracks[genome->selected].count; i++) {
+        if (wants(page, places->allele_counts[i], 1)) {
+            *entry(page, places->allele_counts[i]) = count_copies(population, i);
+        }
+    }
+    for (uint32_t k = 1; k < genome->track_count; k++) {
+        uint32_t t = genome->tracks[k].trait;
+        if (genome->tracks[k].sort == SK_TRAIT_TRACK &&
+            wants(page, places->genetic_variances[t], 1)) {
+            *entry(page, places->genetic_variances[t]) = genetic_variance(population, t);
+        }
+    }
+}
+
 static void record_plants(const sk_census *census, const sk_island *island, double *row)
 {
     double *plants = row + census->variables[SK_VAR_PLANTS].offset;
@@ -250,6 +297,7 @@ static void take(const sk_census *census, const sk_island *island, double *row, 
                 record_summary(&page, m, census->places[s].summaries[m]);
             }
         }
+        record_genes(&page, &census->places[s]);
         record_kind(&page, &census->places[s]);
     }
 }

@@ -5,6 +5,7 @@
 #define SK_WORLD_CENSUS_H
 
 #include "world/island.h"
+#include "world/selection.h"
 
 /* The dimensions that a variable may have after tick and island. */
 typedef enum {
@@ -84,6 +85,7 @@ enum {
 typedef struct {
     size_t summaries[SK_LIFE_MEASURES + SK_MOST_TRAITS];
     size_t statistics[SK_MOST_STATISTICS];
+    size_t allele_counts[SK_MOST_LOCI], genetic_variances[SK_MOST_TRAITS];
 } sk_census_places;
 
 typedef struct {
@@ -93,7 +95,8 @@ typedef struct {
     size_t width; /* of a row */
     size_t first_of_taxa;
     size_t refusals; /* its place, if any species chooses its mates */
-    size_t misses; /* its place, if the model has niches */
+    size_t misses;   /* its place, if the model has niches */
+    size_t inviable; /* the variable, if any species selects */
     size_t axis_sizes[SK_AXES];
     sk_census_places *places; /* for each species */
     sk_arena arena;

@@ -182,6 +182,44 @@ static void add_species(sk_census *census, const sk_species *species, sk_census_
     }
 }
 
+static size_t add_gauge(sk_census *census, char *name, const char *long_name, const char *units)
+{
+    return add(census, (sk_variable){sk_arena_keep(&census->arena, name),
+                                     long_name,
+                                     units,
+                                     SK_F64,
+                                     {SK_AXIS_SPECIES},
+                                     .is_thinned = true});
+}
+
+static void add_genes(sk_census *census, const sk_species *species, sk_census_places *places)
+{
+    static const sk_variable inviable =
+        COUNT("deaths_inviability", "deaths at birth from selected loci or incompatibilities",
+              "creatures", SK_AXIS_SPECIES);
+    const sk_genome *genome = &species->genome;
+    const sk_track *selected = &genome->tracks[genome->selected];
+    if (species->selects) {
+        census->inviable = add(census, inviable);
+    }
+    for (uint32_t i = 0; genome->selected && i < selected->count; i++) {
+        places->allele_counts[i] =
+            add_gauge(census, sk_format("allele_count_%s", selected->loci[i].name),
+                      "copies of allele 1 at this locus", "copies");
+    }
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        if (genome->of_trait[t]) {
+            const char *prefix = sk_trait_prefix(species, t);
+            size_t variance = places->summaries[SK_LIFE_MEASURES + t] + SK_VARIANCE;
+            char *name = sk_format("%s%s%s_genetic_variance", prefix, *prefix ? "_" : "",
+                                   species->traits[t].type->name);
+            places->genetic_variances[t] =
+                add_gauge(census, name, "variance of the sum of the trait's alleles",
+                          census->variables[variance].units);
+        }
+    }
+}
+
 void sk_census_init(sk_census *census, const sk_model *model)
 {
     int64_t markers = 0;
@@ -205,6 +243,7 @@ void sk_census_init(sk_census *census, const sk_model *model)
     census->places = sk_arena_alloc(&census->arena, model->species_count, sizeof *census->places);
     for (uint32_t s = 0; s < model->species_count; s++) {
         add_species(census, &model->species[s], &census->places[s]);
+        add_genes(census, &model->species[s], &census->places[s]);
     }
     /* A count can be thinned only if sk_census_restart_counts keeps it running. */
     census->variables[SK_VAR_MEALS_BY_AGE].is_thinned = true;

@@ -4,17 +4,14 @@
 #include <string.h>
 
 #include "world/energy.h"
+#include "world/genes.h"
 #include "world/group_draw.h"
+#include "world/inheritance.h"
 #include "world/taxa.h"
 
 static void start(const sk_species *species, sk_creature child, sk_random *random)
 {
-    *child.body = (sk_body){.cell = SK_NO_CELL, .lifespan = SK_NEVER};
-    *child.life = (sk_life){.id = SK_NOBODY,
-                            .mother = SK_NOBODY,
-                            .father = SK_NOBODY,
-                            .embryo = SK_NO_SLOT,
-                            .due = SK_NEVER};
+    *child.body = sk_new_body();
     if (sk_species_can(species, SK_CAN_STAND)) {
         uint64_t bits = sk_random_bits(random);
         child.body->heading = bits % SK_DIRECTIONS;
@@ -25,24 +22,28 @@ static void start(const sk_species *species, sk_creature child, sk_random *rando
 }
 
 /* A taxon may have its own mean in place of the species'. */
-static float found_trait(const sk_species *species, const float *traits, uint32_t t,
+static float found_trait(const sk_species *species, sk_creature child, uint32_t t,
                          sk_random *random)
 {
-    const float *means = species->mainland.trait_means;
-    if (!means) {
-        return sk_trait_found(&species->traits[t], random);
-    }
     sk_trait own = species->traits[t];
-    own.initial = means[(size_t)traits[species->trait_count] * species->trait_count + t];
-    return sk_trait_found(&own, random);
+    const float *means = species->mainland.trait_means;
+    if (means) {
+        own.initial = means[(size_t)child.traits[species->trait_count] * species->trait_count + t];
+    }
+    if (own.loci == 0) {
+        return sk_trait_found(&own, random);
+    }
+    sk_genes_found_trait(&species->genome, t, child.genes, own.initial, own.variation, random);
+    return sk_genes_express(species, t, child.genes, random);
 }
 
+/* All but the markers. */
 static void found_genes(const sk_species *species, sk_creature child, const void *genome,
                         sk_random *random)
 {
+    sk_genes_found_bits(&species->genome, child.genes, random);
     for (uint32_t t = 0; t < species->trait_count; t++) {
-        child.traits[t] =
-            species->traits[t].type ? found_trait(species, child.traits, t, random) : 0;
+        child.traits[t] = species->traits[t].type ? found_trait(species, child, t, random) : 0;
     }
     if (genome) {
         memcpy(child.mind, genome, species->mind_size);
@@ -65,22 +66,7 @@ static void redraw_genes(const sk_population *population, sk_creature child, sk_
     for (uint32_t t = 0; t < species->trait_count; t++) {
         child.traits[t] = isnan(specimen->traits[t]) ? child.traits[t] : specimen->traits[t];
     }
-}
-
-static void inherit_genes(const sk_species *species, sk_creature child, const sk_creature *mother,
-                          const sk_creature *father, sk_random *random)
-{
-    for (uint32_t t = 0; t < species->trait_count; t++) {
-        const sk_trait *trait = &species->traits[t];
-        child.traits[t] = trait->type ? sk_trait_inherit(trait, mother->traits[t],
-                                                         father ? &father->traits[t] : NULL,
-                                                         species->mutation, random)
-                                      : 0;
-    }
-    if (species->mind_size > 0) {
-        memset(child.mind, 0, species->mind_size);
-        species->kind->inherit(species, child, mother, father, random);
-    }
+    sk_genes_adopt(species, child.genes, specimen, false);
 }
 
 static void finish(const sk_species *species, sk_creature child, sk_random *random)
@@ -102,7 +88,8 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
     const sk_species *species = population->species;
     start(species, child, random);
     child.body->energy = species->energy.initial;
-    sk_markers_found(&species->markers, child.markers, random);
+    *child.life = sk_new_life(NULL, NULL);
+    sk_genes_found_markers(&species->genome, child.genes, random);
     memset(child.ancestry, 0, population->living.label_count * sizeof *child.ancestry);
     child.ancestry[0] = 1;
     if (sk_has_taxa(species)) {
@@ -114,32 +101,18 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
     finish(species, child, random);
 }
 
-static void inherit_ancestry(float *child, const float *mother, const float *father, size_t count)
-{
-    for (size_t label = 0; label < count; label++) {
-        child[label] = sk_ancestry_blend(mother[label], father[label]);
-    }
-}
-
 void sk_creature_inherit(const sk_population *population, sk_creature child,
                          const sk_creature *mother, const sk_creature *father, sk_random *random)
 {
     const sk_species *species = population->species;
     start(species, child, random);
-    child.life->mother = mother->life->id;
-    child.life->father = father ? father->life->id : SK_NOBODY;
-    child.life->generation = mother->life->generation + 1;
-    sk_markers_inherit(&species->markers, child.markers, mother->markers,
-                       father ? father->markers : NULL, random);
-    inherit_ancestry(child.ancestry, mother->ancestry, (father ? father : mother)->ancestry,
-                     population->living.label_count);
-    if (sk_has_taxa(species)) {
-        child.traits[species->trait_count] = mother->traits[species->trait_count];
-    }
-    if (species->heredity) {
-        inherit_genes(species, child, mother, father, random);
-    } else {
+    *child.life = sk_new_life(mother->life, father ? father->life : NULL);
+    sk_inherit_one(population, child, mother, father, random);
+    if (!species->heredity) {
         redraw_genes(population, child, random);
+    } else if (species->mind_size > 0) {
+        memset(child.mind, 0, species->mind_size);
+        species->kind->inherit(species, child, mother, father, random);
     }
     finish(species, child, random);
 }

@@ -1,4 +1,4 @@
-/* Making a creature's body, traits, markers and mind, before it has an id or a place. */
+/* Making a creature's body, traits, genes and mind, before it has an id or a place. */
 #ifndef SK_WORLD_CREATURE_H
 #define SK_WORLD_CREATURE_H
 
@@ -8,6 +8,22 @@ static inline float sk_ancestry_blend(float mother, float father)
 {
     float share = (mother + father) / 2;
     return share > 1e-20F ? share : 0; /* far from subnormal, where CPUs differ */
+}
+
+static inline sk_body sk_new_body(void)
+{
+    return (sk_body){.cell = SK_NO_CELL, .lifespan = SK_NEVER};
+}
+
+/* Either parent may be NULL. */
+static inline sk_life sk_new_life(const sk_life *mother, const sk_life *father)
+{
+    return (sk_life){.id = SK_NOBODY,
+                     .mother = mother ? mother->id : SK_NOBODY,
+                     .father = father ? father->id : SK_NOBODY,
+                     .generation = mother ? mother->generation + 1 : 0,
+                     .embryo = SK_NO_SLOT,
+                     .due = SK_NEVER};
 }
 
 /* See sk_found for `genome`. */

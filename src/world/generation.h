@@ -3,11 +3,8 @@
 #ifndef SK_WORLD_GENERATION_H
 #define SK_WORLD_GENERATION_H
 
+#include "world/inheritance.h"
 #include "world/island.h"
-
-typedef struct {
-    uint32_t mother, father; /* slots; for a clonal species, the same one */
-} sk_couple;
 
 /* Room for `count` couples, for the kind to fill in `think`. */
 sk_couple *sk_generation_couples(sk_population *population, uint32_t count);

@@ -9,7 +9,7 @@
 typedef struct {
     const void *genome;               /* as for sk_found */
     float traits[SK_MOST_TRAITS + 1]; /* then any taxon; NaN where it is to be drawn as usual */
-    const uint64_t *markers;          /* NULL to draw them */
+    const uint64_t *genes, *known;    /* the bits that are not known are drawn; NULL to draw all */
     const char *learned;              /* its genome and what it learned, packed; NULL for naive */
     size_t learned_size;
 } sk_specimen;

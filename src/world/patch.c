@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/genes_visit.h"
 #include "world/visit.h"
 
 const cJSON *sk_patch_section(const cJSON *fields, sk_section section)
@@ -162,6 +163,7 @@ static void patch_body(const sk_patch *patch, const sk_population *population, s
     sk_error error;
     sk_codec_from_json(&codec, patch->fields, &error);
     sk_creature_visit_given(population->island->model, species, creature, &codec);
+    sk_genes_reconcile(species, creature.genes, creature.traits, patch->fields);
     if (creature.traits[SK_LIFESPAN] != span &&
         !sk_json_get(sk_json_get(patch->fields, "body"), "lifespan")) {
         double scaled = body->lifespan * (creature.traits[SK_LIFESPAN] / span);

@@ -18,7 +18,7 @@ static void list_columns(const sk_pool *pool, column columns[COLUMNS])
     columns[0] = (column){pool->bodies, sizeof(sk_body)};
     columns[1] = (column){pool->lives, sizeof(sk_life)};
     columns[2] = (column){pool->traits, pool->trait_count * sizeof(float)};
-    columns[3] = (column){pool->markers, pool->marker_words * sizeof(uint64_t)};
+    columns[3] = (column){pool->genes, pool->gene_words * sizeof(uint64_t)};
     columns[4] = (column){pool->ancestry, pool->label_count * sizeof(float)};
     columns[5] = (column){pool->minds, pool->mind_size};
 }
@@ -58,7 +58,7 @@ void sk_pool_reserve(sk_pool *pool, size_t capacity)
     pool->bodies = grown(columns[0], pool->count, capacity);
     pool->lives = grown(columns[1], pool->count, capacity);
     pool->traits = grown(columns[2], pool->count, capacity);
-    pool->markers = grown(columns[3], pool->count, capacity);
+    pool->genes = grown(columns[3], pool->count, capacity);
     pool->ancestry = grown(columns[4], pool->count, capacity);
     pool->minds = grown(columns[5], pool->count, capacity);
     pool->capacity = (uint32_t)capacity;
@@ -84,7 +84,7 @@ void sk_pool_move(sk_pool *pool, uint32_t to_slot, uint32_t from_slot)
     *to.body = *from.body;
     *to.life = *from.life;
     sk_copy_short((char *)to.traits, (char *)from.traits, pool->trait_count * sizeof(float));
-    sk_copy_short((char *)to.markers, (char *)from.markers, pool->marker_words * sizeof(uint64_t));
+    sk_copy_short((char *)to.genes, (char *)from.genes, pool->gene_words * sizeof(uint64_t));
     sk_copy_short((char *)to.ancestry, (char *)from.ancestry, pool->label_count * sizeof(float));
     sk_copy_short(to.mind, from.mind, pool->mind_size);
 }

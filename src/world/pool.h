@@ -63,8 +63,8 @@ typedef struct {
 typedef struct {
     sk_body *body;
     sk_life *life;
-    float *traits; /* and after them any taxon; see taxa.h */
-    uint64_t *markers;
+    float *traits;   /* and after them any taxon; see taxa.h */
+    uint64_t *genes; /* see genome.h */
     float *ancestry; /* its share from each label */
     void *mind;
 } sk_creature;
@@ -72,11 +72,11 @@ typedef struct {
 typedef struct {
     uint32_t count;
     uint32_t capacity;
-    size_t trait_count, marker_words, label_count, mind_size; /* for each creature */
+    size_t trait_count, gene_words, label_count, mind_size; /* for each creature */
     sk_body *bodies;
     sk_life *lives;
     float *traits;
-    uint64_t *markers;
+    uint64_t *genes;
     float *ancestry;
     unsigned char *minds; /* aligned to a cache line */
 } sk_pool;
@@ -99,7 +99,7 @@ static inline sk_creature sk_pool_at(const sk_pool *pool, uint32_t slot)
     return (sk_creature){pool->bodies + slot,
                          pool->lives + slot,
                          pool->traits + slot * pool->trait_count,
-                         pool->markers + slot * pool->marker_words,
+                         pool->genes + slot * pool->gene_words,
                          pool->ancestry + slot * pool->label_count,
                          pool->minds + slot * pool->mind_size};
 }

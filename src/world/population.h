@@ -19,6 +19,7 @@ typedef enum {
     SK_DISEASE,
     SK_EVENT,
     SK_DROWNING,
+    SK_INVIABILITY,
     SK_CAUSES
 } sk_cause;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/model.h"
+#include "world/selection.h"
 #include "world/taxa.h"
 
 static const sk_field ENERGY[] = {
@@ -94,8 +95,16 @@ const sk_field sk_species_fields[] = {
     {SK_FIELD(sk_species, learning, SK_GROUP), NULL, "Learning within a life.",
      .needs = SK_CAN_LEARN, .fields = LEARNING},
     {SK_FIELD(sk_species, markers, SK_GROUP), NULL,
-     "Neutral diploid markers with two alleles, which start at 0.5. Unlinked when sexual.",
+     "Neutral diploid markers with two alleles, which start at 0.5. They lie evenly along the "
+     "chromosomes, or else are unlinked.",
      .fields = sk_marker_fields},
+    {SK_FIELD(sk_species, chromosomes, SK_JSON), "[]",
+     "The genetic map. With no chromosomes, all loci are unlinked.", .flags = SK_SHAPE,
+     .fields = sk_chromosome_fields},
+    {SK_FIELD(sk_species, loci, SK_JSON), "{}",
+     "Selected loci by name. Their fitnesses multiply, and decide who survives birth; or, for an "
+     "unplaced kind, who is a parent.",
+     .flags = SK_SHAPE, .fields = sk_locus_fields},
     {0}};
 
 static sk_status check_body(const sk_species *species, sk_error *error)
@@ -122,9 +131,23 @@ static sk_status check_body(const sk_species *species, sk_error *error)
     return SK_OK;
 }
 
+static sk_status check_noise(const sk_species *species, sk_error *error)
+{
+    for (uint32_t t = 0; t < species->trait_count; t++) {
+        const sk_trait *trait = &species->traits[t];
+        if (trait->noise > 0 && trait->loci == 0) {
+            return sk_fail(error, SK_BAD_INPUT,
+                           "%s.%s.noise: the trait needs \"loci\", or its noise would be inherited",
+                           sk_trait_group(species, t), trait->type->name);
+        }
+    }
+    return SK_OK;
+}
+
 sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error)
 {
-    if (check_body(species, error) != SK_OK || sk_mating_configure(species, error) != SK_OK ||
+    if (check_body(species, error) != SK_OK || check_noise(species, error) != SK_OK ||
+        sk_mating_configure(species, error) != SK_OK ||
         sk_feeding_configure(species, error) != SK_OK) {
         return error->status;
     }
@@ -188,10 +211,15 @@ const char *sk_trait_prefix(const sk_species *species, uint32_t trait)
     return trait < SK_BODY_TRAITS || trait >= species->first_own_trait ? "" : species->kind->name;
 }
 
+const char *sk_trait_group(const sk_species *species, uint32_t trait)
+{
+    return trait < species->first_own_trait ? "traits" : "own_traits";
+}
+
 sk_pool sk_species_pool(const sk_species *species, const sk_model *model)
 {
     return (sk_pool){.trait_count = species->trait_count + sk_has_taxa(species),
-                     .marker_words = 2 * sk_marker_words(&species->markers),
+                     .gene_words = 2 * (size_t)species->genome.words,
                      .label_count = model->label_count,
                      .mind_size = species->mind_size};
 }

@@ -60,10 +60,13 @@ struct sk_species {
     sk_mating mating;
     sk_learning learning;
     sk_markers markers;
+    cJSON *chromosomes, *loci;      /* as the config gave them */
+    bool selects;                   /* sk_viability may be below 1 */
     uint32_t plant_diet, prey_diet; /* a bit for each type or species */
     sk_mainland mainland;
     uint32_t trait_count, first_own_trait;
     sk_trait traits[SK_MOST_TRAITS];
+    sk_genome genome;
     void *settings; /* the kind's own */
 
     const sk_group *groups; /* of founders; without heredity, children are drawn from them too */
@@ -105,6 +108,9 @@ sk_status sk_resolve_trait(const sk_species *species, const char *name, const ch
 
 /* What comes before a trait's name in the output: the kind's name for a kind's trait, or "". */
 const char *sk_trait_prefix(const sk_species *species, uint32_t trait);
+
+/* The key that a trait is set under: "traits" or "own_traits". */
+const char *sk_trait_group(const sk_species *species, uint32_t trait);
 
 /* An empty pool of the right shape. */
 sk_pool sk_species_pool(const sk_species *species, const sk_model *model);

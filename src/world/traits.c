@@ -16,9 +16,10 @@ static const char *const RULES[] = {"either", "average", "five_way", NULL};
 const sk_field sk_trait_fields[] = {
     {SK_FIELD(sk_trait, initial, SK_REAL), NULL, "The founders' mean.", -1e9, 1e9, NULL,
      SK_FOUNDING},
-    {SK_FIELD(sk_trait, variation, SK_REAL), NULL, "The founders' standard deviation.", 0, 1e9,
-     NULL, SK_FOUNDING},
-    {SK_FIELD(sk_trait, mutation, SK_REAL), NULL, "Standard deviation of the change at each birth.",
+    {SK_FIELD(sk_trait, variation, SK_REAL), NULL,
+     "The founders' standard deviation, before any `noise`.", 0, 1e9, NULL, SK_FOUNDING},
+    {SK_FIELD(sk_trait, mutation, SK_REAL), NULL,
+     "Standard deviation of the change at each birth; or, with `loci`, in an allele that changes.",
      0, 1e9, NULL, SK_LIVE},
     {SK_FIELD(sk_trait, cost, SK_REAL), "0", "Upkeep for each unit of the trait, above or below 0.",
      0, 1000, "energy per tick", SK_LIVE, SK_CAN_STARVE},
@@ -31,11 +32,22 @@ const sk_field sk_trait_fields[] = {
      -1e9, 1e9},
     {SK_FIELD(sk_trait, inheritance, SK_CHOICE), "\"either\"",
      "How two parents' values combine: one of them; their mean; or, with equal chances, the "
-     "mother's, the father's, a value between, or anything from 0 to twice either's.",
+     "mother's, the father's, a value between, or anything from 0 to twice either's. Unused with "
+     "`loci`.",
      .choices = RULES},
+    {SK_FIELD(sk_trait, loci, SK_INT), "0",
+     "How many diploid loci add up to it. They lie evenly along the chromosomes, or else are "
+     "unlinked. With 0, a child inherits its parents' values themselves.",
+     0, 10000},
+    {SK_FIELD(sk_trait, locus_mutation, SK_REAL), "0.002",
+     "With `loci`: the chance that one allele changes.", 0, 1, "per birth", SK_LIVE},
+    {SK_FIELD(sk_trait, noise, SK_REAL), "0",
+     "With `loci`: standard deviation of what the environment adds at birth, which is not "
+     "inherited.",
+     0, 1e9, NULL, SK_LIVE},
     {0}};
 
-static float varied(const sk_trait *trait, double value, double deviation, sk_random *random)
+float sk_trait_varied(const sk_trait *trait, double value, double deviation, sk_random *random)
 {
     if (deviation > 0) {
         value += deviation * sk_random_normal(random);
@@ -45,7 +57,7 @@ static float varied(const sk_trait *trait, double value, double deviation, sk_ra
 
 float sk_trait_found(const sk_trait *trait, sk_random *random)
 {
-    return varied(trait, trait->initial, trait->variation, random);
+    return sk_trait_varied(trait, trait->initial, trait->variation, random);
 }
 
 /* The last two ways are this rule's mutation, so they shrink with `scale`. */
@@ -72,5 +84,5 @@ float sk_trait_inherit(const sk_trait *trait, float mother, const float *father,
             value = *father;
         }
     }
-    return varied(trait, value, trait->mutation * scale, random);
+    return sk_trait_varied(trait, value, trait->mutation * scale, random);
 }

@@ -29,9 +29,14 @@ typedef struct {
     const sk_trait_type *type; /* NULL if the species lacks it; its value is then 0 */
     double initial, variation, mutation, cost, min, max;
     int32_t inheritance;
+    int32_t loci; /* if there are any, see genes.h */
+    double locus_mutation, noise;
 } sk_trait;
 
 extern const sk_field sk_trait_fields[];
+
+/* `value` with a normal deviate added, and kept within the trait's range. */
+float sk_trait_varied(const sk_trait *trait, double value, double deviation, sk_random *random);
 
 float sk_trait_found(const sk_trait *trait, sk_random *random);
 

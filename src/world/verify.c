@@ -1,4 +1,5 @@
 /* The invariants of an island between ticks. */
+#include "world/genes.h"
 #include "world/island.h"
 
 static const char *fault_in_creature(const sk_population *population, uint32_t slot)
@@ -15,6 +16,10 @@ static const char *fault_in_creature(const sk_population *population, uint32_t s
     }
     if (sk_species_can(species, SK_CAN_STARVE) && creature.body->energy <= 0) {
         return "lives with no energy";
+    }
+    const char *fault = sk_genes_fault(&species->genome, creature.genes);
+    if (fault) {
+        return fault;
     }
     if (!sk_species_can(species, SK_CAN_STAND)) {
         return cell == SK_NO_CELL ? NULL : "is unplaced but has a cell";

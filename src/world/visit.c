@@ -5,6 +5,7 @@
 #include "base/cpu.h"
 #include "base/maths.h"
 #include "world/creature.h"
+#include "world/genes_visit.h"
 #include "world/taxa.h"
 
 const char *const sk_section_names[SK_SECTIONS] = {"genome", "learned", "state"};
@@ -159,18 +160,14 @@ void sk_taxon_visit_given(const sk_species *species, float *traits, sk_codec *co
     }
 }
 
-SK_ALWAYS_INLINE void visit_markers(const sk_markers *markers, uint64_t *words, walk *way)
+SK_ALWAYS_INLINE void visit_genes(const sk_genome *genome, uint64_t *genes, walk *way)
 {
-    size_t count = sk_marker_words(markers);
+    size_t words = genome->words;
     /* The usual markers: a size that the compiler knows is one move. */
-    if (count == 1 ? move(way, words, 2 * sizeof *words)
-                   : move(way, words, 2 * count * sizeof *words)) {
-        return;
+    if (!(words == 1 ? move(way, genes, 2 * sizeof *genes)
+                     : move(way, genes, 2 * words * sizeof *genes))) {
+        sk_genes_visit(genome, genes, way->codec);
     }
-    sk_visit_enter_list(way->codec, "markers");
-    sk_visit_bits(way->codec, NULL, words, (size_t)markers->count);
-    sk_visit_bits(way->codec, NULL, words + count, (size_t)markers->count);
-    sk_visit_leave(way->codec);
 }
 
 /* Zeros at the end are not packed, so a branch with further labels can read it. */
@@ -200,9 +197,7 @@ void sk_creature_visit_given(const sk_model *model, const sk_species *species, s
         visit_traits(species, creature.traits, false, &way);
     }
     sk_taxon_visit_given(species, creature.traits, codec);
-    if (sk_visit_has(codec, "markers")) {
-        visit_markers(&species->markers, creature.markers, &way);
-    }
+    sk_genes_visit_given(&species->genome, creature.genes, codec);
     if (sk_visit_has(codec, "ancestry")) {
         memset(creature.ancestry, 0, model->label_count * sizeof *creature.ancestry);
         visit_ancestry(model, creature.ancestry, &way);
@@ -227,7 +222,7 @@ SK_ALWAYS_INLINE void visit_all_but_mind(const sk_population *population, sk_cre
     if (sk_has_taxa(population->species)) {
         visit_taxon(population->species, creature.traits, reads, way);
     }
-    visit_markers(&population->species->markers, creature.markers, way);
+    visit_genes(&population->species->genome, creature.genes, way);
     visit_ancestry(model, creature.ancestry, way);
 }
 
@@ -236,7 +231,7 @@ static size_t most_bytes(const sk_pool *pool)
 {
     return sizeof(sk_body) + sizeof(sk_life) + sizeof(uint32_t) +
            (pool->trait_count + pool->label_count) * sizeof(float) +
-           pool->marker_words * sizeof(uint64_t);
+           pool->gene_words * sizeof(uint64_t);
 }
 
 static bool has_room(const sk_pool *pool, const sk_codec *codec)

@@ -26,7 +26,7 @@ void sk_creature_unpack(sk_population *population, uint32_t slot, const char *pa
 /* The id and birth of such a migrant, which stays packed. */
 sk_life sk_packed_life(const sk_model *model, const char *packed);
 
-/* Reads whatever the JSON has of a creature's age, energy, sex, body, traits, markers and ancestry,
+/* Reads whatever the JSON has of a creature's age, energy, sex, body, traits, genes and ancestry,
  * and leaves the rest as it is. The caller settles the creature. */
 void sk_creature_visit_given(const sk_model *model, const sk_species *species, sk_creature creature,
                              sk_codec *codec);

@@ -16,6 +16,7 @@ from harness import SCENARIOS, skerry
 
 # Ceilings that keep a run short, by key and by unit.
 MOST = {"width": 14, "height": 14, "count": 200, "max_length": 200, "creatures": 40, "islands": 4}
+MOST |= {"loci": 70}
 MOST_ISLANDS = 7
 
 
@@ -230,10 +231,48 @@ class Draft:
             "trait_spread": {"dispersal": self.chance.choice([0, 0.3])},
         }
 
+    def locus(self, node, chromosomes):
+        locus = self.members(node)
+        locus.pop("chromosome", None)
+        locus.pop("at", None)
+        if chromosomes:
+            on = self.chance.randrange(len(chromosomes))
+            share = self.chance.choice([0, 1, self.chance.random()])
+            locus |= {"chromosome": on, "at": share * chromosomes[on]["morgans"]}
+        selection = self.chance.choice([-1, -0.1, 0.05, 3])
+        by_habitat = dict.fromkeys(self.some(self.habitats), selection)
+        return locus | {"selection": self.chance.choice([selection, by_habitat])}
+
+    def add_genes(self, species, node):
+        """A map, selected loci that lie on it, and loci for some traits."""
+        keys = node["properties"]
+        if not species.get("chromosomes") and self.sometimes(0.5):
+            species["chromosomes"] = [
+                self.members(keys["chromosomes"]["items"])
+                | {"morgans": self.chance.choice([0, 0.01, 1, 20])}
+                for _ in range(self.chance.randint(1, 4))
+            ]
+        species["loci"] = {
+            f"locus{i}": self.locus(
+                keys["loci"]["additionalProperties"], species.get("chromosomes")
+            )
+            for i in range(self.chance.choice([0, 0, 1, 3]))
+        }
+        groups = {
+            "traits": keys["traits"]["properties"],
+            "own_traits": species.get("own_traits", {}),
+        }
+        for group, names in groups.items():
+            for name in names:
+                trait = species.setdefault(group, {}).setdefault(name, {})
+                if trait.get("noise") or self.sometimes(0.2):
+                    trait["loci"] = self.chance.choice([1, 3, 16, 65])
+
     def one_species(self, kind):
         node = self.parts[f"kind_{kind}"]
         start = self.chance.choice([one for one in thriving_species() if one["kind"] == kind])
         species = merged(start, self.members(node) | {"kind": kind})
+        self.add_genes(species, node)
         species.pop("eats", None)
         species.pop("mainland", None)
         if self.sometimes(0.25):

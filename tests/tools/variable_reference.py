@@ -100,6 +100,12 @@ def render(program: str) -> str:
     of_mates = [v for v in variables_of(program, ["blocks"], 0, **choosy) if v not in everything]
     picky = variables_of(program, ["blocks"], peak=0, feeding={"trait": "speed", "width": 1})
     of_niches = [v for v in picky if v not in everything]
+    genes = {"loci": {"LOCUS": {}}, "own_traits": {"TRAIT": {"loci": 1}}}
+    of_genes = [
+        v
+        for v in variables_of(program, kinds, 0, **genes)
+        if v not in everything and not v.name.endswith(PARTS)
+    ]
     summaries = {v.name.removesuffix("_hist") for v in everything if v.name.endswith("_hist")}
     summarised = {name + part for name in summaries for part in PARTS}
     plain = [v for v in everything if not v.is_dimension and v.name not in summarised]
@@ -143,6 +149,12 @@ def render(program: str) -> str:
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_niches),
+        ),
+        "## Runs with loci",
+        "A run has these if a species has [selected loci, or traits with loci](genetics.md).",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_genes),
         ),
         "## Ages and traits",
         SUMMARIES,

@@ -16,8 +16,9 @@ Creature = Mapping[str, Any]
 # Ids; a table of creatures, its index or one of its rows; or what Simulation.creature gave.
 Chosen = int | Iterable[int] | pd.DataFrame | Creature | Iterable[Creature]
 
+_GENES = ("markers", "loci", "trait_loci", "incompatibilities")
 # What a copy takes from a row of Run.creatures, besides its traits.
-_OF_A_ROW = ("species", "island", "age", "energy", "sex", "markers", "genome", "learned")
+_OF_A_ROW = ("species", "island", "age", "energy", "sex", *_GENES, "genome", "learned")
 
 
 def ids_of(chosen: Any) -> list[int]:

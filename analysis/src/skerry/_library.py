@@ -101,6 +101,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "sk_simulation_statistics": (c_int, c_pointer, _OUT, _ERROR),
     "sk_simulation_creatures": (c_int, c_pointer, c_int32, _OUT, _ERROR),
     "sk_simulation_cells": (c_int, c_pointer, c_int32, _OUT, _ERROR),
+    "sk_simulation_genes": (c_int, c_pointer, c_int32, _OUT, _ERROR),
     "sk_simulation_creature": (c_int, c_pointer, c_int64, _OUT, _ERROR),
     "sk_simulation_config": (c_int, c_pointer, _OUT, _ERROR),
     "sk_replay_open": (c_int, POINTER(ReplayOptions), _LISTENER, _OUT, _ERROR),

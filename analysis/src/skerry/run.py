@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 import xarray as xr
 
-from skerry import _display, _ending, assays, creatures, geography, lineage, snapshots
+from skerry import _display, _ending, _genotypes, assays, creatures, geography, lineage, snapshots
 from skerry._files import PathLike
 from skerry._live import is_live
 from skerry._select import find, one_species
@@ -86,6 +86,22 @@ class Run:
     def snapshot(self, tick: int | None = None) -> pd.DataFrame:
         """The creatures in a snapshot, by default the newest, by id."""
         return snapshots.read_creatures(self._snapshot(tick))
+
+    def genotypes(self, species: str | None = None, tick: int | None = None) -> xr.DataArray:
+        """One species' alleles by id, side and locus, at the newest snapshot or checkpoint.
+
+        For a `tick` whose genes are in no snapshot, the run is loaded as `Simulation.load` does.
+        """
+        from skerry.simulation import Simulation
+
+        snapshot_files = self.snapshots
+        if tick is None:
+            tick = _tick_of(_pick(self.checkpoints | snapshot_files, None, "checkpoint"))
+        found = _genotypes.read(snapshot_files[tick], species) if tick in snapshot_files else None
+        if found is not None:
+            return found
+        with Simulation.load(self.folder, tick, progress=False) as simulation:
+            return simulation.genotypes(species)
 
     def cells(self, island: str | int, tick: int | None = None) -> xr.Dataset:
         """An island's `terrain`, `plant` and any `elevation` in a snapshot, by default the last."""

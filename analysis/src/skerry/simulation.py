@@ -17,6 +17,7 @@ from skerry import (
     _display,
     _edits,
     _ending,
+    _genotypes,
     _library,
     _threads,
     _trace,
@@ -209,6 +210,13 @@ class Simulation:
         """The creatures on land, by id, as `Run.snapshot` gives them."""
         number = _library.ALL_ISLANDS if island is None else self._island(island)
         return snapshots.creature_table(*self._table(self._engine.sk_simulation_creatures, number))
+
+    def genotypes(
+        self, species: str | None = None, island: str | int | None = None
+    ) -> xr.DataArray:
+        """One species' alleles by id, side and locus, as `Run.genotypes` gives them."""
+        number = _library.ALL_ISLANDS if island is None else self._island(island)
+        return _genotypes.table(*self._table(self._engine.sk_simulation_genes, number), species)
 
     def cells(self, island: str | int) -> xr.Dataset:
         """An island's `terrain`, `plant` and any `elevation`, as `Run.cells` gives them."""

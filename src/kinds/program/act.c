@@ -62,7 +62,7 @@ static void ripen(const sk_turn *turn)
     __builtin_prefetch(mother.life);
     __builtin_prefetch(&mother.life->generation);
     __builtin_prefetch(mother.traits);
-    __builtin_prefetch(mother.markers);
+    __builtin_prefetch(mother.genes);
     __builtin_prefetch(mother.ancestry);
 }
 

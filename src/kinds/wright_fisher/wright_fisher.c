@@ -3,13 +3,14 @@
 #include "kinds/wright_fisher/loci.h"
 #include "world/generation.h"
 #include "world/taxa.h"
+#include "world/viability.h"
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_wright_fisher, size, SK_INT), "1000",
      "Young drawn on each island in each generation.", 1, 50000000, "creatures", SK_LIVE},
     {SK_FIELD(sk_wright_fisher, loci, SK_JSON), "{}",
      "Selected loci by name. They are unlinked, and their fitnesses multiply.", .flags = SK_SHAPE,
-     .fields = sk_locus_fields},
+     .fields = sk_locus_fields + SK_LOCUS_PLACE_FIELDS},
     {0}};
 
 static const sk_preset PRESETS[] = {{"reproduction", "\"sexual\""},
@@ -22,7 +23,8 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     const sk_wright_fisher *settings = species->settings;
     species->unplaced_count = (uint32_t)settings->size;
     sk_status status = sk_loci_configure(species, model, error);
-    species->scratch_size = settings->locus_count > 0 ? sizeof(sk_parent_lot) : 0;
+    species->scratch_size =
+        settings->locus_count > 0 || species->selects ? sizeof(sk_parent_lot) : 0;
     return status;
 }
 
@@ -38,7 +40,9 @@ static double weigh_parents(const sk_population *population, sk_parent_lot *lots
     double total = 0;
     for (uint32_t slot = 0; slot < population->acting; slot++) {
         const uint8_t *alleles = sk_mind_at(population, slot);
-        double fitness = 1;
+        double fitness = population->species->selects
+                             ? sk_viability(population, sk_creature_at(population, slot))
+                             : 1;
         for (size_t i = 0; i < settings->locus_count; i++) {
             fitness *= table[i][alleles[2 * i] + alleles[2 * i + 1]];
             fitness = fitness > 1e-200 ? fitness : 0; /* far from subnormal, where CPUs differ */
@@ -91,7 +95,7 @@ static void replace_generation(sk_population *population, uint32_t first, uint32
     sk_couple *couples = sk_generation_couples(population, size);
     for (uint32_t young = 0; young < size; young++) {
         if (young < parents) { /* their markers are read next, in a drawn order */
-            __builtin_prefetch(sk_pool_at(&living, young).markers);
+            __builtin_prefetch(sk_pool_at(&living, young).genes);
         }
         uint32_t mother = draw_parent(lots, parents, &random);
         couples[young].mother = mother;

@@ -103,8 +103,8 @@ TEST(without_heredity_a_child_has_a_founder_s_traits_but_its_mother_s_markers)
         sk_traits_at(world->population, add_hare(world, 4, 500))[SK_LIFESPAN] = 77;
         fixture_tick(world, 1);
         CU_ASSERT_EQUAL(hare(world, 1)->lifespan, heredity ? 77 : 600);
-        CU_ASSERT_EQUAL(sk_creature_at(world->population, 1).markers[0],
-                        sk_creature_at(world->population, 0).markers[0]);
+        CU_ASSERT_EQUAL(sk_creature_at(world->population, 1).genes[0],
+                        sk_creature_at(world->population, 0).genes[0]);
         fixture_close(world);
     }
 }

@@ -71,7 +71,7 @@ TEST(each_species_and_plant_has_its_own_place)
     sk_creature wolf = sk_creature_at(world->population + WOLF, 0);
     wolf.life->birth_island = 7;
     wolf.body->energy = 33;
-    wolf.markers[0] = wolf.markers[1] = 2;
+    wolf.genes[0] = wolf.genes[1] = 2;
     sk_plant_add(world->island, 5, NIGHTSHADE);
     sk_plant_add(world->island, 6, NIGHTSHADE);
     const double *row = take(world);

@@ -117,6 +117,8 @@ def deaths(results: Results, species: str | None = None, *, ax: Axes | None = No
     names |= {"lost at sea": "lost_at_sea", "turned away": "turned_away"}
     if "deaths_drowning" in _style.one_run(results):
         names["drowning"] = "deaths_drowning"
+    if "deaths_inviability" in _style.one_run(results):
+        names["inviability"] = "deaths_inviability"
     return _stack(results, species, names, "deaths", ax)
 
 
@@ -135,7 +137,7 @@ def _stack(
     ticks = stats["tick"].values
     layers = {
         (label, colour): ecology.total(stats, name, over).values[1:] / np.diff(ticks)
-        for (label, name), colour in zip(names.items(), PALETTE, strict=False)
+        for (label, name), colour in zip(names.items(), (*PALETTE, INK), strict=False)
     }
     layers = {key: np.append(rates[0], rates) for key, rates in layers.items() if rates.any()}
     ax = _style.axes(ax)
