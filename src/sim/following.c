@@ -162,9 +162,9 @@ static cJSON *describe(const sk_diary_entry *entry, const sk_model *model)
 {
     static const char *const happenings[SK_HAPPENINGS] = {"born",   "bore",   "ate",    "bit",
                                                           "bitten", "sailed", "landed", "died"};
-    static const char *const fates[] = {"age",         "starvation", "poison", "attack",
-                                        "crowding",    "disease",    "event",  "drowning",
-                                        "lost_at_sea", "turned_away"};
+    static const char *const fates[] = {"age",         "starvation",  "poison",     "attack",
+                                        "crowding",    "disease",     "event",      "drowning",
+                                        "inviability", "lost_at_sea", "turned_away"};
     _Static_assert(SK_COUNT(fates) == SK_FATES, "each cause of death has a name");
     sk_happening what = entry->what;
     cJSON *told = sk_json_object();
