@@ -15,13 +15,18 @@ static inline bool sk_chooses_mates(const sk_species *species)
     return species->mating.trait_name != NULL;
 }
 
+static inline double sk_choosiness(const sk_species *species, const float *hers)
+{
+    const sk_mating *mating = &species->mating;
+    return mating->choosiness_name ? hers[mating->choosiness_trait] : mating->choosiness;
+}
+
 /* Minus the log of sk_mate_chance, which does not underflow. A choosiness below 0 counts as 0. */
 static inline double sk_mate_aversion(const sk_species *species, const float *hers,
                                       const float *his)
 {
     const sk_mating *mating = &species->mating;
-    double choosiness =
-        mating->choosiness_name ? hers[mating->choosiness_trait] : mating->choosiness;
+    double choosiness = sk_choosiness(species, hers);
     double widths =
         choosiness > 0 ? choosiness * ((double)hers[mating->trait] - his[mating->trait]) : 0;
     return widths * widths / 2;

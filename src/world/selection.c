@@ -43,8 +43,8 @@ static sk_status check_coefficient(const sk_locus *locus, const cJSON *node, con
     return SK_OK;
 }
 
-static sk_status no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
-                                 sk_error *error)
+sk_status sk_no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
+                             sk_error *error)
 {
     const char **names = sk_alloc(model->habitat_count, sizeof *names);
     for (uint32_t i = 0; i < model->habitat_count; i++) {
@@ -69,7 +69,7 @@ static sk_status read_selection(sk_locus *locus, const sk_model *model, const ch
     for (const cJSON *node = locus->selection->child; node; node = node->next) {
         int32_t habitat = sk_find_habitat(model, node->string);
         if (habitat == SK_NO_HABITAT) {
-            return no_such_habitat(node, model, path, error);
+            return sk_no_such_habitat(node, model, path, error);
         }
         if (check_coefficient(locus, node, sk_path_join(path, node->string).text, error) != SK_OK) {
             return error->status;

@@ -16,6 +16,10 @@ enum { SK_LOCUS_PLACE_FIELDS = 2 };
 sk_status sk_loci_read(const sk_field *fields, cJSON *object, const sk_model *model,
                        const char *path, sk_locus *loci, uint32_t *count, sk_error *error);
 
+/* Fails, with a suggestion, for a member of the object at `path` whose key names no habitat. */
+sk_status sk_no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
+                             sk_error *error);
+
 /* The fitness of those with 0, 1 and 2 copies of allele 1, in a habitat or in SK_NO_HABITAT. */
 void sk_locus_fitness(const sk_locus *locus, int32_t habitat, double fitness[3]);
 

@@ -268,11 +268,24 @@ class Draft:
                 if trait.get("noise") or self.sometimes(0.2):
                     trait["loci"] = self.chance.choice([1, 3, 16, 65])
 
+    def add_selection(self, species):
+        """The keys of wright_fisher that name a trait or a habitat."""
+        trait = self.chance.choice(["dispersal", *species.get("own_traits", {})])
+        settings = species.setdefault("wright_fisher", {})
+        offsets = {name: self.chance.uniform(-2, 2) for name in self.some(self.habitats, 0)}
+        for key, more in {"optimum": {"offsets": offsets}, "competition": {}}.items():
+            if key in settings or self.sometimes(0.3):
+                settings[key] = settings.get(key, {}) | {"trait": trait} | more
+        if species.get("reproduction") != "clonal" and self.sometimes(0.3):
+            species["mating"] = {"trait": trait, "choosiness": self.chance.choice([3, 1e9, trait])}
+
     def one_species(self, kind):
         node = self.parts[f"kind_{kind}"]
         start = self.chance.choice([one for one in thriving_species() if one["kind"] == kind])
         species = merged(start, self.members(node) | {"kind": kind})
         self.add_genes(species, node)
+        if kind == "wright_fisher":
+            self.add_selection(species)
         species.pop("eats", None)
         species.pop("mainland", None)
         if self.sometimes(0.25):

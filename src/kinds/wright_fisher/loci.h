@@ -4,15 +4,7 @@
 #ifndef SK_KINDS_WRIGHT_FISHER_LOCI_H
 #define SK_KINDS_WRIGHT_FISHER_LOCI_H
 
-#include "world/island.h"
-#include "world/selection.h"
-
-typedef struct {
-    int32_t size;
-    cJSON *loci;
-    uint32_t locus_count;
-    sk_locus by_name[SK_MOST_LOCI];
-} sk_wright_fisher;
+#include "kinds/wright_fisher/settings.h"
 
 /* Reads `loci`, sets the size of a mind, and declares a gauge for each locus. */
 sk_status sk_loci_configure(sk_species *species, const sk_model *model, sk_error *error);

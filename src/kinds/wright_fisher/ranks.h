@@ -1,0 +1,13 @@
+/* Putting an island's creatures in the order of a trait, in a time that grows as their number. */
+#ifndef SK_KINDS_WRIGHT_FISHER_RANKS_H
+#define SK_KINDS_WRIGHT_FISHER_RANKS_H
+
+#include "world/pool.h"
+
+/* The slots in their own order. Release them with free(). */
+uint32_t *sk_ranks_start(const sk_pool *pool);
+
+/* Sorts the slots by one column of `traits`, which may be the taxon's. Ties keep their order. */
+void sk_ranks_sort(uint32_t *slots, const sk_pool *pool, uint32_t column);
+
+#endif
