@@ -103,18 +103,19 @@ def _plain_mind(creature: dict[str, Any], _: _Teller) -> Row:
 
 
 def _blocks(creature: dict[str, Any], teller: _Teller) -> Row:
-    """For each type of sensor and action, the signal of its strongest block."""
-    genome, row = creature["genome"], Row()
-    blocks = zip(genome["types"], genome["plants"], creature["state"]["signals"], strict=True)
-    for block, plant, signal in sorted(blocks, key=lambda one: one[0]):
+    """For each type of sensor and action, its strongest block's reading, or its recent input."""
+    genome, state, row = creature["genome"], creature["state"], Row()
+    blocks = zip(genome["types"], genome["plants"], state["signals"], state["received"], strict=True)
+    for block, plant, signal, received in sorted(blocks, key=lambda one: one[0]):
         if block in ("nothing", "neuron"):
             continue
         if block.startswith("plant_"):
             if plant >= len(teller.plants):
                 continue
             block = f"{block}_{teller.plants[plant]}"
-        name = f"{'act' if block in _BLOCK_ACTIONS else 'sense'}_{block}"
-        row[name] = max(row.get(name, 0.0), float(signal), key=abs)
+        acts = block in _BLOCK_ACTIONS
+        name = f"{'act' if acts else 'sense'}_{block}"
+        row[name] = max(row.get(name, 0.0), float(received if acts else signal), key=abs)
     return row
 
 

@@ -86,7 +86,7 @@ class Painter:
         low, high = self.span
         count = len(self.colours)
         shades = np.clip((values.astype(float) - low) * count / (high - low), 0, count - 1)
-        return (len(_TERRAIN) + len(_PLANTS) + np.nan_to_num(shades, nan=count)).astype(np.uint8)
+        return np.asarray(len(_TERRAIN) + len(_PLANTS) + np.nan_to_num(shades, nan=count), np.uint8)
 
     def paint(self, cells: xr.Dataset, creatures: pd.DataFrame) -> NDArray[np.uint8]:
         picture = self.ground(cells)

@@ -20,7 +20,7 @@ from skerry.watch.film import Shot, span_of
 from skerry.watch.following import progress_at_sea
 from skerry.watch.protocol import PLANT, ROCK, WATER, Arrays
 
-_WIDTH, _HEIGHT, _LARGEST_CELL = 720, 560, 20  # pixels
+_WIDTH, _HEIGHT, _LARGEST_CELL = 720, 720, 20  # pixels
 _LEAST_WIDTH, _LINE = 400, 20  # of the caption
 _LEAST_SHAPED = 6  # pixels a cell, below which a creature is a square
 _CLEAR, _BODY, _EDGE = 0, 1, 2
@@ -37,7 +37,7 @@ class Camera:
         self._palette = np.vstack([self._painter.palette, [255, 255, 255]]).astype(np.uint8)
         self._ink = int(self._painter.shades(np.array([np.nan]))[0])
         self._white = len(self._palette) - 1
-        self._font = ImageFont.truetype(findfont(FontProperties(["DejaVu Sans"])), 12)
+        self._font = ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans")), 12)
         self._shapes = _shapes(int(self._scale)) if self._scale >= _LEAST_SHAPED else None
         self._fate = ""
         if shot.follow != NOBODY and self._followed() is None:

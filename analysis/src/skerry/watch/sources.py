@@ -142,6 +142,7 @@ class _OfRun(Source):
         self._config: dict[str, Any] | None = None
         self._unsound: set[int] = set()
         self._run: Run | None = None
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         if not (folder / "config.json").is_file():
             Run(folder)  # which knows what else it might be
             raise SkerryError(f"{folder} has no config.json, so it cannot be lived again")
@@ -149,7 +150,6 @@ class _OfRun(Source):
             notes.append(f"{fault}; it can be watched without its statistics")
 
     def _look(self) -> SkerryError | None:
-        self._looked = time.monotonic()
         self.running = is_live(self._folder)
         self._checkpoints = _by_tick(self._folder / "checkpoints")
         self.last = max(self._checkpoints, default=0)
@@ -163,11 +163,13 @@ class _OfRun(Source):
         return None
 
     def has_changed(self) -> bool:
-        if time.monotonic() - self._looked > _SECONDS_BETWEEN_LOOKS:
-            self._looked = time.monotonic()
+        if (began := time.monotonic()) > self._next_look:
             checkpoints = _by_tick(self._folder / "checkpoints")
             if self.running or is_live(self._folder) or checkpoints != self._checkpoints:
                 self._look()
+            # A run of many islands, or on a slow disk, is looked at less often.
+            spent = time.monotonic() - began
+            self._next_look = began + max(_SECONDS_BETWEEN_LOOKS, 20 * spent)
         return False
 
     def starts(self) -> list[int]:
