@@ -131,6 +131,25 @@ def test_copies_are_bounded_in_number_and_in_bytes(meadow, eager, monkeypatch):
         assert 0 < sum(copy.bytes for copy in line._copies) <= timeline.MOST_BYTES
 
 
+def test_a_world_too_large_to_copy_in_play_keeps_one_copy_after_a_seek(meadow, eager, monkeypatch):
+    monkeypatch.setattr(timeline, "_LARGEST_IN_PLAY", 0)
+    monkeypatch.setattr(timeline, "MOST_BYTES", 0)
+    with Session(meadow) as session:
+        for _ in range(20):
+            ask(session, step=5)
+        assert session._timeline._copies == []
+        for tick in (1500, 3000):
+            arrive(session, tick=tick)
+            assert [copy.replay.tick for copy in session._timeline._copies] == [tick - 40]
+
+
+def test_a_config_may_be_rewritten_while_it_is_watched(meadow, sim, tmp_path):
+    (path := tmp_path / "config.json").write_text(json.dumps(meadow))
+    with Session(path, 30) as session:
+        path.write_text("{}")
+        assert_shows_simulation(arrive(session, tick=20), sim)
+
+
 def test_pokes_are_edits_of_a_copy_and_can_be_undone(meadow, eager):
     plain, poked = skerry.Simulation(meadow), skerry.Simulation(meadow)
     kill, change = {"kill": 0.5, "islands": [1]}, {"set": {"world.plants.berry.energy": -5}}
@@ -153,7 +172,7 @@ def test_pokes_are_edits_of_a_copy_and_can_be_undone(meadow, eager):
 
 
 def test_pokes_are_lived_again_when_no_copy_fits(grazers, monkeypatch):
-    monkeypatch.setattr(timeline, "MOST_BYTES", 0)
+    monkeypatch.setattr(timeline, "_LARGEST_IN_PLAY", 0)
     poked = skerry.Simulation.load(grazers, 890)
     poked.apply({"kill": 0.5})
     poked.step(20)
@@ -341,9 +360,16 @@ def test_an_island_alone_is_exact_until_it_misses_an_immigrant(meadow, make):
     with pytest.warns(skerry.SkerryWarning, match="exact only to tick 33"):
         alone.step()
     assert differs(alone)
-    for call, words in [(lambda: alone.stats, "no statistics"), (lambda: alone.cells(0), "only")]:
+    for call, words in [
+        (lambda: alone.stats, "no statistics"),
+        (lambda: alone.cells(0), "not loaded"),
+    ]:
         with pytest.raises(skerry.SkerryError, match=words):
             call()
+
+    with Session(alone) as session:
+        assert (ask(session)["exact_until"], arrive(session, tick=5)["islands"]) == (33, [1])
+    assert skerry.plot.island(alone, 1).images
 
     with Session(run, 0, island=1) as session:
         assert ask(session, "world")["alone"] == 1

@@ -23,6 +23,7 @@ typedef struct {
     /* A name or a number: the one island to hold. Its emigrants vanish, and nobody sets out for it.
      * NULL for all. */
     const char *island;
+    bool empty; /* hold only the config, so that other replays can start from its founders */
 } sk_replay_options;
 
 sk_status sk_replay_open(const sk_replay_options *options, const sk_listener *listener,

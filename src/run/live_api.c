@@ -177,13 +177,14 @@ sk_status sk_simulation_save(sk_simulation *simulation, const char *folder, bool
 static sk_status duplicate(void *context, sk_error *error)
 {
     call *self = context;
-    double bytes = sk_live_bytes(self->live);
+    double bytes = self->extent.empty || self->extent.island ? 0 : sk_live_bytes(self->live);
     if (bytes > BYTES_WORTH_CHECKING && sk_live_check_memory(bytes, error) != SK_OK) {
         return error->status;
     }
     self->made = sk_alloc(1, sizeof *self->made);
     sk_extent extent = sk_live_extent(self->live);
     extent.is_replay |= self->extent.is_replay;
+    extent.empty |= self->extent.empty;
     extent.island = self->extent.island ? self->extent.island : extent.island;
     if (sk_live_copy(self->made, self->live, extent, self->text, &self->journal.held, error) !=
         SK_OK) {
@@ -493,10 +494,11 @@ sk_status sk_replay_open(const sk_replay_options *options, const sk_listener *li
                  .text = options->run,
                  .number = options->tick,
                  .options = options->config,
-                 .extent = {true, options->island},
+                 .extent = {true, options->empty ? NULL : options->island, options->empty},
                  .journal = journal_for(listener)};
     if (self.live) {
-        bool is_past = options->tick >= 0 && options->tick < self.live->sim.tick;
+        bool is_past = (options->tick >= 0 && options->tick < self.live->sim.tick) ||
+                       self.live->sim.count == 0;
         return hand_over(&self, perform(is_past ? restart : duplicate, &self, error), replay);
     }
     return hand_over(

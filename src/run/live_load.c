@@ -31,6 +31,9 @@ static sk_status check_islands_fit(const sk_simulation *live, const sk_checkpoin
 {
     const sk_plan *plan = &live->config->plan;
     uint32_t island = 0;
+    if (extent.empty) {
+        return SK_OK;
+    }
     if (extent.island && sk_config_find_island(plan, extent.island, &island, error) != SK_OK) {
         return error->status;
     }

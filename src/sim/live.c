@@ -36,7 +36,9 @@ sk_status sk_live_add_islands(sk_simulation *live, sk_extent extent, int64_t tic
 {
     const sk_plan *plan = &live->config->plan;
     uint32_t island = 0;
-    if (!extent.island) {
+    if (extent.empty) {
+        sk_sim_init(&live->sim, plan, 0);
+    } else if (!extent.island) {
         sk_sim_init_whole(&live->sim, plan);
     } else if (sk_config_find_island(plan, extent.island, &island, error) == SK_OK) {
         sk_sim_init(&live->sim, plan, 1);
@@ -56,9 +58,10 @@ sk_status sk_live_add_islands(sk_simulation *live, sk_extent extent, int64_t tic
 sk_extent sk_live_extent(const sk_simulation *live)
 {
     const sk_sim *sim = &live->sim;
-    bool whole = sim->count == sim->plan->model.island_count;
+    bool alone = sim->count == 1 && sim->plan->model.island_count > 1;
     return (sk_extent){live->is_replay,
-                       whole ? NULL : sim->plan->sites[sim->demes->island.index].name};
+                       alone ? sim->plan->sites[sim->demes->island.index].name : NULL,
+                       sim->count == 0};
 }
 
 sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error)
@@ -71,8 +74,7 @@ sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error)
     }
     sk_deme *deme = sk_sim_deme(sim, (uint32_t)island);
     if (!deme) {
-        sk_error_set(error, SK_BAD_INPUT, "%s is not loaded; only %s is", plan->sites[island].name,
-                     plan->sites[sim->demes->island.index].name);
+        sk_error_set(error, SK_BAD_INPUT, "%s is not loaded", plan->sites[island].name);
     }
     return deme;
 }

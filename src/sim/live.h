@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     bool is_replay;
     const char *island; /* the name or number of its only one */
+    bool empty;         /* it has none */
 } sk_extent;
 
 struct sk_simulation {

@@ -51,6 +51,7 @@ class ReplayOptions(ctypes.Structure):
         ("simulation", c_pointer),
         ("tick", c_int64),
         ("island", c_char_p),
+        ("empty", c_bool),
     )
 
 

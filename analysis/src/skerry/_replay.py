@@ -26,12 +26,14 @@ class Replay:
         tick: int = LATEST,
         island: str | int | None = None,
         notes: list[str] | None = None,
+        *,
+        empty: bool = False,
     ) -> Replay:
         """At the latest state of a config, a run or a simulation that is not after `tick`.
 
-        Warnings go to `notes`, if that is given.
+        Warnings go to `notes`, if that is given. An `empty` one has only the config.
         """
-        options = _library.ReplayOptions(tick=tick, island=_island_text(island))
+        options = _library.ReplayOptions(tick=tick, island=_island_text(island), empty=empty)
         handle = Handle()
         if isinstance(source, Handle):
             source.replay_to(handle, options)

@@ -105,7 +105,9 @@ def _plain_mind(creature: dict[str, Any], _: _Teller) -> Row:
 def _blocks(creature: dict[str, Any], teller: _Teller) -> Row:
     """For each type of sensor and action, its strongest block's reading, or its recent input."""
     genome, state, row = creature["genome"], creature["state"], Row()
-    blocks = zip(genome["types"], genome["plants"], state["signals"], state["received"], strict=True)
+    blocks = zip(
+        genome["types"], genome["plants"], state["signals"], state["received"], strict=True
+    )
     for block, plant, signal, received in sorted(blocks, key=lambda one: one[0]):
         if block in ("nothing", "neuron"):
             continue

@@ -191,7 +191,10 @@ class Simulation:
 
     @cached_property
     def _island_names(self) -> list[str]:
-        return snapshots.names(Replay(self._handle).map().attrs, "island")
+        return self._names("island")
+
+    def _names(self, what: str) -> list[str]:
+        return snapshots.names(Replay(self._handle).map().attrs, what)
 
     @property
     def islands(self) -> pd.DataFrame:

@@ -158,6 +158,12 @@ def _creatures(run: One, tick: int | None) -> pd.DataFrame:
     return run.creatures() if isinstance(run, Simulation) else run.snapshot(tick)
 
 
+def _plants(run: One) -> list[str]:
+    if isinstance(run, Simulation):  # which has no statistics if it is one island alone
+        return run._names("plant")
+    return list(run.stats["plant"].values.tolist())
+
+
 def _grounds(run: One, islands: range, tick: int | None) -> list[xr.Dataset]:
     if isinstance(run, Simulation):
         return [run.cells(number) for number in islands]
@@ -203,7 +209,7 @@ def _draw(
         halo = [withStroke(linewidth=2, foreground="white", alpha=0.85)]
         for name, (row, column) in zip(run.islands.index, view.labels, strict=True):
             ax.text(column, row, _style.plain(name), path_effects=halo, **look)
-    key = painter.key(run.stats["plant"].values.tolist())
+    key = painter.key(_plants(run))
     patches = [Patch(facecolor=colour) for colour in key.values()]
     if painter.names:
         _style.legend(ax, patches, list(key))

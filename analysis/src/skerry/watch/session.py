@@ -104,7 +104,6 @@ class Session:
         self._closed = True
         with self._lock:
             self._timeline.close()
-            self._source.close()
 
     def __enter__(self) -> Session:
         return self
@@ -220,7 +219,7 @@ class Session:
         on_record = source.kind == "run" and not timeline.pokes
         if on_record and (now < source.last or source.running):
             target = max(now, min(target, source.last))
-        timeline.go(target, _STEP_SECONDS)
+        timeline.play(target, _STEP_SECONDS)
         return on_record and not source.running and now < source.last == timeline.tick
 
     def _go(self, target: int) -> Seeking | None:

@@ -21,12 +21,13 @@ from skerry.simulation import Simulation
 
 Watchable = Config | Run | Simulation
 Island = str | int | None
+Kind = Literal["config", "run", "simulation"]
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 
 
 class Source:
-    kind: Literal["config", "run", "simulation"]
+    kind: Kind
     title: str
     last = 0  # of those recorded
     running = False
@@ -49,9 +50,6 @@ class Source:
     def stats(self) -> xr.Dataset | None:
         return None
 
-    def close(self) -> None:
-        pass
-
 
 def source_of(watched: Watchable, island: Island, notes: list[str]) -> Source:
     if isinstance(watched, Simulation):
@@ -69,58 +67,74 @@ def source_of(watched: Watchable, island: Island, notes: list[str]) -> Source:
     return _OfConfig(path, island, notes)
 
 
-class _InMemory(Source):
-    """One state, whose config holds all that led to it. Its files may change or go meanwhile."""
+class _OfConfig(Source):
+    """Its files may change or go while it is watched, so it is read once."""
 
-    def _hold(self, replay: Replay) -> None:
-        self._state, config = replay, replay.config
-        self._starts = sorted({replay.tick} if "parent" in config else {0, replay.tick})
-        self.last = max(config["ticks"], replay.tick)
-
-    def starts(self) -> list[int]:
-        return self._starts
-
-    def open(self, tick: int) -> Replay:
-        return Replay.open(self._state.handle, tick)
-
-    def close(self) -> None:
-        self._state.close()
-
-
-class _OfConfig(_InMemory):
-    kind = "config"
+    kind: Kind = "config"
 
     def __init__(self, config: Config, island: Island, notes: list[str]) -> None:
         super().__init__(island, notes)
         self.title = "a config" if isinstance(config, Mapping) else Path(config).name
-        self._hold(Replay.open(_arguments.options(config, None), 0, island, notes))
+        self._hold(Replay.open(_arguments.options(config, None), notes=notes, empty=True))
+
+    def _hold(self, empty: Replay) -> None:
+        self._empty, config = empty, empty.config
+        self._founders = set() if "parent" in config else {0}
+        self.last = max(config["ticks"], empty.tick)
+
+    def starts(self) -> list[int]:
+        return sorted(self._founders | {self._empty.tick})
+
+    def open(self, tick: int) -> Replay:
+        return Replay.open(self._empty.handle, 0, self.island)
 
 
-class _OfCheckpoint(_InMemory):
+class _OfCheckpoint(_OfConfig):
     kind = "run"
 
     def __init__(self, path: Path, island: Island, notes: list[str]) -> None:
-        super().__init__(island, notes)
-        self.title = path.name
-        self._hold(Replay.open(os.fsencode(path), LATEST, island, notes))
-        self.last = self._state.tick
+        Source.__init__(self, island, notes)
+        self.title, self._path = path.name, os.fsencode(path.resolve())
+        self._hold(Replay.open(self._path, notes=notes, empty=True))
+        self.last = self._empty.tick
+
+    def open(self, tick: int) -> Replay:
+        if 0 <= tick < self._empty.tick:
+            return super().open(tick)
+        return Replay.open(self._path, LATEST, self.island, self.notes)
 
 
-class _OfSimulation(_InMemory):
+class _OfSimulation(_OfConfig):
+    """Its config has all its edits, so its past can be lived again too."""
+
     kind, title = "simulation", "a simulation"
 
     def __init__(self, simulation: Simulation, island: Island, notes: list[str]) -> None:
-        super().__init__(island, notes)
+        widths = Replay(simulation._handle).map().arrays["width"].values
+        is_alone = island is None and not widths.all()
+        Source.__init__(self, int(widths.argmax()) if is_alone else island, notes)
         self._simulation = simulation
         self._take()
 
     def _take(self) -> None:
         with self._simulation._handle.lock:
             self._edition = self._simulation._edition()
-            self._hold(Replay.open(self._simulation._handle, LATEST, self.island))
+            self._hold(Replay.open(self._simulation._handle, empty=True))
+
+    @property
+    def _is_closed(self) -> bool:
+        return self._simulation.status == "closed"
+
+    def starts(self) -> list[int]:
+        return sorted(self._founders) if self._is_closed else super().starts()
+
+    def open(self, tick: int) -> Replay:
+        if self._is_closed or 0 <= tick < self._empty.tick:
+            return super().open(tick)
+        return Replay.open(self._simulation._handle, tick, self.island)
 
     def has_changed(self) -> bool:
-        if self._simulation.status == "closed" or self._simulation._edition() is self._edition:
+        if self._is_closed or self._simulation._edition() is self._edition:
             return False
         self._take()
         return True

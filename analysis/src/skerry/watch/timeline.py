@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -14,7 +16,11 @@ from skerry.errors import SkerryError
 from skerry.watch.sources import Source
 
 MOST_COPIES = 12
-MOST_BYTES = 400e6  # of all the copies
+MOST_BYTES = 400e6  # of all the copies, unless there is only one
+# A larger copy would stall the picture, so it is made only near the end of a long seek.
+_LARGEST_IN_PLAY = 130e6
+_TICKS_TO_STEP_BACK = 40
+_SECONDS_A_BYTE = 3e-9  # of a copy, until one has been timed
 # A copy is made after this much stepping, and after ten times as long as a copy takes.
 _SECONDS_BETWEEN_COPIES, _WORK_A_COPY = 0.1, 10
 
@@ -40,7 +46,9 @@ class Timeline:
         self.source, self._on_jump = source, on_jump
         self.pokes: tuple[Poke, ...] = ()
         self._copies: list[_State] = []
-        self._work = self._copy_seconds = self._tick_seconds = 0.0
+        # Seconds of stepping since the last copy, and what that was when one last proved too large.
+        self._work = self._tried = 0.0
+        self._copy_seconds = self._tick_seconds = 0.0
         self._now = self._opened(LATEST if tick is None else tick)
 
     @property
@@ -75,9 +83,22 @@ class Timeline:
 
     def go(self, target: int, seconds: float) -> bool:
         """Goes toward a tick for about so long, and says whether it got there."""
-        end = time.monotonic() + seconds
         self.undo_pokes(target)
         self.start_before(target)
+        if self.tick < (shortly_before := target - _TICKS_TO_STEP_BACK):
+            if not self._live_for(shortly_before, seconds):
+                return False
+            if self._work > max(_SECONDS_BETWEEN_COPIES, self._copy_seconds):
+                self._keep_copy(math.inf)
+        return self._live_for(target, seconds)
+
+    def play(self, target: int, seconds: float) -> None:
+        """Goes forwards, toward a tick, for about so long."""
+        self.start_before(target)
+        self._live_for(target, seconds)
+
+    def _live_for(self, target: int, seconds: float) -> bool:
+        end = time.monotonic() + seconds
         while self.tick < target:
             self.live(target, max(end - time.monotonic(), 1e-6))
             if time.monotonic() >= end:
@@ -109,8 +130,10 @@ class Timeline:
     def live(self, target: int, seconds: float) -> None:
         """Steps toward a tick, with any pokes that lie on the way, but never jumps."""
         now = self._now
-        if self._work >= max(_SECONDS_BETWEEN_COPIES, _WORK_A_COPY * self._copy_seconds):
-            self._keep_copy()
+        if self._work - self._tried >= max(
+            _SECONDS_BETWEEN_COPIES, _WORK_A_COPY * self._copy_seconds
+        ):
+            self._keep_copy(_LARGEST_IN_PLAY)
         for poke in self.pokes[len(now.pokes) :]:
             if poke.tick > self.tick:
                 target = min(target, poke.tick)
@@ -147,22 +170,26 @@ class Timeline:
 
     def _jump(self, state: _State) -> None:
         self._now.replay.close()
-        self._now, self._work = state, 0
+        self._now, self._work, self._tried = state, 0, 0
         self._on_jump(state.replay)
 
-    def _keep_copy(self) -> None:
+    def _keep_copy(self, largest: float) -> None:
         now, began = self._now, time.monotonic()
-        self._work = 0
         size = float(now.replay.scene()["bytes"][0])
-        if size > MOST_BYTES:
+        if size > largest:
+            self._copy_seconds = max(self._copy_seconds, size * _SECONDS_A_BYTE)
+            self._tried = self._work
             return
-        while (
+        self._work = self._tried = 0
+        while self._copies and (
             len(self._copies) >= MOST_COPIES
             or size + sum(copy.bytes for copy in self._copies) > MOST_BYTES
         ):
             self._copies.remove(spare := self._least_useful())
             spare.replay.close()
-        self._copies.append(_State(now.replay.copy(), now.start, now.pokes, size))
+        # The engine refuses one that would not fit in memory.
+        with suppress(SkerryError):
+            self._copies.append(_State(now.replay.copy(), now.start, now.pokes, size))
         self._copy_seconds = time.monotonic() - began
 
     def _least_useful(self) -> _State:
