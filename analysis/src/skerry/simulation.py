@@ -79,8 +79,8 @@ class Simulation:
         cls,
         run: Run | PathLike,
         tick: int | None = None,
-        *,
         island: str | int | None = None,
+        *,
         progress: bool = True,
         threads: int | None = None,
     ) -> Simulation:

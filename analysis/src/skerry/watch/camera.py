@@ -185,7 +185,8 @@ def _shapes(side: int) -> NDArray[np.uint8]:
     angles = np.arange(8)[:, None, None] * np.pi / 4
     ahead = x * np.sin(angles) - y * np.cos(angles)
     aside = abs(x * np.cos(angles) + y * np.sin(angles))
-    darts = (aside < (1.1 - ahead) * 0.55) & (np.hypot(ahead, aside) < 1.05) & (ahead > -0.75)
+    darts = (aside < (1.1 - ahead) * 0.5) & (np.hypot(ahead, aside) < 1.15)
+    darts &= ahead > -0.4 - 0.7 * aside
     heads = (np.hypot(x, y) < 1) & (aside > 0.7 * ahead)
     bodies = np.concatenate([darts, heads, [np.hypot(x, y) < 0.6]])
     bodies[:, [0, -1]] = bodies[:, :, [0, -1]] = False
