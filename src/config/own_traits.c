@@ -9,12 +9,16 @@
 
 /* An own trait has its plain name in statistics, snapshots and tables of creatures, beside these.
  */
-static const char *const TAKEN[] = {
-    "age",     "ancestry", "birth_island", "body",      "elevation", "embryos", "energy",
-    "father",  "genome",   "generation",   "height",    "id",        "island",  "kind",
-    "learned", "loci",     "markers",      "mother",    "niche",     "plant",   "parent_age",
-    "sex",     "species",  "state",        "sea_level", "taxon",     "terrain", "tick",
-    "traits",  "uplift",   "width",        "x",         "y"};
+static const char *const TAKEN[] = {"age",        "ancestry",    "birth_island",   "body",
+                                    "elevation",  "embryos",     "energy",         "father",
+                                    "genome",     "generation",  "height",         "id",
+                                    "island",     "kind",        "learned",        "loci",
+                                    "markers",    "mother",      "niche",          "plant",
+                                    "parent_age", "sex",         "species",        "state",
+                                    "sea_level",  "taxon",       "terrain",        "tick",
+                                    "traits",     "uplift",      "width",          "x",
+                                    "y",          "allele_bits", "allele_effects", "meioses",
+                                    "trait_loci"};
 
 static bool has_prefix(const char *name, const char *prefix)
 {

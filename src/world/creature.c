@@ -11,7 +11,7 @@
 
 static void start(const sk_species *species, sk_creature child, sk_random *random)
 {
-    *child.body = sk_new_body();
+    *child.body = SK_NEW_BODY;
     if (sk_species_can(species, SK_CAN_STAND)) {
         uint64_t bits = sk_random_bits(random);
         child.body->heading = bits % SK_DIRECTIONS;
@@ -88,7 +88,7 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
     const sk_species *species = population->species;
     start(species, child, random);
     child.body->energy = species->energy.initial;
-    *child.life = sk_new_life(NULL, NULL);
+    *child.life = sk_new_life(SK_NOBODY, SK_NOBODY, 0);
     sk_genes_found_markers(&species->genome, child.genes, random);
     memset(child.ancestry, 0, population->living.label_count * sizeof *child.ancestry);
     child.ancestry[0] = 1;
@@ -106,7 +106,8 @@ void sk_creature_inherit(const sk_population *population, sk_creature child,
 {
     const sk_species *species = population->species;
     start(species, child, random);
-    *child.life = sk_new_life(mother->life, father ? father->life : NULL);
+    *child.life = sk_new_life(mother->life->id, father ? father->life->id : SK_NOBODY,
+                              mother->life->generation + 1);
     sk_inherit_one(population, child, mother, father, random);
     if (!species->heredity) {
         redraw_genes(population, child, random);

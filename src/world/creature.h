@@ -10,19 +10,11 @@ static inline float sk_ancestry_blend(float mother, float father)
     return share > 1e-20F ? share : 0; /* far from subnormal, where CPUs differ */
 }
 
-static inline sk_body sk_new_body(void)
-{
-    return (sk_body){.cell = SK_NO_CELL, .lifespan = SK_NEVER};
-}
+static const sk_body SK_NEW_BODY = {.cell = SK_NO_CELL, .lifespan = SK_NEVER};
 
-/* Either parent may be NULL. */
-static inline sk_life sk_new_life(const sk_life *mother, const sk_life *father)
+static inline sk_life sk_new_life(int64_t mother, int64_t father, uint32_t generation)
 {
-    return (sk_life){.id = SK_NOBODY,
-                     .mother = mother ? mother->id : SK_NOBODY,
-                     .father = father ? father->id : SK_NOBODY,
-                     .generation = mother ? mother->generation + 1 : 0,
-                     .embryo = SK_NO_SLOT,
+    return (sk_life){SK_NOBODY,      mother, father, .generation = generation, .embryo = SK_NO_SLOT,
                      .due = SK_NEVER};
 }
 

@@ -2,6 +2,8 @@
  * the two pools then change places. */
 #include "world/generation.h"
 
+#include <string.h>
+
 #include "world/birth.h"
 #include "world/creature.h"
 
@@ -31,7 +33,7 @@ static void make_each(sk_population *population, const sk_couple *couples, uint3
 static void record_births(sk_population *population, const sk_couple *couples, uint32_t count)
 {
     sk_island *island = population->island;
-    const sk_pool *old = &population->living;
+    const sk_pool old = population->living;
     sk_body *bodies = population->unborn.bodies;
     sk_life *lives = population->unborn.lives;
     bool sexual = population->species->reproduction == SK_SEXUAL;
@@ -41,15 +43,17 @@ static void record_births(sk_population *population, const sk_couple *couples, u
     int64_t first_id = island->serial * islands + here;
     int64_t to_immigrants = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const sk_life *mother = &old->lives[couples[i].mother];
+        sk_couple couple = couples[i];
+        const sk_life *mother = &old.lives[couple.mother];
         if (plain) {
-            bodies[i] = sk_new_body();
+            memcpy(&bodies[i], &SK_NEW_BODY, sizeof(sk_body));
         }
         uint32_t signature = plain ? 0 : lives[i].signature;
-        sk_life life = sk_new_life(mother, sexual ? &old->lives[couples[i].father] : NULL);
+        sk_life life = sk_new_life(mother->id, sexual ? old.lives[couple.father].id : SK_NOBODY,
+                                   mother->generation + 1);
         life.id = first_id + i * islands;
         life.birth_island = here;
-        life.parent_age = old->bodies[couples[i].mother].age + 1;
+        life.parent_age = old.bodies[couple.mother].age + 1;
         life.signature = signature;
         lives[i] = life;
         to_immigrants += mother->birth_island != here;

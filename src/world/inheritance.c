@@ -17,8 +17,9 @@ typedef struct {
     sk_creature young, mothers, fathers;
     const sk_couple *couples;
     uint32_t count;
-    uint32_t parents; /* how many there are, if they are a whole population; otherwise 0 */
     bool sexual;
+    bool whole; /* they are a generation, whose parents are the first `parents` slots */
+    uint32_t parents;
 } brood;
 
 /* Parents are read in a drawn order, and other islands have had the cache since these were made.
@@ -32,19 +33,19 @@ SK_ALWAYS_INLINE void fetch_parent(const brood *all, size_t slot)
 }
 
 /* For clones, and for markers that are all there is. */
-SK_ALWAYS_INLINE void combine_words(const brood *all, size_t words, sk_random *stream)
+SK_ALWAYS_INLINE void combine_words(const brood *all, size_t words, bool sexual, sk_random *stream)
 {
     sk_random local = *stream; /* so that the state can stay in registers */
-    sk_random *random = all->parents > 0 ? &local : stream;
+    sk_random *random = all->whole ? &local : stream;
     for (size_t i = 0; i < all->count; i++) {
         fetch_parent(all, i);
         uint64_t *child = all->young.genes + 2 * words * i;
         const uint64_t *mother = all->mothers.genes + 2 * words * all->couples[i].mother;
         const uint64_t *father = all->fathers.genes + 2 * words * all->couples[i].father;
         for (size_t w = 0; w < words; w++) {
-            child[w] = all->sexual ? sk_assort_word(mother + w, words, random) : mother[w];
+            child[w] = sexual ? sk_assort_word(mother + w, words, random) : mother[w];
             child[words + w] =
-                all->sexual ? sk_assort_word(father + w, words, random) : mother[words + w];
+                sexual ? sk_assort_word(father + w, words, random) : mother[words + w];
         }
     }
     *stream = *random;
@@ -63,15 +64,20 @@ SK_ALWAYS_INLINE void combine_gametes(const brood *all, sk_random *random)
     }
 }
 
+/* The default markers are one word, which then needs no inner loop. */
 SK_ALWAYS_INLINE void pass_genes(const brood *all, sk_random *random)
 {
     const sk_genome *genome = &all->species->genome;
-    if (all->sexual && !sk_genome_is_bare(genome)) {
+    if (!all->sexual && genome->words == 1) {
+        combine_words(all, 1, false, random);
+    } else if (!all->sexual) {
+        combine_words(all, genome->words, false, random);
+    } else if (!sk_genome_is_bare(genome)) {
         combine_gametes(all, random);
-    } else if (genome->words == 1) { /* the default, which then needs no inner loop */
-        combine_words(all, 1, random);
+    } else if (genome->words == 1) {
+        combine_words(all, 1, true, random);
     } else {
-        combine_words(all, genome->words, random);
+        combine_words(all, genome->words, true, random);
     }
     sk_genes_mutate(all->species, all->young.genes, all->count, random);
 }
@@ -80,10 +86,11 @@ SK_ALWAYS_INLINE void pass_ancestry(const brood *all)
 {
     size_t labels = all->shape->label_count;
     for (size_t label = 0; label < labels; label++) {
+        const float *hers = all->mothers.ancestry + label, *his = all->fathers.ancestry + label;
+        float *young = all->young.ancestry + label;
         for (size_t i = 0; i < all->count; i++) {
-            all->young.ancestry[i * labels + label] =
-                sk_ancestry_blend(all->mothers.ancestry[all->couples[i].mother * labels + label],
-                                  all->fathers.ancestry[all->couples[i].father * labels + label]);
+            young[i * labels] = sk_ancestry_blend(hers[all->couples[i].mother * labels],
+                                                  his[all->couples[i].father * labels]);
         }
     }
 }
@@ -105,11 +112,11 @@ static bool is_fixed(const sk_species *species, uint32_t t, const float *values,
     if (trait->mutation * species->mutation > 0 || trait->inheritance == SK_INHERIT_FIVE_WAY) {
         return false;
     }
-    bool same = true;
-    for (size_t i = 1; i < count; i++) {
-        same &= values[i * stride] == values[0];
+    size_t slot = 1;
+    while (slot < count && values[slot * stride] == values[0]) {
+        slot++;
     }
-    return same;
+    return slot >= count;
 }
 
 SK_ALWAYS_INLINE void pass_trait(const brood *all, uint32_t t, sk_random *random)
@@ -123,7 +130,7 @@ SK_ALWAYS_INLINE void pass_trait(const brood *all, uint32_t t, sk_random *random
             young[i * stride] =
                 sk_genes_express(species, t, all->young.genes + i * all->shape->gene_words, random);
         }
-    } else if (all->parents == 0 || !is_fixed(species, t, hers, stride, all->parents)) {
+    } else if (!all->whole || !is_fixed(species, t, hers, stride, all->parents)) {
         for (size_t i = 0; i < all->count; i++) {
             const float *father = all->sexual ? &his[all->couples[i].father * stride] : NULL;
             young[i * stride] =
@@ -145,7 +152,7 @@ SK_ALWAYS_INLINE void pass_on(const brood *all, sk_random *random)
     for (uint32_t t = 0, count = species->heredity ? species->trait_count : 0; t < count; t++) {
         if (species->traits[t].type) {
             pass_trait(all, t, random);
-        } else if (all->parents == 0) {
+        } else if (!all->whole) {
             all->young.traits[t] = 0;
         }
     }
@@ -156,7 +163,7 @@ void sk_inherit_one(const sk_population *population, sk_creature child, const sk
 {
     static const sk_couple couple = {0, 0};
     pass_on(&(brood){population->species, &population->living, child, *mother,
-                     father ? *father : *mother, &couple, 1, 0, father != NULL},
+                     father ? *father : *mother, &couple, 1, father != NULL},
             random);
 }
 
@@ -183,6 +190,6 @@ void sk_inherit_all(const sk_population *population, const sk_couple *couples, u
     sk_creature young = sk_pool_at(&population->unborn, 0), parents = sk_pool_at(&old, 0);
     repeat_row(young.traits, parents.traits, old.trait_count, count);
     pass_on(&(brood){population->species, &old, young, parents, parents, couples, count,
-                     population->acting, population->species->reproduction == SK_SEXUAL},
+                     population->species->reproduction == SK_SEXUAL, true, population->acting},
             random);
 }
