@@ -82,9 +82,8 @@ SK_ALWAYS_INLINE void pass_genes(const brood *all, sk_random *random)
     sk_genes_mutate(all->species, all->young.genes, all->count, random);
 }
 
-SK_ALWAYS_INLINE void pass_ancestry(const brood *all)
+SK_ALWAYS_INLINE void pass_ancestry(const brood *all, size_t labels)
 {
-    size_t labels = all->shape->label_count;
     for (size_t label = 0; label < labels; label++) {
         const float *hers = all->mothers.ancestry + label, *his = all->fathers.ancestry + label;
         float *young = all->young.ancestry + label;
@@ -145,7 +144,11 @@ SK_ALWAYS_INLINE void pass_on(const brood *all, sk_random *random)
 {
     const sk_species *species = all->species;
     pass_genes(all, random);
-    pass_ancestry(all);
+    if (all->shape->label_count == 1) { /* the default, which then needs no stride */
+        pass_ancestry(all, 1);
+    } else {
+        pass_ancestry(all, all->shape->label_count);
+    }
     if (sk_has_taxa(species)) {
         pass_taxa(all);
     }
