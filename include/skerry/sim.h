@@ -130,6 +130,27 @@ sk_status sk_simulation_config(sk_simulation *simulation, char **json, sk_error 
 /* Releases the text that those two give. */
 void sk_text_free(char *text);
 
+/* Zero it, then set what you need by name. */
+typedef struct {
+    const char *run;     /* the folder of a run that had output.trees */
+    const char *species; /* NULL if it has only one */
+    int64_t tick;        /* of a checkpoint or a snapshot; negative for the newest checkpoint */
+    const char *const *parents; /* to go on into: the run that it branched from, then that one's */
+    size_t parent_count;
+    bool (*should_stop)(void *context); /* may be NULL. True ends the call with SK_STOPPED */
+    void *context;
+} sk_tree_options;
+
+/* The simplified tree sequence of the creatures on land at that tick, with the attributes `tick`
+ * and `samples`, their number. It has these arrays:
+ *
+ * - for each individual, the samples first: `id`, `mother`, `father`, `tick`, `origin`,
+ *   `birth_island`, `island`, and `time` in ticks ago. Individual i has the nodes 2i, from its
+ *   mother, and 2i + 1;
+ * - for each edge, in the order that tskit needs: `left`, `right`, `parent` and `child`;
+ * - for each chromosome: `length` and `morgans`. */
+sk_status sk_tree_sequence(const sk_tree_options *options, sk_table **table, sk_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -47,6 +47,7 @@ typedef struct {
     int32_t sample_every; /* 0 for never */
     sk_sampling sampling;
     bool counts_flow;
+    bool logs_breakpoints; /* with each birth in the lineage log */
 } sk_plan;
 
 /* How many routes into the islands from `first` up to `end` have their landings counted. */

@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
     int32_t every, snapshots;
-    bool last_tick, lineage;
+    bool last_tick, trees;
+    bool lineage; /* also if only `trees` was asked for */
     cJSON *omit;
     sk_thinning thin;
 } sk_output;

@@ -28,6 +28,9 @@ const sk_field sk_output_fields[] = {
      0, SK_MOST_TICKS, "ticks"},
     {SK_FIELD(sk_output, lineage, SK_FLAG), "false",
      "Whether to log every creature's parents, and the tick and island of its birth."},
+    {SK_FIELD(sk_output, trees, SK_FLAG), "false",
+     "Whether to log the lineage with each birth's crossovers, from which `skerry export trees` "
+     "makes a tree sequence of any species that has `chromosomes`."},
     {SK_FIELD(sk_output, omit, SK_JSON), "[]",
      "Names of variables to leave out. `*` matches anything, as in `*_hist`."},
     {SK_FIELD(sk_output, thin, SK_GROUP), NULL,
@@ -145,6 +148,26 @@ static void warn_of_unrecorded_end(sk_reader *reader)
     }
 }
 
+static sk_status read_trees(sk_reader *reader)
+{
+    sk_config *config = reader->config;
+    const sk_model *model = &config->plan.model;
+    bool has_map = false;
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        has_map |= model->species[s].genome.chromosome_count > 0;
+    }
+    if (config->output.trees && !has_map) {
+        return sk_json_fail(reader->error,
+                            sk_json_get(sk_json_get(config->resolved, "output"), "trees"),
+                            "output.trees: a tree sequence runs along chromosomes, and no species "
+                            "has any; give one \"chromosomes\": [{\"morgans\": 1}], or ask for "
+                            "output.lineage, which logs only the parents");
+    }
+    config->output.lineage |= config->output.trees;
+    config->plan.logs_breakpoints = config->output.trees;
+    return SK_OK;
+}
+
 sk_status sk_read_output(sk_reader *reader)
 {
     sk_config *config = reader->config;
@@ -167,5 +190,6 @@ sk_status sk_read_output(sk_reader *reader)
                      SK_MOST_FLOWS);
     }
     warn_of_unrecorded_end(reader);
+    status = status == SK_OK ? read_trees(reader) : status;
     return status == SK_OK ? read_period(reader) : status;
 }

@@ -34,7 +34,13 @@ static void say_disk(const sk_config *config, sk_journal *journal)
                        "disk: %s in %lld snapshots, if the population stays level",
                        sk_text_of_bytes(need.snapshots).text, (long long)need.snapshot_count);
     }
-    if (config->output.lineage) {
+    const sk_model *model = &config->plan.model;
+    for (uint32_t s = 0; config->output.trees && s < model->species_count; s++) {
+        sk_journal_say(journal, SK_NOTE, "disk: about %.0f bytes of lineage for each birth of %s",
+                       SK_LINEAGE_ROW_BYTES + sk_breakpoint_bytes(&model->species[s]),
+                       model->species_names[s]);
+    }
+    if (config->output.lineage && !config->output.trees) {
         sk_journal_say(journal, SK_NOTE, "disk: %d bytes of lineage for each birth",
                        SK_LINEAGE_ROW_BYTES);
     }

@@ -5,6 +5,7 @@
 #include "archipelago/founders.h"
 #include "base/maths.h"
 #include "sim/snapshot.h"
+#include "store/lineage.h"
 #include "store/stats.h"
 #include "world/birth.h"
 #include "world/terrain.h"
@@ -56,6 +57,19 @@ static double bare_island(const sk_plan *plan, uint32_t island)
                     row * sizeof(double));
 }
 
+/* A log is cut between ticks, so it holds at least a whole generation of an unplaced kind. */
+static double logged_generation(const sk_plan *plan, const head_count *count)
+{
+    double bytes = 0;
+    for (uint32_t s = 0; plan->logs_breakpoints && s < plan->model.species_count; s++) {
+        const sk_species *species = &plan->model.species[s];
+        if (!sk_species_can(species, SK_CAN_STAND)) {
+            bytes += count->creatures[s] * (sizeof(sk_descent) + sk_breakpoint_bytes(species));
+        }
+    }
+    return bytes;
+}
+
 /* A checkpoint's index does not tell species apart, so each creature is taken for the smallest. */
 static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island,
                          const double *sizes, const uint64_t *stored)
@@ -79,6 +93,7 @@ static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island
                       (double)stored[SK_INDEX_SIZE] - ground);
         reserved = fmin(1 + 2 * site->land * smallest / fmax(1, living), POOL_ROOM) * living;
     }
+    ground += logged_generation(plan, &count);
     add_island(&sum->memory, ground + living);
     add_island(&sum->address_space, ground + CELL_EXTRAS * site->cells + reserved);
     add_island(&sum->full, ground + fmax(living, generations + largest * site->most_land));

@@ -8,6 +8,7 @@
 #include "base/maths.h"
 #include "run/live_files.h"
 #include "run/live_threads.h"
+#include "run/tree_sequence.h"
 #include "sim/following.h"
 #include "sim/scene.h"
 #include "sim/snapshot.h"
@@ -554,4 +555,15 @@ static sk_status follow(void *context, sk_error *error)
 sk_status sk_replay_follow(sk_simulation *replay, int64_t id, char **json, sk_error *error)
 {
     return give_text(follow, &(call){replay, .number = id}, json, error);
+}
+
+sk_status sk_tree_sequence(const sk_tree_options *options, sk_table **table, sk_error *error)
+{
+    sk_tracing tracing = {options};
+    pthread_mutex_lock(&hdf5);
+    sk_status status = sk_try(sk_tracing_perform, &tracing, error);
+    sk_tracing_free(&tracing);
+    pthread_mutex_unlock(&hdf5);
+    *table = tracing.table;
+    return status;
 }

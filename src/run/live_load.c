@@ -110,9 +110,7 @@ static sk_status read_lineage(sk_simulation *live, const sk_folder *folder, sk_e
     sk_span *spans = sk_folder_list_segments(folder, &count);
     sk_status status = SK_OK;
     for (size_t i = 0; i < count && spans[i].last <= live->sim.tick && status == SK_OK; i++) {
-        char *path = sk_folder_segment(folder, spans[i].first, spans[i].last);
-        status = sk_lineage_read(path, &live->sim, error);
-        free(path);
+        status = sk_lineage_read(folder, spans[i], &live->sim, error);
     }
     free(spans);
     return status;
@@ -189,11 +187,15 @@ static sk_status check_records(const sk_simulation *live, const sk_folder *folde
 /* A log that lacked its start would pass for a whole one once it was saved. */
 static void give_up_lineage(sk_config *config, sk_journal *journal)
 {
-    config->output.lineage = false;
-    sk_json_put(sk_json_get(config->resolved, "output"), "lineage", sk_json_bool(false));
+    const char *key = config->output.trees ? "trees" : "lineage";
+    cJSON *output = sk_json_get(config->resolved, "output");
+    config->output.lineage = config->output.trees = config->plan.logs_breakpoints = false;
+    sk_json_put(output, "lineage", sk_json_bool(false));
+    sk_json_put(output, "trees", sk_json_bool(false));
     sk_buffer_print(&journal->held,
-                    SK_WARNING_MARK "a checkpoint holds no lineage, so output.lineage is now off; "
-                                    "load the run folder to keep it\n");
+                    SK_WARNING_MARK "a checkpoint holds no lineage, so output.%s is now off; "
+                                    "load the run folder to keep it\n",
+                    key);
 }
 
 static sk_status read_state(sk_simulation *live, sk_checkpoint *checkpoint, sk_extent extent,

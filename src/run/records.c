@@ -56,7 +56,7 @@ void sk_records_commit(sk_records *records, bool checkpoint)
         char *partial = sk_running_begin_file(run, path);
         sk_lineage_write(partial, &run->share, records->unlogged, run->tick, NULL);
         for (uint32_t u = 0; u < run->share.sim.count; u++) {
-            sk_buffer_free(&run->share.sim.demes[u].island.descents);
+            sk_birth_log_free(&run->share.sim.demes[u].island.log);
         }
         sk_running_end_file(run, partial, path);
         free(path);

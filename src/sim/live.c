@@ -167,7 +167,8 @@ double sk_live_bytes(const sk_simulation *live)
     double bytes = 0;
     for (uint32_t u = 0; u < live->sim.count; u++) {
         const sk_deme *deme = &live->sim.demes[u];
-        bytes += sk_deme_bytes(deme) + (double)(deme->rows.size + deme->island.descents.size);
+        bytes +=
+            sk_deme_bytes(deme) + (double)(deme->rows.size + sk_birth_log_bytes(&deme->island.log));
     }
     for (size_t i = 0; i < live->snapshot_count; i++) {
         const sk_table *table = live->snapshots[i].table;

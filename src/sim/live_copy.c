@@ -133,9 +133,7 @@ static void copy_records(sk_deme *to, const sk_deme *from)
         copy_census(row, &to->plan->census, old, &from->plan->census);
         memcpy(row + to->plan->census.width, old + from->plan->census.width, flows * sizeof *row);
     }
-    if (from->island.descents.size > 0) {
-        sk_buffer_add(&to->island.descents, from->island.descents.data, from->island.descents.size);
-    }
+    sk_birth_log_append(&to->island.log, &from->island.log);
 }
 
 /* Only the ancestry can have widened. */

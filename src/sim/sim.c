@@ -59,6 +59,7 @@ void sk_sim_log_descent(const sk_sim *sim)
 {
     for (uint32_t u = 0; u < sim->count; u++) {
         sim->demes[u].island.logs_descent = true;
+        sim->demes[u].island.logs_breakpoints = sim->plan->logs_breakpoints;
     }
 }
 

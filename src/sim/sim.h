@@ -54,7 +54,7 @@ void sk_sim_free(sk_sim *sim);
 /* The deme of an island; NULL if it is not here. */
 sk_deme *sk_sim_deme(const sk_sim *sim, uint32_t island);
 
-/* Has the islands keep their births from now on, in island->descents. */
+/* Has the islands keep their births from now on, in island->log. */
 void sk_sim_log_descent(const sk_sim *sim);
 
 /* Brings the islands to the end of tick 0. */

@@ -5,28 +5,71 @@
 #include "base/maths.h"
 #include "world/creature.h"
 #include "world/energy.h"
+#include "world/meiosis.h"
 #include "world/moves.h"
 #include "world/viability.h"
 #include "world/worker.h"
 
-void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin)
+/* `at` has room for SK_MOST_CROSSOVERS + 1. Returns how many it got. */
+static int32_t find_breakpoints(const sk_genome *genome, const uint64_t *genes, unsigned side,
+                                int64_t *at)
+{
+    sk_crossovers crossovers;
+    sk_crossovers_of(genome, genes, side, &crossovers);
+    at[0] = 0;
+    for (uint32_t i = 0; i < crossovers.count; i++) {
+        at[crossovers.first + i] = crossovers.at[i];
+    }
+    return (int32_t)(crossovers.first + crossovers.count);
+}
+
+static void log_with_breakpoints(const sk_population *population, const sk_descent *descent,
+                                 const uint64_t *genes)
+{
+    const sk_genome *genome = &population->species->genome;
+    int64_t at[2 * (SK_MOST_CROSSOVERS + 1)];
+    sk_breakpoints breakpoints = {{0, 0}, at};
+    if (genome->chromosome_count > 0 && descent->father != SK_NOBODY) {
+        breakpoints.counts[0] = find_breakpoints(genome, genes, 0, at);
+        breakpoints.counts[1] = find_breakpoints(genome, genes, 1, at + breakpoints.counts[0]);
+    }
+    sk_birth_log_add(&population->island->log, descent, &breakpoints);
+}
+
+void sk_log_descent(const sk_population *population, const sk_life *life, const uint64_t *genes,
+                    sk_origin origin)
 {
     sk_island *island = population->island;
-    if (island->logs_descent) {
-        sk_descent descent = {life->id,
-                              life->mother,
-                              life->father,
-                              (uint32_t)island->tick,
-                              (uint8_t)population->species->index,
-                              origin};
-        sk_buffer_add(&island->descents, &descent, sizeof descent);
+    if (!island->logs_descent) {
+        return;
     }
+    sk_descent descent = {life->id,
+                          life->mother,
+                          life->father,
+                          (uint32_t)island->tick,
+                          (uint8_t)population->species->index,
+                          origin};
+    if (island->logs_breakpoints) {
+        log_with_breakpoints(population, &descent, genes);
+    } else {
+        sk_birth_log_add(&island->log, &descent, NULL);
+    }
+}
+
+/* Half of all gametes change haplotype as a chromosome starts. */
+double sk_breakpoints_a_birth(const sk_species *species)
+{
+    double count = 0;
+    for (uint32_t c = 0; c < species->genome.chromosome_count; c++) {
+        count += 2 * (species->genome.chromosomes[c].morgans + 0.5);
+    }
+    return species->reproduction == SK_SEXUAL ? count : 0;
 }
 
 void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor)
 {
     sk_life life = {population->living.lives[slot].id, donor, SK_NOBODY};
-    sk_log_descent(population, &life, SK_REWRITTEN);
+    sk_log_descent(population, &life, NULL, SK_REWRITTEN);
 }
 
 /* Gives a made creature its id and its place. */
@@ -39,7 +82,7 @@ static void enter(sk_population *population, uint32_t slot, uint32_t cell, sk_or
     life->birth_island = island->index;
     life->embryo = SK_NO_SLOT;
     sk_population_place(population, slot, cell);
-    sk_log_descent(population, life, origin);
+    sk_log_descent(population, life, sk_creature_at(population, slot).genes, origin);
 }
 
 uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, sk_random *random)

@@ -36,8 +36,12 @@ void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
 bool sk_bear_litter(sk_population *population, uint32_t mother, uint32_t father, uint32_t size,
                     double share);
 
-/* Adds a line to the lineage log, if the island keeps one. */
-void sk_log_descent(const sk_population *population, const sk_life *life, sk_origin origin);
+/* Adds a line to the lineage log, if the island keeps one. Only one with a father needs `genes`. */
+void sk_log_descent(const sk_population *population, const sk_life *life, const uint64_t *genes,
+                    sk_origin origin);
+
+/* How many a line of the log has on average, if it has any. */
+double sk_breakpoints_a_birth(const sk_species *species);
 
 /* Notes in the lineage log that a creature now carries the genome of a donor of its species. */
 void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor);

@@ -17,9 +17,9 @@ void sk_diary_add(const sk_island *island, int64_t id, sk_diary_entry entry)
 /* A father's young may be born in many places at once, so they cannot be entered as they come. */
 void sk_diary_take_descents(sk_island *island)
 {
-    const sk_descent *descents = (const sk_descent *)island->descents.data;
+    const sk_descent *descents = (const sk_descent *)island->log.descents.data;
     int64_t id = island->diary->id;
-    for (size_t i = 0; i < island->descents.size / sizeof *descents; i++) {
+    for (size_t i = 0; i < sk_birth_log_count(&island->log); i++) {
         const sk_descent *one = &descents[i];
         if (one->id == id && one->origin != SK_REWRITTEN) {
             append(island, (sk_diary_entry){SK_WAS_BORN}, one->tick);
@@ -27,5 +27,5 @@ void sk_diary_take_descents(sk_island *island)
             append(island, (sk_diary_entry){SK_BORE, .other = one->id}, one->tick);
         }
     }
-    island->descents.size = 0;
+    sk_birth_log_clear(&island->log);
 }

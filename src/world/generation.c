@@ -62,7 +62,7 @@ static void record_births(sk_population *population, const sk_couple *couples, u
     population->tallies.births += count;
     population->tallies.births_to_immigrants += to_immigrants;
     for (uint32_t i = 0; island->logs_descent && i < count; i++) {
-        sk_log_descent(population, &lives[i], SK_BORN);
+        sk_log_descent(population, &lives[i], sk_pool_at(&population->unborn, i).genes, SK_BORN);
     }
 }
 

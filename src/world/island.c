@@ -29,7 +29,7 @@ void sk_island_free(sk_island *island)
     free(island->scratch);
     sk_tiled_room_free(island->tiled_room);
     sk_buffer_free(&island->view);
-    sk_buffer_free(&island->descents);
+    sk_birth_log_free(&island->log);
     sk_plants_free(&island->plants);
     sk_grid_free(&island->grid);
     *island = (sk_island){0};

@@ -2,6 +2,7 @@
 #ifndef SK_WORLD_ISLAND_H
 #define SK_WORLD_ISLAND_H
 
+#include "world/birth_log.h"
 #include "world/grid.h"
 #include "world/model.h"
 #include "world/population.h"
@@ -17,20 +18,6 @@ typedef enum {
 } sk_stream;
 
 enum { SK_NO_HABITAT = -1 };
-
-typedef enum {
-    SK_BORN,
-    SK_INTRODUCED,
-    SK_REWRITTEN /* its genome was replaced by that of `mother`, the donor */
-} sk_origin;
-
-/* One line of the lineage log. */
-typedef struct {
-    int64_t id, mother, father;
-    uint32_t tick;
-    uint8_t species;
-    uint8_t origin;
-} sk_descent;
 
 typedef struct sk_tiled_room sk_tiled_room;
 typedef struct sk_diary sk_diary;
@@ -51,9 +38,9 @@ struct sk_island {
     size_t scratch_size;
     sk_buffer view; /* room for sk_island_view */
     bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
-    bool logs_descent;
-    sk_buffer descents; /* of sk_descent, for whoever set logs_descent to empty */
-    sk_diary *diary;    /* NULL unless a creature is followed; not its own */
+    bool logs_descent, logs_breakpoints;
+    sk_birth_log log; /* for whoever set logs_descent to empty */
+    sk_diary *diary;  /* NULL unless a creature is followed; not its own */
 
     /* None of the rest outlasts a tick. */
     struct sk_thread *thread; /* that steps it, if others may help; set by its driver */

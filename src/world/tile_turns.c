@@ -10,7 +10,7 @@ static void free_tiles(sk_tile_turns *turns)
 {
     for (uint32_t t = 0; t < turns->capacity; t++) {
         sk_buffer_free(&turns->tiles[t].born);
-        sk_buffer_free(&turns->tiles[t].descents);
+        sk_birth_log_free(&turns->tiles[t].log);
     }
     free(turns->tiles);
     turns->tiles = NULL;
@@ -126,12 +126,12 @@ static void take_tile(void *context, uint32_t turn, sk_thread *thread)
     island->serial = turns->workers.island->serial + index;
     island->serial_step = turns->tiling.count;
     island->born = &tile->born;
-    island->descents = tile->descents;
-    tile->descents = (sk_buffer){0}; /* the log may move, and a fault would not hand it back */
+    island->log = tile->log;
+    tile->log = (sk_birth_log){0}; /* it may move, and a fault would not hand it back */
     allow_births(island, &turns->tiling, index, tile);
     await_forerunners(turns, index, thread);
     now->take(island, tile->order, tile->count);
-    tile->descents = island->descents;
+    tile->log = island->log;
     sk_thread_signal(&tile->done, turns->stage);
 }
 
@@ -167,8 +167,9 @@ static void collect(sk_tile_turns *turns)
     }
     island->serial += (int64_t)(most / sizeof(sk_ref)) * turns->tiling.count;
     for (uint32_t turn = 0; island->logs_descent && turn < turns->tiling.count; turn++) {
-        empty_into(&island->descents,
-                   &turns->tiles[sk_tile_in_turn(&turns->tiling, turn)].descents);
+        sk_birth_log *log = &turns->tiles[sk_tile_in_turn(&turns->tiling, turn)].log;
+        sk_birth_log_append(&island->log, log);
+        sk_birth_log_clear(log);
     }
     sk_workers_count_slots(&turns->workers);
 }

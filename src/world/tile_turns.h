@@ -10,7 +10,7 @@ typedef struct {
     uint32_t count;
     atomic_uint done; /* the number of the last stage that it finished */
     sk_buffer born;   /* of sk_ref */
-    sk_buffer descents;
+    sk_birth_log log;
 } sk_tile;
 
 typedef struct {

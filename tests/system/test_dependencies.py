@@ -13,12 +13,12 @@ HIDDEN = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{what}=ONLY" for what in ("INCLUDE", "LI
 def test_both_python_projects_and_the_program_agree():
     def shared(path):
         pattern = (
-            r"(?ms)^(?:name|version|requires-python|geography) = .*?$|^dependencies = \[.*?^\]"
+            r"(?ms)^(?:name|version|requires-python|geography|trees) = .*?$|^dependencies = \[.*?^\]"
         )
         return re.findall(pattern, path.read_text())
 
     whole = shared(ROOT / "pyproject.toml")
-    assert len(whole) == 5
+    assert len(whole) == 6
     assert whole == shared(ROOT / "analysis" / "pyproject.toml")
     assert f'version = "{package.__version__}"' in whole
     assert skerry("--version").stdout == f"skerry {package.__version__}\n"

@@ -13,7 +13,7 @@ from skerry import _geography_command, _watch_command, export
 from skerry._select import one_species
 from skerry.sweep import is_sweep
 
-_FORMATS = ("tidy_csv", "phylogeny_csv", "newick", "vcf", "archive")
+_FORMATS = ("tidy_csv", "phylogeny_csv", "newick", "vcf", "trees", "archive")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -30,6 +30,18 @@ def _parser() -> argparse.ArgumentParser:
     write.add_argument("folder", metavar="DIR", type=Path, help="a run; for tidy_csv, or a sweep")
     write.add_argument("--out", metavar="FILE", type=Path, required=True)
     write.add_argument("--species", metavar="NAME", help="needed for a tree or a VCF if several")
+    write.add_argument(
+        "--tick", type=int, help="of the creatures in a tree or a VCF; default: the newest stored"
+    )
+    write.add_argument(
+        "--from",
+        dest="parents",
+        metavar="DIR",
+        type=Path,
+        action="append",
+        default=[],
+        help="for the trees of a branch: its parent run, to go on into; repeat for that one's",
+    )
     write.add_argument("--plink", action="store_true", help="in a VCF, use names that PLINK takes")
     _geography_command.describe(
         commands.add_parser("geography", help="cut a relief map into islands and routes")
@@ -37,9 +49,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _export(form: str, folder: Path, out: Path, species: str | None, plink: bool) -> Path:
-    if plink and form != "vcf":
+def _check_export(options: argparse.Namespace) -> None:
+    if options.plink and options.format != "vcf":
         raise skerry.SkerryError("only a VCF is written for PLINK; leave out --plink")
+    if options.parents and options.format != "trees":
+        raise skerry.SkerryError("only a tree sequence goes on into a parent run; leave out --from")
+    if options.tick is not None and options.format in ("tidy_csv", "archive"):
+        raise skerry.SkerryError(f"{options.format} holds every tick; leave out --tick")
+
+
+def _export(options: argparse.Namespace) -> Path:
+    _check_export(options)
+    form, folder, out = options.format, options.folder, options.out
+    species, tick = options.species, options.tick
     if form == "tidy_csv":
         stats = (skerry.open_sweep if is_sweep(folder) else skerry.open)(folder).stats
         return export.tidy_csv(one_species(stats, species) if species else stats, out)
@@ -49,9 +71,11 @@ def _export(form: str, folder: Path, out: Path, species: str | None, plink: bool
             raise skerry.SkerryError("an archive holds every species; leave out --species")
         return export.archive(run, out)
     if form == "vcf":
-        return export.vcf(run, out, species, plink=plink)
+        return export.vcf(run, out, species, tick, plink=options.plink)
+    if form == "trees":
+        return export.trees(run, out, species, tick, parents=options.parents)
     return (export.newick if form == "newick" else export.phylogeny_csv)(
-        run.phylogeny(species), out
+        run.phylogeny(species, tick), out
     )
 
 
@@ -62,8 +86,7 @@ def _command(options: argparse.Namespace) -> str:
         return _geography_command.run(options)
     if options.command == "report":
         return f"Report: {skerry.report.write(options.folder, options.out)}"
-    path = _export(options.format, options.folder, options.out, options.species, options.plink)
-    return f"Wrote {path}"
+    return f"Wrote {_export(options)}"
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:

@@ -154,6 +154,18 @@ class Handle:
         finally:
             self.engine.sk_table_free(address)
 
+    def tree_sequence(self, options: _library.TreeOptions) -> Table:
+        """It needs no simulation, only the lock, which makes a fork wait."""
+        address = ctypes.c_void_p()
+        try:
+            with _holding_interrupts() as held, self.lock:
+                options.should_stop = _library.Question(lambda _: bool(held))
+                status = self.engine.sk_tree_sequence(options, address, self._error)
+            self._check(status)
+            return _copy_table(address.value or 0)
+        finally:
+            self.engine.sk_table_free(address)
+
 
 def _shown(message: bytes) -> str:
     return for_python(message.decode(errors="replace"))
@@ -200,16 +212,16 @@ def _listening(notes: list[str] | None = None) -> Iterator[_library.Listener]:
 
 
 @contextmanager
-def _holding_interrupts() -> Iterator[None]:
+def _holding_interrupts() -> Iterator[list[int]]:
     """Puts off a Ctrl-C, which ctypes would swallow if it were raised in a callback."""
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield
+        yield []
         return
     held: list[int] = []
     signal.signal(signal.SIGINT, lambda number, _: held.append(number))
     try:
-        yield
+        yield held
     finally:
         signal.signal(signal.SIGINT, handler)
         if held:

@@ -25,6 +25,7 @@ _HOW_TO_GET = (
 )
 
 Message = ctypes.CFUNCTYPE(None, c_pointer, c_int, c_char_p)
+Question = ctypes.CFUNCTYPE(c_bool, c_pointer)
 
 
 class Error(ctypes.Structure):
@@ -63,6 +64,18 @@ class SceneOptions(ctypes.Structure):
         ("label", c_int32),
         ("cells", c_bool),
         ("relief", c_bool),
+    )
+
+
+class TreeOptions(ctypes.Structure):
+    _fields_ = (
+        ("run", c_char_p),
+        ("species", c_char_p),
+        ("tick", c_int64),
+        ("parents", POINTER(c_char_p)),
+        ("parent_count", c_size_t),
+        ("should_stop", Question),
+        ("context", c_pointer),
     )
 
 
@@ -110,6 +123,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "sk_replay_map": (c_int, c_pointer, _OUT, _ERROR),
     "sk_replay_scene": (c_int, c_pointer, POINTER(SceneOptions), _OUT, _ERROR),
     "sk_replay_follow": (c_int, c_pointer, c_int64, _OUT, _ERROR),
+    "sk_tree_sequence": (c_int, POINTER(TreeOptions), _OUT, _ERROR),
     "sk_table_free": (None, c_pointer),
     "sk_text_free": (None, c_pointer),
 }

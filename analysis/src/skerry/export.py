@@ -17,10 +17,11 @@ from skerry._files import PathLike, replacing, writing
 from skerry._one import One, only_run
 from skerry._select import Results, blocks, one_species, stats_of, variable
 from skerry._stats import FILL
+from skerry._tree_sequence import tree_sequence, trees
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.lineage import NOBODY, Phylogeny, children_of, only_tree
 
-__all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "vcf"]
+__all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "tree_sequence", "trees", "vcf"]
 
 _FINER_DIMENSIONS = {"plant", "marker", "route", "label", "age_class", "bin"}
 _CSV_ROWS_AT_ONCE = 100_000

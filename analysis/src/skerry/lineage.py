@@ -92,17 +92,21 @@ def children_of(parents: NDArray[Any]) -> list[list[int]]:
     return children
 
 
-def segments(folder: Path) -> dict[int, Path]:
-    """The log's files by their last tick, oldest first."""
+def spans(folder: Path) -> dict[Path, tuple[int, int]]:
+    """The first and last tick of each of the log's files, oldest first."""
     digits = "[0-9]" * 10
     files = sorted((folder / "lineage").glob(f"ticks-{digits}-{digits}.h5"))
-    if not files:
+    return {file: (int(file.stem.split("-")[1]), int(file.stem.split("-")[2])) for file in files}
+
+
+def segments(folder: Path) -> dict[int, Path]:
+    """The log's files by their last tick, oldest first."""
+    if not (found := spans(folder)):
         raise NotRecordedError("the run has no lineage log; output.lineage asks for one")
-    spans = [[int(tick) for tick in file.stem.split("-")[1:]] for file in files]
-    for (_, last), (first, _) in pairwise(spans):
+    for (_, last), (first, _) in pairwise(found.values()):
         if first != last + 1:
             raise SkerryError(f"the lineage log of {folder} is broken after tick {last}")
-    return {last: file for (_, last), file in zip(spans, files, strict=True)}
+    return {last: file for file, (_, last) in found.items()}
 
 
 def length(folder: Path) -> int:

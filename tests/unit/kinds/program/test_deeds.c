@@ -181,8 +181,8 @@ TEST(vir_rewrites_a_neighbour_and_the_log_names_the_donor)
     CU_ASSERT(scene_code_is(mind, "TO2 VIR") && mind->id == s.mind->id);
     CU_ASSERT(mind->position == 0 && mind->reg == 5 && host.body->energy == 50);
     CU_ASSERT_EQUAL(s.population->counters[SK_PROGRAM_INFECTIONS], 1);
-    CU_ASSERT_EQUAL_FATAL(s.world->island->descents.size, sizeof(sk_descent));
-    const sk_descent *line = (const sk_descent *)s.world->island->descents.data;
+    CU_ASSERT_EQUAL_FATAL(s.world->island->log.descents.size, sizeof(sk_descent));
+    const sk_descent *line = (const sk_descent *)s.world->island->log.descents.data;
     CU_ASSERT(line->origin == SK_REWRITTEN && line->id == host.life->id);
     CU_ASSERT(line->mother == s.population->living.lives[0].id && line->species == COUSIN);
     fixture_close(s.world);
