@@ -79,7 +79,8 @@ def test_nothing_public_is_left_out():
     of_the_sea = {"bridges", "sea_level"}  # in test_coast_plots.py
     plots = set(plot.__all__) - of_biospecies
     assert plots - of_the_sea - of_taxa - {"turnover"} == {*PLOTS, "replicates"}
-    assert set(export.__all__) == {*EXPORTS, "archive"}
+    of_chromosomes = {"trees", "tree_sequence"}  # in tests/system/test_tree_sequences.py
+    assert set(export.__all__) - of_chromosomes == {*EXPORTS, "archive"}
 
 
 @pytest.fixture(scope="module")

@@ -398,7 +398,7 @@ class Draft:
 
     def draw(self, wanted):
         events = self.chance.choices(deeds(self.schema), k=self.chance.randint(0, 4))
-        return {
+        config = {
             "seed": str(self.chance.getrandbits(64)),
             "ticks": self.ticks,
             "islands": self.island_settings(wanted["topology"]),
@@ -414,6 +414,9 @@ class Draft:
                 "thin": {"every": self.ticks % 3 * 17, "after": self.ticks % 2 * 40},
             },
         }
+        if any(species.get("chromosomes") for species in config["species"].values()):
+            config["output"]["trees"] = self.ticks % 4 > 0
+        return config
 
 
 def drop_blamed(config, message, chance):

@@ -12,9 +12,8 @@ HIDDEN = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{what}=ONLY" for what in ("INCLUDE", "LI
 
 def test_both_python_projects_and_the_program_agree():
     def shared(path):
-        pattern = (
-            r"(?ms)^(?:name|version|requires-python|geography|trees) = .*?$|^dependencies = \[.*?^\]"
-        )
+        keys = "name|version|requires-python|geography|trees"
+        pattern = rf"(?ms)^(?:{keys}) = .*?$|^dependencies = \[.*?^\]"
         return re.findall(pattern, path.read_text())
 
     whole = shared(ROOT / "pyproject.toml")

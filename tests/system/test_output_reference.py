@@ -13,6 +13,7 @@ from tools.variable_reference import render
 def run(tmp_path_factory):
     config = ROOT / "tests" / "stored" / "config.json"
     extras = {"world.terrain.peak": 100, "species.grazer.mainland": {}}
+    extras |= {"species.drifter.chromosomes": [{}], "output.trees": True}
     return simulate(config, tmp_path_factory.mktemp("a") / "run", changes=extras)
 
 

@@ -1,12 +1,15 @@
 """What must hold for any valid config, tried on seeded random ones. A failed test leaves its config
 in its temporary folder."""
 
+import contextlib
 import json
 import random
 
 import pytest
 from harness import assert_ledgers_balance, assert_same_run, simulate, skerry
 from random_config import deeds, growths, kinds, topologies, valid_config
+
+import skerry as package
 
 EVERYDAY, SANITIZED, LONG = 18, 6, 600
 
@@ -15,6 +18,18 @@ def marks(seed):
     if seed >= EVERYDAY:
         return [pytest.mark.long]
     return [pytest.mark.sanitize] if seed < SANITIZED else []
+
+
+def tree_sequences(made):
+    """The tables of each species that has any."""
+    if not made.config["output"]["trees"]:
+        return {}
+    run, found = package.open(made.folder), {}
+    for name in run.config["species"]:
+        with contextlib.suppress(package.NotRecordedError):  # it has no chromosomes, or died out
+            found[name] = package.export.tree_sequence(run, name).dump_tables()
+            found[name].provenances.clear()
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +58,4 @@ def test_a_valid_config_runs_balances_and_ignores_ranks_threads_stops_kernels(
     scalar = {"SKERRY_SIMD": "scalar"}
     parted = simulate(config, tmp_path / "parted", "--ticks", stop, ranks=ranks, env=scalar)
     assert_same_run(parted.resume("--ticks", ticks, "--threads", 3), whole)
+    assert tree_sequences(parted) == tree_sequences(whole)

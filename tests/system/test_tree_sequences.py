@@ -66,7 +66,7 @@ def assert_all_same(results, sequences):
 
 
 def markers_of(run, sequence):
-    """The markers' bases; and by id, the haplotypes of the living and of those who were introduced."""
+    """The markers' bases; and by id, the haplotypes of the living and of the introduced."""
     entered = column(sequence, "tick")[column(sequence, "origin") == INTRODUCED]
     known = {}
     for tick in {END, *entered.tolist()}:
@@ -205,7 +205,10 @@ def test_individuals_are_as_the_log_has_them(run, sequences):
     for name in ("mother", "father", "tick"):
         assert column(sequence, name).tolist() == log[name].tolist()
     assert column(sequence, "birth_island").tolist() == log["island"].cat.codes.tolist()
-    parents, kept = sequence.tables.individuals.parents, log[["mother", "father"]].to_numpy().ravel()
+    parents, kept = (
+        sequence.tables.individuals.parents,
+        log[["mother", "father"]].to_numpy().ravel(),
+    )
     np.testing.assert_array_equal(parents >= 0, np.isin(kept, ids))
     np.testing.assert_array_equal(ids[parents[parents >= 0]], kept[parents >= 0])
     assert 0 < (parents >= 0).mean() < 1
@@ -254,9 +257,13 @@ def test_msprime_recapitates_and_mutates_it(species, sequences):
 )
 def test_msprime_takes_any_island_s_name(islands, names):
     table = [{"name": name} for name in islands]
-    sequence = export.tree_sequence(skerry.Simulation(TREES, {"islands": {"table": table}}), "moth")
+    sequence = export.tree_sequence(
+        skerry.Simulation(TREES, {"islands": {"table": table}, "events": []}), "moth"
+    )
     populations = msprime.Demography.from_tree_sequence(sequence, initial_size=5).populations
-    assert [(one.name, one.description) for one in populations] == [*zip(names, islands, strict=True)]
+    assert [(one.name, one.description) for one in populations] == [
+        *zip(names, islands, strict=True)
+    ]
 
 
 # However it was run.
@@ -306,9 +313,9 @@ def test_a_simulation_keeps_its_trees_through_copies_saves_and_loads(run, sequen
 
 
 def test_a_checkpoint_by_itself_gives_up_its_trees(run):
-    with pytest.warns(skerry.SkerryWarning, match="output.trees is now off"):
+    with pytest.warns(skerry.SkerryWarning, match="trees is now off"):
         sim = skerry.Simulation.load(run.checkpoints[END])
-    with pytest.raises(skerry.NotRecordedError, match="output.trees asks"):
+    with pytest.raises(skerry.NotRecordedError, match="trees asks for them"):
         export.tree_sequence(sim, "moth")
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,8 @@ import numpy.typing as npt
 import pandas as pd
 import xarray as xr
 
-from skerry import _hdf5
+from skerry import _hdf5, _library
+from skerry._replay import Replay
 from skerry._select import find
 from skerry.errors import SkerryError
 from skerry.snapshots import Named, names
@@ -24,6 +27,14 @@ def read(path: Path, species: str | None) -> xr.DataArray | None:
         if _chosen(attrs, species) not in json.loads(attrs.get("genomes", "{}")):
             return None
         return table(file, attrs, species)
+
+
+def read_checkpoint(path: Path, species: str | None) -> xr.DataArray:
+    """As a replay, which leaves the run's statistics and lineage log on disk."""
+    with closing(Replay.open(os.fsencode(path))) as replay:
+        handle = replay.handle
+        found = handle.table(handle.engine.sk_simulation_genes, _library.ALL_ISLANDS)
+    return table({name: array.values for name, array in found.arrays.items()}, found.attrs, species)
 
 
 def table(arrays: Named, attrs: Named, species: str | None) -> xr.DataArray:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,14 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from skerry import _hdf5, _thinning, creatures
+from skerry import _hdf5, _thinning
 from skerry._files import PathLike, replacing, writing
+from skerry._names import inert, sample_name
 from skerry._one import One, only_run
-from skerry._select import Results, blocks, one_species, stats_of, variable
+from skerry._select import Results, blocks, stats_of, variable
 from skerry._stats import FILL
 from skerry._tree_sequence import tree_sequence, trees
+from skerry._vcf import vcf
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.lineage import NOBODY, Phylogeny, children_of, only_tree
 
@@ -26,8 +27,6 @@ __all__ = ["archive", "newick", "phylogeny_csv", "tidy_csv", "tree_sequence", "t
 _FINER_DIMENSIONS = {"plant", "marker", "route", "label", "age_class", "bin"}
 _CSV_ROWS_AT_ONCE = 100_000
 _CHUNK_VALUES = 100_000
-_UNLINKED_BASES = 2_000_000  # twice the window in which PLINK looks for linkage
-_LONGEST_CONTIG = 2_000_000_000
 
 
 def phylogeny_csv(tree: Phylogeny, path: PathLike) -> Path:
@@ -41,8 +40,8 @@ def phylogeny_csv(tree: Phylogeny, path: PathLike) -> Path:
             "origin_time": nodes["tick"],
             "extant": nodes["alive_on"].notna(),
             "creature": nodes["id"],
-            "birth_island": nodes["island"].cat.rename_categories(_inert),
-            "island": nodes["alive_on"].cat.rename_categories(_inert),
+            "birth_island": nodes["island"].cat.rename_categories(inert),
+            "island": nodes["alive_on"].cat.rename_categories(inert),
         }
     )
     with writing(path) as file:
@@ -80,70 +79,8 @@ def _newick_text(branches: pd.DataFrame) -> Iterator[str]:
             listed = [part for child in children[item] for part in (",", child)][1:]
             pending += [f"){lengths[item]}", *reversed(listed)]
         else:
-            name = _sample_name(islands[item], ids[item]).replace("'", "''")
+            name = sample_name(islands[item], ids[item]).replace("'", "''")
             yield f"'{name}'{lengths[item]}"
-
-
-def _sample_name(island: str, creature: int) -> str:
-    return _inert(re.sub(r"\s", "_", f"{island}_{creature}"))
-
-
-def vcf(
-    run: One,
-    path: PathLike,
-    species: str | None = None,
-    tick: int | None = None,
-    *,
-    plink: bool = False,
-) -> Path:
-    """VCF 4.2 of the markers in a checkpoint, by default the newest, with samples named ISLAND_ID.
-
-    Genotypes are phased, mother's copy first. Each marker of a sexual species is on a contig of
-    its own, and all those of a clonal species are on one. With `plink`, samples and contigs have
-    names that PLINK takes, and each island is a family.
-    """
-    run = only_run(run)
-    stats = one_species(run, species)
-    name, count = str(stats["species"].item()), int(stats["marker_count"])
-    islands = run.islands.index.tolist()
-    families = _plink_families(islands) if plink else None
-    samples, genotypes = [], []
-    for one in creatures.records(run._checkpoint(tick), stats, None, name) if count else ():
-        home, number = one["island"], one["id"]
-        # To PLINK, an id of 0 means nobody.
-        samples.append(
-            f"{families[home]}_id{number}" if families else _sample_name(islands[home], number)
-        )
-        genotypes.append(one["markers"])
-    if not samples:
-        raise NotRecordedError(f"no {name} is alive with markers, so there is nothing for a VCF")
-    sites = _sites(count, bool(stats["clonal"]), plink)
-    with writing(path) as file:
-        file.write(f"##fileformat=VCFv4.2\n##source=Skerry {run.stats.attrs['skerry_version']}\n")
-        file.writelines(f"##contig=<ID={c},length={end}>\n" for c, end in dict(sites).items())
-        file.write('##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">\n')
-        fixed = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT"]
-        file.write("\t".join(fixed + samples) + "\n")
-        for i, (contig, position) in enumerate(sites):
-            calls = "\t".join(f"{mother[i]}|{father[i]}" for mother, father in genotypes)
-            file.write(f"{contig}\t{position}\tmarker_{i}\tA\tT\t.\tPASS\t.\tGT\t{calls}\n")
-    return Path(path)
-
-
-def _plink_families(islands: list[str]) -> list[str]:
-    """PLINK splits a sample's name at its one underscore, and skips a line that starts with #."""
-    names = [re.sub(r"[\s_#]", "-", island) for island in islands]
-    if len(set(map(_inert, names))) < len(names):
-        return [f"{number}-{name}" for number, name in enumerate(names)]
-    return [_inert(name) for name in names]
-
-
-def _sites(count: int, clonal: bool, plink: bool) -> list[tuple[str, int]]:
-    """Each marker's contig and position."""
-    if plink:
-        step = 1 if clonal else min(_UNLINKED_BASES, _LONGEST_CONTIG // count)
-        return [("1", 1 + i * step) for i in range(count)]
-    return [("clone", i + 1) if clonal else (f"marker_{i}", 1) for i in range(count)]
 
 
 def tidy_csv(results: Results, path: PathLike, variables: Sequence[str] | None = None) -> Path:
@@ -182,12 +119,7 @@ def _tidy(stats: xr.Dataset, variables: Sequence[str], finest: list[str]) -> pd.
 
 
 def _inert_all(names: Any) -> Any:
-    return np.array([_inert(name) for name in names.ravel()], object).reshape(names.shape)
-
-
-def _inert(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return np.array([inert(name) for name in names.ravel()], object).reshape(names.shape)
 
 
 def archive(run: One, path: PathLike) -> Path:

@@ -100,6 +100,8 @@ class Run:
         found = _genotypes.read(snapshot_files[tick], species) if tick in snapshot_files else None
         if found is not None:
             return found
+        if tick in self.checkpoints:
+            return _genotypes.read_checkpoint(self._checkpoint(tick), species)
         with Simulation.load(self.folder, tick, progress=False) as simulation:
             return simulation.genotypes(species)
 
