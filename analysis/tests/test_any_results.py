@@ -74,7 +74,7 @@ def test_nothing_public_is_left_out():
     of_taxa = {"species_area", "species_isolation"}  # in test_richness.py, with their plots
     of_biospecies = {"find_biospecies", "follow_biospecies"}  # in test_biospecies.py
     of_biospecies |= {"biospecies_map", "biospecies_threshold", "biospecies_tree"}
-    functions -= of_biospecies
+    functions -= of_biospecies | {"incompatibilities"}  # in tests/system/test_incompatibilities.py
     assert functions - no_measures - of_taxa == {*OF_STATISTICS, *below}
     of_the_sea = {"bridges", "sea_level"}  # in test_coast_plots.py
     plots = set(plot.__all__) - of_biospecies

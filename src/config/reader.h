@@ -143,6 +143,9 @@ sk_status sk_read_place(sk_reader *reader, const sk_species *species, const cJSO
 sk_status sk_same_loci(const sk_species *ours, const sk_species *theirs, const char *path,
                        sk_error *error);
 
+/* incompatibilities.c: once the species' other loci are read. */
+sk_status sk_read_incompatibilities(sk_reader *reader, sk_species *species, const char *path);
+
 /* mainland.c: for a species that has one, once its traits are read. */
 sk_status sk_read_mainland(sk_reader *reader, sk_species *species, const char *path);
 extern const sk_field sk_mainland_fields[];

@@ -34,6 +34,8 @@ static const struct {
     {sk_series_fields, "time", COLUMN},
     {sk_series_fields, "column", COLUMN},
     {sk_species_fields, "mainland", REF("mainland")},
+    {sk_species_fields, "incompatibilities", REF("incompatibilities")},
+    {sk_incompatible_pair_fields, "loci", LIST(TEXT)},
     {sk_mainland_fields, "taxa",
      EITHER("{'type': 'integer', 'minimum': 1, 'maximum': 100000}", TEXT)},
     {sk_mainland_fields, "trait_spread", NAMED("{'type': 'number', 'minimum': 0}")},
@@ -298,6 +300,7 @@ void sk_config_schema(sk_buffer *out)
     sk_json_put(definitions, "trait", describe_table(sk_trait_fields, plain));
     sk_json_put(definitions, "parent", describe_table(sk_parent_fields, plain));
     sk_json_put(definitions, "mainland", describe_table(sk_mainland_fields, plain));
+    sk_json_put(definitions, "incompatibilities", describe_table(sk_incompatibility_fields, plain));
     define_species(definitions);
     define_events(definitions);
     sk_json_write(out, schema, true);

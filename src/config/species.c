@@ -223,6 +223,10 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
         status = sk_read_own_traits(reader, species, sk_path_join(path.text, "own_traits").text);
     }
     status = status == SK_OK ? sk_read_genes(reader, species, path.text) : status;
+    if (status == SK_OK) {
+        status = sk_read_incompatibilities(reader, species,
+                                           sk_path_join(path.text, "incompatibilities").text);
+    }
     return status == SK_OK && species->mainland_settings
                ? sk_read_mainland(reader, species, sk_path_join(path.text, "mainland").text)
                : status;

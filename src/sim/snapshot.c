@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/snapshot_genes.h"
+#include "world/mating.h"
 #include "world/taxa.h"
 
 enum { ID, ISLAND, BIRTH_ISLAND, SPECIES, X, Y, AGE, ENERGY, GENERATION, TAXON };
@@ -111,6 +112,29 @@ static void fill_trait(const sk_column *column, const sk_island *island, void *r
     }
 }
 
+static bool any_chooses(const sk_model *model)
+{
+    bool chooses = false;
+    for (uint32_t s = 0; s < model->species_count; s++) {
+        chooses |= sk_chooses_mates(&model->species[s]);
+    }
+    return chooses;
+}
+
+/* Events can change it, so a reader could not tell it from the config. */
+static void fill_choosiness(const sk_column *column, const sk_island *island, void *rows)
+{
+    (void)column;
+    float *next = rows;
+    for (uint32_t s = 0; s < island->model->species_count; s++) {
+        const sk_population *population = &island->populations[s];
+        for (uint32_t slot = 0; slot < population->living.count; slot++) {
+            double own = sk_choosiness(population->species, sk_traits_at(population, slot));
+            *next++ = sk_chooses_mates(population->species) ? (float)fmax(0, own) : NAN;
+        }
+    }
+}
+
 static void fill_ancestry(const sk_column *column, const sk_island *island, void *rows)
 {
     float *next = rows;
@@ -206,7 +230,7 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     size_t trait_count = 0;
     const char **traits = list_traits(model, &trait_count, arena);
     sk_column *columns = sk_arena_alloc(arena,
-                                        SK_COUNT(BODY) + trait_count + 3 + SK_GENE_COLUMNS +
+                                        SK_COUNT(BODY) + trait_count + 4 + SK_GENE_COLUMNS +
                                             SK_COUNT(cells) + SK_COUNT(relief),
                                         sizeof *columns);
     size_t count = 0;
@@ -220,6 +244,10 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
         }
         for (size_t i = 0; i < trait_count; i++) {
             columns[count++] = (sk_column){traits[i], SK_F32, count_creatures, fill_trait};
+        }
+        if (any_chooses(model)) {
+            columns[count++] =
+                (sk_column){"mating_choosiness", SK_F32, count_creatures, fill_choosiness};
         }
         columns[count++] = (sk_column){"ancestry", SK_F32, count_creatures, fill_ancestry,
                                        .width = model->label_count};
@@ -260,7 +288,8 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     size_t traits = 0;
     list_traits(&plan->model, &traits, &arena);
     sk_arena_free(&arena);
-    size_t row = sizeof(float) * (traits + plan->model.label_count + plan->model.has_mainland);
+    size_t row = sizeof(float) * (traits + plan->model.label_count + plan->model.has_mainland +
+                                  any_chooses(&plan->model));
     for (size_t i = 0; i < SK_COUNT(BODY); i++) {
         row += sk_number_size(BODY[i].type);
     }

@@ -158,7 +158,8 @@ uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, ui
 
 void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, uint32_t gestation)
 {
-    if (population->island->barren || sk_embryo_count(population, mother) == SK_LARGEST_LITTER) {
+    if (population->island->barren || sk_embryo_count(population, mother) == SK_LARGEST_LITTER ||
+        sk_is_sterile_couple(population, mother, father)) {
         return;
     }
     uint32_t slot = sk_embryo_add(population, mother);
@@ -207,6 +208,9 @@ void sk_deliver_litter(sk_population *population, uint32_t mother, double share)
 bool sk_bear_litter(sk_population *population, uint32_t mother, uint32_t father, uint32_t size,
                     double share)
 {
+    if (sk_is_sterile_couple(population, mother, father)) {
+        return false;
+    }
     for (uint32_t i = 0; i < size; i++) {
         uint32_t cell = cradle(population, mother);
         if (cell == SK_NO_CELL || sk_bear(population, mother, father, cell,

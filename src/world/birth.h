@@ -22,8 +22,8 @@ static inline bool sk_has_room(const sk_population *population)
 uint32_t sk_bear(sk_population *population, uint32_t mother, uint32_t father, uint32_t cell,
                  int32_t energy);
 
-/* Gives the mother one more embryo, up to SK_LARGEST_LITTER. The world delivers them after
- * `gestation` ticks, or leaves that to the kind if it is SK_NEVER. */
+/* Gives the mother one more embryo, up to SK_LARGEST_LITTER, unless a parent is sterile. The world
+ * delivers them after `gestation` ticks, or leaves that to the kind if it is SK_NEVER. */
 void sk_conceive(sk_population *population, uint32_t mother, uint32_t father, uint32_t gestation);
 
 /* Puts her first embryo on a free cell. Returns as sk_bear does. */
@@ -32,7 +32,8 @@ uint32_t sk_deliver(sk_population *population, uint32_t mother, uint32_t cell, i
 /* Delivers as many as have room beside her, each with this share of her energy. */
 void sk_deliver_litter(sk_population *population, uint32_t mother, double share);
 
-/* Likewise for a litter that is made on the spot. False if there is room for none. */
+/* Likewise for a litter that is made on the spot. False if there is room for none, or a parent is
+ * sterile. */
 bool sk_bear_litter(sk_population *population, uint32_t mother, uint32_t father, uint32_t size,
                     double share);
 

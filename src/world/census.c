@@ -7,6 +7,7 @@
 #include "world/genes.h"
 #include "world/mating.h"
 #include "world/taxa.h"
+#include "world/viability.h"
 
 /* Cells are counted into several tallies in turn, so that like ones do not wait for each other. */
 enum { TALLIES = 4 };
@@ -224,12 +225,37 @@ static double genetic_variance(const sk_population *population, uint32_t t)
     return count > 0 ? fmax(0, (squares - sum * sum / count) / count) : NAN;
 }
 
+static void record_incompatibilities(const sheet *page)
+{
+    const sk_population *population = page->population;
+    const sk_species *species = population->species;
+    uint32_t count = population->living.count, sterile = 0;
+    double load = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const uint64_t *genes = sk_creature_at(population, slot).genes;
+        double left = 1;
+        for (int32_t of = 0; of < SK_LOWERINGS; of++) {
+            left *= sk_compatibility(&species->incompatibilities, &species->genome, genes, of);
+        }
+        load += 1 - left;
+        sterile += left < 1 && sk_is_sterile(population, slot);
+    }
+    *entry(page, page->census->incompatibility_load) = count > 0 ? load / count : NAN;
+    *entry(page, page->census->sterile) =
+        sk_species_can(species, SK_CAN_STAND) ? (double)sterile : NAN;
+}
+
 static void record_genes(const sheet *page, const sk_census_places *places)
 {
     const sk_population *population = page->population;
     const sk_genome *genome = &population->species->genome;
     if (population->species->selects) {
         *entry(page, page->census->inviable) = (double)population->tallies.deaths[SK_INVIABILITY];
+    }
+    if (population->species->incompatibilities.settings &&
+        (wants(page, page->census->incompatibility_load, 1) ||
+         wants(page, page->census->sterile, 1))) {
+        record_incompatibilities(page);
     }
     for (uint32_t i = 0; genome->selected && i < genome->tracks[genome->selected].count; i++) {
         if (wants(page, places->allele_counts[i], 1)) {

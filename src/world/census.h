@@ -94,9 +94,10 @@ typedef struct {
     size_t capacity;
     size_t width; /* of a row */
     size_t first_of_taxa;
-    size_t refusals; /* its place, if any species chooses its mates */
-    size_t misses;   /* its place, if the model has niches */
-    size_t inviable; /* the variable, if any species selects */
+    size_t incompatibility_load, sterile; /* their places, if any species has incompatibilities */
+    size_t refusals;                      /* its place, if any species chooses its mates */
+    size_t misses;                        /* its place, if the model has niches */
+    size_t inviable;                      /* the variable, if any species selects */
     size_t axis_sizes[SK_AXES];
     sk_census_places *places; /* for each species */
     sk_arena arena;

@@ -202,6 +202,14 @@ static void add_genes(sk_census *census, const sk_species *species, sk_census_pl
     if (species->selects) {
         census->inviable = add(census, inviable);
     }
+    if (species->incompatibilities.settings) {
+        census->incompatibility_load = add_gauge(
+            census, sk_copy_text("incompatibility_load"),
+            "mean share of viability times fertility that incompatibilities take from those alive",
+            "1");
+        census->sterile = add_gauge(census, sk_copy_text("sterile"),
+                                    "placed creatures alive that are sterile", "creatures");
+    }
     for (uint32_t i = 0; genome->selected && i < selected->count; i++) {
         places->allele_counts[i] =
             add_gauge(census, sk_format("allele_count_%s", selected->loci[i].name),

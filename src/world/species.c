@@ -105,6 +105,8 @@ const sk_field sk_species_fields[] = {
      "Selected loci by name. Their fitnesses multiply, and decide who survives birth; or, for an "
      "unplaced kind, who is a parent.",
      .flags = SK_SHAPE, .fields = sk_locus_fields},
+    {"incompatibilities", SK_JSON, offsetof(sk_species, incompatibilities.settings), NULL,
+     "Pairs of alleles that are harmful together, and so in hybrids. By default there are none."},
     {0}};
 
 static sk_status check_body(const sk_species *species, sk_error *error)

@@ -3,6 +3,7 @@
 #define SK_WORLD_SPECIES_H
 
 #include "world/group.h"
+#include "world/incompatibility.h"
 #include "world/kind.h"
 #include "world/mainland.h"
 #include "world/markers.h"
@@ -58,6 +59,7 @@ struct sk_species {
     sk_feeding feeding;
     sk_breeding breeding;
     sk_mating mating;
+    sk_incompatibilities incompatibilities;
     sk_learning learning;
     sk_markers markers;
     cJSON *chromosomes, *loci;      /* as the config gave them */

@@ -279,6 +279,30 @@ class Draft:
         if species.get("reproduction") != "clonal" and self.sometimes(0.3):
             species["mating"] = {"trait": trait, "choosiness": self.chance.choice([3, 1e9, trait])}
 
+    def add_barriers(self, species):
+        """A clone has none, and pairs can name only the loci that it now has."""
+        species.pop("incompatibilities", None)
+        if species.get("reproduction") == "clonal" or species["kind"] == "program":
+            species.pop("mating", None)
+            return
+        if self.sometimes(0.3):
+            species["reproduction"] = "sexual"
+            species.setdefault("own_traits", {})["song"] = {"variation": 1, "mutation": 0.1}
+            choosiness = self.chance.choice([0, 1, 1e9, "song", "dispersal"])
+            species["mating"] = species.get("mating", {}) | {
+                "trait": "song",
+                "choosiness": choosiness,
+            }
+        if self.sometimes(0.3):
+            names = list(species["loci"])
+            species["reproduction"] = "sexual"
+            species["incompatibilities"] = self.members(self.parts["incompatibilities"]) | {
+                "pairs": [{"loci": self.chance.sample(names, 2)} for _ in names[1:]],
+                "loci": self.chance.choice([2, 64, 130]),
+                "mutation": self.chance.choice([0.001, 0.05]),
+                "lowers": self.chance.choice(["viability", "fertility"]),
+            }
+
     def one_species(self, kind):
         node = self.parts[f"kind_{kind}"]
         start = self.chance.choice([one for one in thriving_species() if one["kind"] == kind])
@@ -286,6 +310,7 @@ class Draft:
         self.add_genes(species, node)
         if kind == "wright_fisher":
             self.add_selection(species)
+        self.add_barriers(species)
         species.pop("eats", None)
         species.pop("mainland", None)
         if self.sometimes(0.25):

@@ -2,11 +2,13 @@
 
 import json
 
+import h5py
 import numpy as np
 import pytest
 from harness import assert_same_run, simulate, skerry
 
 import skerry as package
+from skerry._barriers import mate_chance
 
 KINDS = ["blocks", "planner", "process", "biochem"]
 
@@ -82,6 +84,22 @@ def test_an_edit_and_a_branch_change_choosiness(tmp_path):
     changes = {"events": [], "species.finch.mating.choosiness": 0}
     branch = simulate(settings, tmp_path / "branch", "--from", tmp_path / "saved", changes=changes)
     assert branch.stats["births"].sum() > 0
+
+
+def test_python_expects_the_matings_of_the_choosiness_in_a_snapshot(tmp_path):
+    settings = config("planner", [0] * 10, [2], 1, may_refuse_all=True)
+    settings["species"]["finch"] |= {"energy": {"initial": 600}, "breeding": {"maturity": 0}}
+    settings |= {"islands": {"count": 200}, "output": {"every": 1, "snapshots": 1}}
+    settings["events"] = [
+        {"at": 0, "islands": list(range(100)), "set": {"species.finch.mating.choosiness": 0.3}}
+    ]
+    run = simulate(settings, tmp_path / "run")
+    with h5py.File(min((run.folder / "snapshots").glob("*.h5"))) as file:
+        choosiness = file["mating_choosiness"][()][file["beak"][()] == 0]
+    chances = mate_chance(choosiness, np.zeros(2000), np.array([2.0])).reshape(2, -1).mean(axis=1)
+    np.testing.assert_allclose(chances, np.exp([-0.18, -2]), rtol=1e-6)
+    shares = run.stats["births"][1].reshape(2, -1).mean(axis=1) / 10
+    np.testing.assert_allclose(shares, chances, atol=0.05)
 
 
 def test_empty_settings_change_nothing(tmp_path):

@@ -44,6 +44,12 @@ PARTS = [
         "trait",
     ),
     (
+        "Incompatibilities",
+        "Under `species.NAME.incompatibilities`. "
+        "See [speciation.md](speciation.md#incompatibilities).",
+        "incompatibilities",
+    ),
+    (
         "Mainland",
         "Under `species.NAME.mainland`. See [geography.md](geography.md#the-mainland).",
         "mainland",

@@ -106,6 +106,10 @@ def render(program: str) -> str:
         for v in variables_of(program, kinds, 0, **genes)
         if v not in everything and not v.name.endswith(PARTS)
     ]
+    clashing = {"reproduction": "sexual", "incompatibilities": {"loci": 2}}
+    of_hybrids = [
+        v for v in variables_of(program, ["blocks"], 0, **clashing) if v not in everything
+    ]
     summaries = {v.name.removesuffix("_hist") for v in everything if v.name.endswith("_hist")}
     summarised = {name + part for name in summaries for part in PARTS}
     plain = [v for v in everything if not v.is_dimension and v.name not in summarised]
@@ -155,6 +159,12 @@ def render(program: str) -> str:
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_genes),
+        ),
+        "## Runs with incompatibilities",
+        "A run has these if a species has [incompatibilities](speciation.md#incompatibilities).",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_hybrids),
         ),
         "## Ages and traits",
         SUMMARIES,

@@ -29,6 +29,7 @@ from skerry.genetics import (
     pairwise_qst,
     qst,
 )
+from skerry.incompatibility import incompatibilities
 from skerry.isolation import isolation_by_distance
 from skerry.lineage import Phylogeny
 from skerry.replicates import interval
@@ -61,6 +62,7 @@ __all__ = [
     "follow_biospecies",
     "fst",
     "heterozygosity",
+    "incompatibilities",
     "interval",
     "isolation_by_distance",
     "local_adaptation",

@@ -21,7 +21,7 @@ static void conceive(const sk_bio_self *mother, const sk_bio_self *father)
     sk_conceive(mother->population, mother->slot, father == mother ? SK_NO_SLOT : father->slot,
                 SK_NEVER);
     mother->mind->gamete = father->mind->gamete = false;
-    mother->population->counters[SK_BIO_CONCEPTIONS] += is_pregnant(mother); /* not if barren */
+    mother->population->counters[SK_BIO_CONCEPTIONS] += is_pregnant(mother); /* none may come */
 }
 
 void sk_bio_update_fertility(const sk_bio_self *self)

@@ -53,7 +53,7 @@ static bool mate(const sk_process_self *self, uint32_t cell)
     sk_conceive_litter(population, mother.slot, father, SK_NEVER);
     double time = (double)breeding->gestation * mother.traits[SK_PROCESS_GESTATION];
     mother.mind->gestation = (uint32_t)sk_clamp(time + 0.5, 0, SK_MOST_TICKS);
-    population->counters[SK_PROCESS_MATINGS]++;
+    population->counters[SK_PROCESS_MATINGS] += (mother.body->flags & SK_PREGNANT) != 0;
     return true;
 }
 
