@@ -49,7 +49,7 @@ class Speciation:
             if before is None:
                 step = first_species(now, self.threshold, self.smallest)
             else:
-                step = succeed(before, members, now, self.threshold, self.smallest)
+                step = succeed(before, members, numbers, now, self.threshold, self.smallest)
             before, members, numbers = now, step.members, self._record(now, step, numbers)
             own = np.append(numbers, STRAY)[members]
             self._numbers[now.tick] = own.astype(np.min_scalar_type(len(self._records)))

@@ -20,6 +20,8 @@ _SLACK = 3
 # A group carries a species on if so much of it comes from that species, or if it holds so much of
 # what that species would have left.
 _OF_THE_GROUP, _OF_THE_SPECIES = 0.5, 0.25
+# When two fuse, the elder goes on unless the younger gives this many times as much.
+_SENIORITY = 3
 
 
 @dataclass(frozen=True)
@@ -41,15 +43,16 @@ def first_species(now: Cohort, threshold: float, smallest: int) -> Succession:
 
 
 def succeed(
-    before: Cohort, species: Rows, now: Cohort, threshold: float, smallest: int
+    before: Cohort, species: Rows, ranks: Rows, now: Cohort, threshold: float, smallest: int
 ) -> Succession:
+    """`species` is that of each creature before, and `ranks` is lower for an elder species."""
     loose = threshold**_SLACK
     parts = now.forest.groups(loose)
     flows = descendants(before, species, now, parts)
     expected = _sizes(species) * min(1, len(now.ids) / max(1, len(before.ids)))
     sizes = _sizes(parts)
     may_last = (_SLACK * sizes >= smallest) | established(now, parts, smallest)
-    heirs = _heirs(flows * (_carries_on(flows, sizes, expected) & may_last[:, None]))
+    heirs = _heirs(flows * (_carries_on(flows, sizes, expected) & may_last[:, None]), ranks)
 
     wholes = _rejoined(now.forest, loose, threshold, heirs != NONE)
     was = np.full(wholes.max(initial=NONE) + 1, NONE)
@@ -80,9 +83,12 @@ def _greatest(table: NDArray[Any]) -> Rows:
     return np.asarray(np.column_stack([np.zeros(len(table)), table]).argmax(axis=1) - 1)
 
 
-def _heirs(flows: Numbers) -> Rows:
+def _heirs(flows: Numbers, ranks: Rows) -> Rows:
     """The species that each group is. By logarithms, two that go on outweigh one large one."""
-    groups, species = scipy.optimize.linear_sum_assignment(np.log1p(flows), maximize=True)
+    among = np.where(flows > 0, ranks, np.inf)
+    is_eldest = among == among.min(axis=1, keepdims=True, initial=np.inf)
+    claims = np.log1p(flows * np.where(is_eldest, _SENIORITY, 1))
+    groups, species = scipy.optimize.linear_sum_assignment(claims, maximize=True)
     heirs = np.full(len(flows), NONE)
     heirs[groups] = np.where(flows[groups, species] > 0, species, NONE)
     return heirs
