@@ -1,11 +1,12 @@
 """The detector finds what was planted, and nothing in a population that is well mixed."""
 
 import tracemalloc
+from math import comb
 
 import numpy as np
 import pandas as pd
 import pytest
-from planted import birds, finches, flock
+from planted import birds, carriers, clashing, finches, flock, homes
 
 import skerry
 
@@ -59,17 +60,57 @@ def test_looks_alone_make_no_biospecies():
 @pytest.mark.parametrize("count", range(2, 7))
 @pytest.mark.parametrize("islands", [1, 3])
 def test_groups_planted_by_mate_choice_are_found(count, islands):
-    # The first is everywhere, and each of the others on one island.
-    homes = [range(islands), *([group % islands] for group in range(1, count))]
-    founders = [flock(1.4 * g, SIZES[g], homes[g], label=f"g{g}") for g in range(count)]
+    places = homes(count, islands)
+    founders = [flock(1.4 * g, SIZES[g], places[g], label=f"g{g}") for g in range(count)]
     sim = after(finches(founders, islands, size=900), 3)
     found = skerry.find_biospecies(sim)
     assert found.count == count
     assert_recovers_labels(found, sim.creatures())
     assert found.table["creatures"].is_monotonic_decreasing
-    richness = np.bincount(np.concatenate([list(home) for home in homes]))
+    richness = np.bincount(np.concatenate(places))
     assert found.islands["richness"].tolist() == richness.tolist()
     assert found.islands["endemics"].tolist() == (richness - (islands > 1)).tolist()
+
+
+@pytest.mark.parametrize(
+    ("count", "islands", "lowers"),
+    [(2, 1, "viability"), (3, 3, "fertility"), (4, 1, "fertility"), (6, 3, "viability")],
+)
+def test_groups_planted_by_incompatibilities_are_found_among_their_hybrids(count, islands, lowers):
+    places = homes(count, islands)
+    founders = [carriers(g, 100 - 8 * g, places[g], label=f"g{g}") for g in range(count)]
+    sim = after(finches(founders, islands, size=1200, **clashing(count, lowers=lowers)), 1)
+    found, creatures = skerry.find_biospecies(sim), sim.creatures()
+    is_pure = creatures.filter(like="ancestry_").max(axis=1) == 1
+    assert found.count == count
+    assert (~is_pure).mean() > 0.25
+    assert (found.members[~is_pure] == 0).all()
+    assert_recovers_labels(found, creatures[is_pure])
+    assert found.isolation()[["premating", "postmating"]].values.tolist() == [[0, 1]] * comb(
+        count, 2
+    )
+
+
+@pytest.mark.parametrize(("effect", "count"), [(0.5, 1), (0.97, 2)])
+def test_an_incompatibility_must_be_strong_enough(effect, count):
+    founders = [carriers(0, 100), carriers(1, 50, [1])]
+    found = found_in(founders, islands=2, **clashing(2, effect=effect))
+    assert found.count == count
+    assert found.isolation()["total"].tolist() == pytest.approx([effect] * (count - 1))
+
+
+@pytest.mark.parametrize(("ancestors", "count"), [(3, 2), (150, 1)])
+def test_ancestors_that_suit_both_join_two_only_if_they_are_many(ancestors, count):
+    founders = [carriers(0, 200), carriers(1, 200, [1]), {"count": ancestors, "islands": [2]}]
+    assert found_in(founders, islands=3, **clashing(2)).count == count
+
+
+def test_two_weak_barriers_make_a_strong_one():
+    founders = [carriers(0, 100), carriers(1, 50)]
+    founders[1]["creatures"] = [{"loci": {"a1": [1, 1]}, "traits": {"beak": 0.5}}] * 50
+    settings = clashing(2, effect=0.8) | {"mating": {"trait": "beak", "choosiness": 4}}
+    pair = found_in(founders, **settings).isolation().iloc[0, 2:].tolist()
+    assert pair == pytest.approx([1 - np.exp(-2), 0.8, 1 - 0.2 * np.exp(-2)], abs=1e-6)
 
 
 def test_a_continuum_is_one_until_it_is_broken():
@@ -119,7 +160,7 @@ def test_isolation_and_the_count_by_threshold_follow_the_bell():
 
 
 def test_taxa_are_biospecies_without_any_other_barrier():
-    config = finches({"count": 0}, 3, size=60, mating=None, mainland={"taxa": 12, "rate": 1})
+    config = finches({"count": 0}, 3, size=60, mating=None, mainland={"taxa": 12, "immigrants": 1})
     sim = after(config, 30)
     found, creatures = skerry.find_biospecies(sim), sim.creatures()
     assert found.count == creatures["taxon"].nunique() > 2

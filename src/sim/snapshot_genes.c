@@ -5,9 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "world/mating.h"
+
 static bool covers(const sk_species *species, bool all)
 {
-    return all || !sk_genome_is_bare(&species->genome);
+    /* Markers show whether groups that choose their own sort have kept apart. */
+    return all || !sk_genome_is_bare(&species->genome) || sk_chooses_mates(species);
 }
 
 static sk_number type_of(const sk_track *track)

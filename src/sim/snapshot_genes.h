@@ -6,7 +6,7 @@
 
 enum { SK_GENE_COLUMNS = 2 };
 
-/* Each covers the species that have more than unlinked markers; or every species, if `all`. */
+/* Each covers the species that have mate choice or more than unlinked markers; or all of them. */
 
 /* Writes those of the columns that have any width, and returns how many. */
 size_t sk_gene_columns(const sk_model *model, bool all, sk_column columns[SK_GENE_COLUMNS]);

@@ -104,7 +104,10 @@ class Biospecies:
         """Hudson's `fst` of the markers, for each two that are resident on one `island`."""
         cohort, markers = self._cohort, self._cohort.markers.shape[1]
         if markers == 0:
-            raise NotRecordedError(f"Fst needs markers, and {self.species} has none here")
+            raise NotRecordedError(
+                f"Fst needs markers, and none of {self.species} are recorded; snapshots have them "
+                "for a species with mate choice, chromosomes or loci"
+            )
         homes = self.populations.reset_index(names="cell")[self.populations["resident"]]
         pairs = homes.merge(homes, on="island", suffixes=("", "_other"))
         pairs = pairs[pairs["biospecies"] < pairs["biospecies_other"]]

@@ -25,7 +25,7 @@ Cross = Callable[[Rows, Rows], Numbers]
 NONE = -1
 
 _SAMPLE, _MOST_ROUNDS = 500, 20
-# Shares of a usual creature's success with its best mate: within a pool, to be recruited to one,
+# Shares of a sound creature's success with its best mate: within a pool, to be recruited to one,
 # and to be counted with one when nothing suits better.
 _FREELY, _NEARLY, _AT_ALL = 0.75, 0.6, 0.1
 # How many creatures stand for their pools: in recruiting, and in measuring links.
@@ -111,8 +111,8 @@ def between_teams(cross: Cross, teams: list[Rows]) -> Numbers:
 
 
 def _relative(cross: Cross, sample: Rows) -> Cross:
-    """A load that all bear alike isolates nobody."""
-    usual = float(np.median(cross(sample, sample).max(axis=1))) or 1.0
+    """A load that all bear alike isolates nobody. Most may be hybrids, so it goes by the best."""
+    usual = float(np.quantile(cross(sample, sample).max(axis=1), 0.95)) or 1.0
     return lambda some, others: np.minimum(cross(some, others) / usual, 1)
 
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from skerry import ecology, snapshots
 from skerry._one import only_run
 from skerry._select import Results, find, one_species, recorded, trait_variable, with_islands
+from skerry._speciation.cohort import mating_trait
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot import _style
 from skerry.plot.biospecies import colours_of
@@ -82,9 +83,9 @@ def branching(
 
 def _mating_trait(results: Results, species: str) -> str:
     config = results.config["species"][species] if isinstance(results, Run | Simulation) else {}
-    if not (trait := (config.get("mating") or {}).get("trait")):
+    if not (trait := mating_trait(config)):
         raise SkerryError("name the trait to draw; only a run with mate choice has a default")
-    return str(trait)
+    return trait
 
 
 def _with_snapshots(results: Results) -> Run | None:

@@ -9,6 +9,7 @@ import xarray as xr
 
 from skerry import plot
 from skerry._display import counted
+from skerry._speciation.cohort import mating_trait
 from skerry.biospecies import Biospecies
 from skerry.errors import NotRecordedError
 from skerry.report.page import Page
@@ -22,7 +23,7 @@ _WIDE = (9, 4.2)
 def add_speciation(run: Run, page: Page, stats: xr.Dataset) -> None:
     name = str(stats["species"].item())
     config = run.config["species"][name]
-    trait = (config.get("mating") or {}).get("trait")
+    trait = mating_trait(config)
     if config["reproduction"] != "sexual" or not (trait or config.get("incompatibilities")):
         return
     if not run.snapshots:

@@ -1,5 +1,7 @@
 """Configs in which the biospecies are known, because they were put there."""
 
+from itertools import combinations
+
 import numpy as np
 
 
@@ -37,3 +39,24 @@ def finches(founders, islands=1, size=300, ticks=4, every=None, events=(), **spe
 
 def reshape(tick, island, beak):
     return {"at": tick, "islands": [island], "alter": {"traits": {"beak": beak}}}
+
+
+def clashing(groups, **harm):
+    """Settings under which each group's own allele clashes with that of every other."""
+    loci = [f"a{group}" for group in range(groups)]
+    pairs = [{"loci": list(pair)} for pair in combinations(loci, 2)]
+    return {
+        "loci": {name: {"frequency": 0} for name in loci},
+        "incompatibilities": {"pairs": pairs, "effect": 1, "dominance": 1} | harm,
+        "mating": None,
+    }
+
+
+def carriers(group, count, islands=(0,), **more):
+    creatures = [{"loci": {f"a{group}": [1, 1]}}] * count
+    return {"islands": list(islands), "creatures": creatures, **more}
+
+
+def homes(groups, islands):
+    """The first lives everywhere, and each of the others on one island."""
+    return [list(range(islands)), *([group % islands] for group in range(1, groups))]
