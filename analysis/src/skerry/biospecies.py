@@ -183,4 +183,5 @@ def _numbered(cohort: Cohort, threshold: float, smallest: int) -> Rows:
 
 def _isolation(success: Numbers) -> Numbers:
     within = np.add.outer(success.diagonal(), success.diagonal()) / 2
-    return np.asarray(1 - success / np.where(within > 0, within, np.nan))
+    # Rounded, so that no barrier at all shows as 0.
+    return np.asarray(1 - np.round(success / np.where(within > 0, within, np.nan), 9))
