@@ -106,7 +106,7 @@ class Cohort:
         return grow_forest(self.taxa, self.cross_with(self))
 
 
-def mating_trait(settings: Mapping[str, Any]) -> str | None:
+def mating_trait(settings: dict[str, Any]) -> str | None:
     """The trait by which a species chooses mates, named as in tables."""
     name: str | None = (settings.get("mating") or {}).get("trait")
     return name and trait_column(settings, name)
