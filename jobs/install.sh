@@ -109,6 +109,8 @@ need_to_lint() {
     need clang-tidy have clang-tidy
     need libomp-dev have_header omp.h clang
     need shellcheck have shellcheck
+    need eslint have eslint
+    need node-typescript have tsc
 }
 
 as_root() {

@@ -32,7 +32,7 @@ def visit(browser):
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
 
     def visit(path):
-        allowed = (path.as_uri(), "data:")
+        allowed = (path.as_uri(), "data:", "blob:")
         page.on("request", lambda asked: asked.url.startswith(allowed) or trouble.append(asked.url))
         page.goto(path.as_uri())
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
@@ -87,7 +87,7 @@ def test_names_stay_text(grazers, report, visit):
     assert page.locator("#key span").all_inner_texts()[:4] == names
     assert page.locator("#scene span").all_inner_texts() == names
     assert page.locator("td:first-child").all_inner_texts() == names
-    assert page.locator("script").count() == 2
+    assert page.locator("script").count() == 4
 
 
 def test_a_sweep_s_page_compares_its_settings(sweep, visit, tmp_path):

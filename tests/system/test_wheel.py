@@ -111,7 +111,11 @@ def test_it_runs_the_galapagos_and_draws_the_report(pip, tmp_path):
     call(*hidden, program, "init", "galapagos", **how)
     call(program, "run", "galapagos.json", "--ticks", 3, "--out", "run", **how)
     call(program, "report", "run", **how)
-    assert "Isabela" in (tmp_path / "run" / "report.html").read_text()
+    report = (tmp_path / "run" / "report.html").read_text()
+    assert "Isabela" in report
+    assert 'id="clip"' in report
+    page = Path("skerry", "watch", "page")
+    assert set(os.listdir(pip.packages / page)) == set(os.listdir(ROOT / "analysis" / "src" / page))
     assert_same_run(Run(tmp_path / "run"), simulate(GALAPAGOS, tmp_path / "mpi", "--ticks", 3))
     assert files_in(pip.jobs.parent / "configs") == files_in(ROOT / "configs")
 

@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pandas as pd
 import xarray as xr
@@ -36,6 +36,9 @@ from skerry._stats import table_stats
 from skerry.errors import SkerryError, SkerryWarning, warn
 from skerry.lineage import Phylogeny
 from skerry.run import Run
+
+if TYPE_CHECKING:
+    from skerry.watch.widget import Widget
 
 # How long a step keeps Ctrl-C, the progress bar and other threads' calls waiting.
 _SLICE_SECONDS = 0.1
@@ -237,6 +240,16 @@ class Simulation:
         """
         count = whole(ticks, "the number of ticks")
         return _trace.trace(self._handle, _edits.id_of(id), count, progress)
+
+    def watch(self) -> Widget:
+        """A live map for a notebook. It plays a copy, and catches up when this is changed."""
+        try:
+            from skerry.watch.widget import Widget
+        except ModuleNotFoundError as error:
+            raise SkerryError(
+                f"watching in a notebook needs {error.name}; pip install anywidget"
+            ) from error
+        return Widget(self)
 
     def apply(self, event: Mapping[str, Any] | str) -> None:
         """Adds an event, as a dict or as JSON. Without `at`, it happens as the next tick starts."""

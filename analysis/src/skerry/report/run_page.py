@@ -15,6 +15,7 @@ from skerry._display import counted
 from skerry._select import recorded, thinned
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot.chart import MOST_OUTLINED
+from skerry.report.clip import add_clip
 from skerry.report.findings import Change, changed_traits, findings, idle_in
 from skerry.report.page import MOST_TABLE_ROWS, Page
 from skerry.report.sea import add_sea
@@ -40,6 +41,7 @@ def run_page(run: Run) -> Page:
     species = [] if run.tick is None else run.stats["species"].values.tolist()
     changes = {name: changed_traits(run.stats.sel(species=name)) for name in species}
     add_viewer(page, run, [change[0] for traits in changes.values() for change in traits])
+    add_clip(page, run)
     page.section("The sea")
     add_sea(page, run)
     for name in species:

@@ -1,27 +1,37 @@
-"use strict";
+// The slider over a run's snapshots.
 {
-  const [play, time, moment, colour, picture, key, source] =
-    ["play", "time", "moment", "colour", "picture", "key", "frames"]
-      .map((id) => document.getElementById(id));
+  /** @type {any[]} */
+  const [play, time, moment, colour, picture, key, source] = [
+    "play",
+    "time",
+    "moment",
+    "colour",
+    "picture",
+    "key",
+    "frames",
+  ].map((id) => document.getElementById(id));
+  /** @type {{frames: {text: string, pictures: string[]}[], keys: [string, string][][]}} */
   const { frames, keys } = JSON.parse(source.textContent);
-  let timer = null;
+  let timer = 0;
 
   const show = () => {
     const frame = frames[time.valueAsNumber];
     picture.src = frame.pictures[colour.selectedIndex];
     moment.textContent = frame.text;
-    key.replaceChildren(...keys[colour.selectedIndex].map(([name, fill]) => {
-      const entry = document.createElement("span");
-      const swatch = document.createElement("i");
-      swatch.style.background = fill;
-      entry.append(swatch, name);
-      return entry;
-    }));
+    key.replaceChildren(
+      ...keys[colour.selectedIndex].map(([name, fill]) => {
+        const entry = document.createElement("span");
+        const swatch = document.createElement("i");
+        swatch.style.background = fill;
+        entry.append(swatch, name);
+        return entry;
+      }),
+    );
   };
 
   const pause = () => {
     clearInterval(timer);
-    timer = null;
+    timer = 0;
     play.textContent = "Play";
   };
 
@@ -34,7 +44,7 @@
   };
 
   play.addEventListener("click", () => {
-    if (timer === null) {
+    if (timer === 0) {
       timer = setInterval(advance, 200);
       play.textContent = "Pause";
     } else {

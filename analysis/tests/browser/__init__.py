@@ -1,0 +1,1 @@
+"""The page of skerry.watch in real Chromium. As a package, these tests can share one browser."""
