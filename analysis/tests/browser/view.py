@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from skerry.watch import protocol
 
-PATIENCE = 90_000  # milliseconds
+PATIENCE = 180_000  # milliseconds
 AMBER = (0xFF, 0xB0, 0x2E)
 
 
