@@ -80,7 +80,9 @@ bool sk_feeding_cracks(sk_population *population, uint32_t slot, uint32_t cell)
         return true;
     }
     double gap = ((double)value - sk_traits_at(population, slot)[feeding->trait]) / feeding->width;
-    bool cracks = sk_random_chance(sk_creature_stream(population), sk_exp(-gap * gap / 2));
+    /* The log of the draw is far cheaper than the bell itself. */
+    bool cracks =
+        sk_rough_log(1 - sk_random_unit(sk_creature_stream(population))) <= -gap * gap / 2;
     population->tallies.misses[sk_cell_plant(&island->grid, cell)] += !cracks;
     return cracks;
 }

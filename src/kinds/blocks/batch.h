@@ -9,6 +9,12 @@
 enum { SK_BATCH = SK_VIEW_LANES };
 enum { SK_HERE, SK_AHEAD, SK_LEFT, SK_RIGHT, SK_WAYS };
 
+/* What to add to a heading to look that way. */
+static inline unsigned sk_way_turn(unsigned way)
+{
+    return way == SK_LEFT ? SK_DIRECTIONS - 1 : way == SK_RIGHT;
+}
+
 /* A large island's circuits come from far away, so each stage asks for a few of their lines. This
  * much is asked for a batch ahead, while sensing. Prefetching never faults, even past the last. */
 enum { SK_CIRCUIT_HEAD = 4 * SK_CACHE_LINE };
@@ -76,6 +82,10 @@ void sk_blocks_prepare_senses(sk_batch *batch);
 
 /* Sets the others, but for those of plants, which follow from `contents` and `nearness`. */
 void sk_blocks_sense(sk_batch *batch, sk_simd simd);
+
+/* niche_senses.c: then, for a species whose feeding matters, clears the `contents` that do not
+ * suit. */
+void sk_blocks_sense_niches(sk_batch *batch, sk_simd simd);
 
 /* signals.c and wide_avx512.c: each takes its own circuits from the readings to their deeds. */
 void sk_blocks_signal(sk_batch *batch, sk_simd simd);

@@ -7,7 +7,6 @@
 #include "world/coast.h"
 
 enum { RAYS = SK_WAYS - SK_AHEAD };
-static const unsigned TURNS[RAYS] = {0, SK_DIRECTIONS - 1, 1};
 
 /* What is gathered from the island. */
 typedef struct {
@@ -53,7 +52,7 @@ SK_ALWAYS_INLINE void look(const sk_batch *restrict batch, sights *restrict seen
         sk_view_surround(view, &seen->around, i, here);
 #pragma GCC unroll 3
         for (int ray = 0; ray < RAYS; ray++) {
-            sk_view_aim(&seen->rays[ray], i, here, steps[TURNS[ray]]);
+            sk_view_aim(&seen->rays[ray], i, here, steps[sk_way_turn(SK_AHEAD + ray)]);
         }
     }
 #pragma GCC unroll 3
@@ -61,8 +60,8 @@ SK_ALWAYS_INLINE void look(const sk_batch *restrict batch, sights *restrict seen
         sk_view_glimpse(&seen->rays[ray], facts->ranges);
     }
     for (int ray = 0; batch->farsighted && ray < RAYS; ray++) {
-        sk_view_look_further(view, &seen->rays[ray], facts->cells, facts->headings, TURNS[ray],
-                             facts->ranges);
+        sk_view_look_further(view, &seen->rays[ray], facts->cells, facts->headings,
+                             sk_way_turn(SK_AHEAD + ray), facts->ranges);
     }
 }
 
@@ -144,64 +143,6 @@ SK_ALWAYS_INLINE void read_others(sk_batch *batch, const sk_glimpses *ahead)
     }
 }
 
-/* The sensors of plants miss those that do not suit it. `distance` and `type` still see them. */
-SK_ALWAYS_INLINE void overlook(sk_batch *restrict batch, unsigned way,
-                               const uint32_t *restrict cells, const float *restrict traits)
-{
-    const float *niches = batch->population->island->plants.niches;
-    const float tolerance = batch->population->species->feeding.tolerance;
-    float values[SK_BATCH];
-    SK_EACH_LANE
-    {
-        values[i] = niches[cells[i]];
-    }
-    SK_EACH_LANE
-    {
-        batch->contents[way][i] &= -(int32_t)sk_niche_suits(values[i], traits[i], tolerance);
-    }
-}
-
-/* The cell of what each lane saw, if that is a plant, or else its own. Only on an island that wraps
- * can a plant be seen across an edge. */
-SK_ALWAYS_INLINE void find_plants(const sk_batch *restrict batch, unsigned ray,
-                                  const sk_glimpses *restrict seen, uint32_t *restrict cells)
-{
-    const sk_facts *facts = &batch->facts;
-    const int32_t stride = batch->view.grid->stride;
-    uint32_t distances[SK_BATCH];
-    SK_EACH_LANE
-    {
-        int32_t way = (int32_t)((facts->headings[i] + TURNS[ray]) % SK_DIRECTIONS);
-        int32_t east = ((way > SK_NORTH) & (way < SK_SOUTH)) - (way > SK_SOUTH);
-        int32_t south = ((way > SK_EAST) & (way < SK_WEST)) - ((way < SK_EAST) | (way > SK_WEST));
-        distances[i] = (uint32_t)(seen->distance[i] & -(seen->content[i] <= SK_PLANT));
-        cells[i] = facts->cells[i] + distances[i] * (uint32_t)(south * stride + east);
-    }
-    for (size_t i = 0; batch->view.grid->wraps && i < SK_BATCH; i++) {
-        cells[i] = sk_view_glimpsed(&batch->view, facts->cells[i], facts->headings[i] + TURNS[ray],
-                                    distances[i]);
-    }
-}
-
-SK_ALWAYS_INLINE void read_niches(sk_batch *restrict batch, const sights *restrict seen)
-{
-    const int32_t trait = batch->population->species->feeding.trait;
-    float traits[SK_BATCH] = {0};
-    for (size_t i = 0; i < batch->count; i++) {
-        traits[i] = sk_batch_traits(batch, i)[trait];
-    }
-    overlook(batch, SK_HERE, batch->facts.cells, traits);
-    SK_EACH_LANE
-    {
-        batch->readings[SK_BLOCK_MOUTH][i] *= (float)(batch->contents[SK_HERE][i] != 0);
-    }
-    for (unsigned ray = 0; ray < RAYS; ray++) {
-        uint32_t cells[SK_BATCH];
-        find_plants(batch, ray, &seen->rays[ray], cells);
-        overlook(batch, SK_AHEAD + ray, cells, traits);
-    }
-}
-
 static void read_temperatures(sk_batch *batch)
 {
     const sk_population *population = batch->population;
@@ -224,9 +165,6 @@ SK_ALWAYS_INLINE void sense(sk_batch *batch)
         read_ray(batch, SK_AHEAD + ray, &seen.rays[ray]);
     }
     read_ahead(batch);
-    if (sk_feeding_matters(&batch->population->species->feeding)) {
-        read_niches(batch, &seen);
-    }
     if (sk_has_lapse(batch->population->island)) {
         read_temperatures(batch);
     }

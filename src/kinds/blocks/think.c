@@ -107,6 +107,9 @@ static void sense(sk_batch *batch, const sk_population *population, uint32_t fir
         sk_circuit_fetch_genes(batch->blocks, sk_batch_circuit(batch, (size_t)__builtin_ctz(left)));
     }
     sk_blocks_sense(batch, simd);
+    if (sk_feeding_matters(&population->species->feeding)) {
+        sk_blocks_sense_niches(batch, simd);
+    }
 }
 
 static void decide(sk_batch *batch)
