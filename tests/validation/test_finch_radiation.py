@@ -71,32 +71,30 @@ def outcome(run):
 
 
 @pytest.fixture(scope="module")
-def outcomes(laboratory):
-    sweep = laboratory.sweep(ROOT / "configs" / "sweeps" / "radiation.json", "radiation")
-    return lambda treatment: shown(treatment, sweep.folder.glob(f"*{treatment}*/replicate-*"))
+def sweep(laboratory):
+    return laboratory.sweep(ROOT / "configs" / "sweeps" / "radiation.json", "radiation")
 
 
-def shown(treatment, folders):
-    table = pd.DataFrame(outcome(skerry.open(folder)) for folder in sorted(folders))
+def outcomes(sweep, treatment):
+    table = pd.DataFrame(outcome(sweep.run(treatment=treatment, replicate=i)) for i in range(10))
     print(f"\n{treatment}\n{table.round(3).to_string()}")
-    assert len(table) == 10
     assert (table["birds"] > 1000).all()
     return table
 
 
-def test_the_finches_end_as_at_least_three_species(outcomes):
-    table = outcomes("finches")
+def test_the_finches_end_as_at_least_three_species(sweep):
+    table = outcomes(sweep, "finches")
     assert ((table["biospecies"] >= 3) & (table["by fst"] >= 3)).sum() >= 8
 
 
-def test_with_random_mating_no_two_species_share_an_island(outcomes):
+def test_with_random_mating_no_two_species_share_an_island(sweep):
     """The detector could not say otherwise, since it goes by who would mate. Fst could."""
-    table = outcomes("random_mating")
+    table = outcomes(sweep, "random_mating")
     assert table["most fst"].notna().all()
     assert (table[["on one island", "by fst"]] == 1).all(axis=None)
 
 
-def test_with_one_kind_of_seed_beaks_do_not_radiate(outcomes):
-    table = outcomes("one_seed")
+def test_with_one_kind_of_seed_beaks_do_not_radiate(sweep):
+    table = outcomes(sweep, "one_seed")
     assert (table["beak sd"] < FEEDING_WIDTH).all()
     assert (table[["biospecies", "by fst"]] == 1).all(axis=None)
