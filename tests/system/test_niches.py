@@ -118,6 +118,15 @@ def test_a_niche_changes_nothing_without_feeding_nor_feeding_without_a_niche(tmp
     assert "feeding has no effect" in skerry("check", tmp_path / "feeding.json").stderr
 
 
+def test_an_edit_can_give_a_plant_its_first_peaks():
+    with pytest.warns(package.SkerryWarning, match="feeding has no effect"):
+        sim = package.Simulation(config("blocks", {}, width=0.5))
+    sim.step(100)
+    sim.apply({"set": {"world.plants.seed.niche.peaks": [-0.5]}})
+    sim.step(100)
+    assert (sim.stats["misses"].values.ravel() > 0).tolist() == [False, False, True]
+
+
 def test_a_branch_can_gain_a_niche_and_lose_it(tmp_path):
     run = simulate(config("blocks", {}, 50), tmp_path / "plain")
     picky = config("blocks", {"peaks": [-0.5]}, 55, width=0.5)
