@@ -14,6 +14,8 @@ def run(tmp_path_factory):
     config = ROOT / "tests" / "stored" / "config.json"
     extras = {"world.terrain.peak": 100, "species.grazer.mainland": {}}
     extras |= {"species.drifter.chromosomes": [{}], "output.trees": True}
+    extras |= {"species.drifter.traits.dispersal.loci": 1}
+    extras |= {"species.grazer.feeding": {"trait": "speed", "width": 1}}
     return simulate(config, tmp_path_factory.mktemp("a") / "run", changes=extras)
 
 
