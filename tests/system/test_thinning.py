@@ -87,10 +87,21 @@ def test_only_the_variables_that_the_manual_names_are_thinned(scenario, tmp_path
     changes = {"ticks": 2, "output.every": 1, "output.thin": {"after": 0, "every": 2}}
     run = simulate(scenario, tmp_path / "run", changes=changes)
     kinds = tuple(f"{species['kind']}_" for species in run.config["species"].values())
-    endings = ("allele_count", "_by_age", "_mean", "_var", "_min", "_max", "_hist")
+    endings = (
+        "allele_count",
+        "_by_age",
+        "_genetic_variance",
+        "_mean",
+        "_var",
+        "_min",
+        "_max",
+        "_hist",
+    )
     for name, values in run.stats.items():
         if values.ndim > 1:
-            assert len(values) == 3 - (name.startswith(kinds) or name.endswith(endings)), name
+            assert len(values) == 3 - (
+                name.startswith((*kinds, "allele_count_")) or name.endswith(endings)
+            ), name
 
 
 @pytest.mark.sanitize
