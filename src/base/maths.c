@@ -2,28 +2,20 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
-static const double LN2 = 0.6931471805599453;
+#include "base/log_parts.h"
+
 static const double PI = 3.141592653589793;
 
-/* Gives x as a power of 2 times a number from sqrt(1/2) up to sqrt(2). Which side of 1 that falls
- * on is as good as random, so it is found by a borrow and not by a branch. */
-static inline double split(double x, int *exponent)
+static inline double split(double x, int64_t *exponent)
 {
-    static const double ROOT_HALF = 0.7071067811865476;
-    if (!(x >= DBL_MIN && x <= DBL_MAX)) {
-        double mantissa = frexp(x, exponent);
-        *exponent -= mantissa < ROOT_HALF;
-        return mantissa < ROOT_HALF ? 2 * mantissa : mantissa;
+    if (x >= DBL_MIN && x <= DBL_MAX) {
+        return sk_split_normal(x, exponent);
     }
-    int64_t bits = 0, least = 0;
-    memcpy(&bits, &x, sizeof bits);
-    memcpy(&least, &ROOT_HALF, sizeof least);
-    *exponent = (int)((bits - least) >> 52);
-    bits -= *exponent * (INT64_C(1) << 52);
-    memcpy(&x, &bits, sizeof x);
-    return x;
+    int power = 0;
+    double mantissa = frexp(x, &power);
+    *exponent = power - (mantissa < SK_ROOT_HALF);
+    return mantissa < SK_ROOT_HALF ? 2 * mantissa : mantissa;
 }
 
 /* log m = 2 atanh((m - 1) / (m + 1)), whose series is short for m near 1. */
@@ -32,24 +24,21 @@ double sk_log(double x)
     static const double odd_reciprocals[] = {1.0 / 21, 1.0 / 19, 1.0 / 17, 1.0 / 15,
                                              1.0 / 13, 1.0 / 11, 1.0 / 9,  1.0 / 7,
                                              1.0 / 5,  1.0 / 3,  1.0};
-    int exponent = 0;
+    int64_t exponent = 0;
     double mantissa = split(x, &exponent);
     double s = (mantissa - 1) / (mantissa + 1);
     double sum = 0;
     for (int i = 0; i < 11; i++) {
         sum = sum * (s * s) + odd_reciprocals[i];
     }
-    return 2 * s * sum + exponent * LN2;
+    return 2 * s * sum + (double)exponent * SK_LN2;
 }
 
 double sk_rough_log(double x)
 {
-    int exponent = 0;
+    int64_t exponent = 0;
     double mantissa = split(x, &exponent);
-    double s = (mantissa - 1) / (mantissa + 1);
-    double square = s * s;
-    double sum = (2 + 2.0 / 3 * square) + (square * square) * (2.0 / 5 + 2.0 / 7 * square);
-    return s * sum + exponent * LN2;
+    return sk_rough_log_of_split(mantissa, exponent);
 }
 
 double sk_exp(double x)
@@ -58,8 +47,8 @@ double sk_exp(double x)
         return 0;
     }
     x = x < 709 ? x : 709;
-    double doublings = floor(x / LN2 + 0.5);
-    double rest = x - doublings * LN2;
+    double doublings = floor(x / SK_LN2 + 0.5);
+    double rest = x - doublings * SK_LN2;
     double sum = 1;
     for (int k = 14; k > 0; k--) {
         sum = 1 + sum * rest / k;

@@ -168,30 +168,65 @@ void sk_genes_adopt(const sk_species *species, uint64_t *genes, const sk_specime
     }
 }
 
-/* Four sums that do not wait for each other, in one order on every machine. */
-double sk_genetic_value(const sk_genome *genome, uint32_t t, const uint64_t *genes)
+/* Each has four sums, in one order on every machine. Even so each addition waits for the one
+ * before, so several creatures can be summed side by side. */
+enum { ABREAST = 4 };
+
+SK_ALWAYS_INLINE void add_up(const sk_genome *genome, uint32_t t, const uint64_t *genes,
+                             double *values, size_t creatures)
 {
     typedef float singles __attribute__((vector_size(4 * sizeof(float))));
-    typedef double doubles __attribute__((vector_size(2 * sizeof(double))));
+    typedef double doubles __attribute__((vector_size(4 * sizeof(double))));
     const sk_track *track = &genome->tracks[genome->of_trait[t]];
     const sk_effect *hers = sk_track_effects(genome, track, genes, 0);
     const sk_effect *his = sk_track_effects(genome, track, genes, 1);
-    doubles low = {0}, high = {0};
-    uint32_t i = 0;
-    for (; i + 4 <= track->count; i += 4) {
-        singles a, b;
-        memcpy(&a, hers + i, sizeof a);
-        memcpy(&b, his + i, sizeof b);
-        a += b;
-        low += (doubles){a[0], a[1]};
-        high += (doubles){a[2], a[3]};
+    size_t row = 2 * (size_t)(his - hers), whole = track->count / 4 * 4;
+    doubles sums[ABREAST] = {{0}};
+    for (size_t i = 0; i < whole; i += 4) {
+        for (size_t k = 0; k < creatures; k++) {
+            singles a, b;
+            memcpy(&a, hers + k * row + i, sizeof a);
+            memcpy(&b, his + k * row + i, sizeof b);
+            a += b;
+            sums[k] += (doubles){a[0], a[1], a[2], a[3]};
+        }
     }
-    double sum = (low[0] + high[0]) + (low[1] + high[1]);
-    for (; i < track->count; i++) {
-        sum += hers[i] + his[i];
+    for (size_t k = 0; k < creatures; k++) {
+        values[k] = (sums[k][0] + sums[k][2]) + (sums[k][1] + sums[k][3]);
     }
-    return sum;
+    for (size_t i = whole; i < track->count; i++) {
+        for (size_t k = 0; k < creatures; k++) {
+            values[k] += hers[k * row + i] + his[k * row + i];
+        }
+    }
 }
+
+double sk_genetic_value(const sk_genome *genome, uint32_t t, const uint64_t *genes)
+{
+    double value = 0;
+    add_up(genome, t, genes, &value, 1);
+    return value;
+}
+
+static inline void express_all(const sk_newborns *all)
+{
+    const sk_genome *genome = &all->species->genome;
+    const sk_trait trait = all->species->traits[all->t];
+    size_t row = 2 * (size_t)genome->words, i = 0;
+    for (; trait.noise == 0 && i + ABREAST <= all->count; i += ABREAST) {
+        double values[ABREAST];
+        add_up(genome, all->t, all->genes + i * row, values, ABREAST);
+        for (size_t k = 0; k < ABREAST; k++) {
+            all->values[(i + k) * all->stride] = (float)sk_clamp(values[k], trait.min, trait.max);
+        }
+    }
+    for (; i < all->count; i++) {
+        all->values[i * all->stride] =
+            sk_genes_express(all->species, all->t, all->genes + i * row, all->random);
+    }
+}
+
+SK_FOR_EACH_CPU(sk_genes_express_all, express_all, const sk_newborns *)
 
 /* The last locus takes up what rounding left over, or a sight of 4 could add up to 3.9999998. */
 void sk_genes_shift(const sk_genome *genome, uint32_t t, uint64_t *genes, double value)

@@ -2,6 +2,7 @@
 #ifndef SK_WORLD_GENES_H
 #define SK_WORLD_GENES_H
 
+#include "base/cpu.h"
 #include "world/species.h"
 
 /* Far beyond any trait, and far from where a sum of floats could overflow. */
@@ -43,5 +44,17 @@ static inline float sk_genes_express(const sk_species *species, uint32_t t, cons
     return sk_trait_varied(trait, sk_genetic_value(&species->genome, t, genes), trait->noise,
                            random);
 }
+
+typedef struct {
+    const sk_species *species;
+    uint32_t t;
+    const uint64_t *genes; /* of `count`, one after another */
+    float *values;         /* `stride` apart */
+    size_t stride, count;
+    sk_random *random;
+} sk_newborns;
+
+/* The same for many. */
+void sk_genes_express_all(const sk_newborns *all, sk_simd simd);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "world/creature.h"
 #include "world/genes.h"
+#include "world/island.h"
 #include "world/meiosis.h"
 #include "world/taxa.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     bool sexual;
     bool whole; /* they are a generation, whose parents are the first `parents` slots */
     uint32_t parents;
+    sk_simd simd; /* if they are whole */
 } brood;
 
 /* Parents are read in a drawn order, and other islands have had the cache since these were made.
@@ -54,6 +56,12 @@ SK_ALWAYS_INLINE void combine_words(const brood *all, size_t words, bool sexual,
 SK_ALWAYS_INLINE void combine_gametes(const brood *all, sk_random *random)
 {
     const sk_genome *genome = &all->species->genome;
+    if (all->whole && genome->chromosome_count > 0) {
+        sk_gametes_make(&(sk_meioses){genome, all->young.genes, all->mothers.genes, all->couples,
+                                      all->count, random},
+                        all->simd);
+        return;
+    }
     size_t row = 2 * (size_t)genome->words;
     for (size_t i = 0; i < all->count; i++) {
         fetch_parent(all, i);
@@ -124,7 +132,11 @@ SK_ALWAYS_INLINE void pass_trait(const brood *all, uint32_t t, sk_random *random
     size_t stride = all->shape->trait_count;
     const float *hers = all->mothers.traits + t, *his = all->fathers.traits + t;
     float *young = all->young.traits + t;
-    if (species->genome.of_trait[t]) {
+    if (species->genome.of_trait[t] && all->whole) {
+        sk_genes_express_all(
+            &(sk_newborns){species, t, all->young.genes, young, stride, all->count, random},
+            all->simd);
+    } else if (species->genome.of_trait[t]) {
         for (size_t i = 0; i < all->count; i++) {
             young[i * stride] =
                 sk_genes_express(species, t, all->young.genes + i * all->shape->gene_words, random);
@@ -158,6 +170,10 @@ SK_ALWAYS_INLINE void pass_on(const brood *all, sk_random *random)
         } else if (!all->whole) {
             all->young.traits[t] = 0;
         }
+    }
+    /* Long genomes would have pushed them out of the cache again. */
+    for (size_t slot = 0; species->genome.chromosome_count > 0 && slot < all->parents; slot++) {
+        fetch_parent(all, slot);
     }
 }
 
@@ -193,6 +209,7 @@ void sk_inherit_all(const sk_population *population, const sk_couple *couples, u
     sk_creature young = sk_pool_at(&population->unborn, 0), parents = sk_pool_at(&old, 0);
     repeat_row(young.traits, parents.traits, old.trait_count, count);
     pass_on(&(brood){population->species, &old, young, parents, parents, couples, count,
-                     population->species->reproduction == SK_SEXUAL, true, population->acting},
+                     population->species->reproduction == SK_SEXUAL, true, population->acting,
+                     population->island->model->simd},
             random);
 }

@@ -5,11 +5,8 @@
 #ifndef SK_WORLD_INHERITANCE_H
 #define SK_WORLD_INHERITANCE_H
 
+#include "world/gametes.h"
 #include "world/population.h"
-
-typedef struct {
-    uint32_t mother, father; /* slots; for a clonal species, the same one */
-} sk_couple;
 
 /* `father` is NULL for a clone. Without heredity, the child's traits are left to the caller. */
 void sk_inherit_one(const sk_population *population, sk_creature child, const sk_creature *mother,

@@ -2,22 +2,7 @@
 
 #include <string.h>
 
-#include "base/maths.h"
-
-/* SplitMix64, whose whole state is the seed. */
-static inline uint64_t next_bits(uint64_t *state)
-{
-    uint64_t bits = *state += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
-
-/* In morgans: exponential, with a mean of 1. It leaves the lowest bit for another use. */
-static inline double gap_of(uint64_t bits)
-{
-    return -sk_rough_log((double)(int64_t)((bits >> 11) + 1) * 0x1p-53);
-}
+#include "world/crossovers.h"
 
 /* Two at one base undo each other. */
 static inline void add(sk_crossovers *crossovers, int64_t base)
@@ -35,19 +20,19 @@ static void draw_crossovers(const sk_genome *genome, uint64_t seed, sk_crossover
     crossovers->first = crossovers->count = 0;
     for (uint32_t c = 0; c < genome->chromosome_count; c++) {
         const sk_chromosome *chromosome = &genome->chromosomes[c];
-        uint64_t bits = next_bits(&seed);
+        sk_crossover_draw first = sk_crossover_next(&seed);
         if (c == 0) {
-            crossovers->first = bits & 1;
-        } else if (bits & 1) {
+            crossovers->first = (unsigned)first.coin;
+        } else if (first.coin) {
             add(crossovers, chromosome->start);
         }
-        double at = gap_of(bits);
+        double at = first.gap;
         while (at < chromosome->morgans) {
-            int64_t base = 1 + (int64_t)(at / chromosome->morgans * chromosome->length);
+            int64_t base = sk_crossover_base(chromosome, at);
             if (base < chromosome->length) {
                 add(crossovers, chromosome->start + base);
             }
-            at += gap_of(next_bits(&seed));
+            at += sk_crossover_next(&seed).gap;
         }
     }
 }
@@ -56,15 +41,6 @@ void sk_crossovers_of(const sk_genome *genome, const uint64_t *genes, unsigned s
                       sk_crossovers *crossovers)
 {
     draw_crossovers(genome, genes[side * genome->words + genome->seed], crossovers);
-}
-
-static inline uint32_t loci_before(const sk_track *track, int64_t base)
-{
-    uint32_t locus = track->guide[base >> track->shift];
-    while (locus < track->count && track->loci[locus].base < base) {
-        locus++;
-    }
-    return locus;
 }
 
 static inline void copy_bits(uint64_t *to, const uint64_t *from, uint32_t first, uint32_t end)
@@ -82,9 +58,9 @@ static void cross(const sk_track *track, uint64_t *gamete, const uint64_t *other
                   const sk_crossovers *crossovers)
 {
     for (uint32_t k = 0; k < crossovers->count; k += 2) {
-        uint32_t first = loci_before(track, crossovers->at[k]);
+        uint32_t first = sk_loci_before(track, crossovers->at[k]);
         uint32_t end =
-            k + 1 < crossovers->count ? loci_before(track, crossovers->at[k + 1]) : track->count;
+            k + 1 < crossovers->count ? sk_loci_before(track, crossovers->at[k + 1]) : track->count;
         if (track->sort == SK_TRAIT_TRACK) {
             memcpy((sk_effect *)gamete + first, (const sk_effect *)other + first,
                    (end - first) * sizeof(sk_effect));
@@ -129,7 +105,7 @@ void sk_meiosis(const sk_genome *genome, uint64_t *gamete, const uint64_t *paren
         assort(genome, gamete, parent, random);
         return;
     }
-    uint64_t seed = sk_random_bits(random) >> (64 - SK_SEED_BITS);
+    uint64_t seed = sk_meiosis_seed(random);
     sk_crossovers crossovers;
     draw_crossovers(genome, seed, &crossovers);
     const uint64_t *other = parent + (size_t)(1 - crossovers.first) * genome->words;

@@ -56,22 +56,56 @@ sk_status sk_optimum_configure(sk_optimum *optimum, const sk_species *species,
                             &optimum->trait_index, error);
 }
 
+/* The least squared gap of any that can breed. */
+static double find_nearest(const float *values, size_t stride, double best, const double *fitness,
+                           size_t count)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double gap = values[i * stride] - best;
+        if (__builtin_expect(gap * gap < least, 0) && fitness[i] > 0) {
+            least = gap * gap;
+        }
+    }
+    return least;
+}
+
+/* Gives each a factor of exp(-fall), in a loop of which the compiler makes vectors. */
+typedef struct {
+    double *fitness;
+    const double *falls;
+    size_t count;
+} falling;
+
+static inline void apply_falls(const falling *some)
+{
+    for (size_t i = 0, count = some->count; i < count; i++) {
+        some->fitness[i] *= sk_falloff(some->falls[i]);
+    }
+}
+
+static void fall(const falling *some, sk_simd simd);
+SK_FOR_EACH_WIDTH(fall, apply_falls, const falling *)
+
 double sk_optimum_weigh(const sk_optimum *optimum, const sk_population *population, double *fitness)
 {
+    enum { RUN = 256 };
     const float *values = population->living.traits + optimum->trait_index;
     size_t count = population->living.count, stride = population->living.trait_count;
     double best = optimum->value + optimum->by_habitat[population->island->habitat];
     double steepness = 1 / (2 * optimum->width * optimum->width);
-    double least = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        double gap = values[i * stride] - best;
-        least = fitness[i] > 0 && gap * gap < least ? gap * gap : least;
-    }
-    for (size_t i = 0; i < count; i++) {
-        double gap = values[i * stride] - best;
-        double fall = (gap * gap - least) * steepness;
-        double bell = sk_falloff(sk_clamp(fall, 0, SK_FARTHEST_FALLOFF));
-        fitness[i] *= fall < SK_FARTHEST_FALLOFF ? bell : 0;
+    double least = find_nearest(values, stride, best, fitness, count);
+    for (size_t first = 0; first < count; first += RUN) {
+        double falls[RUN];
+        falling some = {fitness + first, falls, (size_t)sk_min(RUN, (int64_t)(count - first))};
+        for (size_t i = 0; i < some.count; i++) {
+            double gap = values[(first + i) * stride] - best;
+            falls[i] = (gap * gap - least) * steepness;
+            if (!(falls[i] >= 0 && falls[i] < SK_FARTHEST_FALLOFF)) {
+                falls[i] = some.fitness[i] = 0;
+            }
+        }
+        fall(&some, population->island->model->simd);
     }
     return sk_exp(-least * steepness);
 }
