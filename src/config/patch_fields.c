@@ -98,7 +98,10 @@ static int32_t greatest_capacity(const sk_timetable *timetable, const sk_species
                                            offsetof(sk_species, energy.capacity));
     double range[2] = {0, species->energy.capacity};
     sk_timetable_widen(timetable, parameter, range);
-    return (int32_t)floor(range[1] + 0.5);
+    int32_t most = (int32_t)floor(range[1] + 0.5);
+    return sk_size_matters(&species->size)
+               ? sk_size_reserves(species, species->traits[species->size.trait].max, most)
+               : most;
 }
 
 static void check_energy(trial *self)

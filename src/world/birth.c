@@ -125,7 +125,9 @@ static uint32_t give_birth(sk_population *population, uint32_t mother, uint32_t 
     sk_pool *living = &population->living;
     uint32_t slot = living->count++;
     sk_body *parent = &living->bodies[mother];
-    living->bodies[slot].energy = (int32_t)sk_min(energy, parent->energy);
+    living->bodies[slot].energy =
+        sk_first_energy(population->species, sk_traits_at(population, slot),
+                        (int32_t)sk_min(energy, parent->energy));
     parent->energy -= living->bodies[slot].energy;
     living->lives[slot].parent_age = parent->age;
     enter(population, slot, cell, SK_BORN);

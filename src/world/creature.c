@@ -87,7 +87,6 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
 {
     const sk_species *species = population->species;
     start(species, child, random);
-    child.body->energy = species->energy.initial;
     *child.life = sk_new_life(SK_NOBODY, SK_NOBODY, 0);
     sk_genes_found_markers(&species->genome, child.genes, random);
     memset(child.ancestry, 0, population->living.label_count * sizeof *child.ancestry);
@@ -98,6 +97,7 @@ void sk_creature_found(const sk_population *population, sk_creature child, const
             (float)(given ? *given : sk_mainland_draw(&species->mainland, random));
     }
     found_genes(species, child, genome, random);
+    child.body->energy = sk_first_energy(species, child.traits, species->energy.initial);
     finish(species, child, random);
 }
 
@@ -125,7 +125,9 @@ void sk_creature_settle(const sk_species *species, sk_creature creature)
         creature.body->upkeep = 0;
         return;
     }
-    upkeep += species->energy.upkeep + (species->learning.enabled ? species->learning.cost : 0);
+    double bulk = sk_size_matters(&species->size) ? sk_size_upkeep(species, creature.traits) : 1;
+    upkeep +=
+        bulk * species->energy.upkeep + (species->learning.enabled ? species->learning.cost : 0);
     for (uint32_t t = 0; t < species->trait_count; t++) {
         upkeep += species->traits[t].cost * fabsf(creature.traits[t]);
     }

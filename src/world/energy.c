@@ -118,10 +118,13 @@ int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32
     sk_island *island = population->island;
     sk_body *attacker = sk_body_at(population, slot);
     sk_body *body = sk_ref_body(island, victim);
+    attacker->activity = SK_ATTACKING;
+    if (feeds && sk_is_too_large(population, slot, victim)) {
+        return 0;
+    }
     int32_t lost = (int32_t)sk_min(damage, body->energy);
     body->energy -= lost;
     feel(&body->wound, lost);
-    attacker->activity = SK_ATTACKING;
     if (sk_keeps_diary(island)) {
         note_attack(population, slot, victim, lost, feeds);
     }

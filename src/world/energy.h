@@ -28,11 +28,29 @@ static inline void sk_spend(sk_body *body, uint32_t cost)
     body->energy = (int32_t)sk_max(0, body->energy - (int32_t)(owed / SK_COST_UNIT));
 }
 
-/* Adds whole energy, or takes it if negative, within 0 and the species' capacity. */
+/* The most that a creature with these traits can hold. */
+static inline int32_t sk_capacity(const sk_species *species, const float *traits)
+{
+    int32_t usual = species->energy.capacity;
+    return sk_size_matters(&species->size)
+               ? sk_size_reserves(species, traits[species->size.trait], usual)
+               : usual;
+}
+
+/* Of `energy`, what a newborn or a founder starts with. Only a size limits it. */
+static inline int32_t sk_first_energy(const sk_species *species, const float *traits,
+                                      int32_t energy)
+{
+    return sk_size_matters(&species->size) ? (int32_t)sk_min(energy, sk_capacity(species, traits))
+                                           : energy;
+}
+
+/* Adds whole energy to one of the living, or takes it if negative, within 0 and its capacity. */
 static inline void sk_gain(const sk_population *population, sk_body *body, int32_t energy)
 {
     int64_t total = (int64_t)body->energy + energy;
-    body->energy = (int32_t)sk_max(0, sk_min(total, population->species->energy.capacity));
+    const float *traits = sk_traits_at(population, (uint32_t)(body - population->living.bodies));
+    body->energy = (int32_t)sk_max(0, sk_min(total, sk_capacity(population->species, traits)));
 }
 
 static inline bool sk_eats_plant(const sk_species *species, int type)
@@ -50,6 +68,11 @@ static inline bool sk_plant_suits(const sk_population *population, uint32_t slot
 static inline bool sk_eats_species(const sk_species *species, uint32_t prey)
 {
     return species->prey_diet >> prey & 1;
+}
+
+static inline bool sk_is_too_large(const sk_population *hunters, uint32_t slot, sk_ref prey)
+{
+    return sk_size_matters(&hunters->species->size) && sk_size_spares(hunters, slot, prey);
 }
 
 /* Does nothing to one that is already gone. */
@@ -72,8 +95,8 @@ bool sk_put_down(sk_population *population, uint32_t slot);
 int32_t sk_transfer_energy(sk_island *island, sk_ref from, sk_ref to, int32_t amount);
 
 /* Wounds a creature by up to `damage`, and kills it if that was all it had. If the attacker
- * `feeds`, which is for its kind to say (see sk_eats_species), the energy is its meal. Returns
- * what the victim lost. */
+ * `feeds`, which is for its kind to say (see sk_eats_species), the energy is its meal, but
+ * prey that is too large comes to no harm. Returns what the victim lost. */
 int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32_t damage,
                   bool feeds);
 

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/energy.h"
 #include "world/genes_visit.h"
 #include "world/visit.h"
 
@@ -170,7 +171,7 @@ static void patch_body(const sk_patch *patch, const sk_population *population, s
         body->lifespan = (uint32_t)sk_clamp(scaled + 0.5, 0, SK_NEVER);
     }
     if (sk_json_get(patch->fields, "energy")) {
-        body->energy = (int32_t)sk_min(body->energy, species->energy.capacity);
+        body->energy = (int32_t)sk_min(body->energy, sk_capacity(species, creature.traits));
     }
     if (!(body->flags & SK_PREGNANT)) {
         creature.life->due = SK_NEVER;

@@ -64,6 +64,9 @@ const sk_field sk_species_fields[] = {
      .needs = SK_CAN_EAT},
     {SK_FIELD(sk_species, feeding, SK_GROUP), NULL, "How a trait decides which plants it can eat.",
      .needs = SK_CAN_EAT, .fields = sk_feeding_fields},
+    {SK_FIELD(sk_species, size, SK_GROUP), NULL,
+     "How a trait scales upkeep and reserves, and decides who can eat whom.", .needs = SK_CAN_STAND,
+     .fields = sk_size_fields},
     {SK_FIELD(sk_species, mutation, SK_REAL), "1",
      "Scales all mutation but the markers'. At 0 only standing variation is left.", 0, 1000, NULL,
      SK_LIVE},
@@ -150,7 +153,8 @@ sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_er
 {
     if (check_body(species, error) != SK_OK || check_noise(species, error) != SK_OK ||
         sk_mating_configure(species, error) != SK_OK ||
-        sk_feeding_configure(species, error) != SK_OK) {
+        sk_feeding_configure(species, error) != SK_OK ||
+        sk_size_configure(species, error) != SK_OK) {
         return error->status;
     }
     species->statistic_count = 0;

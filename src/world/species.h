@@ -9,6 +9,7 @@
 #include "world/markers.h"
 #include "world/mate_choice.h"
 #include "world/niche.h"
+#include "world/size.h"
 
 enum { SK_MOST_SPECIES = 32, SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
 
@@ -57,6 +58,7 @@ struct sk_species {
     bool spoor;
     sk_energy energy;
     sk_feeding feeding;
+    sk_size size;
     sk_breeding breeding;
     sk_mating mating;
     sk_incompatibilities incompatibilities;

@@ -8,6 +8,17 @@ from installs import SOURCES, git_url_of
 from slurm import running_cluster
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A failed Slurm test shows its jobs' logs whole, since a rank's backtrace is only there."""
+    report = yield
+    given = getattr(item, "funcargs", {})
+    if report.failed and {"cluster", "tmp_path"} <= given.keys():
+        for log in sorted(given["tmp_path"].rglob("job*.log")):
+            report.sections.append((log.name, log.read_text(errors="replace")[-8000:]))
+    return report
+
+
 @pytest.fixture(scope="session")
 def cluster():
     """Tests that use it belong in the xdist group "slurm", so that only one is started."""

@@ -69,6 +69,7 @@ class Draft:
         self.habitats = [f"habitat{i}" for i in range(chance.randint(1, 3))]
         others = chance.choices(kinds(schema), k=chance.randint(0, 2))
         self.species = {f"species{i}": kind for i, kind in enumerate([wanted["kind"], *others])}
+        self.sized = [name for name in self.species if self.sometimes(0.3)]
         self.config = self.draw(wanted)
         if self.sometimes(0.5):
             self.add_sea(self.config)
@@ -303,7 +304,7 @@ class Draft:
                 "lowers": self.chance.choice(["viability", "fertility"]),
             }
 
-    def one_species(self, kind):
+    def one_species(self, name, kind):
         node = self.parts[f"kind_{kind}"]
         start = self.chance.choice([one for one in thriving_species() if one["kind"] == kind])
         species = merged(start, self.members(node) | {"kind": kind})
@@ -318,6 +319,11 @@ class Draft:
         species["founders"] = [self.group() for _ in range(self.chance.randint(1, 2))]
         if "eats" in node["properties"] and self.sometimes(0.6):
             species["eats"] = self.some(self.plants) + self.some(self.species, 0)
+        species.pop("size", None)
+        if name in self.sized and "size" in node["properties"]:
+            mass = {"initial": 2, "min": 0.5, "variation": 0.5, "mutation": 0.1}
+            species.setdefault("own_traits", {})["mass"] = mass
+            species["size"] = self.members(node["properties"]["size"]) | {"trait": "mass"}
         if "feeding" in node["properties"] and self.sometimes(0.4):
             species.setdefault("own_traits", {})["beak"] = {"variation": 0.3, "mutation": 0.05}
             species["feeding"] = self.members(node["properties"]["feeding"])
@@ -359,7 +365,9 @@ class Draft:
         ]
         for owner in ("world", f"habitats.{self.chance.choice(self.habitats)}"):
             places += [(owner, world), (f"{owner}.plants.{self.chance.choice(self.plants)}", plant)]
-        return [key for path, node in places for key in live_keys(node, path)]
+        unused = tuple(f"species.{name}.size." for name in self.species if name not in self.sized)
+        keys = (key for path, node in places for key in live_keys(node, path))
+        return [key for key in keys if not key[0].startswith(unused)]
 
     def changes(self, numbers_only):
         keys = self.live_keys()
@@ -429,7 +437,7 @@ class Draft:
             "islands": self.island_settings(wanted["topology"]),
             "world": self.world(wanted["growth"]),
             "habitats": {name: self.habitat() for name in self.habitats},
-            "species": {name: self.one_species(kind) for name, kind in self.species.items()},
+            "species": {name: self.one_species(name, kind) for name, kind in self.species.items()},
             "migration": self.migration(wanted["topology"]),
             "events": [self.event(deed) for deed in [wanted["deed"], *events]],
             "output": {

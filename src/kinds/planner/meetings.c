@@ -26,7 +26,7 @@ sk_planner_outcome sk_planner_strike(const sk_planner_self *self, sk_place place
         return sk_planner_disproved(self, place);
     }
     bool feeds = sk_eats_species(self->population->species, sk_ref_species(victim));
-    if (!feeds && is_kin(self, victim)) {
+    if (feeds ? sk_is_too_large(self->population, self->slot, victim) : is_kin(self, victim)) {
         return sk_planner_disproved(self, place);
     }
     self->population->counters[SK_PLANNER_BLOWS]++;

@@ -1,5 +1,6 @@
 /* Sensory events: finding them in the world, filtering them, and turning them into beliefs. */
 #include "kinds/planner/spots.h"
+#include "world/energy.h"
 #include "world/senses.h"
 #include "world/window.h"
 
@@ -206,8 +207,10 @@ static bool is_noticed(const void *context, uint32_t cell)
 static bool is_straggler(const void *context, uint32_t cell)
 {
     const lookout *look = context;
-    return is_noticed(context, cell) && sk_planner_survey_kin(look->self->grid, cell, 1).count <
-                                            look->self->planner->daunting_group;
+    const sk_planner_self *self = look->self;
+    return is_noticed(context, cell) &&
+           !sk_is_too_large(self->population, self->slot, self->grid->occupant[cell]) &&
+           sk_planner_survey_kin(self->grid, cell, 1).count < self->planner->daunting_group;
 }
 
 static void sense_strangers(const sk_planner_self *self, sk_percept what, uint32_t species,

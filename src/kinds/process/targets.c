@@ -100,7 +100,8 @@ static bool is_food(const void *context, uint32_t cell)
         return true;
     }
     return species->prey_diet && (grid->content[cell] & SK_CREATURE) && cell != self->body->cell &&
-           sk_eats_species(species, sk_ref_species(grid->occupant[cell]));
+           sk_eats_species(species, sk_ref_species(grid->occupant[cell])) &&
+           !sk_is_too_large(self->population, self->slot, grid->occupant[cell]);
 }
 
 static bool is_mate(const void *context, uint32_t cell)

@@ -55,7 +55,8 @@ def factors(values: xr.DataArray) -> list[str]:
 
 
 def _comparisons(ends: dict[str, xr.DataArray]) -> Iterator[str]:
-    unclear, mixed = [], []
+    unclear: list[str] = []
+    mixed: list[str] = []
     for name, end in ends.items():
         settings = _summary(end)
         if len(settings) == 1:
