@@ -17,7 +17,7 @@ sk_status sk_size_configure(sk_species *species, sk_error *error)
 {
     sk_size *size = &species->size;
     bool is_default = size->upkeep_exponent == 0.75 && size->largest_prey == 1;
-    if (!sk_size_matters(size) && is_default) {
+    if (!sk_size_matters(size) && (is_default || !sk_species_can(species, SK_CAN_STAND))) {
         return SK_OK;
     }
     if (sk_resolve_trait(species, size->trait_name, "size.trait", &size->trait, error) != SK_OK) {
