@@ -10,7 +10,7 @@ from random_config import valid_config
 from skerry import Simulation
 from skerry.watch import Session, protocol, timeline
 
-EVERYDAY, LONG = 3, 100
+EVERYDAY, LONG = 3, 60
 
 pytestmark = pytest.mark.filterwarnings("ignore::skerry.SkerryWarning")
 

@@ -16,9 +16,9 @@ from skerry.errors import SkerryError
 from skerry.watch.sources import Source
 
 MOST_COPIES = 12
-MOST_BYTES = 400e6  # of all the copies, unless there is only one
+MOST_BYTES = 160e6  # of all the copies, unless there is only one
 # A larger copy would stall the picture, so it is made only near the end of a long seek.
-_LARGEST_IN_PLAY = 130e6
+_LARGEST_IN_PLAY = 120e6
 _TICKS_TO_STEP_BACK = 40
 _SECONDS_A_BYTE = 3e-9  # of a copy, until one has been timed
 # A copy is made after this much stepping, and after ten times as long as a copy takes.
