@@ -8,7 +8,6 @@ import h5py
 import harness
 import numpy as np
 import pytest
-from conftest import NAMES
 from watching import (
     arrive,
     ask,
@@ -76,7 +75,8 @@ def test_every_scenario_is_watched_as_it_runs(scenario):
 def test_the_world_names_things_and_keeps_islands_apart(grazers):
     with Session(grazers.folder) as session:
         world = ask(session, "world")
-    assert (world["islands"], world["labels"]) == (NAMES, ["founders", "west"])
+    assert world["islands"] == grazers.islands.index.tolist()
+    assert world["labels"] == ["founders", "west"]
     assert (world["first"], world["last"], world["running"]) == (0, 1000, False)
     assert (np.diff(world["island_x"]) >= 20).all()  # the land is 20 cells wide
     assert world["island_y"][0] > world["island_y"][1]  # the second lies further north
@@ -402,3 +402,18 @@ def test_an_island_that_no_route_reaches_is_always_exact(meadow, tmp_path):
         frame = ask(session)
     assert frame["exact_until"] is None
     assert_shows_simulation(frame, whole)
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [path.parent for path in sorted(harness.ROOT.glob("tests/stored/*/*/checkpoints"))],
+    ids=lambda path: f"{path.parent.name}-{path.name}",
+)
+def test_runs_of_earlier_releases_are_lived_again_as_they_were(folder):
+    stored = skerry.Simulation.load(folder)
+    with Session(folder) as session:
+        frame = arrive(session, tick=0)
+        assert frame["tick"] < stored.tick
+        while frame["tick"] < stored.tick:
+            frame = ask(session, step=1)
+    assert_shows_simulation(frame, stored)
