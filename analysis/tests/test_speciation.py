@@ -90,7 +90,7 @@ def test_a_simulation_is_followed_up_to_the_present_and_may_go_on():
 def test_markers_keep_identity_when_two_swap_their_beaks(markers, beaks):
     events = [reshape(82, 0, 2), reshape(82, 1, 0)]
     founders = [flock(0, 41), flock(2, 40, [1])]
-    config = finches(founders, 2, 40, 85, 5, events, markers={"count": markers})
+    config = finches(founders, 2, 40, 85, 20, events, markers={"count": markers})
     history = follow(config)
     assert history.table["fate"].tolist() == ["living", "living"]
     assert history.at().table["beak_mean"].round().tolist() == beaks
@@ -104,6 +104,15 @@ def test_one_that_wavers_at_the_threshold_does_not_flicker():
     assert alone == [1, 1, 2, 1, 2, 1, 2, 1]
     assert history.stats["count"].values.tolist() == [1, 1, 2, 2, 2, 2, 2, 1]
     assert history.table["fate"].tolist() == ["living", "fused"]
+
+
+def test_a_split_or_a_fusion_that_is_soon_undone_is_no_event():
+    beaks = {10: 2, 11: 0, 15: 2, 22: 0, 23: 2}
+    events = [reshape(tick, 1, beak) for tick, beak in beaks.items()]
+    history = follow(finches([flock(0, 30, [0, 1, 2])], 3, 20, 30, 1, events))
+    assert rows(history)[1:] == [[1, 15, "island_1", 30, "living", 0]]
+    assert history.stats["count"].values.tolist() == [1] * 15 + [2] * 7 + [1] + [2] * 8
+    assert history.at(10).table["creatures"].to_dict() == {1: 60}
 
 
 def test_one_that_dips_below_the_smallest_keeps_its_number():

@@ -17,12 +17,12 @@ from skerry._arguments import whole
 from skerry._one import One, only_one
 from skerry._select import find
 from skerry._speciation import groups, residence
+from skerry._speciation.chronicle import STRAY
 from skerry._speciation.cohort import Cohort, read_cohort
 from skerry._speciation.groups import NONE, Cross, Numbers, Rows
 from skerry.errors import NotRecordedError, SkerryError
 
 THRESHOLD, SMALLEST = 0.95, 10
-STRAY = 0
 
 _THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999)
 _COMPARED = 2000  # creatures, shared among the biospecies
@@ -54,9 +54,7 @@ class Biospecies:
     def populations(self) -> pd.DataFrame:
         """The `creatures` of each `biospecies` on each `island`, and whether it is `resident`."""
         cells = residence.census(self._cohort, self._labels, self.smallest)
-        islands = pd.Categorical.from_codes(cells["island"], pd.Index(self._cohort.island_names))
-        cells = cells.assign(biospecies=cells["group"], island=islands)
-        return cells[["biospecies", "island", "creatures", "resident"]].reset_index(drop=True)
+        return residence.named(cells, self._cohort.island_names)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -74,13 +72,7 @@ class Biospecies:
     @property
     def islands(self) -> pd.DataFrame:
         """Each island's `richness` in resident biospecies, and how many are its `endemics`."""
-        homes = self.populations[self.populations["resident"]]
-        endemics = homes.drop_duplicates("biospecies", keep=False)
-        counts = {
-            name: np.bincount(cells["island"].cat.codes, minlength=len(self._cohort.island_names))
-            for name, cells in (("richness", homes), ("endemics", endemics))
-        }
-        return pd.DataFrame(counts, pd.Index(self._cohort.island_names, name="island"))
+        return residence.by_island(self.populations)
 
     def isolation(self) -> pd.DataFrame:
         """For each `biospecies` and later `other`: one less their crosses over those within them.

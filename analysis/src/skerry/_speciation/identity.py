@@ -63,11 +63,18 @@ def succeed(
 
     summed = np.zeros((counts.sum(), flows.shape[1]))
     np.add.at(summed, of_parts[of_parts != NONE], flows[of_parts != NONE])
-    is_native = summed.sum(axis=1) >= _OF_THE_GROUP * _sizes(members)
     carried = summed * _carries_on(summed, _sizes(members), expected)
-    return Succession(
-        members, was[counts], _greatest(summed * is_native[:, None]), _greatest(carried.T)
-    )
+    return Succession(members, was[counts], _main_sources(summed, members), _greatest(carried.T))
+
+
+def sources(before: Cohort, species: Rows, now: Cohort, groups: Rows) -> Rows:
+    """For each group, the earlier species that most of it comes from, or NONE."""
+    return _main_sources(descendants(before, species, now, groups), groups)
+
+
+def _main_sources(flows: Numbers, groups: Rows) -> Rows:
+    is_native = flows.sum(axis=1) >= _OF_THE_GROUP * _sizes(groups)
+    return _greatest(flows * is_native[:, None])
 
 
 def _sizes(labels: Rows) -> Rows:

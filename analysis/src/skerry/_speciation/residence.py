@@ -33,3 +33,22 @@ def established(cohort: Cohort, groups: Rows, smallest: int) -> NDArray[np.bool_
     counts[table.index] = (table["creatures"] >= smallest) & table["resident"]
     counts[table.groupby("taxon")["creatures"].idxmax().to_numpy(np.intp)] = True
     return counts
+
+
+def named(cells: pd.DataFrame, island_names: list[str]) -> pd.DataFrame:
+    """A census as users get it."""
+    islands = pd.Categorical.from_codes(cells["island"], pd.Index(island_names))
+    cells = cells.assign(island=islands).rename(columns={"group": "biospecies"})
+    return cells.drop(columns="taxon", errors="ignore").reset_index(drop=True)
+
+
+def by_island(populations: pd.DataFrame) -> pd.DataFrame:
+    """Each island's `richness` and `endemics`, from a named census of one tick."""
+    names = populations["island"].cat.categories
+    homes = populations[populations["resident"]]
+    endemics = homes.drop_duplicates("biospecies", keep=False)
+    counts = {
+        name: np.bincount(cells["island"].cat.codes, minlength=len(names))
+        for name, cells in (("richness", homes), ("endemics", endemics))
+    }
+    return pd.DataFrame(counts, pd.Index(names, name="island"))

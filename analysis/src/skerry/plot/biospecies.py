@@ -23,7 +23,7 @@ from skerry.run import Run
 from skerry.speciation import Speciation
 
 # Grey is for strays.
-_COLOURS = (*(c for c in _style.PALETTE if c not in (_style.GREY, "#717581")), "#1b8a5a")
+_COLOURS = (*_style.PALETTE[:3], "#832db6", "#1f9e89", "#a96b59", "#e76300", "#b9ac70", "#92dadd")
 _MOST_NAMED, _MOST_PIES, _MOST_KEYS = 40, 100, 12
 
 
@@ -82,7 +82,8 @@ def biospecies_tree(history: Speciation, *, ax: Axes | None = None) -> Axes:
             ax.plot(end, row, "x", color=INK, markersize=5)
     if len(table) <= _MOST_NAMED:
         _name_tips(ax, history, rows, ends)
-    ax.set(xlim=(starts.iloc[0], ends.iloc[-1]), ylim=(len(table) - 0.4, -0.6))
+    margin = 0.6 + max(0, 4 - len(table)) / 2
+    ax.set(xlim=(starts.iloc[0], ends.iloc[-1]), ylim=(len(table) - 1 + margin, -margin))
     keys = {"extinct": Line2D([], [], color=INK, marker="x", ls="", markersize=5)}
     keys["fused"] = Line2D([], [], color=INK, ls=":", lw=1.2)
     if fates := [fate for fate in keys if (table["fate"] == fate).any()]:
@@ -109,7 +110,9 @@ def _name_tips(ax: Axes, history: Speciation, rows: dict[int, int], ends: pd.Ser
         for number, count, home in zip(
             living.index, living["islands"], living["endemic_to"], strict=True
         ):
-            names[number] += f"  {count} islands" if pd.isna(home) else f"  {_style.plain(home)}"
+            names[number] += (
+                f", on {count} islands" if pd.isna(home) else f", only on {_style.plain(home)}"
+            )
     for number, last in enumerate(history.table["last"], 1):
         look: dict[str, Any] = {"va": "center", "size": "small", "color": INK}
         look |= {"textcoords": "offset points", "annotation_clip": False}

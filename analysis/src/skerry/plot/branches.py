@@ -127,7 +127,7 @@ def _of_creatures(columns: dict[int, Column], colours: dict[int, str]) -> _Pictu
     ends = [np.quantile(values, [0.001, 0.999]) for values, _ in columns.values() if len(values)]
     low, high = (np.min(ends), np.max(ends)) if ends else (0, 0)
     margin = 0.08 * (high - low) or 0.5
-    edges = np.linspace(low - margin, high + margin, _BINS + 1)
+    span = (float(low - margin), float(high + margin))
     shades = to_rgba_array(
         [colours.get(n, _style.GREY) for n in range(max(colours, default=0) + 1)]
     )
@@ -135,14 +135,14 @@ def _of_creatures(columns: dict[int, Column], colours: dict[int, str]) -> _Pictu
     # Summed over a bin's creatures, the last of the four is their number.
     sums = np.array(
         [
-            [np.histogram(values, edges, weights=part)[0] for part in shades[numbers].T]
+            [np.histogram(values, _BINS, span, weights=part)[0] for part in shades[numbers].T]
             for values, numbers in columns.values()
         ]
     )
     sums = scipy.ndimage.gaussian_filter1d(sums, 1.2, axis=2).transpose(0, 2, 1)
     counts = sums[..., 3]
     mixed = sums[..., :3] / np.where(counts > 0, counts, 1)[..., None]
-    return _Picture(np.array(list(columns)), edges, counts, mixed)
+    return _Picture(np.array(list(columns)), np.linspace(*span, _BINS + 1), counts, mixed)
 
 
 def _of_histograms(stats: Any, trait: str, place: int | None) -> _Picture:
@@ -161,7 +161,8 @@ def _of_histograms(stats: Any, trait: str, place: int | None) -> _Picture:
 
 def _draw(ax: Axes, picture: _Picture) -> None:
     totals = picture.counts.sum(axis=1, keepdims=True)
-    shares = picture.counts / np.where(totals > 0, totals, 1)
+    # Or a lone vagrant would be as dark as a whole population.
+    shares = picture.counts / np.maximum(totals, 0.2 * np.median(totals[totals > 0]))
     # Against a usual tick's peak, since founders that are all alike would outshine the rest.
     peak = np.median(shares.max(axis=1)[totals[:, 0] > 0])
     strength = np.minimum(shares / (0.7 * peak), 1)[..., None] ** 0.6
