@@ -31,6 +31,8 @@ _COMPARED = 2000  # creatures, shared among the biospecies
 class Biospecies:
     """The biospecies of one configured `species` at one `tick`, numbered from 1."""
 
+    _is_followed = False
+
     def __init__(
         self, run: One, cohort: Cohort, numbers: Rows, threshold: float, smallest: int
     ) -> None:

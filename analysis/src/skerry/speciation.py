@@ -47,7 +47,11 @@ class Speciation:
         numbers = self._numbers.get(cohort.tick)
         if numbers is None or len(numbers) != len(cohort.ids):
             raise NotRecordedError("the run has changed since it was followed; follow it again")
-        return Biospecies(self._run, cohort, numbers.astype(np.intp), self.threshold, self.smallest)
+        found = Biospecies(
+            self._run, cohort, numbers.astype(np.intp), self.threshold, self.smallest
+        )
+        found._is_followed = True
+        return found
 
     def newick(self) -> str:
         """The tree, with lengths in ticks. Each tip is `B` and a number, and ends at its `last`.

@@ -34,6 +34,10 @@ class Succession:
     into: Rows  # for each earlier species, the one that holds most of its descendants
 
 
+def keeping_threshold(threshold: float) -> float:
+    return threshold**_SLACK
+
+
 def first_species(now: Cohort, threshold: float, smallest: int) -> Succession:
     groups = now.forest.groups(threshold)
     counts = established(now, groups, smallest)
@@ -46,7 +50,7 @@ def succeed(
     before: Cohort, species: Rows, ranks: Rows, now: Cohort, threshold: float, smallest: int
 ) -> Succession:
     """`species` is that of each creature before, and `ranks` is lower for an elder species."""
-    loose = threshold**_SLACK
+    loose = keeping_threshold(threshold)
     parts = now.forest.groups(loose)
     flows = descendants(before, species, now, parts)
     expected = _sizes(species) * min(1, len(now.ids) / max(1, len(before.ids)))

@@ -15,14 +15,18 @@ _LEAST_SHARE = 0.02
 def census(cohort: Cohort, groups: Rows, smallest: int) -> pd.DataFrame:
     """A row for each `group` and `island` with any `creatures`, and whether they are `resident`.
 
-    Shares are of the taxon, since only its own can be a taxon's hybrids and outliers.
+    Shares are of the taxon, since only its own can be a taxon's hybrids and outliers. They leave
+    out those that could breed with nobody, as sterile hybrids cannot.
     """
     table = pd.DataFrame({"group": groups, "island": cohort.islands, "taxon": cohort.taxa})
     cells = table.groupby(list(table)).size().rename("creatures").reset_index()
+    cells = cells[cells["group"] != NONE].copy()
     count = cells["creatures"]
-    share = count / cells.groupby(["island", "taxon"])["creatures"].transform("sum")
+    rivals = count.where(cells.groupby("group")["creatures"].transform("sum") > 1, 0)
+    rivals = rivals.groupby([cells["island"], cells["taxon"]]).transform("sum")
+    share = count / np.maximum(rivals, count)
     cells["resident"] = (share >= _LEAST_SHARE) & ((2 * count >= smallest) | (share > 0.5))
-    return cells[cells["group"] != NONE]
+    return cells
 
 
 def established(cohort: Cohort, groups: Rows, smallest: int) -> NDArray[np.bool_]:

@@ -13,6 +13,7 @@ from matplotlib.patches import Circle, Patch, Wedge
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from skerry._one import only_run
+from skerry._speciation.identity import keeping_threshold
 from skerry.biospecies import Biospecies
 from skerry.errors import SkerryError
 from skerry.lineage import NOBODY, children_of
@@ -177,8 +178,13 @@ def biospecies_threshold(found: Biospecies | Speciation, *, ax: Axes | None = No
     counts = now.by_threshold(sorted({*(odds / (1 + odds)), now.threshold}))
     ax = _style.axes(ax, (6, 3.4))
     ax.step(counts.index, counts.to_numpy(), where="mid", color=_style.BLUE, lw=2)
-    used = ax.axvline(now.threshold, color=INK, lw=1, ls="--")
-    _style.legend(ax, [used], ["the threshold used"], loc="lower left")
+    used = {"needed to count": ax.axvline(now.threshold, color=INK, lw=1, ls="--")}
+    if now._is_followed:
+        kept = keeping_threshold(now.threshold)
+        used["needed to go on counting"] = ax.axvline(kept, color=INK, lw=1, ls=":")
+    _style.legend(
+        ax, list(used.values()), list(used), loc="lower left", bbox_to_anchor=(0, 1), ncols=2
+    )
     ax.set_xscale("logit")
     marks = (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)
     ax.set_xticks(marks, [f"{mark:g}" for mark in marks])
