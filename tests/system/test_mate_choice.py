@@ -19,7 +19,7 @@ def config(kind, mothers, fathers, ticks=None, **mating):
     creatures += [{"sex": "male", "traits": {"beak": beak}} for beak in fathers]
     return {
         "ticks": ticks or (3000 if kind == "biochem" else 800),
-        "islands": {"count": 4},
+        "islands": {"count": 2 if kind == "biochem" else 4},
         "world": {"width": 8, "height": 8, "plants": {"berry": {"energy": 200, "rate": 0.05}}},
         "species": {
             "finch": {

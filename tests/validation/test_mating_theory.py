@@ -115,3 +115,50 @@ def test_daughters_choose_by_the_choosiness_that_they_inherit():
         hers = young[young["taste"] == taste]
         assert_pass(mean_gap(f"taste {taste}", hers, taste))
         assert_caught(mean_gap(f"taste {taste}, taken for the other", hers, 1 - taste))
+
+
+def splits(folder, **mating):
+    """On how many of 8 islands beaks end in two groups, at the two kinds of seed."""
+    beak = {"loci": 16, "locus_mutation": 0.002, "mutation": 0.08}
+    seed = {"energy": 200, "rate": 0.003, "lifespan": 200}
+    finch = {
+        "kind": "blocks",
+        "reproduction": "sexual",
+        "blocks": {"width": 6, "height": 5},
+        "breeding": {"energy": 300},
+        "traits": {
+            "lifespan": {"initial": 150},
+            "sight": {"initial": 6, "variation": 0, "mutation": 0},
+        },
+        "own_traits": {"beak": beak},
+        "feeding": {"trait": "beak", "width": 0.35},
+        "mating": {"trait": "beak"} | mating,
+    }
+    niche = {"peaks": [-0.7, 0.7], "spread": 0.15}
+    settings = {
+        "version": 2,
+        "ticks": 20000,
+        "islands": {"count": 8},
+        "world": {"width": 48, "height": 48, "plants": {"seed": seed | {"niche": niche}}},
+        "species": {"finch": finch},
+        "migration": {"probability": 0},
+        "output": {"every": 1000, "snapshots": 20000},
+    }
+    run = skerry.open(harness.simulate(settings, folder).folder)
+    birds = run.snapshot()
+    sizes = birds.assign(size=np.digitize(birds["beak"], [-0.35, 0.35]))
+    shares = sizes.groupby("island")["size"].value_counts(normalize=True).unstack(fill_value=0)
+    shares = shares.reindex(columns=range(3), fill_value=0)
+    count = ((shares[0] > 0.2) & (shares[1] < 0.05) & (shares[2] > 0.2)).sum()
+    generations = birds["generation"].mean()
+    print(f"\n{mating}: {count} split; {len(birds) / 8:.0f} birds, {generations:.0f} generations")
+    return count
+
+
+@pytest.mark.long
+def test_mothers_who_take_the_best_in_sight_let_a_population_split(tmp_path):
+    assert splits(tmp_path / "random", choosiness=0) == 0
+    for choosiness in (4, 12):
+        best = splits(tmp_path / f"best{choosiness}", choosiness=choosiness)
+        none = splits(tmp_path / f"none{choosiness}", choosiness=choosiness, may_refuse_all=True)
+        assert best >= max(none, 4)

@@ -108,6 +108,17 @@ TEST(processes_give_the_same_bits_on_any_threads)
         1000);
 }
 
+/* A mother looks around from her own cell, which her suitor has walked to. */
+TEST(choosy_processes_with_sterile_hybrids_give_the_same_bits_on_any_threads)
+{
+    check_threads(
+        fixture_open(WORLD(30, 1, "'width': 100, 'height': 73",
+                           "'a': {" PROCESS ", 'founders': {'density': 0.2}, 'mating': {'trait': "
+                           "'dispersal', 'choosiness': 30}, 'incompatibilities': {'loci': 8, "
+                           "'mutation': 0.1, 'chance': 0.3, 'lowers': 'fertility'}}")),
+        300);
+}
+
 TEST(planners_give_the_same_bits_on_any_threads)
 {
     check_threads(
