@@ -2,6 +2,7 @@
 
 import json
 
+import h5py
 import numpy as np
 import pytest
 from harness import simulate, skerry
@@ -83,11 +84,21 @@ def test_a_sweep_sets_an_own_trait(tmp_path):
 
 def test_no_column_of_the_output_can_be_an_own_trait_s_name(tmp_path):
     settings = config()
-    settings["species"]["finch"]["mainland"] = {"taxa": 2}
+    settings["species"]["finch"] |= {
+        "mainland": {"taxa": 2},
+        "chromosomes": [{"morgans": 1}],
+        "loci": {"colour": {"at": 0.5}},
+        "incompatibilities": {"loci": 2},
+        "traits": {"dispersal": {"loci": 2}},
+        "feeding": {"trait": "speed", "width": 1},
+        "mating": {"trait": "speed", "choosiness": 1},
+    }
     settings["world"] |= {"terrain": {"peak": 5}, "sea_level": 0}
     run = package.open(simulate(settings, tmp_path / "run").folder)
     summaries = {name.removesuffix("_hist") for name in run.stats if name.endswith("_hist")}
-    for name in {*run.snapshot(), *run.creatures(), *run.cells(0), *summaries} - {"beak"}:
+    with h5py.File(run.snapshots[0]) as file:
+        stored = set(file)
+    for name in {*run.snapshot(), *run.creatures(), *stored, *summaries} - {"beak"}:
         settings["species"]["finch"]["own_traits"] = {name: {}}
         assert f"species.finch.own_traits.{name}: " in refusal(tmp_path, settings)
 
