@@ -33,4 +33,6 @@ axes["beaks"].set_title(
 path = Path(__file__).with_suffix(".png")
 figure.savefig(path, dpi=110)
 with Image.open(path) as image:
-    image.convert("RGB").quantize(128, dither=Image.Dither.NONE).save(path, optimize=True)
+    image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        path, optimize=True
+    )

@@ -62,12 +62,12 @@ def _summary(history: Speciation) -> str:
             f", with at most {now.islands['richness'].max()} on one island and "
             f"{counted(int(now.islands['endemics'].sum()), 'endemic')}"
         )
-    low, high = now.by_threshold([0.9, 0.99])
+    low, same, high = now.by_threshold([0.9, history.threshold, 0.99])
     return (
         f"{words}. Since tick {history.ticks[0]:,}, {table['parent'].count()} arose by splitting, "
         f"{fates.get('extinct', 0)} died out and {fates.get('fused', 0)} fused with another. "
-        f"The threshold of isolation is {history.threshold:g}; in the last snapshot alone, 0.9 "
-        f"gives {low} and 0.99 gives {high}."
+        f"A new one needs an isolation of {history.threshold:g}, and then lasts on less. The last "
+        f"snapshot alone has {same} at that threshold, {low} at 0.9 and {high} at 0.99."
     )
 
 
