@@ -7,6 +7,7 @@ import contextlib
 import os
 import sys
 import threading
+import time
 import webbrowser
 from pathlib import Path
 
@@ -70,4 +71,6 @@ def _serve(options: argparse.Namespace) -> None:
         has_screen = sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
         if has_screen and not is_remote and not options.no_browser:
             threading.Thread(target=webbrowser.open, args=(served.url,), daemon=True).start()
-        threading.Event().wait()
+        # Another thread may get the signal, which would not wake this one from an endless wait.
+        while True:
+            time.sleep(0.1)
