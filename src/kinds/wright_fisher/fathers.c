@@ -38,14 +38,13 @@ static void mark_taxon(sorted_parents *all, span kin, const sk_lots *lots)
     const sk_population *population = all->population;
     double total = 0;
     for (uint32_t i = kin.first; i < kin.first + kin.count; i++) {
-        uint32_t slot = all->order[i];
-        all->kin[slot] = kin;
-        if (all->reach) {
-            all->reach[i] = total += sk_lots_fitness(lots, slot);
-        }
-        if (all->looks) {
-            all->looks[i] = sk_traits_at(population, slot)[population->species->mating.trait];
-        }
+        all->kin[all->order[i]] = kin;
+    }
+    for (uint32_t i = kin.first; all->reach && i < kin.first + kin.count; i++) {
+        all->reach[i] = total += sk_lots_fitness(lots, all->order[i]);
+    }
+    for (uint32_t i = kin.first; all->looks && i < kin.first + kin.count; i++) {
+        all->looks[i] = sk_traits_at(population, all->order[i])[population->species->mating.trait];
     }
 }
 
@@ -61,7 +60,7 @@ static sorted_parents sort_parents(const sk_population *population, const sk_lot
         sk_ranks_sort(all.order, &population->living, (uint32_t)species->mating.trait);
     }
     if (sk_has_taxa(species)) {
-        sk_ranks_sort(all.order, &population->living, species->trait_count);
+        sk_ranks_sort_by_taxon(all.order, &population->living);
     }
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && sk_same_taxon(population, all.order[first], all.order[end])) {
@@ -100,7 +99,8 @@ static double reach_before(const sorted_parents *all, span kin, uint32_t place)
 }
 
 /* One slot by fitness, from a part of a taxon that has some. */
-static uint32_t draw_among(const sorted_parents *all, span kin, span part, sk_random *random)
+SK_ALWAYS_INLINE uint32_t draw_among(const sorted_parents *all, span kin, span part,
+                                     sk_random *random)
 {
     if (!all->reach) {
         return all->order[part.first + sk_random_below(random, part.count)];
@@ -151,7 +151,8 @@ static bool lay_bands(const sorted_parents *all, uint32_t mother, bands *around)
     return around->odds[HER_BAND] > around->odds[HER_BAND - 1];
 }
 
-static uint32_t choose(const sorted_parents *all, uint32_t mother, sk_random *random)
+static __attribute__((noinline)) uint32_t choose(const sorted_parents *all, uint32_t mother,
+                                                 sk_random *random)
 {
     const sk_population *population = all->population;
     bands around;
@@ -174,24 +175,28 @@ static uint32_t choose(const sorted_parents *all, uint32_t mother, sk_random *ra
     }
 }
 
+/* Whether the father who was drawn from the whole island will do. */
 static bool suits(const sk_population *population, sk_couple couple, sk_random *random)
 {
     return sk_same_taxon(population, couple.mother, couple.father) &&
-           (!sk_chooses_mates(population->species) ||
-            is_kept(sk_mate_aversion(population->species, sk_traits_at(population, couple.mother),
-                                     sk_traits_at(population, couple.father)),
-                    random));
+           is_kept(sk_mate_aversion(population->species, sk_traits_at(population, couple.mother),
+                                    sk_traits_at(population, couple.father)),
+                   random);
 }
 
 void sk_fathers_match(const sk_population *population, const sk_lots *lots, sk_couple *couples,
                       uint32_t count, sk_random *random)
 {
     sorted_parents all = sort_parents(population, lots);
-    for (sk_couple *couple = couples; couple < couples + count; couple++) {
+    for (sk_couple *couple = couples; all.looks && couple < couples + count; couple++) {
         if (!suits(population, *couple, random)) {
-            span kin = all.kin[couple->mother];
-            couple->father = all.looks ? choose(&all, couple->mother, random)
-                                       : draw_among(&all, kin, kin, random);
+            couple->father = choose(&all, couple->mother, random);
+        }
+    }
+    for (sk_couple *couple = couples; !all.looks && couple < couples + count; couple++) {
+        span kin = all.kin[couple->mother];
+        if (all.kin[couple->father].first != kin.first) {
+            couple->father = draw_among(&all, kin, kin, random);
         }
     }
     free(all.order);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 
 enum { PLACES = 4, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, SLOT_BITS = 32 };
@@ -44,14 +45,16 @@ static void deal(const uint64_t *from, uint64_t *to, uint32_t count, unsigned pl
     }
 }
 
-void sk_ranks_sort(uint32_t *slots, const sk_pool *pool, uint32_t column)
+/* Whole numbers are their own keys, which then differ in fewer places. */
+SK_ALWAYS_INLINE void sort(uint32_t *slots, const sk_pool *pool, size_t column, bool whole)
 {
     uint32_t count = pool->count;
     uint64_t *room = sk_resize(NULL, 2 * (size_t)count + 1, sizeof *room);
     uint64_t *items = room, *spare = room + count;
     uint64_t differences = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t key = key_of(pool->traits[slots[i] * pool->trait_count + column]);
+        float value = pool->traits[slots[i] * pool->trait_count + column];
+        uint64_t key = whole ? (uint32_t)value : key_of(value);
         items[i] = key << SLOT_BITS | slots[i];
         differences |= items[i] ^ items[0];
     }
@@ -67,4 +70,14 @@ void sk_ranks_sort(uint32_t *slots, const sk_pool *pool, uint32_t column)
         slots[i] = (uint32_t)items[i];
     }
     free(room);
+}
+
+void sk_ranks_sort(uint32_t *slots, const sk_pool *pool, uint32_t trait)
+{
+    sort(slots, pool, trait, false);
+}
+
+void sk_ranks_sort_by_taxon(uint32_t *slots, const sk_pool *pool)
+{
+    sort(slots, pool, pool->trait_count - 1, true);
 }

@@ -7,7 +7,8 @@
 /* The slots in their own order. Release them with free(). */
 uint32_t *sk_ranks_start(const sk_pool *pool);
 
-/* Sorts the slots by one column of `traits`, which may be the taxon's. Ties keep their order. */
-void sk_ranks_sort(uint32_t *slots, const sk_pool *pool, uint32_t column);
+/* Each sorts the slots, and ties keep their order. The second is for a species with taxa. */
+void sk_ranks_sort(uint32_t *slots, const sk_pool *pool, uint32_t trait);
+void sk_ranks_sort_by_taxon(uint32_t *slots, const sk_pool *pool);
 
 #endif
