@@ -56,7 +56,9 @@ void sk_records_commit(sk_records *records, bool checkpoint)
         char *partial = sk_running_begin_file(run, path);
         sk_lineage_write(partial, &run->share, records->unlogged, run->tick, NULL);
         for (uint32_t u = 0; u < run->share.sim.count; u++) {
-            sk_birth_log_free(&run->share.sim.demes[u].island.log);
+            /* A log that filled up will soon need its room again. */
+            sk_birth_log *log = &run->share.sim.demes[u].island.log;
+            (checkpoint ? sk_birth_log_free : sk_birth_log_clear)(log);
         }
         sk_running_end_file(run, partial, path);
         free(path);

@@ -217,6 +217,7 @@ static void follow_batch(sk_tracing *self, batch rows)
     for (size_t row = rows.end; row-- > rows.first;) {
         if (row >= AHEAD) {
             sk_genealogy_expect(&self->genealogy, segment->id[row - AHEAD]);
+            sk_genealogy_expect_birth(&self->genealogy, segment->id[row - AHEAD / 2]);
             sk_genealogy_expect(&self->genealogy, segment->mother[row - AHEAD]);
             sk_genealogy_expect(&self->genealogy, segment->father[row - AHEAD]);
         }
@@ -280,7 +281,7 @@ static sk_status open_parent(sk_tracing *self, const char *run, int64_t *tick, s
                        self->folder.root, run);
     }
     char digest[sizeof self->source.checkpoint.summary.digest] = "";
-    strncat(digest, parent->digest, sizeof digest - 1);
+    memcpy(digest, parent->digest, strnlen(parent->digest, sizeof digest - 1));
     *tick = parent->tick;
     sk_source_close(&self->source);
     sk_folder_free(&self->folder);

@@ -12,8 +12,8 @@ static const sk_ancestor EMPTY = {.id = -1};
 static sk_ancestors make_empty(int bits)
 {
     size_t capacity = (size_t)1 << bits;
-    sk_ancestor *places = sk_resize(NULL, capacity, sizeof *places);
-    for (size_t i = 0; i < capacity; i++) {
+    sk_ancestor *places = sk_resize(NULL, capacity + 1, sizeof *places);
+    for (size_t i = 0; i <= capacity; i++) {
         places[i] = EMPTY;
     }
     return (sk_ancestors){places, 0, capacity, 64 - bits};

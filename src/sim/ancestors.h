@@ -13,7 +13,7 @@ typedef struct {
 
 /* A hash table with open addressing. */
 typedef struct {
-    sk_ancestor *places;
+    sk_ancestor *places; /* and one more that stays empty, so that any has a next */
     size_t count, capacity;
     int shift;
 } sk_ancestors;

@@ -6,7 +6,7 @@
 #include "world/pool.h"
 
 /* Lists are nearly always shorter than this, and qsort costs more than all the rest. */
-enum { FEW = 24 };
+enum { FEW = 48 };
 
 /* The `left` of a tract that only says that its haplotype is the sample `node`. */
 enum { SAMPLE_MARK = -1 };
@@ -16,9 +16,6 @@ enum { NO_NODE = -1 };
 static inline sk_tract *extend(sk_tracts *list)
 {
     if (list->count == list->capacity) {
-        if (list->count >= INT32_MAX) {
-            sk_fatal("the genealogy has more lines of descent than can be followed at once");
-        }
         list->items = sk_reserve(list->items, &list->capacity, list->count + 1, sizeof(sk_tract));
     }
     return &list->items[list->count++];
@@ -28,7 +25,7 @@ void sk_genealogy_init(sk_genealogy *genealogy, int64_t length)
 {
     *genealogy = (sk_genealogy){length};
     sk_ancestors_init(&genealogy->ancestors);
-    *extend(&genealogy->pool) = (sk_tract){0};
+    sk_tract_lists_init(&genealogy->lists);
 }
 
 void sk_genealogy_free(sk_genealogy *genealogy)
@@ -36,7 +33,7 @@ void sk_genealogy_free(sk_genealogy *genealogy)
     free(genealogy->individuals);
     free(genealogy->edges);
     sk_ancestors_free(&genealogy->ancestors);
-    free(genealogy->pool.items);
+    sk_tract_lists_free(&genealogy->lists);
     free(genealogy->held.items);
     free(genealogy->shared.items);
     *genealogy = (sk_genealogy){0};
@@ -45,15 +42,7 @@ void sk_genealogy_free(sk_genealogy *genealogy)
 static inline void push(sk_genealogy *self, uint32_t *list, int64_t left, int64_t right,
                         int32_t node)
 {
-    uint32_t place = self->spare;
-    if (place) {
-        self->spare = self->pool.items[place].next;
-    } else {
-        place = (uint32_t)self->pool.count;
-        extend(&self->pool);
-    }
-    self->pool.items[place] = (sk_tract){left, right, node, *list};
-    *list = place;
+    sk_tract_push(&self->lists, list, (sk_tract){left, right, node});
 }
 
 /* Returns its first node. */
@@ -83,23 +72,26 @@ static int by_left(const void *first, const void *second)
     return (a->left > b->left) - (a->left < b->left);
 }
 
+static void sort_few(sk_tract *tracts, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        sk_tract tract = tracts[i];
+        size_t place = i;
+        for (; place > 0 && tracts[place - 1].left > tract.left; place--) {
+            tracts[place] = tracts[place - 1];
+        }
+        tracts[place] = tract;
+    }
+}
+
 /* Empties a list into `held`, in order along the genome. */
 static void hold(sk_genealogy *self, uint32_t list)
 {
     sk_tracts *held = &self->held;
-    held->count = 0;
-    while (list) {
-        sk_tract tract = self->pool.items[list];
-        self->pool.items[list].next = self->spare;
-        self->spare = list;
-        list = tract.next;
-        sk_tract *place = extend(held);
-        for (; held->count <= FEW && place > held->items && place[-1].left > tract.left; place--) {
-            *place = place[-1];
-        }
-        *place = tract;
-    }
-    if (held->count > FEW) {
+    sk_tract_list_take(&self->lists, list, held);
+    if (held->count <= FEW) {
+        sort_few(held->items, held->count);
+    } else {
         qsort(held->items, held->count, sizeof *held->items, by_left);
     }
 }
@@ -133,6 +125,9 @@ typedef struct {
 static inline void pass_up(sk_genealogy *self, const gamete *from, int64_t left, int64_t right,
                            int32_t node)
 {
+    if (!from->lists) {
+        return;
+    }
     int32_t passed = 0;
     for (int32_t i = 0; i < from->count; i++) {
         passed += from->at[i] <= left;
@@ -210,7 +205,7 @@ static void coalesce(sk_genealogy *self, const gamete *from, int32_t node)
         }
     }
     tidy_edges(self, first_edge);
-    for (shared = self->shared.items; from->lists && shared < end; shared++) {
+    for (shared = self->shared.items; shared < end; shared++) {
         pass_up(self, from, shared->left, shared->right, node);
     }
 }

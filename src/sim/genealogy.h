@@ -9,6 +9,7 @@
 #define SK_SIM_GENEALOGY_H
 
 #include "sim/ancestors.h"
+#include "sim/tract_lists.h"
 #include "world/birth_log.h"
 
 /* One that a branch got from a parent run whose log is not read. It follows those of sk_origin. */
@@ -27,18 +28,6 @@ typedef struct {
     int32_t parent, child;
 } sk_edge;
 
-/* Bases of an ancestor's haplotype, and the node that is next below it there. */
-typedef struct {
-    int64_t left, right;
-    int32_t node;
-    uint32_t next; /* in its list; 0 ends one */
-} sk_tract;
-
-typedef struct {
-    sk_tract *items;
-    size_t count, capacity;
-} sk_tracts;
-
 typedef struct {
     int64_t length;
     sk_individual *individuals; /* the samples, and then ancestors from the youngest */
@@ -47,8 +36,7 @@ typedef struct {
     size_t edge_count, edge_capacity;
 
     sk_ancestors ancestors;
-    sk_tracts pool;         /* all their lists */
-    uint32_t spare;         /* the list of those that are free */
+    sk_tract_lists lists;   /* theirs */
     sk_tracts held, shared; /* of the haplotype in hand: its tracts, and where they overlap */
 } sk_genealogy;
 
@@ -74,9 +62,19 @@ static inline int64_t sk_descent_date(const sk_descent *descent)
 }
 
 /* Says that this id will soon be looked for. */
-static inline void sk_genealogy_expect(const sk_genealogy *genealogy, int64_t id)
+SK_ALWAYS_INLINE void sk_genealogy_expect(const sk_genealogy *genealogy, int64_t id)
 {
     __builtin_prefetch(&genealogy->ancestors.places[sk_ancestors_home(&genealogy->ancestors, id)]);
+}
+
+/* Says, somewhat later, that its birth will soon be given. */
+SK_ALWAYS_INLINE void sk_genealogy_expect_birth(const sk_genealogy *genealogy, int64_t id)
+{
+    const sk_ancestor *likely =
+        &genealogy->ancestors.places[sk_ancestors_home(&genealogy->ancestors, id)];
+    likely += likely->id != id;
+    sk_tract_list_expect(&genealogy->lists, likely->first[0]);
+    sk_tract_list_expect(&genealogy->lists, likely->first[1]);
 }
 
 #endif

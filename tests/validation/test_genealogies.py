@@ -27,12 +27,16 @@ class Model:
 
     @property
     def demography(self):
+        demography = msprime.Demography()
+        for island in range(ISLANDS):
+            demography.add_population(name=f"island_{island}", initial_size=self.size)
         rate = self.migrants / self.size / (ISLANDS - 1)
-        return msprime.Demography.island_model([self.size] * ISLANDS, rate)
+        demography.set_symmetric_migration_rate(range(ISLANDS), rate)
+        return demography
 
 
 # In 16 generations for each creature, nearly every line finds its ancestor within the run itself.
-QUICK = Model(size=25, ticks=1600, replicates=40)
+QUICK = Model(size=25, ticks=1600, replicates=80)
 FULL = Model(size=50, ticks=3200, replicates=100)
 # Here most are left for msprime.
 BRIEF = replace(FULL, ticks=100)

@@ -42,7 +42,6 @@ static uint64_t outcome(const sk_plan *plan, uint32_t threads, int64_t *births)
         sk_error error;
         CU_ASSERT_EQUAL(sk_island_verify(&deme->island, &error), SK_OK);
         hash = sk_hash(deme->rows.data, deme->rows.size, hash);
-        hash = sk_hash(deme->island.log.at.data, deme->island.log.at.size, hash);
         const sk_descent *log = (const sk_descent *)deme->island.log.descents.data;
         for (size_t i = 0; i < deme->island.log.descents.size / sizeof *log; i++) {
             hash = sk_hash(&log[i], offsetof(sk_descent, origin) + 1, hash);
