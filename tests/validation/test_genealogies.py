@@ -89,11 +89,8 @@ def one_of_ours(model, seed):
     with skerry.Simulation(config, {"seed": seed, "output.trees": True}) as sim:
         sim.step(model.ticks, progress=False)
         sequence = skerry.export.tree_sequence(sim)
-    # msprime takes its samples before the last migration. Ids are given in no order that matters.
-    alive = [sequence.individual(number) for number in range(sequence.num_samples // 2)]
-    born = [[one for one in alive if one.metadata["birth_island"] == i] for i in range(ISLANDS)]
-    chosen = [sorted(young, key=lambda one: one.metadata["id"])[:SAMPLED] for young in born]
-    nodes = [node for young in chosen for one in young for node in one.nodes]
+    # These have the lowest ids, which says nothing of their parents.
+    nodes = np.concatenate([sequence.samples(island)[: 2 * SAMPLED] for island in range(ISLANDS)])
     whole = msprime.sim_ancestry(
         initial_state=sequence.simplify(nodes, keep_input_roots=True, filter_populations=False),
         demography=model.demography,
