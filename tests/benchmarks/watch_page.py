@@ -28,7 +28,7 @@ CROWD = {
     "version": 2,
     "ticks": 1000,
     "islands": {"count": 16},
-    "world": {"width": 220, "height": 220},
+    "world": {"width": 230, "height": 230},
     "species": {"grazer": {"kind": "blocks", "founders": {"count": 7000}}},
     "migration": {"topology": "grid", "interval": 20, "probability": 0.002, "travel_time": 10},
 }

@@ -63,7 +63,7 @@ def test_it_plays_both_ways_and_stops_at_the_ends(view):
     expect(view.page.get_by_label("Play", exact=True)).to_be_visible()
     assert len(view["chart"].first.locator("polyline").get_attribute("points").split()) > 3
     view.click("Step on")
-    expect(view["moment"]).to_contain_text("past the end")
+    expect(view["notice"]).to_contain_text("past the end of the recorded run")
     view.click("Play backwards")
     view.expect_tick(0)
     view.page.get_by_label("Tick", exact=True).fill("501")

@@ -51,11 +51,20 @@ def test_a_large_island_is_cut_down_to_a_window(make, meadow, visit, tmp_path):
         "edges": "sea",
         "terrain": {"peak": 100, "water": 0.3},
     }
-    run = make(meadow | {"ticks": 20})
+    # Only the last island is peopled, so it is the one that is shown.
+    run = make(
+        meadow
+        | {
+            "ticks": 20,
+            "migration": {"probability": 0},
+            "events": [{"at": 20, "kill": 1, "islands": [0, 1]}],
+        }
+    )
     (path := tmp_path / "page.html").write_text(clip_of(run))
     assert path.stat().st_size < 1e6
     page = visit(path.as_uri(), offline=True)
-    expect(page.locator("figcaption").last).to_contain_text("80 ticks on part of island_")
+    expect(page.locator("figcaption").last).to_contain_text("80 ticks on part of island_2")
+    expect(page.get_by_label("Plants")).to_have_text("berrynightshade (poison)")
     page.wait_for_selector("canvas[data-tick='20']")
     assert (picture(page.locator("canvas").last) == AMBER).all(axis=2).any()
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import base64
 import gzip
+import json
 from collections import Counter
 from dataclasses import dataclass
 from html import escape
@@ -25,6 +26,7 @@ _FRAMES = 80
 _WINDOW = (44, 34)  # cells
 _BEST_POPULATION = 400
 _MOST_BYTES, _MOST_CELLS = 100e6, 1e6  # of the island that is loaded
+_TOO_LARGE = "the islands are too large; python -m skerry watch shows them"
 _OF_CREATURES = ("id", "x", "y", "heading", "activity", "species", "value")
 
 Reply = tuple[dict[str, Any], Arrays]
@@ -68,7 +70,7 @@ def _island_to_show(run: Run) -> int | None:
     except OSError as error:
         raise SkerryError(f"cannot read {error.filename}: {error.strerror}") from error
     if size * last[island] / last.sum() > _MOST_BYTES:
-        raise SkerryError("the islands are too large; python -m skerry watch shows them")
+        raise SkerryError(_TOO_LARGE)
     return island
 
 
@@ -86,7 +88,7 @@ def _record(session: Session, island: int) -> tuple[bytes, str]:
     first, last, name = world["first"], world["tick"], world["islands"][island]
     shape = (int(places["island_height"][island]), int(places["island_width"][island]))
     if shape[0] * shape[1] > _MOST_CELLS:
-        raise SkerryError("the islands are too large; python -m skerry watch shows them")
+        raise SkerryError(_TOO_LARGE)
     if first == last:
         raise SkerryError(f"the run has no checkpoint after tick {first:,}")
     window = _Window.around(_ask(session, type="frame")[1], island, shape)
@@ -116,7 +118,7 @@ def _film(session: Session, window: _Window, tick: int, follow: int | None) -> l
 
 
 def _longest_seen(frames: list[Reply]) -> int | None:
-    """Of those there from the start; of equals, the one that moved most often."""
+    """Of those there from the start; of equals, the one that was most often active."""
     seen = Counter(id for _, arrays in frames for id in arrays["id"].tolist())
     active = Counter(
         id for _, arrays in frames for id in arrays["id"][arrays["activity"] > 0].tolist()
@@ -170,11 +172,12 @@ class _Window:
         cut |= {
             name: values[:0].copy() for name, values in arrays.items() if name.startswith("sea_")
         }
+        plants = len(frame["chart"]["plants"])
         cut |= {
             "counts": np.array([inside.sum()], np.int32),
             "cells": self._cut(arrays["cells"]),
             "shore": arrays["shore"][[self.island]],
-            "plant_energy": arrays["plant_energy"].copy(),
+            "plant_energy": arrays["plant_energy"][self.island * plants :][:plants].copy(),
             "population": np.zeros(len(frame["chart"]["population"]), np.int32),
         }
         return frame | {"islands": [0], "followed": self._followed(frame["followed"])}, cut
@@ -182,6 +185,9 @@ class _Window:
     def _followed(self, followed: dict[str, Any] | None) -> dict[str, Any] | None:
         if not followed or followed["state"] != "land":
             return None
-        creature = followed["creature"]
+        # A large grid's weights would be most of the page, at their full length.
+        text = json.dumps(followed["creature"])
+        creature = json.loads(text, parse_float=lambda number: round(float(number), 3))
+        creature["genome"].pop("weights", None)
         place = {"island": 0, "x": creature["x"] - self.x, "y": creature["y"] - self.y}
         return followed | {"creature": creature | place, "diary": []}

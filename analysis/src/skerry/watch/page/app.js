@@ -181,7 +181,7 @@ export class App {
       this.scene.atlas?.addReliefs(await this.ask({ type: "ground", islands }));
     }
     const isFirst = !this.frame;
-    this.show(frame, "tick" in request || "find" in request);
+    this.show(frame, isFirst || "tick" in request || "find" in request);
     if (isFirst) {
       this.history = outlineOf((await this.ask({ type: "history" })).arrays);
       this.settings = (await this.ask({ type: "settings" })).settings;

@@ -21,7 +21,7 @@ export function clipPanel(app, world) {
     h("input", { name, type: "number", min: 1, value, required: true });
   return h(
     "div",
-    h("p.hint", "A clip starts at this tick, in the map's colours."),
+    h("p.hint", "A clip starts at this tick, and has the map's colouring."),
     form(
       (fields) => save(app, fields),
       labelled(

@@ -43,11 +43,12 @@ export class Ground {
       const y = Math.floor(at / size.width) - MARGIN;
       const cell = x >= 0 && y >= 0 && x < width && y < height ? y * width + x : -1;
       if (offshore[at] === 0) {
+        // The edge of the grid gets no beach, as it may wrap, or be that of a window.
         const isCoast =
-          offshore[at - 1] ||
-          offshore[at + 1] ||
-          offshore[at - size.width] ||
-          offshore[at + size.width];
+          (x > 0 && offshore[at - 1]) ||
+          (x < width - 1 && offshore[at + 1]) ||
+          (y > 0 && offshore[at - size.width]) ||
+          (y < height - 1 && offshore[at + size.width]);
         const plain = hills ? hills(cell) : LOWLAND;
         this.land.colours[at] = cells[cell] & ROCK ? STONE : mix(plain, BEACH, isCoast ? 170 : 0);
       } else {

@@ -115,9 +115,7 @@ function header(app, world, frame) {
   const alive = frame.chart.population.reduce((a, b) => a + b, 0);
   const state = frame.running
     ? `the run is still going, at tick ${number(frame.last)}`
-    : frame.beyond
-      ? "past the end of the recorded run"
-      : frame.ended && "the end of the run";
+    : frame.ended && "the end of the run";
   return [
     h("h3", world.title),
     h(

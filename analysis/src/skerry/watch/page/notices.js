@@ -30,6 +30,13 @@ export function notices(app) {
           : button("Dismiss", () => app.change({ error: "" })),
       ),
     world && frame && frame.pokes.length > 0 && departure(app, world, frame),
+    frame?.beyond &&
+      frame.pokes.length === 0 &&
+      h(
+        "div.notice",
+        { role: "status" },
+        "This is past the end of the recorded run, where a resume would take it.",
+      ),
     world && frame && world.alone !== null && exactness(world.islands[world.alone], frame),
     notes.length > 0 &&
       h(

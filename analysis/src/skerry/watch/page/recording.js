@@ -60,7 +60,7 @@ class Clip {
       }
       scene.withNames = false;
       scene.open(atlas);
-      scene.camera.fit(atlas.whole, 4);
+      scene.camera.fit(atlas.whole, 0);
       scene.camera.arrive();
       return { title, frames, scene, heading };
     });
