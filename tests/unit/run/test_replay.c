@@ -62,7 +62,7 @@ TEST(a_replay_that_is_looked_at_keeps_the_bits_and_no_records)
     }
     CU_ASSERT(voyages > 0 && same(plain, replay));
     const sk_deme *deme = replay->sim.demes;
-    CU_ASSERT(replay->snapshot_count + deme->rows.size + deme->island.descents.size == 0);
+    CU_ASSERT(replay->snapshot_count + deme->rows.size + deme->island.log.descents.size == 0);
     CU_ASSERT(plain->snapshot_count > 0);
     sk_table *table = NULL;
     CU_ASSERT_EQUAL(sk_simulation_statistics(replay, &table, &error), SK_BAD_INPUT);
