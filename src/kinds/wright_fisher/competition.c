@@ -74,10 +74,11 @@ static void open_box(sweep *all)
 {
     box made = {floor(all->places[all->boxed]), all->boxed};
     for (made.end = made.first; made.end < all->count; made.end++) {
-        double within = all->places[made.end] - made.number;
-        if (within >= 1) {
+        /* Not by `within`, which rounds up to 1 for a place just below 0. */
+        if (all->places[made.end] >= made.number + 1) {
             break;
         }
+        double within = all->places[made.end] - made.number;
         double offset = all->places[made.end] = (within - 0.5) * BOX;
         double power = 1;
         for (int k = 0; k < TERMS; k++) {

@@ -118,6 +118,7 @@ TEST(competition_is_that_of_all_pairs_at_any_width)
         CU_ASSERT(worst_error(world, widths[i]) < 1e-8);
         *beak_at(world, 0) = 1e9F;
         *beak_at(world, 1) = *beak_at(world, 2) = -1e9F;
+        *beak_at(world, 3) = -1e-25F; /* at the very top of its box */
         CU_ASSERT(worst_error(world, widths[i]) < 1e-8);
         fixture_close(world);
     }
