@@ -34,6 +34,11 @@ static void read_traits(const sk_species *species, float *traits, sk_codec *code
         }
     }
     sk_visit_leave(codec);
+    /* A founder is made with its specimen's value as `min`, and a size must be above 0. */
+    int32_t size = species->size.trait;
+    if (sk_size_matters(&species->size) && traits[size] < species->traits[size].min) {
+        traits[size] = (float)species->traits[size].min;
+    }
 }
 
 static uint64_t *read_genes_over(collection *self, const cJSON *line, int byte, sk_codec *codec)

@@ -110,11 +110,12 @@ static void transplant(sk_population *to, const sk_population *from, uint32_t or
     sk_pool_copy(&to->living, slot, &from->living, original, 1);
     sk_creature creature = sk_creature_at(to, slot);
     const sk_body was = *creature.body;
-    *creature.body = (sk_body){.energy = species->energy.initial,
-                               .lifespan = was.lifespan,
-                               .heading = was.heading,
-                               .sex = was.sex,
-                               .colour = was.colour};
+    *creature.body =
+        (sk_body){.energy = sk_first_energy(species, creature.traits, species->energy.initial),
+                  .lifespan = was.lifespan,
+                  .heading = was.heading,
+                  .sex = was.sex,
+                  .colour = was.colour};
     /* A new id, since one creature may be here twice; and beyond any that a mind may remember. */
     creature.life->id = (INT64_C(1) << 52) + island->serial++;
     creature.life->embryo = SK_NO_SLOT;
@@ -180,11 +181,16 @@ static void populate(sk_garden *self)
 /* With no young to spend it on, good foragers would all fill up and look alike. */
 static int64_t take_surplus(sk_population *population)
 {
-    const sk_energy *energy = &population->species->energy;
-    int32_t most = energy->initial + (energy->capacity - energy->initial) / 2;
+    const sk_species *species = population->species;
+    const sk_energy *energy = &species->energy;
+    int32_t usual = energy->initial + (energy->capacity - energy->initial) / 2;
     int64_t taken = 0;
     for (uint32_t slot = 0; slot < population->living.count; slot++) {
         sk_body *body = sk_body_at(population, slot);
+        const float *traits = sk_traits_at(population, slot);
+        int32_t most = sk_size_matters(&species->size)
+                           ? sk_size_reserves(species, traits[species->size.trait], usual)
+                           : usual;
         if (body->energy > most) {
             taken += body->energy - most;
             body->energy = most;
@@ -193,13 +199,19 @@ static int64_t take_surplus(sk_population *population)
     return taken;
 }
 
+static int64_t total_energy(const sk_population *population)
+{
+    int64_t total = 0;
+    for (uint32_t slot = 0; slot < population->living.count; slot++) {
+        total += sk_body_at(population, slot)->energy;
+    }
+    return total;
+}
+
 static void score(const sk_population *tried, sk_outcome *outcome)
 {
     outcome->survivors = tried->living.count;
-    outcome->energy_gained -= outcome->creatures * tried->species->energy.initial;
-    for (uint32_t slot = 0; slot < tried->living.count; slot++) {
-        outcome->energy_gained += sk_body_at(tried, slot)->energy;
-    }
+    outcome->energy_gained += total_energy(tried);
     for (int age_class = 0; age_class < SK_AGE_CLASSES; age_class++) {
         outcome->meals += tried->tallies.meals_by_age[age_class];
         outcome->poison_meals += tried->tallies.poison_meals_by_age[age_class];
@@ -228,14 +240,13 @@ void sk_garden_free(sk_garden *garden)
 static void live(sk_garden *self, sk_outcome *outcome)
 {
     sk_population *tried = self->tried;
-    *outcome = (sk_outcome){.creatures = tried->living.count};
-    int64_t surplus = 0;
+    *outcome =
+        (sk_outcome){.creatures = tried->living.count, .energy_gained = -total_energy(tried)};
     for (int32_t t = 0; t < self->duration && tried->living.count > 0 && !sk_stop_requested();
          t++) {
         sk_sim_step(&self->sim, self->sim.tick + 1, NULL);
-        surplus += take_surplus(tried);
+        outcome->energy_gained += take_surplus(tried);
     }
-    outcome->energy_gained = surplus;
     score(tried, outcome);
 }
 

@@ -33,22 +33,35 @@ sk_status sk_size_configure(sk_species *species, sk_error *error)
     return SK_OK;
 }
 
+/* A creature from a parent run may lie below `min`, even at 0 or less. */
+static double at_least_min(const sk_species *species, double size)
+{
+    float least = (float)species->traits[species->size.trait].min;
+    return size > least ? size : least;
+}
+
+static double size_of(const sk_species *species, const float *traits)
+{
+    return at_least_min(species, traits[species->size.trait]);
+}
+
 double sk_size_upkeep(const sk_species *species, const float *traits)
 {
-    double ratio = traits[species->size.trait] / species->size.usual;
+    double ratio = size_of(species, traits) / species->size.usual;
     return sk_exp(species->size.upkeep_exponent * sk_log(ratio));
 }
 
 int32_t sk_size_reserves(const sk_species *species, double size, int32_t capacity)
 {
-    return (int32_t)sk_clamp(capacity * size / species->size.usual + 0.5, 1, SK_MOST_ENERGY);
+    double held = capacity * at_least_min(species, size) / species->size.usual;
+    return (int32_t)sk_clamp(held + 0.5, 1, SK_MOST_ENERGY);
 }
 
 bool sk_size_spares(const sk_population *hunters, uint32_t slot, uint32_t prey)
 {
     const sk_population *others = sk_ref_population(hunters->island, prey);
-    const sk_size *own = &hunters->species->size, *theirs = &others->species->size;
-    return sk_size_matters(theirs) &&
-           sk_traits_at(others, sk_ref_slot(prey))[theirs->trait] >
-               own->largest_prey * sk_traits_at(hunters, slot)[own->trait];
+    const sk_species *own = hunters->species, *theirs = others->species;
+    return sk_size_matters(&theirs->size) &&
+           size_of(theirs, sk_traits_at(others, sk_ref_slot(prey))) >
+               own->size.largest_prey * size_of(own, sk_traits_at(hunters, slot));
 }

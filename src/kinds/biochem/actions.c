@@ -53,14 +53,17 @@ static bool eat(const sk_bio_self *self, uint32_t cell)
     return true;
 }
 
-static void strike(const sk_bio_self *self, uint32_t cell, bool feeds)
+/* False if it is prey, but too large to give a meal. */
+static bool strike(const sk_bio_self *self, uint32_t cell, bool feeds)
 {
     int32_t before = self->body->energy;
-    sk_attack(self->population, self->slot, self->grid->occupant[cell], self->settings->blow_energy,
-              feeds);
-    if (feeds) {
+    sk_ref victim = self->grid->occupant[cell];
+    bool fails = feeds && sk_is_too_large(self->population, self->slot, victim);
+    sk_attack(self->population, self->slot, victim, self->settings->blow_energy, feeds);
+    if (feeds && !fails) {
         sk_bio_digest(self, self->mind->attended, before);
     }
+    return !fails;
 }
 
 /* Pushing eats prey. Otherwise a push or a pull mates with a mate, and is a pat to anyone else.
@@ -72,10 +75,12 @@ static bool touch_creature(const sk_bio_self *self, uint32_t cell)
         sk_eats_species(self->population->species, sk_ref_species(self->grid->occupant[cell]));
     sk_bio_self other;
     if (action == SK_BIO_STOP || (action == SK_BIO_PUSH && edible)) {
-        strike(self, cell, edible);
-    } else if (action == SK_BIO_GET) {
+        return strike(self, cell, edible);
+    }
+    if (action == SK_BIO_GET) {
         return false;
-    } else if (sk_bio_other_at(self, cell, &other)) {
+    }
+    if (sk_bio_other_at(self, cell, &other)) {
         sk_bio_suit suit = object == SK_BIO_MATE ? sk_bio_mate(self, &other) : SK_BIO_INFERTILE;
         if (suit == SK_BIO_INFERTILE) {
             sk_bio_stimulate(other.mind, SK_BIO_ON_PATTED,

@@ -60,9 +60,10 @@ static void bite(sk_population *population, uint32_t slot, sk_ref victim)
     const sk_blocks *blocks = species->settings;
     sk_population *others = sk_ref_population(population->island, victim);
     population->counters[SK_BLOCKS_BITES]++;
-    sk_attack(population, slot, victim, blocks->bite_energy,
-              sk_eats_species(species, sk_ref_species(victim)));
+    bool feeds = sk_eats_species(species, sk_ref_species(victim));
+    sk_attack(population, slot, victim, blocks->bite_energy, feeds);
     if (others->species->kind == species->kind &&
+        !(feeds && sk_is_too_large(population, slot, victim)) &&
         !sk_is_gone(sk_ref_body(population->island, victim))) {
         break_a_block(others, sk_ref_slot(victim));
     }

@@ -89,7 +89,8 @@ void sk_process_develop(const sk_species *species, sk_creature creature, sk_rand
 double sk_process_settle(const sk_species *species, sk_creature creature)
 {
     sk_process_list_liked(species->settings, creature.mind);
-    return species->energy.upkeep * (1.0 / creature.traits[SK_PROCESS_EFFICIENCY] - 1);
+    double bulk = sk_size_matters(&species->size) ? sk_size_upkeep(species, creature.traits) : 1;
+    return bulk * species->energy.upkeep * (1.0 / creature.traits[SK_PROCESS_EFFICIENCY] - 1);
 }
 
 /* Its target, and whatever frightened it, are on the island that it left. */

@@ -74,7 +74,7 @@ SK_ALWAYS_INLINE void gather(sk_turn *turn, machine *state)
     }
     int32_t sun = turn->program->sun_energy, energy = state->body->energy + sun;
     state->counters[SK_PROGRAM_SUN_ENERGY] += sun;
-    if (energy <= turn->program->division_energy) { /* which is below its capacity */
+    if (energy <= turn->program->sure_room) {
         state->body->energy = energy;
     } else {
         ripen(join(turn, state->body));

@@ -60,6 +60,7 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     sk_program *program = species->settings;
     program->cost_of_move = sk_cost(program->move_cost);
     program->cost_of_attack = sk_cost(program->attack_cost);
+    program->sure_room = sk_size_matters(&species->size) ? 0 : program->division_energy;
     program->programs = 0;
     for (uint32_t s = 0; s < model->species_count; s++) {
         program->programs |= (uint32_t)(model->species[s].kind == species->kind) << s;

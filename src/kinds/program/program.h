@@ -45,6 +45,7 @@ typedef struct {
     bool eats_programs;
 
     uint32_t cost_of_move, cost_of_attack; /* in cost units */
+    int32_t sure_room;                     /* energy that any of them can hold, up to division */
     uint32_t programs;                     /* the species of this kind, a bit for each */
     uint32_t prey;                         /* those that an attack feeds on */
 } sk_program;

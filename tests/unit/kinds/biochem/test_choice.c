@@ -210,3 +210,21 @@ TEST(it_says_the_need_that_is_highest_in_the_hierarchy)
     CU_ASSERT_EQUAL(self.grid->mark[self.body->cell], 17 + SK_BIO_HUNGER);
     fixture_close(world);
 }
+
+TEST(prey_that_is_too_large_is_a_disappointment_and_no_meal)
+{
+    for (int mass = 1; mass <= 2; mass++) {
+        fixture *world =
+            lab_open(LOBES ",{'gene':'stimulus','stimulus':'ate','doses':[[100,1]]},"
+                           "{'gene':'stimulus','stimulus':'disappointed','doses':[[101,1]]}",
+                     ",'eats':['x'],'own_traits':{'mass':{'initial':1,'min':1}},"
+                     "'size':{'trait':'mass'}");
+        uint32_t prey = lab_add(world, 11, 10, SK_FEMALE);
+        sk_traits_at(world->population, prey)[world->population->species->size.trait] = (float)mass;
+        sk_bio_self self = lab_self(world, 0);
+        carry_out(&self, SK_BIO_PUSH, SK_BIO_KIN, 1);
+        CU_ASSERT_EQUAL(self.mind->chemicals[100], mass == 1);
+        CU_ASSERT_EQUAL(self.mind->chemicals[101], mass == 2);
+        fixture_close(world);
+    }
+}
