@@ -90,15 +90,25 @@ static sk_status locate(sk_reader *reader, const char *file)
 
 static sk_status read_all(sk_reader *reader, const char *file, const char *text)
 {
-    static sk_status (*const parts[])(sk_reader *) = {read_top,          read_seed,
-                                                      sk_read_world,     sk_read_islands,
-                                                      sk_read_labels,    sk_read_species,
-                                                      sk_read_founders,  sk_read_parent,
-                                                      sk_read_migration, sk_read_events,
-                                                      sk_read_sea,       sk_read_niches,
-                                                      sk_read_patches,   sk_refuse_unused_habitats,
-                                                      sk_read_output,    sk_read_triggers,
-                                                      sk_check_events,   sk_record_inheritance};
+    static sk_status (*const parts[])(sk_reader *) = {read_top,
+                                                      read_seed,
+                                                      sk_read_world,
+                                                      sk_read_islands,
+                                                      sk_read_labels,
+                                                      sk_read_species,
+                                                      sk_read_founders,
+                                                      sk_read_parent,
+                                                      sk_read_migration,
+                                                      sk_read_events,
+                                                      sk_read_sea,
+                                                      sk_read_niches,
+                                                      sk_warn_of_stuck_traits,
+                                                      sk_read_patches,
+                                                      sk_refuse_unused_habitats,
+                                                      sk_read_output,
+                                                      sk_read_triggers,
+                                                      sk_check_events,
+                                                      sk_record_inheritance};
     sk_config *config = reader->config;
     if (sk_simd_choose(&config->plan.model.simd, reader->error) != SK_OK) {
         return reader->error->status;

@@ -43,6 +43,7 @@ static const char *const TAKEN[] = {"age",
                                     "x",
                                     "y",
                                     "allele_bits",
+                                    "allele_count",
                                     "allele_effects",
                                     "meioses",
                                     "trait_loci",
@@ -57,7 +58,7 @@ static bool has_prefix(const char *name, const char *prefix)
 
 static bool is_taken(const char *name)
 {
-    bool taken = has_prefix(name, "ancestry");
+    bool taken = has_prefix(name, "ancestry") || has_prefix(name, "allele_count");
     for (size_t i = 0; i < SK_COUNT(TAKEN); i++) {
         taken |= strcmp(name, TAKEN[i]) == 0;
     }
@@ -105,10 +106,14 @@ static double size_of(const cJSON *node, const char *key)
 }
 
 /* The range is also that of the histogram, so by default it is of the founders' own scale. */
+double sk_own_trait_limit(double initial, double variation)
+{
+    return fmin(4 * fmax(1, fmax(fabs(initial), variation)), SK_LARGEST_TRAIT);
+}
+
 static void default_range(cJSON *node)
 {
-    double scale = fmax(1, fmax(size_of(node, "initial"), size_of(node, "variation")));
-    double limit = fmin(4 * scale, SK_LARGEST_TRAIT);
+    double limit = sk_own_trait_limit(size_of(node, "initial"), size_of(node, "variation"));
     if (cJSON_IsObject(node) && !sk_json_get(node, "min")) {
         sk_json_put(node, "min", sk_json_number(-limit));
     }

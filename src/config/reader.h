@@ -71,6 +71,7 @@ sk_status sk_read_migration(sk_reader *reader);
 sk_status sk_read_events(sk_reader *reader);
 sk_status sk_read_sea(sk_reader *reader);
 sk_status sk_read_niches(sk_reader *reader);
+sk_status sk_warn_of_stuck_traits(sk_reader *reader);
 sk_status sk_read_patches(sk_reader *reader);
 sk_status sk_refuse_unused_habitats(sk_reader *reader);
 sk_status sk_read_output(sk_reader *reader);
@@ -131,6 +132,9 @@ sk_status sk_read_trait(sk_reader *reader, cJSON *node, const sk_kind *kind, sk_
 
 /* own_traits.c: adds them to the species' other traits. */
 sk_status sk_read_own_traits(sk_reader *reader, sk_species *species, const char *path);
+
+/* The default `max` of one, and minus its default `min`. */
+double sk_own_trait_limit(double initial, double variation);
 
 /* genes.c: once the species' traits are read. `path` is the species'. */
 sk_status sk_read_genes(sk_reader *reader, sk_species *species, const char *path);

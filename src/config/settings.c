@@ -80,15 +80,16 @@ static sk_status no_such_entry(const cJSON *parent, const char *key, sk_error *e
     return SK_BAD_INPUT;
 }
 
-/* Whether a missing key here would be a new plant, species, habitat or trait, and so is more likely
- * a slip of the keyboard. A habitat may override any plant of the world's. */
+/* Whether a missing key here would be a new plant, species, habitat, trait or locus, and so is more
+ * likely a slip of the keyboard. A habitat may override any plant of the world's. */
 static bool would_invent(const cJSON *root, const cJSON *parent, const char *key, int depth)
 {
     const cJSON *world_plants = sk_json_get(sk_json_get(root, "world"), "plants");
     if (depth == 1) {
         return parent == sk_json_get(root, "species") || parent == sk_json_get(root, "habitats");
     }
-    if (depth == 3 && parent->string && strcmp(parent->string, "own_traits") == 0) {
+    if (depth == 3 && parent->string &&
+        (strcmp(parent->string, "own_traits") == 0 || strcmp(parent->string, "loci") == 0)) {
         return true;
     }
     return (depth == 2 || depth == 3) && parent->string && strcmp(parent->string, "plants") == 0 &&

@@ -64,6 +64,14 @@ def test_a_bad_genome_is_refused(change, message):
     assert message in str(refusal.value)
 
 
+def test_a_slip_in_a_locus_s_name_does_not_make_a_new_one(tmp_path):
+    (tmp_path / "c.json").write_text(json.dumps(moths(chromosomes=[], loci={"soon": {}})))
+    slip = ("--set", "species.moth.loci.son.selection=0.1")
+    message = program("check", tmp_path / "c.json", *slip, status=2).stderr
+    assert 'there is no "son" to change' in message
+    program("check", tmp_path / "c.json", "--set", 'species.moth.loci.son={"selection": 0.1}')
+
+
 def test_the_table_of_loci_gives_their_places():
     loci = skerry.Simulation(moths(chromosomes=[MAP[0] | {"length": 4000}, MAP[1]])).genotypes()
     loci = loci["locus"].to_dataframe()

@@ -120,6 +120,58 @@ def test_a_bad_own_trait_is_refused(tmp_path, setting, message):
     assert message in refusal(tmp_path, config(), "--set", f"species.finch.{setting}")
 
 
+def fishers(beak, events=(), **optimum):
+    species = {"kind": "wright_fisher", "own_traits": {"beak": beak}}
+    species["wright_fisher"] = {"optimum": {"trait": "beak"} | optimum}
+    habitats = {"islands": {"count": 1, "habitats": ["dry"]}, "habitats": {"dry": {}}}
+    return habitats | {"ticks": 100, "species": {"a": species}, "events": list(events)}
+
+
+def eaters(beak, events=(), **niche):
+    species = {"kind": "blocks", "own_traits": {"beak": beak}}
+    species["feeding"] = {"trait": "beak", "width": 1}
+    world = {"plants": {"seed": {"niche": niche}}}
+    return {"ticks": 100, "world": world, "species": {"a": species}, "events": list(events)}
+
+
+def ramp(key, value):
+    return [{"at": 1, "until": 10, "ramp": {key: value}}]
+
+
+@pytest.mark.parametrize(
+    ("settings", "warning"),
+    [
+        (fishers({}, value=4), None),
+        (fishers({}, value=5), "beak cannot reach its optimum, 5, since its max is 4"),
+        (fishers({"max": 4.5}, value=5), None),
+        (fishers({}, value=-3, offsets={"dry": -3}), "its optimum, -6, since its min is -4"),
+        (fishers({}, ramp("species.a.wright_fisher.optimum.value", 9)), "its optimum, 9,"),
+        (eaters({}, peaks=[-4, 4]), None),
+        (eaters({}, peaks=[0, 10]), "beak cannot reach a peak of its plants, 10,"),
+        (eaters({}, ramp("world.plants.seed.niche.shift", -7), peaks=[1]), "its plants, -6,"),
+        (fishers({"locus_mutation": 0.01}), 'no effect, since the trait has no "loci"'),
+        (fishers({"locus_mutation": 0.01, "loci": 4}), "the size of a change, is 0"),
+        (fishers({"locus_mutation": 0.01, "loci": 4, "mutation": 0.1}), None),
+        (
+            fishers(
+                {"locus_mutation": 0.01, "loci": 4}, ramp("species.a.own_traits.beak.mutation", 1)
+            ),
+            None,
+        ),
+    ],
+)
+def test_a_trait_that_cannot_evolve_as_intended_gets_a_warning(tmp_path, settings, warning):
+    (tmp_path / "config.json").write_text(json.dumps(settings))
+    said = skerry("check", tmp_path / "config.json").stderr
+    assert warning in said if warning else "warning" not in said
+
+
+def test_a_trait_cannot_take_the_name_of_a_locus_s_statistic(tmp_path):
+    settings = fishers({})
+    settings["species"]["a"] |= {"loci": {"mean": {}}, "own_traits": {"allele_count": {}}}
+    assert "the output uses this name" in refusal(tmp_path, settings)
+
+
 def test_a_branch_keeps_its_parent_s_own_traits(tmp_path):
     parent = simulate(config(2), tmp_path / "parent")
     other = config(4)
