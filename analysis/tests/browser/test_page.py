@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from skimage.color import rgb2lab
 
 import skerry
-from skerry.watch import Session
+from skerry.watch import Session, protocol
 
 from .view import AMBER, corners, picture
 
@@ -284,6 +284,31 @@ def test_a_lost_server_is_reported_and_the_page_goes_on_when_it_is_back(view, tr
     view.press(".")
     assert (view.tick, view["notice"].count()) == (501, 0)
     assert "ERR_INTERNET_DISCONNECTED" in trouble.pop()
+
+
+def test_play_waits_for_a_run_that_is_still_going(watch, servers, meadow):
+    class Going(Session):
+        last = 3
+
+        def reply(self, request):
+            header, arrays = protocol.decode(super().reply(request))
+            return protocol.encode(header | {"running": True, "last": self.last}, arrays)
+
+    session = servers.enter_context(Going(meadow))
+    view = watch(session)
+    view.press(" ")
+    view.expect_tick(3)
+    session.last = 5
+    view.expect_tick(5)
+    expect(view["moment"]).to_contain_text("the run is still going, at tick 5")
+
+
+def test_a_long_seek_shows_its_progress_and_can_be_stopped(watch, meadow):
+    view = watch(meadow)
+    view.page.keyboard.type("g1000000000\n")
+    expect(view["seeking"]).to_contain_text("Going to tick 1,000,000,000")
+    view.click("Stop")
+    assert (0 < view.tick < 10**9, view["seeking"].count()) == (True, 0)
 
 
 def test_a_vast_archipelago_is_discs_until_it_is_near(watch):
