@@ -77,7 +77,7 @@ check "ruff check" ${#python_files[@]} "$python" -m ruff check "${python_files[@
 check "ruff format" ${#python_files[@]} "$python" -m ruff format --check "${python_files[@]}"
 check mypy ${#typed_files[@]} "$python" -m mypy --strict "${typed_files[@]}"
 # A node that is not Debian's own does not look there for the modules of Debian's ESLint.
-check eslint ${#js_files[@]} env NODE_PATH=/usr/share/nodejs eslint "${js_files[@]}"
+check eslint ${#js_files[@]} env NODE_PATH=/usr/share/nodejs eslint --format unix "${js_files[@]}"
 check tsc ${#js_files[@]} tsc --project analysis
 check clang-tidy ${#tidy_files[@]} tidy "${tidy_files[@]}"
 if ((${#failed[@]} > 0)); then
