@@ -141,4 +141,4 @@ def test_the_report_accounts_for_those_who_sail_to_a_drowned_island(meadow, make
     run = make(meadow | {"ticks": 20, "migration": {"interval": 10, "probability": 0.5}})
     stats = run.stats.isel(species=0)
     assert (refused := int(stats["turned_away"].sum())) > 0
-    assert f"Another {refused} found no free land, and died." in findings._voyages(stats)
+    assert f", {refused} found no free land and died" in next(findings._voyages(stats))
