@@ -43,7 +43,7 @@ static inline bool sk_can_pair(const sk_population *population, uint32_t slot, u
 {
     unsigned sex = sk_body_at(population, other)->sex;
     return ((sex != sk_body_at(population, slot)->sex) | !sex) &
-           sk_same_taxon(population, slot, other);
+           (int)sk_same_taxon(population, slot, other);
 }
 
 /* Whether it is old and rich enough to be a mother, not male, and not pregnant. It has no branch,
