@@ -5,6 +5,7 @@ import io
 import av
 import numpy as np
 import pytest
+from matplotlib import colormaps
 from matplotlib.colors import to_rgb
 from PIL import Image, ImageSequence
 from watching import ask
@@ -76,3 +77,29 @@ def test_a_clip_says_when_an_island_alone_is_no_longer_exact(meadow, tmp_path):
 def test_a_world_wider_than_the_picture_is_shrunk(meadow, tmp_path):
     meadow["islands"] = {"table": [{"name": f"at {x}", "x": x, "y": 0} for x in (0, 1, 900)]}
     assert pictures(clip(meadow, tmp_path / "a.gif", 1))[0].shape[1] <= 720
+
+
+def test_a_long_key_goes_on_to_more_lines(meadow, tmp_path):
+    meadow["islands"] = {"table": [{"name": f"the island numbered {n}"} for n in range(8)]}
+    path = clip(meadow, tmp_path / "a.gif", 1, show=0, colour="birth_island")
+    key = pictures(path)[0][12 * CELL :]
+    for colour in _style.colours(8):
+        assert (key == np.round(255 * np.array(to_rgb(colour)))).all(axis=2).sum() == 11 * 11
+
+
+def test_a_scale_that_starts_with_the_founders_widens(meadow, tmp_path):
+    window = np.array([0, 0, 16, 12])
+    path = clip(meadow, tmp_path / "a.gif", 60, every=60, show=0, window=window, colour="age")
+    with skerry.Simulation(meadow) as simulation:
+        simulation.step(60)
+        creatures = simulation.creatures(0)
+    cells = pictures(path)[-1][: 12 * CELL, 40:-40].reshape(12, CELL, 16, CELL, 3)
+    assert creatures["age"].between(10, 50).any()
+    for one in creatures.itertuples():
+        near = abs(cells[one.y, :, one.x] - 255 * np.array(colormaps["viridis"](one.age / 60)[:3]))
+        assert near.max(axis=2).min() < 12
+
+
+def test_a_clip_that_would_show_nobody_is_refused(neutral_config, tmp_path):
+    with pytest.raises(skerry.SkerryError, match="would show nobody"):
+        clip(neutral_config, tmp_path / "a.gif")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ _WIDTH, _HEIGHT, _LARGEST_CELL = 720, 720, 20  # pixels
 _LEAST_WIDTH, _LINE = 400, 20  # of the caption
 _LEAST_SHAPED = 6  # pixels a cell, below which a creature is a square
 _CLEAR, _BODY, _EDGE = 0, 1, 2
+_SWATCH, _GAP, _MARGIN = 15, 13, 6  # of the key
 _MOUTHS = ("eating", "attacking")
 
 
@@ -34,25 +36,30 @@ class Camera:
         fit = min(_WIDTH / self._size[0], _HEIGHT / self._size[1])
         self._scale = int(min(fit, _LARGEST_CELL)) or fit
         self._painter = self._choose_colours()
+        self._span: list[float] = []
         self._palette = np.vstack([self._painter.palette, [255, 255, 255]]).astype(np.uint8)
         self._ink = int(self._painter.shades(np.array([np.nan]))[0])
         self._white = len(self._palette) - 1
         self._font = ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans")), 12)
         self._shapes = _shapes(int(self._scale)) if self._scale >= _LEAST_SHAPED else None
+        self._width = max(int(self._size[0] * self._scale), _LEAST_WIDTH)
+        self._key_places = self._lay_out_key()
         self._fate = ""
         if shot.follow != NOBODY and self._followed() is None:
             raise SkerryError(f"no creature with id {shot.follow} has a place at this tick")
 
     def _choose_colours(self) -> Painter:
-        colour, atlas = self._shot.colour, self._atlas
-        if names := atlas.colourings[colour]["names"]:
-            values: Any = pd.Categorical([], names)
-        elif colour.startswith("ancestry_"):
-            values = [0.0, 1.0]
-        else:
-            scene = self._replay.scene(self._shot.islands, *atlas.column(colour))
-            values = span_of(scene["value"]) or [0.0, 1.0]
+        colour = self._shot.colour
+        names = self._atlas.colourings[colour]["names"]
+        values: Any = pd.Categorical([], names) if names else [np.nan]
         return Painter.of(colour, [pd.DataFrame({colour: values})])
+
+    def _widen_scale(self, values: NDArray[np.float32]) -> None:
+        """Founders are all of one age and generation, so the first picture cannot set it."""
+        colouring = self._atlas.colourings[self._shot.colour]
+        if colouring["group"] in ("body", "trait") and (span := span_of(values)):
+            low, high = self._span = [min(self._span + span), max(self._span + span)]
+            self._painter = replace(self._painter, span=(low, high if high > low else low + 1))
 
     def _followed(self) -> NDArray[Any] | None:
         """Where it is in the plane."""
@@ -83,6 +90,7 @@ class Camera:
         seen = islands[((near < self._size) & (near + atlas.sizes[islands] > 0)).all(axis=1)]
         column = atlas.column(self._shot.colour)
         scene = self._replay.scene(seen.tolist(), *column, cells=True, relief=atlas.has_relief)
+        self._widen_scale(scene["value"])
         pixels = self._ground(scene, seen.tolist())
         self._add_creatures(pixels, scene, seen)
         return self._captioned(pixels, followed)
@@ -143,8 +151,9 @@ class Camera:
 
     def _captioned(self, pixels: NDArray[np.uint8], followed: NDArray[Any] | None) -> Image.Image:
         height, width = pixels.shape
+        caption = 2 * _LINE + 4 + self._key_places[-1][1]
         # Video needs even sides.
-        size = [side + side % 2 for side in (max(width, _LEAST_WIDTH), height + 2 * _LINE + 4)]
+        size = [side + side % 2 for side in (self._width, height + caption)]
         picture = Image.new("P", (size[0], size[1]), self._white)
         picture.putpalette(self._palette.tobytes())
         left = (size[0] - width) // 2
@@ -154,7 +163,7 @@ class Camera:
             x, y = (followed - self._corner + 0.5) * self._scale + [left, 0]
             reach = max(self._scale, 5)
             pen.ellipse((x - reach, y - reach, x + reach, y + reach), outline=self._ink, width=2)
-        pen.text((6, height + 5), self._words(), self._ink, self._font)
+        pen.text((_MARGIN, height + 5), self._words(), self._ink, self._font)
         self._add_key(pen, height + _LINE + 4)
         return picture
 
@@ -165,18 +174,33 @@ class Camera:
         words += ["without its immigrants" * (limit is not None and tick > limit)]
         return ", ".join(filter(None, words))
 
+    def _key_names(self, span: tuple[float, float]) -> list[str]:
+        ends = (f"{end:,.0f}" if abs(end) >= 100 else f"{end:.3g}" for end in span)
+        named = self._painter.names or [f"{self._painter.column} {end}" for end in ends]
+        return [" ".join(name.split()) for name in (*named, *self._atlas.plants)]
+
+    def _lay_out_key(self) -> list[tuple[int, int]]:
+        """In as many lines as it takes, and with room for a scale to widen."""
+        places: list[tuple[int, int]] = []
+        left, top = _MARGIN, 0
+        for name in self._key_names((-1e5, -1e5)):
+            length = _SWATCH + int(self._font.getlength(name))
+            if places and left + length > self._width:
+                left, top = _MARGIN, top + _LINE
+            places.append((left, top))
+            left += length + _GAP
+        return places
+
     def _add_key(self, pen: ImageDraw.ImageDraw, top: int) -> None:
         painter = self._painter
-        named = painter.names or [f"{painter.column} {end:,.3g}" for end in painter.span]
-        values = np.arange(len(named)) if painter.names else np.array(painter.span)
+        values = np.arange(len(painter.names)) if painter.names else np.array(painter.span)
         plants = np.arange(len(self._atlas.plants))[None]
         bed = xr.Dataset({"terrain": (("y", "x"), 0 * plants), "plant": (("y", "x"), plants)})
         shades = [*painter.shades(values), *painter.ground(bed)[0]]
-        left = 6.0
-        for name, shade in zip([*named, *self._atlas.plants], shades, strict=True):
-            pen.rectangle((left, top + 2, left + 10, top + 12), int(shade))
-            pen.text((left + 15, top), " ".join(name.split()), self._ink, self._font)
-            left += 28 + pen.textlength(" ".join(name.split()), self._font)
+        names = self._key_names(painter.span)
+        for name, shade, (x, y) in zip(names, shades, self._key_places, strict=True):
+            pen.rectangle((x, top + y + 2, x + 10, top + y + 12), int(shade))
+            pen.text((x + _SWATCH, top + y), name, self._ink, self._font)
 
 
 def _shapes(side: int) -> NDArray[np.uint8]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from skerry import _arguments
-from skerry._files import PathLike
+from skerry._files import PathLike, replacing
 from skerry.errors import SkerryError, SkerryWarning, warn
 from skerry.watch.session import Session
 from skerry.watch.sources import Island, Watchable
@@ -40,11 +40,12 @@ def clip(
     if not path.parent.is_dir():
         raise SkerryError(f"there is no folder {path.parent}")
     request = {"format": form, "ticks": ticks, "every": every, "island": show}
-    request |= {"window": window and list(window), "follow": follow, "colour": colour}
+    request |= {"window": window, "follow": follow, "colour": colour}
     file = io.BytesIO()
     with Session(source, tick, island, progress=progress) as session:
         session._film(session._shot(request), file, progress)
         for note in session.notes:
             warn(note, SkerryWarning)
-    path.write_bytes(file.getbuffer())
+    with replacing(path) as partial:
+        partial.write_bytes(file.getbuffer())
     return path

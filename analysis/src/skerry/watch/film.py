@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -59,6 +59,8 @@ class Shot:
             raise SkerryError("an MP4 needs PyAV; run `pip install av`, or ask for a GIF")
         ticks = whole(given.get("ticks", 100), "ticks")
         every = whole(given.get("every", 1), "every")
+        if ticks < 1:
+            raise SkerryError("a clip needs at least one tick")
         if not 1 <= every <= ticks:
             raise SkerryError(f"every must be from 1 to the clip's {ticks:,} ticks, not {every:,}")
         if ticks // every > _MOST_PICTURES:
@@ -66,6 +68,8 @@ class Shot:
             raise SkerryError(f"a clip has up to {_MOST_PICTURES} pictures; make every {least:,}")
         if island is not None and island not in atlas.loaded:
             raise SkerryError(f"{atlas.islands[island]} is not loaded")
+        if not any(species["placed"] for species in atlas.described_species()):
+            raise SkerryError("no species here has a place on the map, so a clip would show nobody")
         atlas.column(colour := given.get("colour", "species"))
         follow = whole(given["follow"], "a creature's id") if "follow" in given else NOBODY
         islands = atlas.loaded if island is None or follow != NOBODY else [island]
@@ -75,14 +79,18 @@ class Shot:
 
 def _in_plane(window: object, islands: list[int], atlas: Atlas) -> tuple[int, ...]:
     corner = atlas.corners[islands].min(axis=0)
+    size = (atlas.corners + atlas.sizes)[islands].max(axis=0) - corner
     if window is None:
-        size = (atlas.corners + atlas.sizes)[islands].max(axis=0) - corner
         return (*corner.tolist(), *size.tolist())
-    if not isinstance(window, list | tuple) or len(window) != 4:
+    if isinstance(window, np.ndarray):
+        window = window.tolist()
+    if not isinstance(window, Sequence) or len(window) != 4:
         raise SkerryError("a window is four numbers: x, y, width and height")
     x, y, width, height = (whole(number, "each number of a window") for number in window)
     if min(width, height) < 1 or max(x, y, width, height) > _LONGEST_SIDE:
         raise SkerryError(f"a window's sides must be from 1 to {_LONGEST_SIDE:,} cells")
+    if x >= size[0] or y >= size[1]:
+        raise SkerryError(f"the window lies outside the map, of {size[0]:,} by {size[1]:,} cells")
     return (int(corner[0]) + x, int(corner[1]) + y, width, height)
 
 

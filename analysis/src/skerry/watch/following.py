@@ -132,9 +132,11 @@ def go_to_birth(
     first = timeline.tick
     while timeline.tick < last and not is_past():
         end = time.monotonic() + seconds
-        while timeline.tick < last and time.monotonic() < end:
+        while timeline.tick < last:
             timeline.live(timeline.tick + 1, 0)
             if any(entry["what"] == "born" for entry in follower.look(timeline.replay)["diary"]):
                 return
+            if time.monotonic() >= end:
+                break
         yield (timeline.tick - first) / (last - first)
     raise SkerryError(f"no creature with id {id} was born by tick {last:,}")

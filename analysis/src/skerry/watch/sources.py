@@ -60,6 +60,8 @@ def source_of(watched: Watchable, island: Island, notes: list[str]) -> Source:
     path = Path(os.fsdecode(_arguments.path(given, "what is watched")))
     if not path.exists():
         raise SkerryError(f"there is no run or config {path}")
+    if (path / "runs.csv").is_file() and not (path / "config.json").is_file():
+        raise SkerryError(f"{path} is a sweep; watch one of the runs in it, which runs.csv lists")
     if path.is_dir() or path.name == "stats.h5":
         return _OfRun(path if path.is_dir() else path.parent, island, notes)
     if path.suffix == ".h5" or (path.is_file() and os.access(path, os.R_OK) and h5py.is_hdf5(path)):
