@@ -43,15 +43,13 @@ def fetch(port, path, body=None, **headers):
 
 
 def test_it_listens_only_on_loopback(server):
-    sockets = [
-        line.split()
-        for table in Path("/proc/net").glob("tcp*")
-        for line in table.read_text().splitlines()[1:]
-    ]
-    listening = [row[1] for row in sockets if row[3] == "0A"]
-    assert [at for at in listening if at.endswith(f":{server.port:04X}")] == [
-        f"0100007F:{server.port:04X}"
-    ]
+    def addresses():
+        """These tables may repeat or skip a line while other sockets come and go."""
+        tables = (table.read_text().splitlines()[1:] for table in Path("/proc/net").glob("tcp*"))
+        listening = {row[1] for lines in tables for row in map(str.split, lines) if row[3] == "0A"}
+        return {at for at in listening if at.endswith(f":{server.port:04X}")}
+
+    assert harness.wait_until(addresses, "its socket") == {f"0100007F:{server.port:04X}"}
 
 
 def test_it_serves_its_page_and_no_other_file(server):

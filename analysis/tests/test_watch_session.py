@@ -87,7 +87,7 @@ def test_the_world_names_things_and_keeps_islands_apart(grazers):
 def test_charts_and_travellers_are_the_statistics(grazers):
     with Session(grazers, 500) as session:
         frame, history = ask(session, colour="speed"), ask(session, "history")
-        later = ask(session, step=4)
+        later = arrive(session, tick=504)
     row, chart = grazers.stats.sel(tick=500).sum("island"), frame["chart"]
     assert chart["population"] == row["population"].values.tolist()
     assert chart["plants"] == row["plants"].values.tolist()
@@ -139,6 +139,7 @@ def test_a_world_too_large_to_copy_in_play_keeps_one_copy_after_a_seek(meadow, e
             ask(session, step=5)
         assert session._timeline._copies == []
         for tick in (1500, 3000):
+            session._timeline._copy_seconds = 0  # on a busy machine one may seem too slow to pay
             arrive(session, tick=tick)
             assert [copy.replay.tick for copy in session._timeline._copies] == [tick - 40]
 
@@ -318,6 +319,9 @@ def test_a_run_that_is_replaced_is_not_mixed_with_the_old(meadow, make):
         ({"type": "clip", "format": "avi"}, "gif or an mp4"),
         ({"type": "clip", "ticks": 10**6}, "make every 1,667"),
         ({"type": "clip", "window": [0, 0, 0, 5]}, "sides must be"),
+        ({"type": "clip", "window": [16, 0, 5, 5], "island": 0}, "outside the map, of 16 by 12"),
+        ({"type": "clip", "window": 5}, "four numbers"),
+        ({"type": "clip", "ticks": 0}, "at least one tick"),
         ({"type": "clip", "follow": 10**9}, "no creature"),
     ],
 )
@@ -332,7 +336,7 @@ def test_what_cannot_be_watched_is_named(tmp_path, sweep):
     for path, words in [(tmp_path / "no", "no run or config"), (tmp_path, "not a run folder")]:
         with pytest.raises(skerry.SkerryError, match=words):
             Session(path)
-    with pytest.raises(skerry.SkerryError, match="is a sweep"):
+    with pytest.raises(skerry.SkerryError, match="is a sweep; watch one of the runs in it"):
         Session(sweep.folder)
 
 
