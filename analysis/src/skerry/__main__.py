@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import sys
 import warnings
@@ -93,8 +94,17 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"skerry: warning: {message}", file=sys.stderr)
 
 
+def _save_time() -> None:
+    """For a process of our own. The collector need not search the imported modules again. Where
+    Jupyter is installed, tskit's jsonschema would take 2 s to build a parser of web addresses."""
+    gc.freeze()
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if arguments is None:
+        _save_time()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A path need not be text in the locale's encoding.
         sys.stdout.reconfigure(errors="surrogateescape")
