@@ -91,6 +91,7 @@ def test_only_the_variables_that_the_manual_names_are_thinned(scenario, tmp_path
         "allele_count",
         "_by_age",
         "_genetic_variance",
+        "incompatibility_load",
         "_mean",
         "_var",
         "_min",
