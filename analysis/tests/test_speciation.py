@@ -115,6 +115,17 @@ def test_a_split_or_a_fusion_that_is_soon_undone_is_no_event():
     assert history.at(10).table["creatures"].to_dict() == {1: 60}
 
 
+@pytest.mark.parametrize("arrival", [0, 10])
+def test_founders_and_newcomers_count_however_soon_they_fuse(arrival):
+    strangers = flock(2, 20, [1])
+    arrive = {"at": arrival, "introduce": {"species": "finch", **strangers}}
+    founders, events = ([], [arrive]) if arrival else ([strangers], [])
+    events.append({"at": arrival + 1, "set": {"species.finch.mating.choosiness": 0}})
+    history = follow(finches([flock(0, 30), *founders], 2, 30, 30, 1, events))
+    assert rows(history)[1:] == [[0, arrival, "island_1", arrival, "fused", 1]]
+    assert history.stats["count"].sel(tick=arrival) == 2
+
+
 def test_one_that_dips_below_the_smallest_keeps_its_number():
     size = "species.finch.wright_fisher.size"
     events = [{"at": at, "islands": [1], "set": {size: n}} for at, n in ((2, 5), (4, 50))]
@@ -207,6 +218,7 @@ def test_a_world_that_dies_out_is_followed_and_drawn():
 def test_the_report_tells_the_story(run, make, tmp_path):
     page = skerry.report.write(run, tmp_path / "a.html").read_text()
     assert "the count is 2, with at most 1 on one island and 1 endemic." in page
+    assert "went from 1 to 2 by tick 60, and was 4 at its highest.</li>" in page
     assert "3 arose by splitting, 1 died out and 1 fused" in page
     assert 'alt="The tree of biospecies"' in page
     page = skerry.report.write(make(RADIATION | {"output": {"every": 5}}), tmp_path / "b.html")

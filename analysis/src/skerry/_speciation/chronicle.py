@@ -106,12 +106,13 @@ class Chronicle:
         return table, cells, numbers
 
     def _hosts(self, cells: pd.DataFrame) -> Rows:
-        """What each number is counted as: itself or, if it soon fused, what it fused with."""
+        """What each number is counted as: itself or, if it split off and soon fused, its host."""
         seen = {number: set(ticks) for number, ticks in cells.groupby("group")["tick"]}
         hosts = np.arange(len(self._records) + 1)
         # From the last to end, so that a host's own host is known.
         for number, record in sorted(self._records.items(), key=lambda item: -item[1]["last"]):
             into = record["into"]
-            if into and len(seen[number]) <= self._brief and seen[number] <= seen[into]:
+            is_brief_split = record["parent"] and len(seen[number]) <= self._brief
+            if into and is_brief_split and seen[number] <= seen[into]:
                 hosts[number] = hosts[into]
         return hosts

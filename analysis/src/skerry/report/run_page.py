@@ -19,10 +19,11 @@ from skerry.report.clip import add_clip
 from skerry.report.findings import Change, changed_traits, findings, idle_in
 from skerry.report.page import MOST_TABLE_ROWS, Page
 from skerry.report.sea import add_sea
-from skerry.report.speciation import add_speciation
+from skerry.report.speciation import add_speciation, follow_all, speciation_findings
 from skerry.report.taxa import add_taxa
 from skerry.report.viewer import add_viewer
 from skerry.run import Run
+from skerry.speciation import Speciation
 
 _MOST_TRAITS = 6
 # Each takes about half a gigabyte.
@@ -35,7 +36,8 @@ def run_page(run: Run) -> Page:
     size = f"{counted(len(run.islands), 'island')} · {counted(run.config['ticks'], 'tick')}"
     page = Page(run.folder.name, f"{kinds} · {size} · seed {run.config['seed']} · {run.status}")
     page.section("What happened")
-    page.findings(findings(run))
+    histories = follow_all(run)
+    page.findings([*findings(run), *speciation_findings(run, histories)])
     page.section("The archipelago")
     _archipelago(page, run)
     species = [] if run.tick is None else run.stats["species"].values.tolist()
@@ -45,7 +47,7 @@ def run_page(run: Run) -> Page:
     page.section("The sea")
     add_sea(page, run)
     for name in species:
-        _species(page, run, name, changes[name])
+        _species(page, run, name, changes[name], histories.get(name))
     page.section("How it was made")
     attrs = run.stats.attrs
     page.text(
@@ -84,13 +86,15 @@ def _archipelago(page: Page, run: Run) -> None:
         )
 
 
-def _species(page: Page, run: Run, name: str, changes: list[Change]) -> None:
+def _species(
+    page: Page, run: Run, name: str, changes: list[Change], history: Speciation | None
+) -> None:
     stats = run.stats.sel(species=name)
     sections: dict[str, Callable[[Page, xr.Dataset], None]] = {
         "Evolution and learning": _meals,
         "Populations": _populations,
         "Taxa": partial(add_taxa, run),
-        "Biospecies": partial(add_speciation, run),
+        "Biospecies": partial(add_speciation, run, history),
         "Traits": partial(_traits, changes),
         "Migration and markers": partial(_migration, run),
         "Descent": partial(_descent, run),

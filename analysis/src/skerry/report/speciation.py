@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 import xarray as xr
@@ -20,19 +22,44 @@ _MOST_COMPARED = 20
 _WIDE = (9, 4.2)
 
 
-def add_speciation(run: Run, page: Page, stats: xr.Dataset) -> None:
-    name = str(stats["species"].item())
-    config = run.config["species"][name]
-    trait = mating_trait(config)
-    if config["reproduction"] != "sexual" or not (trait or config.get("incompatibilities")):
+def _has_barriers(config: dict[str, Any]) -> bool:
+    barriers = mating_trait(config) or config.get("incompatibilities")
+    return config["reproduction"] == "sexual" and bool(barriers)
+
+
+def follow_all(run: Run) -> dict[str, Speciation]:
+    """The history of each species that could have more than one biospecies."""
+    if run.tick is None or not run.snapshots:
+        return {}
+    names = [name for name, config in run.config["species"].items() if _has_barriers(config)]
+    return {name: follow_biospecies(run, name) for name in names}
+
+
+def speciation_findings(run: Run, histories: dict[str, Speciation]) -> Iterator[str]:
+    for name, history in histories.items():
+        counts = history.stats["count"].values
+        if counts.max() > 1:
+            prefix = f"{name}: " if len(run.config["species"]) > 1 else ""
+            peak = f", and was {counts.max()} at its highest" * bool(
+                counts.max() > max(counts[0], counts[-1])
+            )
+            yield (
+                f"{prefix}The number of biospecies, groups that would not exchange genes, went "
+                f"from {counts[0]} to {counts[-1]} by tick {history.ticks[-1]:,}{peak}."
+            )
+
+
+def add_speciation(run: Run, history: Speciation | None, page: Page, stats: xr.Dataset) -> None:
+    config = run.config["species"][str(stats["species"].item())]
+    if not _has_barriers(config):
         return
-    if not run.snapshots:
+    trait = mating_trait(config)
+    if history is None:
         page.text("To find groups that do not exchange genes, set output.snapshots.")
         if trait:
             caption = f"The distribution of {trait}, by which mates are chosen."
             page.figure(lambda ax: plot.branching(stats, trait, ax=ax), caption)
         return
-    history = follow_biospecies(run, name)
     page.text(_summary(history))
     if trait:
         page.figure(
