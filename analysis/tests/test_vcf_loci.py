@@ -93,6 +93,13 @@ def test_an_earlier_tick_and_a_simulation_give_the_same_file(mapped, tmp_path):
     assert export.vcf(mapped, tmp_path / "c.vcf").read_text() != path.read_text()
 
 
+def test_a_tick_that_the_run_never_reached_is_not_made_up(mapped, tmp_path):
+    end = mapped.tick
+    assert mapped.genotypes(tick=end - 1).attrs["tick"] == end - 1
+    with pytest.raises(skerry.NotRecordedError, match=f"only tick {end}, not tick {end + 1}"):
+        skerry.export.vcf(mapped, tmp_path / "a.vcf", tick=end + 1)
+
+
 def test_without_chromosomes_each_locus_has_a_contig(tmp_path):
     sim = skerry.Simulation(CONFIG, UNLINKED)
     sites = assert_alleles_are_those_of(sim.genotypes(), export.vcf(sim, tmp_path / "a.vcf"))

@@ -11,6 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from skerry import _display, _ending, _genotypes, assays, creatures, geography, lineage, snapshots
+from skerry._arguments import whole
 from skerry._files import PathLike
 from skerry._live import is_live
 from skerry._select import find, one_species
@@ -102,6 +103,9 @@ class Run:
             return found
         if tick in self.checkpoints:
             return _genotypes.read_checkpoint(self._checkpoint(tick), species)
+        reached = max(self.tick or 0, *self.checkpoints, *snapshot_files, 0)
+        if whole(tick, "the tick") > reached:
+            raise NotRecordedError(f"the run has reached only tick {reached:,}, not tick {tick:,}")
         with Simulation.load(self.folder, tick, progress=False) as simulation:
             return simulation.genotypes(species)
 
