@@ -121,6 +121,10 @@ def _tables(page: Page, history: Speciation) -> None:
     page.table(table.astype(object).where(table.notna(), None).reset_index())
     if 1 < now.count <= _MOST_COMPARED:
         page.table(_pairs(now))
+        page.text(
+            "These are means over direct crosses. The threshold also counts genes that pass "
+            "through intermediates, so a pair can be above it here and still count as one."
+        )
 
 
 def _pairs(now: Biospecies) -> pd.DataFrame:
