@@ -42,8 +42,9 @@ static inline double sk_mate_chance(const sk_species *species, const float *hers
 static inline bool sk_can_pair(const sk_population *population, uint32_t slot, uint32_t other)
 {
     unsigned sex = sk_body_at(population, other)->sex;
-    return ((sex != sk_body_at(population, slot)->sex) | !sex) &
-           (int)sk_same_taxon(population, slot, other);
+    bool sexes_suit = (sex != sk_body_at(population, slot)->sex) | !sex;
+    bool same_taxon = sk_same_taxon(population, slot, other);
+    return sexes_suit & same_taxon;
 }
 
 /* Whether it is old and rich enough to be a mother, not male, and not pregnant. It has no branch,

@@ -28,7 +28,7 @@ _ENDED = ("finished", "live")  # a simulation's end is wherever it has got to
 
 
 def sweep_page(sweep: Sweep | Comparison) -> Page:
-    design = " × ".join(f"{len(values)} {name}" for name, values in sweep.levels.items())
+    design = " × ".join(f"{name} ({len(values)})" for name, values in sweep.levels.items())
     title, what = (sweep.folder.name, "sweep") if isinstance(sweep, Sweep) else ("Runs", "set")
     page = Page(title, f"A {what} of {counted(len(sweep.runs), 'run')}: {design}")
     measures = dict(_measures(sweep))
