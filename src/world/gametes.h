@@ -19,6 +19,6 @@ typedef struct {
 } sk_meioses;
 
 /* Gives the same bits as sk_meiosis in each couple's mother and then its father. */
-void sk_gametes_make(const sk_meioses *all, sk_simd simd);
+void sk_gametes_make(const sk_meioses *batch, sk_simd simd);
 
 #endif

@@ -55,6 +55,6 @@ typedef struct {
 } sk_newborns;
 
 /* The same for many. */
-void sk_genes_express_all(const sk_newborns *all, sk_simd simd);
+void sk_genes_express_all(const sk_newborns *batch, sk_simd simd);
 
 #endif

@@ -19,8 +19,6 @@ NOT_RUN = {
     r"\b(micromamba|apt-get|pip|cmake|cpack) |install\.sh run": "it installs; see test_install.py",
     r"(?<![\w/.=$\"])(CONFIG|SWEEP|DIR|RUN|FILE)\b": "it shows a form; its flags are checked below",
     r'^"concerns"': "it is output",
-    r"^\(the first multiple": "it is a formula",
-    r"^ssh ": "it needs another machine",
     r"skerry watch (?!.*--clip)": "it serves until it is stopped; see test_watch_server.py",
 }
 

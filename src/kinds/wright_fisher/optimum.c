@@ -84,7 +84,7 @@ static inline void apply_falls(const falling *some)
     }
 }
 
-static void fall(const falling *some, sk_simd simd);
+static void fall(const falling *batch, sk_simd simd);
 SK_FOR_EACH_WIDTH(fall, apply_falls, const falling *)
 
 double sk_optimum_weigh(const sk_optimum *optimum, const sk_population *population, double *fitness)
