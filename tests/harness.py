@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import re
+import signal
 import subprocess
 import time
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ os.environ.setdefault("SKERRY_THREADS", "1")
 
 # Every file here joins the tests of rank counts, kernels, compilers, ledgers, migration and resume.
 SCENARIOS = sorted((ROOT / "tests" / "scenarios").glob("*.json"))
+
+# A shell's background job starts with Ctrl-C ignored, and so would all that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 MPI_SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",

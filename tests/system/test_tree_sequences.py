@@ -1,7 +1,6 @@
 """A tree sequence is the genealogy that the engine really had, however the run was carried out."""
 
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -455,7 +454,7 @@ def test_ctrl_c_stops_it_before_the_next_segment(copied, monkeypatch):
     statuses, real = [], engine.sk_tree_sequence
 
     def interrupted(*arguments):
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
         statuses.append(real(*arguments))
 
     monkeypatch.setattr(engine, "sk_tree_sequence", interrupted)
