@@ -120,4 +120,4 @@ def test_rates_allow_for_a_short_closing_row_in_a_sweep_of_unlike_lengths(make_s
             # Each tick replaces the two islands' 200 creatures.
             assert area[(area[:, 0] == 100) & (area[:, 1] > 0), 1] == pytest.approx(200, abs=1)
     text = skerry.report.write(sweep.folder).read_text(encoding="utf-8")
-    assert "from 0 (ticks 201) to 200 (ticks 150)" in text
+    assert "population fell with ticks from 200 to 0" in text

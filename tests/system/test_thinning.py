@@ -92,6 +92,7 @@ def test_only_the_variables_that_the_manual_names_are_thinned(scenario, tmp_path
         "_by_age",
         "_genetic_variance",
         "incompatibility_load",
+        "sterile",
         "_mean",
         "_var",
         "_min",
