@@ -1,15 +1,13 @@
 """What must hold for any valid config, tried on seeded random ones. A failed test leaves its config
 in its temporary folder."""
 
-import contextlib
 import json
 import random
 
 import pytest
+import sanitized
 from harness import assert_ledgers_balance, assert_same_run, simulate, skerry
 from random_config import deeds, growths, kinds, topologies, valid_config
-
-import skerry as package
 
 EVERYDAY, SANITIZED, LONG = 18, 6, 600
 
@@ -24,10 +22,10 @@ def tree_sequences(made):
     """The tables of each species that has any."""
     if not made.config["output"]["trees"]:
         return {}
-    run, found = package.open(made.folder), {}
-    for name in run.config["species"]:
-        with contextlib.suppress(package.NotRecordedError):  # it has no chromosomes, or died out
-            found[name] = package.export.tree_sequence(run, name).dump_tables()
+    found = {}
+    for name in {one["species"] for one in made.creatures()}:
+        if made.config["species"][name].get("chromosomes"):
+            found[name] = sanitized.tree_sequence(made.folder, name).dump_tables()
             found[name].provenances.clear()
     return found
 

@@ -1,35 +1,19 @@
 """No sequence of calls on a Simulation crashes the interpreter, or leaks. See random_calls.py."""
 
 import json
-import os
 import re
 import sys
 from pathlib import Path
 
 import pytest
 import random_calls
-from harness import call, skerry, small_disk
-
-from skerry import _library  # isort: skip
+from harness import skerry, small_disk
+from sanitized import sanitizer_settings
 
 SEEDS = 10
 # Not Python's memory, nor HDF5's: 1.10 loses an object header whose checksum is wrong. Whatever we
 # left open in HDF5 would show as an open file.
 OURS = re.compile(r"libskerry_engine|libcjson")
-
-
-def sanitizer_settings():
-    """Python was built without AddressSanitizer, so an engine that has it needs it preloaded."""
-    runtime = re.search(r"libasan\S* => (\S+)", call("ldd", _library.locate()))
-    if not runtime:
-        return {}
-    # Without symbols, each frame of a report names its library.
-    options = "detect_leaks=1:leak_check_at_exit=0:symbolize=0:allocator_may_return_null=1"
-    return {
-        "LD_PRELOAD": runtime[1],
-        "ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:{options}",
-        "PYTHONMALLOC": "malloc",
-    }
 
 
 def our_leaks(report):

@@ -10,6 +10,7 @@ import h5py
 import msprime
 import numpy as np
 import pytest
+import sanitized
 import tskit
 from harness import ROOT, command_line, environment, simulate, stated, wait_until
 from harness import skerry as command
@@ -39,7 +40,7 @@ def run(made):
 
 @pytest.fixture(scope="module")
 def sequences(run):
-    return {name: export.tree_sequence(run, name) for name in MAPPED}
+    return {name: sanitized.tree_sequence(run.folder, name) for name in MAPPED}
 
 
 @pytest.fixture
@@ -279,7 +280,8 @@ def test_ranks_threads_and_resumes_change_no_table(sequences, tmp_path):
     other = simulate(TREES, tmp_path / "run", "--ticks", 0, ranks=2)
     other = other.resume("--ticks", 43, "--threads", 3).resume("--ticks", END, ranks=3)
     assert segments(other)[:2] == [(0, 0), (1, 43)]
-    assert_all_same(skerry.open(other.folder), sequences)
+    for name, sequence in sequences.items():
+        assert_same(sanitized.tree_sequence(other.folder, name), sequence)
 
 
 def test_a_killed_run_gives_its_trees_so_far_and_resumes_to_the_same(tmp_path):
