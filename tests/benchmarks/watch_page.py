@@ -114,9 +114,13 @@ def crowd(browser: Browser, seconds: int) -> None:
 
 
 def heap(browser: Browser, minutes: int) -> None:
-    """It plays on, and every few seconds goes to another island and follows a creature there."""
+    """It plays on, and every few seconds goes to another island and follows a creature there.
+
+    Chromium's own objects are shown apart. They grow by about 300 bytes a frame, since it keeps a
+    record of each request while a debugger, such as Playwright, is attached.
+    """
     with watching(browser, GALAPAGOS, "--tick", "300") as (page, _):
-        devtools, sizes = page.context.new_cdp_session(page), []
+        devtools, sizes, others = page.context.new_cdp_session(page), [], []
         press(page, "]", "]", " ")
         for _ in range(minutes):
             for key in ["i", "Enter", "c", "1", "0"] * 4:
@@ -124,12 +128,14 @@ def heap(browser: Browser, minutes: int) -> None:
                 page.wait_for_timeout(3000)
             devtools.send("HeapProfiler.collectGarbage")
             usage = devtools.send("Runtime.getHeapUsage")
-            sizes.append(sum(usage[part] for part in usage if part != "totalSize") / 1e6)
+            sizes.append((usage["usedSize"] + usage["backingStorageSize"]) / 1e6)
+            others.append(usage["embedderHeapUsedSize"] / 1e6)
         frames = page.evaluate("window.drawn")
     half = len(sizes) // 2
     flat = verdict("flat", max(sizes[half:]) <= MOST_GROWTH * max(sizes[: half or 1]))
     listed = " ".join(f"{size:.1f}" for size in sizes)
     show("the page's heap, by the minute", f"{listed} MB, over {frames:,} frames{flat}")
+    show("Chromium's own objects", f"{' '.join(f'{size:.1f}' for size in others)} MB")
 
 
 def main() -> None:
