@@ -30,14 +30,14 @@ if(SKERRY_WERROR)
   add_compile_options(-Werror)
 endif()
 if(SKERRY_SANITIZE)
-  add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow
+  add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow
                       -fno-sanitize-recover=all)
   # gcc's stand-in stack frames are not aligned as its AVX-512 code expects.
   add_compile_options($<$<C_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(SKERRY_SANITIZE_THREADS)
-  add_compile_options(-O1 -g -fsanitize=thread)
+  add_compile_options(-O1 -g1 -fsanitize=thread)
   add_link_options(-fsanitize=thread)
 endif()
 
@@ -64,6 +64,7 @@ else()
   set(SKERRY_HAS_MPI 0)
 endif()
 configure_file(src/base/build_info.h.in generated/build_info.h @ONLY)
+include(packaging/headers.cmake)
 
 # By this link a program that is not installed finds its checkout, wherever it was built.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
@@ -72,11 +73,11 @@ endif()
 
 file(GLOB model_sources CONFIGURE_DEPENDS
      src/base/*.c src/formats/*.c src/world/*.c src/kinds/*.c src/archipelago/*.c src/config/*.c
-     src/sim/*.c src/study/design*.c)
+     src/python/*.c src/sim/*.c src/study/design*.c)
 add_library(skerry_model STATIC ${model_sources} ${kind_sources})
 target_include_directories(skerry_model PUBLIC include src "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(skerry_model SYSTEM PUBLIC "${CJSON_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
-target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m OpenMP::OpenMP_C)
+target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
 if(NOT SKERRY_MODEL_ONLY)
   # A file whose name ends in _mpi.c has one in _serial.c to stand in for it.
@@ -97,19 +98,37 @@ if(NOT SKERRY_MODEL_ONLY)
     target_link_libraries(skerry_library PUBLIC MPI::MPI_C)
   endif()
 
-  # The live simulation alone, for Python. The linker takes only what skerry/sim.h needs, so it has
-  # nothing of src/cli/process.
-  add_library(skerry_engine SHARED src/run/live_api.c src/base/version.c)
-  target_link_libraries(skerry_engine PRIVATE skerry_library)
-  target_link_options(skerry_engine PRIVATE
+  # The live simulation alone, for Python. Above the model, the linker takes only what skerry/sim.h
+  # needs, so it has nothing of src/cli/process.
+  file(GLOB engine_sources CONFIGURE_DEPENDS src/run/*_api.c src/study/*_api.c)
+  add_library(skerry_engine SHARED ${engine_sources})
+  # A plugin may call what nothing here does.
+  set(whole_model -Wl,--whole-archive skerry_model -Wl,--no-whole-archive)
+  target_link_libraries(skerry_engine PRIVATE ${whole_model} skerry_library)
+  target_link_options(skerry_engine PRIVATE LINKER:-Bsymbolic
                       "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/engine.map")
 
   file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
   add_library(skerry_cli OBJECT ${cli_sources})
   target_link_libraries(skerry_cli PUBLIC skerry_library)
   add_executable(skerry)
-  target_link_libraries(skerry PRIVATE skerry_cli)
-  add_dependencies(skerry skerry_engine) # Python looks for it beside the program
+  target_link_libraries(skerry PRIVATE ${whole_model} skerry_cli)
+  # A plugin is linked to the engine. The program takes the engine's name, and so its place.
+  target_link_options(skerry PRIVATE LINKER:--export-dynamic,-soname,libskerry_engine.so)
+
+  # The whole program for Python, to run what is defined there. It too takes the engine's place.
+  add_library(skerry_program MODULE ${engine_sources})
+  target_link_libraries(skerry_program PRIVATE ${whole_model} skerry_cli)
+  target_link_options(skerry_program PRIVATE LINKER:-Bsymbolic,-soname,libskerry_engine.so
+                      "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/program.map")
+  add_dependencies(skerry skerry_engine skerry_program) # Python looks for them beside the program
+
+  # They keep to the MPI and HDF5 that they were built with, whatever modules are loaded later. A
+  # path that CMake meant to rewrite at the install would end in a colon, and so have them load
+  # libraries from the working folder.
+  set_target_properties(skerry skerry_engine skerry_program PROPERTIES
+                        INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+  configure_file(packaging/checkout-config.cmake.in cmake/skerry/skerry-config.cmake @ONLY)
   if(SKBUILD)
     include(packaging/wheel/install.cmake)
   else()

@@ -13,7 +13,8 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
 # Pinned, because a new release brings new findings to code that has not changed.
-readonly linters=("ruff==0.17.*" "mypy==2.5.*")
+readonly linters=("ruff==0.17.*" "mypy==2.5.*" "mkdocs==1.6.*" "mkdocs-material==9.8.*"
+    "mkdocstrings==1.0.*" "mkdocstrings-python==2.0.*")
 readonly service_policy=/usr/sbin/policy-rc.d
 
 missing=()

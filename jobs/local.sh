@@ -11,6 +11,7 @@
 #   --ticks N         the tick to end at
 #   --set PATH=VALUE  change one setting; may be repeated
 #   --threads N       for each rank (default: the cores that no other rank has)
+#   --plugin FILE     load a plugin; may be repeated
 #   `skerry run --help` lists the rest.
 #
 #   SKERRY_RANKS      how many ranks (default: one a core, or just one if islands are few or unequal)
@@ -24,13 +25,14 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 # shellcheck source=jobs/program.sh
 source "$root/jobs/program.sh"
 
-config="" out="" options=() settings=() threads=${SKERRY_THREADS-} interrupts=0
+config="" out="" options=() settings=() plugins=() threads=${SKERRY_THREADS-} interrupts=0
 
 # note_option NAME VALUE: keeps what this script must know too.
 note_option() {
     case $1 in
     --out) out=$2 ;;
     --set) settings+=(--set "$2") ;;
+    --plugin) settings+=(--plugin "$2") plugins+=(--plugin "$2") ;;
     --threads) threads=$2 ;;
     esac
 }
@@ -39,7 +41,7 @@ parse_arguments() {
     while (($# > 0)); do
         case $1 in
         -h | --help) usage && exit ;;
-        --out | --set | --seed | --ticks | --from | --max-wall | --threads)
+        --out | --set | --seed | --ticks | --from | --max-wall | --threads | --plugin)
             [[ -n ${2-} ]] || die 2 "$1 needs a value"
             note_option "$1" "$2"
             options+=("$1" "$2")
@@ -68,8 +70,10 @@ build() (
         quietly cmake --build "$root/build" --target skerry --parallel "$(cpu_count)"
 )
 
+# The working folder may be someone else's run, so Python takes no module from it.
 can_report() {
-    "$python" -c 'import importlib.metadata as installed; installed.version("skerry")' 2>/dev/null
+    "$python" -c 'import sys; sys.path[:] = filter(None, sys.path)
+import importlib.metadata as installed; installed.version("skerry")' 2>/dev/null
 }
 
 # Names a folder, but leaves it to the run to create, which it does only if its input is good.
@@ -186,7 +190,7 @@ elif ((status == 0 || status == 75)) && ! can_report; then
 elif ((status == 75 && interrupts > 0)); then
     say "For a report of the run so far: $(printf '%q -m skerry report %q' "$python" "$out")"
 elif ((status == 0 || status == 75)); then
-    "$python" -m skerry report "$out" ||
+    SKERRY_PYTHON=$python "$skerry" report "$out" ${plugins[@]+"${plugins[@]}"} ||
         die 1 "the run is safe in $out, but its report could not be drawn"
 elif ((status > 2 && ${#mpirun[@]} > 0)); then
     say "mpirun ended with status $status; OMPI_MCA_orte_execute_quiet=0 lets it say more"

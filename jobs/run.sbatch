@@ -31,18 +31,20 @@ source "$jobs/slurm_common.sh"
 out=
 config=
 settings=()
+plugins=()
 threads=${SKERRY_THREADS:-}
 how=(--resume)
 resume_options=()
 arguments=("$@")
 while (($# > 0)); do
     case $1 in
-    --out | --set | --seed | --ticks | --from | --max-wall | --threads)
+    --out | --set | --seed | --ticks | --from | --max-wall | --threads | --plugin)
         set -- "$1=${2:-}" "${@:3}"
         continue
         ;;
     --out=*) out=${1#*=} ;;
     --set=*) settings+=("$1") ;;
+    --plugin=*) plugins+=("$1") resume_options+=("$1") ;;
     --threads=*) threads=${1#*=} resume_options+=("$1") ;;
     --max-wall=* | --quiet) resume_options+=("$1") ;;
     --force) how=() ;;
@@ -62,7 +64,8 @@ prefer_threads() {
     local tasks=${SLURM_NTASKS:-1} nodes=$SLURM_JOB_NUM_NODES cpus=${SLURM_JOB_CPUS_PER_NODE%%(*}
     local islands largest
     [[ -z $threads${OMP_NUM_THREADS:-} && ${launcher[0]##*/} == srun ]] || return 0
-    [[ $SLURM_JOB_CPUS_PER_NODE != *,* ]] && ((tasks > nodes)) && size_up "$skerry" "$@" || return 0
+    [[ $SLURM_JOB_CPUS_PER_NODE != *,* ]] && ((tasks > nodes)) &&
+        size_up "$skerry" "$@" ${plugins[@]+"${plugins[@]}"} || return 0
     suits_ranks "$tasks" && return
     echo "the islands would not fill $tasks ranks evenly, so each node has one rank with $cpus CPUs"
     export SLURM_CPUS_PER_TASK=$cpus SRUN_CPUS_PER_TASK=$cpus SLURM_NTASKS_PER_NODE=1

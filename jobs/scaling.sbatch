@@ -39,14 +39,14 @@ options=()
 settings=()
 while (($# > 0)); do
     case $1 in
-    --ranks | --set | --seed | --ticks)
+    --ranks | --set | --seed | --ticks | --plugin)
         (($# > 1)) || die 2 "$1 needs a value"
         set -- "$1=$2" "${@:3}"
         continue
         ;;
     --ranks=*) list=${1#*=} ;;
     --out | --out=* | --quiet) die 2 "scaling.sbatch takes no ${1%%=*}" ;;
-    --set=*) settings+=("$1") options+=("$1") ;;
+    --set=* | --plugin=*) settings+=("$1") options+=("$1") ;;
     *) options+=("$1") ;;
     esac
     shift

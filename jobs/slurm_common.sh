@@ -36,7 +36,7 @@ fi
 
 if built_without_mpi "$skerry"; then
     ((${SLURM_NTASKS:-1} == 1)) ||
-        die 2 "$skerry was built without MPI; ask for one task, or set SKERRY to a build with MPI"
+        die 2 "$skerry was built without MPI; ask for one task (for a sweep, in each element of an --array), or set SKERRY to a build with MPI"
     launcher=(srun --ntasks=1)
 fi
 if ((${#launcher[@]} == 0)); then

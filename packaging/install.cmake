@@ -7,10 +7,9 @@ set(programs bin)
 set(data share/skerry)
 set(generated "${PROJECT_BINARY_DIR}/packaging")
 
-# The program keeps to the MPI and HDF5 that it was built with, whatever modules are loaded later.
-set_target_properties(skerry skerry_engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS skerry DESTINATION ${programs})
 install(TARGETS skerry_engine DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS skerry_program DESTINATION ${CMAKE_INSTALL_LIBDIR}/skerry)
 
 include(packaging/data.cmake)
 install(FILES analysis/pyproject.toml DESTINATION ${data}/analysis)
@@ -29,7 +28,7 @@ install(FILES "${generated}/skerry.1" DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/skerry")
 set(dependencies)
 foreach(library ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${MPI_C_LIBRARIES} "${CJSON_LIBRARY}"
-                ${OpenMP_C_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} m)
+                ${OpenMP_C_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
   # An HDF5 that was itself built with CMake is found as targets, which the caller will not have.
   if(TARGET "${library}")
     get_target_property(library "${library}" LOCATION)
@@ -38,13 +37,14 @@ foreach(library ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${MPI_C_LIBRARIES} "${CJS
 endforeach()
 list(REMOVE_DUPLICATES dependencies)
 install(TARGETS skerry_library skerry_model DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(DIRECTORY include/skerry DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY "${SKERRY_HEADERS}/skerry" DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 configure_package_config_file(packaging/skerry-config.cmake.in "${generated}/skerry-config.cmake"
                               INSTALL_DESTINATION "${package}"
                               PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file("${generated}/skerry-config-version.cmake"
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES "${generated}/skerry-config.cmake" "${generated}/skerry-config-version.cmake"
+              packaging/skerry-plugin.cmake
         DESTINATION "${package}")
 
 set(CPACK_GENERATOR TGZ)

@@ -51,6 +51,9 @@ Threads for each rank, where \-\-threads is not given.
 Without it, the count is the lesser of Slurm's \-\-cpus\-per\-task and
 OMP_NUM_THREADS, or else the cores that no other rank has.
 .TP
+.B SKERRY_PLUGINS
+Files to load as \-\-plugin does, with colons between them.
+.TP
 .B SKERRY_SIMD
 scalar, avx2, avx512 or neon, in place of the kernel that suits the CPU.
 The results are the same.

@@ -22,6 +22,8 @@ PROGRAM = Path(os.environ.get("SKERRY", ROOT / "build" / "skerry")).resolve()
 
 # Tests run side by side, so whatever they start has one thread unless it asks for more.
 os.environ.setdefault("SKERRY_THREADS", "1")
+# Looking for network cards and GPUs can take a third of a short run's time.
+os.environ.setdefault("HWLOC_COMPONENTS", "-linuxio,-pci,-opencl,-gl")
 
 # Every file here joins the tests of rank counts, kernels, compilers, ledgers, migration and resume.
 SCENARIOS = sorted((ROOT / "tests" / "scenarios").glob("*.json"))
@@ -222,7 +224,7 @@ def contents(folder):
 
 
 def assert_rows_are_right(folder, reference):
-    """Whatever rows a live or broken run vouches for are the reference's. Returns how many."""
+    """Whatever rows a live or broken run marks as done are the reference's. Returns how many."""
     if not (Path(folder) / "stats.h5").exists():
         return 0
     stats = read_stats(folder)

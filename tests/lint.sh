@@ -2,13 +2,13 @@
 # Usage: tests/lint.sh [FILE | FOLDER]...
 #
 # Checks all code, or only what is named: clang-format, clang-tidy and the layers for C, ShellCheck
-# for shell, ruff and mypy --strict for Python, ESLint and tsc for JavaScript. Every check runs even
-# if an earlier one fails.
+# for shell, ruff and mypy --strict for Python, ESLint and tsc for JavaScript, and MkDocs for the
+# manual, which it builds in build-site. Every check runs even if an earlier one fails.
 set -euo pipefail
 # shellcheck source=jobs/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../jobs/common.sh"
 
-c_files=() tidy_files=() shell_files=() python_files=() typed_files=() js_files=() failed=()
+c_files=() tidy_files=() shell_files=() python_files=() typed_files=() js_files=() pages=() failed=()
 
 # sort_file FILE NAMED: files it under the checks that apply to it.
 sort_file() {
@@ -24,6 +24,7 @@ sort_file() {
     *.sh | *.bash | *.sbatch | .ci/run) shell_files+=("$1") ;;
     *.py | *.ipynb) python_files+=("$1") ;;
     *.js) js_files+=("$1") ;;
+    README.md | docs/*.md | mkdocs.yml) pages+=("$1") ;;
     esac
     case $1 in
     */test_*.py | */conftest.py) ;;
@@ -64,8 +65,8 @@ for path in "${@:-$root}"; do
         sort_file "$relative" true
     fi
 done
-if ((${#c_files[@]} + ${#shell_files[@]} + ${#python_files[@]} + ${#js_files[@]} == 0)); then
-    die 2 "no C, shell, Python or JavaScript in: $*"
+if ((${#c_files[@]} + ${#shell_files[@]} + ${#python_files[@]} + ${#js_files[@]} + ${#pages[@]} == 0)); then
+    die 2 "no C, shell, Python, JavaScript or page of the manual in: $*"
 fi
 
 cd "$root"
@@ -79,6 +80,7 @@ check mypy ${#typed_files[@]} "$python" -m mypy --strict "${typed_files[@]}"
 # A node that is not Debian's own does not look there for the modules of Debian's ESLint.
 check eslint ${#js_files[@]} env NODE_PATH=/usr/share/nodejs eslint --format unix "${js_files[@]}"
 check tsc ${#js_files[@]} tsc --project analysis
+check manual ${#pages[@]} quietly "$python" -m mkdocs build
 check clang-tidy ${#tidy_files[@]} tidy "${tidy_files[@]}"
 if ((${#failed[@]} > 0)); then
     die 1 "failed: ${failed[*]}"

@@ -12,7 +12,20 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from harness import Run
+import pytest
+from harness import ROOT, Run
+
+
+def stored_runs(*everyday):
+    """Those that need no plugin, as parameters. After format 1, those not named are long."""
+    folders = sorted(path.parent for path in ROOT.glob("tests/stored/format-*/*/config.json"))
+    runs = []
+    for folder in folders:
+        form, name = folder.parts[-2:]
+        marks = [] if form == "format-1" or name in everyday else [pytest.mark.long]
+        if name != "plugins":
+            runs.append(pytest.param(folder, id=f"{form}-{name}", marks=marks))
+    return runs
 
 
 def short_hash(data):
@@ -46,8 +59,10 @@ def join_files(paths):
 def hash_lineage(run):
     """Sorted by tick, since where the segments are cut differs from run to run."""
     log = join_files(run.folder.glob("lineage/*.h5"))
-    order = np.argsort(log.get("tick", []), kind="stable")
-    return {name: hash_array(values[order]) for name, values in log.items()}
+    ticks = dict.fromkeys(log, log.get("tick"))
+    if "breakpoints" in log:
+        ticks["breakpoints"] = np.repeat(log["tick"], log["breakpoint_counts"].sum(axis=1))
+    return {name: hash_array(log[name][np.argsort(ticks[name], kind="stable")]) for name in log}
 
 
 def hash_snapshots(run):
@@ -94,10 +109,11 @@ def assert_same_hashes(found, recorded, what):
     assert not changed, f"{what} changed: {', '.join(changed)}"
 
 
-def assert_as_recorded(run, path):
+def assert_as_recorded(run, path, parts=PARTS):
     """Compares a run with a file that this script printed."""
     for part, recorded in json.loads(Path(path).read_text()).items():
-        assert_same_hashes(PARTS[part](run), recorded, part)
+        if part in parts:
+            assert_same_hashes(PARTS[part](run), recorded, part)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,20 @@
 #!/usr/bin/env bash
-# Usage: tests/run.sh [--long] [pytest's arguments]
+# Usage: tests/run.sh [--ci | --long] [pytest's arguments]
 #
 # Installs what is missing, builds with warnings as errors, and runs the C unit tests and then the
-# pytest suites. With --long it runs the long studies instead of the everyday pytest suites.
+# everyday pytest suites. These flags choose other pytest tests instead:
+#
+#   --ci    other compilers, the wheel and packages, and the manual's examples
+#   --long  the studies, and the cases that the everyday tests only sample
 set -euo pipefail
 # shellcheck source=jobs/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../jobs/common.sh"
 
-markers="not long"
+markers="not long and not ci"
 pytest_arguments=()
 for argument; do
     case $argument in
+    --ci) markers="ci and not long" ;;
     --long) markers=long ;;
     -h | --help) usage && exit ;;
     *) pytest_arguments+=("$argument") ;;
@@ -22,4 +26,7 @@ step install jobs/install.sh test
 step build build_preset tests
 step "unit tests" ctest --preset tests --parallel "$(cpu_count)"
 export SKERRY=$root/build/skerry
-step pytest "$python" -m pytest -n 2 --durations 10 -m "$markers" "${pytest_arguments[@]}"
+# Or, where Python is told to keep no bytecode, each of hundreds of processes compiles the package.
+"$python" -m compileall -q analysis/src
+# The extra worker fills the time in which others wait for ranks to start, or for Slurm.
+step pytest "$python" -m pytest -n 3 --durations 10 -m "$markers" "${pytest_arguments[@]}"

@@ -53,6 +53,9 @@ PLOTS = {
     "isolation_by_distance": lambda it, ax: plot.isolation_by_distance(
         skerry.isolation_by_distance(it, tick=500), ax=ax
     ),
+    "knockouts": lambda it, ax: plot.knockouts(
+        it.assay(knockouts=True, subjects=1, sample=4, duration=5, repeats=2), ax=ax
+    ),
     "mind": lambda it, ax: plot.mind(it, first_creature(it), ax=ax),
     "phylogeny": lambda it, ax: plot.phylogeny(it.phylogeny(), ax=ax),
     "trait": lambda it, ax: plot.trait(it, "speed", ax=ax),
@@ -69,15 +72,20 @@ EXPORTS = {
 
 def test_nothing_public_is_left_out():
     functions = {name for name in skerry.__all__ if inspect.isfunction(getattr(skerry, name))}
-    no_measures = {"open", "open_sweep", "read_assay", "simulate"}
+    no_measures = {"load_plugin", "open", "open_sweep", "rank", "read_assay", "simulate"}
     below = {"interval", "isolation_by_distance", "local_adaptation"}
     of_taxa = {"species_area", "species_isolation"}  # in test_richness.py, with their plots
     of_biospecies = {"find_biospecies", "follow_biospecies"}  # in test_biospecies.py
     of_biospecies |= {"biospecies_map", "biospecies_threshold", "biospecies_tree"}
+    of_descent = {"line_of_descent", "modes"}  # in test_descent.py and test_modes.py
+    of_puzzles = {"skills"}  # in tests/system/test_puzzles.py
+    functions -= of_descent | of_puzzles
+    functions -= {"best", "fitness", "genomes"}  # in test_optimising.py
     functions -= of_biospecies | {"incompatibilities"}  # in tests/system/test_incompatibilities.py
     assert functions - no_measures - of_taxa == {*OF_STATISTICS, *below}
     of_the_sea = {"bridges", "sea_level"}  # in test_coast_plots.py
-    plots = set(plot.__all__) - of_biospecies
+    plots = set(plot.__all__) - of_biospecies - of_descent - of_puzzles
+    plots -= {"company"}  # in tests/system/test_assay_company.py
     assert plots - of_the_sea - of_taxa - {"turnover"} == {*PLOTS, "replicates"}
     of_chromosomes = {"trees", "tree_sequence"}  # in tests/system/test_tree_sequences.py
     assert set(export.__all__) - of_chromosomes == {*EXPORTS, "archive"}
@@ -197,7 +205,7 @@ def test_a_dict_is_summarised_drawn_exported_and_reported_as_a_sweep(mixed, swep
 
 
 @pytest.mark.parametrize(
-    "name", sorted(PLOTS.keys() - {"by_island", "mind", "phylogeny", "transplant"})
+    "name", sorted(PLOTS.keys() - {"by_island", "knockouts", "mind", "phylogeny", "transplant"})
 )
 def test_a_plot_of_one_run_refuses_a_dict_as_it_does_a_sweep(name, mixed, swept):
     for several in (mixed, swept):

@@ -19,6 +19,7 @@ def many(make, neutral_config):
     return make(neutral_config, changes=changes)
 
 
+@pytest.mark.long
 def test_the_report_of_many_islands_holds_no_table_of_their_pairs(many, tmp_path):
     tracemalloc.start()
     try:

@@ -146,6 +146,10 @@ def test_a_snapshot_and_a_checkpoint_hold_the_same_creatures(grazers):
     assert grazers.creatures(3).empty
 
 
+def test_creatures_have_the_same_columns_where_there_are_none(grazers):
+    assert list(grazers.creatures(3)) == list(grazers.creatures())
+
+
 def test_cells_hold_the_map_and_the_plants_that_were_counted(grazers):
     cells = grazers.cells("=1+1", 500)
     coast = skerry.geography.read_map(grazers.folder / grazers.islands["map"].iloc[1])

@@ -10,6 +10,7 @@ import skerry
 
 PAGE = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text()
 LIVE_PAGE = (Path(__file__).parents[2] / "docs" / "simulation.md").read_text()
+WATCH_PAGE = (Path(__file__).parents[2] / "docs" / "watching.md").read_text()
 
 SECTIONS = {
     "Runs": skerry.Run,
@@ -23,10 +24,11 @@ SECTIONS = {
 
 
 @pytest.mark.parametrize(
-    "module", [skerry, skerry.plot, skerry.export, skerry.program, skerry.report]
+    "module", [skerry, skerry.plot, skerry.export, skerry.program, skerry.report, skerry.watch]
 )
 def test_every_exported_name_is_in_the_manual(module):
-    assert [name for name in module.__all__ if not re.search(rf"[`.]{name}\b", PAGE)] == []
+    page = WATCH_PAGE if module is skerry.watch else PAGE
+    assert [name for name in module.__all__ if not re.search(rf"[`.]{name}\b", page)] == []
 
 
 def test_every_member_of_a_simulation_is_in_the_manual():

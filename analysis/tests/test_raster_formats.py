@@ -158,12 +158,20 @@ def projected_netcdf(path):
     return save(values.assign(crs=((), 0, {"crs_wkt": UTM.to_wkt()})), path)
 
 
+def with_new_prj(path):
+    write(path, two_peaks(), grid(5e5, 54e5, 100), None)
+    path.with_suffix(".prj").write_text(UTM.to_wkt(version="WKT2_2019"))
+    return path
+
+
 @pytest.mark.parametrize(
     ("name", "make", "east"),
     [
         ("utm.tif", lambda path: write(path, two_peaks(), grid(5e5, 54e5, 100), UTM), -122.9925),
         ("utm.asc", lambda path: write(path, two_peaks(), grid(5e5, 54e5, 100), UTM), -122.9925),
         ("utm.nc", projected_netcdf, -122.9925),
+        ("wkt2.asc", with_new_prj, -122.9925),
+        ("beside.tif", with_new_prj, -122.9925),
         ("plane.asc", lambda path: write(path, two_peaks(), grid(5e5, 54e5, 100), None), 500.55),
     ],
 )
@@ -225,6 +233,14 @@ def tiff(*arguments, **options):
     return lambda path: write(path, *arguments, driver="GTiff", **options)
 
 
+def beside(suffix, contents):
+    def make(path):
+        write(path, two_peaks(), crs=None, driver="GTiff")
+        path.with_suffix(suffix).write_text(contents)
+
+    return make
+
+
 def cut_short(path):
     path.write_bytes(write(path, driver="GTiff").read_bytes()[:20_000])
 
@@ -245,6 +261,19 @@ REFUSALS = [
     (text(BARE.replace("-2", "−2")), ["--cell", 1], "line 6: expected a plain number, not '−2'"),
     (text(BARE.replace("-3", "NA")), ["--cell", 1], "line 7: expected a plain number, not 'NA'"),
     (text(BARE.replace("-2", "-2,000")), ["--cell", 1], "line 6: a comma could mark"),
+    (text(BARE.replace("-2", "-")), ["--cell", 1], "line 6: expected a plain number, not '-'"),
+    (text(BARE.replace("size 1", "size 1 km")), [], "one plain number, not 'cellsize 1 km'"),
+    (text(BARE.replace("size 1", "size 1,000")), [], "line 5: a comma could mark"),
+    (text(BARE.replace("0\nc", "9,850,000\nc")), [], "line 4: expected a key"),
+    (text(BARE.replace("\n1", "\nNODATA -4\n1")), ["--cell", 1], "not 'NODATA -4'"),
+    (text(BARE.replace("\n1", "\ncellsize 2\n1")), [], "line 6: cellsize is given twice"),
+    (text(BARE.replace("xllcorner", "xllcenter")), [], "has xllcenter and yllcorner; give"),
+    (text(BARE.replace("cols 2", "cols 3") + "5 6\n"), [], "line 6: this row has 2 heights"),
+    (beside(".wld", "1\n0\n0\n-1\n−91\n2\n"), [], ".wld file: line 5: expected a plain number"),
+    (beside(".wld", "1 0 0 -1 -91 2\n"), [], ".wld file: expected six lines"),
+    (text(BARE.replace("size 1", "size 1e999")), [], "too large to be places"),
+    (tiff(two_peaks(), grid(5e5, 54e3, 100)), [], "in degrees, but reaches a latitude of 53950"),
+    (beside(".prj", "EPSG:32610\n"), [], ".prj file is not a projection in well-known text"),
     (text(BARE + "5 6\n"), ["--cell", 1], "2 x 2 cells, but it has 6 heights"),
     (png(np.arange(256, dtype="u1").reshape(16, 16)), ["--cell", 1], "many shades"),
     (tiff(PART - 5000), [], "no land above 0 m: its highest cell is at -"),

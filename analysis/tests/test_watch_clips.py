@@ -13,7 +13,8 @@ from watching import ask
 import skerry
 from skerry.__main__ import main
 from skerry.plot import _style
-from skerry.watch import Session, clip
+from skerry.watch import clip
+from skerry.watch.session import Session
 
 CELL = 20
 BLUE = np.round(255 * np.array(to_rgb(_style.BLUE)))

@@ -9,7 +9,7 @@ from watching import arrive, ask
 
 import skerry
 from skerry._replay import Replay
-from skerry.watch import Session
+from skerry.watch.session import Session
 
 KINDS = ["blocks", "program", "process", "planner", "biochem"]
 
@@ -155,6 +155,7 @@ def test_a_block_reads_what_the_trace_says_was_ahead(meadow):
 
 def test_prey_are_meals_on_a_tiled_island_with_threads():
     config = {"islands.count": 1, "world.tile": 16, "output.every": 1}
+    config |= {"world.width": 96, "species.fox.founders.islands": [0]}
     sim = skerry.Simulation(harness.ROOT / "configs/rabbits_and_foxes.json", config, threads=2)
     sim.step(150)
     with Session(sim) as session:

@@ -18,8 +18,9 @@ import harness
 import pytest
 
 import skerry
-from skerry.watch import Session, protocol
+from skerry.watch import protocol
 from skerry.watch.server import Server
+from skerry.watch.session import Session
 
 WORLD = json.dumps({"type": "world"})
 

@@ -8,6 +8,8 @@ import h5py
 import harness
 import numpy as np
 import pytest
+import sampling
+from pinned import stored_runs
 from watching import (
     arrive,
     ask,
@@ -18,8 +20,9 @@ from watching import (
 )
 
 import skerry
-from skerry.watch import Session, protocol, timeline
+from skerry.watch import protocol, timeline
 from skerry.watch import session as sessions
+from skerry.watch.session import Session
 
 
 @pytest.fixture
@@ -59,7 +62,7 @@ def test_a_frame_is_the_snapshot_forwards_and_backwards(grazers, request, hurrie
 
 
 @pytest.mark.filterwarnings("ignore:the statistics will miss the end")
-@pytest.mark.parametrize("scenario", harness.SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios()
 def test_every_scenario_is_watched_as_it_runs(scenario):
     with skerry.Simulation(scenario) as simulation, Session(scenario) as session:
         world = ask(session, "world")
@@ -201,7 +204,7 @@ def test_islands_cut_from_a_raster_lie_as_they_did_in_it():
     folder = harness.ROOT / "configs" / "ice_ages"
     with Session(folder.with_suffix(".json")) as session:
         world = ask(session, "world")
-    headers = [skerry.geography._read_grid(folder / f"island_{i}.asc")[0] for i in range(8)]
+    headers = [skerry.geography.read_grid(folder / f"island_{i}.asc")[0] for i in range(8)]
     step, _, west, north = np.array([skerry._coasts._place(header) for header in headers]).T
     assert world["island_x"] == pytest.approx((west - west.min()) / step, abs=0.01)
     assert world["island_y"] == pytest.approx((north.max() - north) / step, abs=0.01)
@@ -408,11 +411,7 @@ def test_an_island_that_no_route_reaches_is_always_exact(meadow, tmp_path):
     assert_shows_simulation(frame, whole)
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [path.parent for path in sorted(harness.ROOT.glob("tests/stored/*/*/checkpoints"))],
-    ids=lambda path: f"{path.parent.name}-{path.name}",
-)
+@pytest.mark.parametrize("folder", stored_runs("stopped"))
 def test_runs_of_earlier_releases_are_lived_again_as_they_were(folder):
     stored = skerry.Simulation.load(folder)
     with Session(folder) as session:

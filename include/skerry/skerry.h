@@ -45,6 +45,9 @@ typedef struct {
     /* For each rank. 0 means SKERRY_THREADS; else Slurm's --cpus-per-task or OMP_NUM_THREADS; else
      * the cores that no other rank has. Results do not depend on it. */
     int32_t threads;
+    /* Files for sk_plugin_load (skerry/plugin.h). All ranks must end up with the same plugins. */
+    const char *const *plugins;
+    size_t plugin_count;
 } sk_run_options;
 
 /* Collective. */
@@ -55,14 +58,16 @@ typedef struct {
     int32_t ticks; /* the tick to end at; 0 for the run's own */
     double max_wall;
     sk_listener listener;
-    int32_t threads; /* as for a run */
+    int32_t threads;            /* as for a run */
+    const char *const *plugins; /* as for a run */
+    size_t plugin_count;
 } sk_resume_options;
 
 /* Collective. */
 sk_status sk_resume(const sk_resume_options *options, sk_error *error);
 
 /* Prints the resolved config, and tells the listener what the run would need. Of the options it
- * uses the config, settings and listener. */
+ * uses the config, settings, plugins and listener. */
 sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error);
 
 /* Prints the JSON Schema of a config. */
@@ -87,6 +92,8 @@ typedef struct {
     const char *species; /* NULL for all */
     const int64_t *id;   /* NULL for all */
     sk_listener listener;
+    const char *const *plugins; /* as for a run */
+    size_t plugin_count;
 } sk_creatures_options;
 
 /* Prints the creatures on land as JSON Lines. */
@@ -100,13 +107,15 @@ typedef struct {
     sk_listener listener; /* called on each rank that leads a task, not only on rank 0 */
     int32_t part, parts;  /* unless `parts` is 0, only the tasks part, part + parts, and so on */
     int32_t threads; /* as for a run, but a task or a part takes no core merely for being free */
+    const char *const *plugins; /* as for a run */
+    size_t plugin_count;
 } sk_sweep_options;
 
 /* Collective. Finishes the tasks that are unfinished; SK_STOPPED means that some still are. A
  * request to stop must reach every rank. */
 sk_status sk_sweep(const sk_sweep_options *options, sk_error *error);
 
-/* Checks a sweep's settings, and counts its tasks. It uses only the file and the listener. */
+/* Checks a sweep's settings, and counts its tasks. It uses the file, plugins and listener. */
 sk_status sk_sweep_count(const sk_sweep_options *options, int64_t *count, sk_error *error);
 
 typedef enum {
@@ -128,6 +137,16 @@ typedef struct {
     const char *out; /* a file for the table; NULL to print it */
     sk_listener listener;
     int32_t threads; /* as for a run */
+
+    /* Species to add to each trial: each is NAME, or NAME=COUNT. */
+    const char *const *with;
+    size_t with_count;
+
+    bool knockouts;   /* silence each part of some creatures in turn; `repeats` is then 0 for 10 */
+    int32_t subjects; /* how many of each island's creatures; 0 for 3 */
+
+    const char *const *plugins; /* as for a run */
+    size_t plugin_count;
 } sk_assay_options;
 
 /* Collective. Tries creatures from each island in each habitat. Rank 0 writes the CSV table. */

@@ -3,15 +3,20 @@
 set(engine skerry/_engine)
 set(data ${engine}/share/skerry)
 
-set_target_properties(skerry skerry_engine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS skerry DESTINATION ${engine}/bin)
 install(TARGETS skerry_engine DESTINATION ${engine})
+install(TARGETS skerry_program DESTINATION ${engine}/lib/skerry)
 install(FILES packaging/wheel/_skerry_launcher.py DESTINATION .)
+install(DIRECTORY "${SKERRY_HEADERS}/skerry" DESTINATION ${engine}/include)
+install(FILES packaging/wheel/skerry-config.cmake packaging/skerry-plugin.cmake
+        DESTINATION ${engine}/lib/cmake/skerry)
 include(packaging/data.cmake)
 
 if(SKERRY_BUNDLE)
-  target_sources(skerry_engine PRIVATE packaging/wheel/streams.c)
-  target_link_options(skerry_engine PRIVATE LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr)
+  foreach(library skerry_engine skerry_program)
+    target_sources(${library} PRIVATE packaging/wheel/streams.c)
+    target_link_options(${library} PRIVATE LINKER:--wrap=stdin,--wrap=stdout,--wrap=stderr)
+  endforeach()
   foreach(package IN LISTS bundled_packages)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION "${SKBUILD_METADATA_DIR}/licenses"
             RENAME ${package}.txt)

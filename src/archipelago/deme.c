@@ -128,6 +128,7 @@ double sk_deme_bytes(const sk_deme *deme)
     const sk_grid *grid = &deme->island.grid;
     double bytes = sk_grid_memory(grid->cell_count, grid->elevation != NULL);
     bytes += deme->island.plants.niches ? (double)sizeof(float) * grid->cell_count : 0;
+    bytes += deme->island.plants.cues ? grid->cell_count : 0;
     for (uint32_t s = 0; s < deme->plan->model.species_count; s++) {
         const sk_pool *living = &deme->island.populations[s].living;
         bytes += (double)(living->count * sk_pool_creature_size(living));

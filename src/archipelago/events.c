@@ -135,6 +135,9 @@ static void act_on(scene *now, chosen some, const sk_event *event)
     } else if (event->deed == SK_DO_KILL) {
         cull(some, event->share, random);
         sk_free_land_reset(&now->land);
+    } else if (event->deed == SK_DO_PLUGIN) {
+        event->plugin->happen(some.population, event->settings, random);
+        sk_free_land_reset(&now->land);
     } else {
         const sk_patch *patch = &event->patches[some.population->species->index];
         for (uint32_t i = 0; i < some.count; i++) {

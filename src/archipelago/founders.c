@@ -8,6 +8,7 @@
 #include "world/birth.h"
 #include "world/creature.h"
 #include "world/genes.h"
+#include "world/genome_log.h"
 #include "world/patch.h"
 #include "world/taxa.h"
 #include "world/visit.h"
@@ -64,6 +65,7 @@ static uint32_t found_specimen(sk_population *population, uint32_t cell,
     if (specimen->learned) {
         teach(species, creature, specimen);
     }
+    sk_log_founder_again(population, slot);
     return slot;
 }
 
@@ -110,6 +112,7 @@ static void found_listed(const sk_group *group, uint32_t i, sk_population *popul
 {
     uint32_t slot = found_specimen(population, cell, &group->specimens[i], random);
     sk_patch_newcomer(&group->patches[i], population, slot, random);
+    sk_log_founder_again(population, slot);
     if (group->is_labelled) {
         sk_ancestry_restart(population, sk_creature_at(population, slot), group->label);
     }

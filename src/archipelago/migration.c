@@ -37,8 +37,9 @@ const sk_field sk_migration_fields[] = {
      "`distance_scale`.",
      0, 1e16, "km, or the unit of x and y"},
     {SK_FIELD(sk_migration, interval, SK_INT), NULL,
-     "Time between departures. By default 100, or 1 with a `wright_fisher` species.", 1,
-     SK_MOST_TICKS, "ticks"},
+     "Time between departures. By default 100, but 10 with an `optimiser` species, and 1 with "
+     "a `wright_fisher` one.",
+     1, SK_MOST_TICKS, "ticks"},
     {SK_FIELD(sk_migration, probability, SK_REAL), "0.02",
      "Chance that a creature leaves at one departure, which is not one generation.", 0, 1,
      "per departure", SK_LIVE},

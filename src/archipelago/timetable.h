@@ -6,6 +6,7 @@
 #include "archipelago/routes.h"
 #include "archipelago/trigger.h"
 #include "base/sparse.h"
+#include "skerry/plugin.h"
 #include "world/group.h"
 #include "world/place_index.h"
 
@@ -54,7 +55,8 @@ typedef enum {
     SK_DO_KILL,
     SK_DO_INTRODUCE,
     SK_DO_ALTER,
-    SK_DEEDS
+    SK_DEEDS, /* how many are built in */
+    SK_DO_PLUGIN
 } sk_deed;
 
 /* It falls at `at`, then every `every` ticks up to `until`; and a ramp or a series also at `until`.
@@ -76,6 +78,8 @@ typedef struct {
     double share; /* that is killed */
     sk_group group;
     const sk_patch *patches; /* for each species: what is altered */
+    const sk_plugin_event *plugin;
+    const void *settings; /* of that */
 } sk_event;
 
 static inline int sk_id_order(const void *a, const void *b)
@@ -94,7 +98,8 @@ static inline bool sk_event_is_gradual(const sk_event *event)
 /* Whether it makes or remakes creatures, by their species' settings as they are at that moment. */
 static inline bool sk_event_uses_species(const sk_event *event)
 {
-    return event->deed == SK_DO_INTRODUCE || event->deed == SK_DO_ALTER;
+    return event->deed == SK_DO_INTRODUCE || event->deed == SK_DO_ALTER ||
+           event->deed == SK_DO_PLUGIN;
 }
 
 typedef struct {

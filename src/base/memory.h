@@ -32,7 +32,7 @@ char *sk_copy_text(const char *text) __attribute__((returns_nonnull));
 char *sk_format(const char *format, ...) SK_PRINTF(1, 2) __attribute__((returns_nonnull));
 
 /* Starts as {0}. Once anything is added, a zero byte follows the data, so it can serve as text. */
-typedef struct {
+typedef struct sk_buffer {
     char *data;
     size_t size;
     size_t capacity;

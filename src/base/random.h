@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct {
+typedef struct sk_random {
     uint64_t state[4];
 } sk_random;
 

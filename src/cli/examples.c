@@ -11,6 +11,7 @@
 typedef struct {
     const char *name, *path;
     bool is_sweep;
+    bool is_code; /* a folder, which is copied whole */
 } example;
 
 typedef struct {
@@ -51,11 +52,26 @@ static void add_examples(catalogue *self, const char *folder, bool are_sweeps)
     }
 }
 
+static void add_code(catalogue *self, const char *folder)
+{
+    size_t count = 0;
+    const char **names = sk_directory_list(folder, &count, &self->arena);
+    for (size_t i = 0; i < count; i++) {
+        const char *path = sk_arena_keep(&self->arena, sk_file_join(folder, names[i]));
+        if (sk_directory_exists(path)) {
+            self->examples = sk_reserve(self->examples, &self->example_capacity,
+                                        self->example_count + 1, sizeof *self->examples);
+            self->examples[self->example_count++] = (example){names[i], path, .is_code = true};
+        }
+    }
+}
+
 static catalogue open_catalogue(const char *folder)
 {
     catalogue self = {0};
     add_examples(&self, folder, false);
     add_examples(&self, sk_arena_keep(&self.arena, sk_file_join(folder, "sweeps")), true);
+    add_code(&self, sk_arena_keep(&self.arena, sk_file_join(folder, "../examples")));
     return self;
 }
 
@@ -92,6 +108,11 @@ sk_status sk_examples_list(const char *folder, sk_error *error)
     sk_status status = SK_OK;
     for (size_t i = 0; i < self.example_count && status == SK_OK; i++) {
         const example *each = &self.examples[i];
+        if (each->is_code) {
+            printf("%s%s%s", i > 0 && each[-1].is_code ? ", " : "\ncode of your own: ", each->name,
+                   i + 1 < self.example_count ? "" : "\n");
+            continue;
+        }
         if (i == 0 || each->is_sweep != each[-1].is_sweep) {
             printf("%s%s:\n", i > 0 ? "\n" : "", each->is_sweep ? "sweeps" : "configs");
         }
@@ -228,8 +249,36 @@ static sk_status add_file(catalogue *self, const char *path, const char *name, s
     return status;
 }
 
+static void suggest_building(catalogue *self)
+{
+    const char *build = place_of(self, "build");
+    sk_buffer *out = &self->commands;
+    sk_buffer_print(out, "    cmake -S %s -B %s -Dskerry_DIR=\"$(skerry about --cmake)\"\n",
+                    sk_shell_path(self->out ? self->out : ".").text, sk_shell_path(build).text);
+    sk_buffer_print(out, "    cmake --build %s\n", sk_shell_path(build).text);
+}
+
+/* Its plugin is named after it, and is in Python unless there is something to build. */
+static sk_status add_code_example(catalogue *self, const example *chosen, sk_error *error)
+{
+    bool is_built = sk_file_exists(join(self, chosen->path, "CMakeLists.txt"));
+    if (is_built) {
+        suggest_building(self);
+    }
+    const char *plugin =
+        sk_arena_keep(&self->arena, sk_format(is_built ? "build/%s.so" : "%s.py", chosen->name));
+    sk_buffer_print(&self->commands, "    skerry run %s --plugin %s --out %s\n",
+                    sk_shell_path(place_of(self, "config.json")).text,
+                    sk_shell_path(place_of(self, plugin)).text,
+                    sk_shell_path(place_of(self, join(self, "runs", chosen->name))).text);
+    return add_folder_of(self, join(self, chosen->path, "config.json"), "config.json", error);
+}
+
 static sk_status add_example(catalogue *self, const example *chosen, sk_error *error)
 {
+    if (chosen->is_code) {
+        return add_code_example(self, chosen, error);
+    }
     const char *name = sk_file_name(chosen->path);
     sk_status status = add_file(self, chosen->path, name, error);
     sk_buffer_print(&self->commands, "    skerry %s %s --out %s\n",

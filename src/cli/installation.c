@@ -1,5 +1,6 @@
 #include "cli/installation.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 #include "formats/file.h"
@@ -28,6 +29,32 @@ static char *find_data(void)
     free(folder);
     free(program);
     return data;
+}
+
+/* A folder's name is no pattern, so it is escaped. */
+static char *first_match(const char *folder, const char *pattern)
+{
+    sk_buffer whole = {0};
+    for (const char *letter = folder; *letter; letter++) {
+        sk_buffer_print(&whole, "%s%c", *letter == '/' ? "" : "\\", *letter);
+    }
+    sk_buffer_print(&whole, "/%s", pattern);
+    glob_t found = {0};
+    char *path =
+        glob(whole.data, GLOB_BRACE, NULL, &found) == 0 ? realpath(found.gl_pathv[0], NULL) : NULL;
+    globfree(&found);
+    sk_buffer_free(&whole);
+    return path;
+}
+
+char *sk_installation_cmake(void)
+{
+    char *program = sk_installation_program();
+    char *folder = program ? sk_file_folder(program) : NULL;
+    char *path = folder ? first_match(folder, "{.,../lib*,../lib/*}/cmake/skerry") : NULL;
+    free(folder);
+    free(program);
+    return path;
 }
 
 char *sk_installation_find(const char *name)

@@ -7,4 +7,7 @@ char *sk_installation_program(void);
 /* A file or folder by its name in the checkout, such as "configs". */
 char *sk_installation_find(const char *name);
 
+/* The folder where CMake finds Skerry; likewise. */
+char *sk_installation_cmake(void);
+
 #endif

@@ -23,10 +23,7 @@ static const char *text_of(const cJSON *schema, const char *keyword)
 static const char *meaning_of(const sk_key *key)
 {
     const char *meaning = key->form_count ? text_of(key->forms[0].schema, "description") : "";
-    const sk_kind *kind = NULL;
-    for (size_t k = 0; k < sk_kind_count; k++) {
-        kind = strcmp(sk_kinds[k]->name, key->name) == 0 ? sk_kinds[k] : kind;
-    }
+    const sk_part *kind = sk_registry_find(sk_registry_now(), SK_KINDS, key->name);
     if (*meaning || !key->parent) {
         return meaning;
     }
@@ -112,47 +109,71 @@ static cJSON *newest_defaults(void)
     cJSON *config = sk_json_object();
     sk_json_put(config, "version", sk_json_number(SK_CONFIG_VERSION));
     cJSON *species = sk_json_put(config, "species", sk_json_object());
-    for (size_t k = 0; k < sk_kind_count; k++) {
-        const char *name = sk_kinds[k]->name;
-        sk_json_put(sk_json_put(species, name, sk_json_object()), "kind", sk_json_text(name));
+    const sk_parts *kinds = &sk_registry_now()->of[SK_KINDS];
+    for (size_t k = 0; k < kinds->count; k++) {
+        const char *name = kinds->names[k];
+        sk_version_fill_presets(sk_json_put(species, name, sk_json_object()), kinds->parts[k].table,
+                                SK_CONFIG_VERSION);
     }
     sk_version_fill_defaults(config);
     cJSON_DeleteItemFromObjectCaseSensitive(config, "version");
     return config;
 }
 
-/* Gives the first form's default, and then those of the kinds that differ. */
-static void add_defaults(sk_buffer *out, const sk_key *key, const sk_key_form *first,
-                         const cJSON *newest)
+static void add_default(sk_buffer *out, const cJSON *value, const char *kind)
 {
-    const cJSON *usual = NULL;
-    for (const sk_key_form *form = first; form < key->forms + key->form_count; form++) {
-        const cJSON *value = member_at(newest, key, form->kind);
-        bool applies = value && !key->first_child && strcmp(key->name, "kind") != 0;
-        value = applies ? value : sk_json_get(form->schema, "default");
-        if (form == first) {
-            usual = value;
-        } else if (!mean_the_same(first, form) || cJSON_Compare(value, usual, true)) {
-            continue;
-        }
-        if (value) {
-            add_alternative(out, "; ", "");
-            sk_json_write(out, value, false);
-            sk_buffer_print(out, "%s%s", form != first && form->kind ? " for " : "",
-                            form != first && form->kind ? form->kind : "");
+    if (value) {
+        add_alternative(out, "; ", "");
+        sk_json_write(out, value, false);
+        sk_buffer_print(out, "%s%s", kind ? " for " : "", kind ? kind : "");
+    }
+}
+
+/* Gives the first form's default, and then those of the kinds that differ. */
+static void add_defaults(sk_buffer *out, const sk_key *key, const sk_key_form *first)
+{
+    const cJSON *usual = sk_json_get(first->schema, "default");
+    add_default(out, usual, NULL);
+    for (const sk_key_form *form = first + 1; form < key->forms + key->form_count; form++) {
+        const cJSON *value = sk_json_get(form->schema, "default");
+        if (mean_the_same(first, form) && !cJSON_Compare(value, usual, true)) {
+            add_default(out, value, form->kind);
         }
     }
+}
+
+/* Gives what the newest version changes, kind by kind unless it is the same for all. */
+static void add_later_defaults(sk_buffer *out, const sk_key *key, const sk_key_form *first)
+{
+    cJSON *newest = newest_defaults();
+    const cJSON *shared = NULL;
+    bool alike = true;
+    for (const sk_key_form *form = first; form < key->forms + key->form_count; form++) {
+        const cJSON *value = member_at(newest, key, form->kind);
+        if (!mean_the_same(first, form) || (!value && !form->kind)) {
+            continue;
+        }
+        bool changed = value && !cJSON_Compare(value, sk_json_get(form->schema, "default"), true);
+        alike &= changed && (!shared || cJSON_Compare(value, shared, true));
+        shared = value;
+        add_default(out, changed ? value : NULL, form->kind);
+    }
+    if (alike) {
+        out->size = 0;
+        add_default(out, shared, NULL);
+    }
+    cJSON_Delete(newest);
 }
 
 static void print_defaults(const sk_key *key, const sk_key_form *form)
 {
     sk_buffer first = {0};
     sk_buffer later = {0};
-    cJSON *newest = newest_defaults();
-    add_defaults(&first, key, form, NULL);
-    add_defaults(&later, key, form, newest);
-    cJSON_Delete(newest);
-    if (later.size > 0 && (first.size == 0 || strcmp(first.data, later.data) != 0)) {
+    add_defaults(&first, key, form);
+    if (!key->first_child) {
+        add_later_defaults(&later, key, form);
+    }
+    if (later.size > 0) {
         sk_buffer_print(&first, "%s, but %s with \"version\": %d", first.size ? "" : "not set",
                         later.data, SK_CONFIG_VERSION);
     }
@@ -174,8 +195,9 @@ static void print_range(const sk_key *key, const sk_key_form *first)
     for (const sk_key_form *form = first; form < key->forms + key->form_count; form++) {
         sk_buffer own = {0};
         add_range(&own, form->schema);
-        if (form->kind && mean_the_same(first, form) && sk_json_get(form->schema, "maximum") &&
-            (own.size != usual || memcmp(own.data, all.data, usual) != 0)) {
+        bool differs = own.size != usual || (usual > 0 && memcmp(own.data, all.data, usual) != 0);
+        if (differs && form->kind && mean_the_same(first, form) &&
+            sk_json_get(form->schema, "maximum")) {
             sk_buffer_print(&all, "; %s for %s", own.data, form->kind);
         }
         sk_buffer_free(&own);
@@ -193,7 +215,7 @@ static void print_kinds(const sk_key *key, const sk_key_form *first)
             count++;
         }
     }
-    names.size = count < sk_kind_count ? names.size : 0;
+    names.size = count < sk_registry_now()->of[SK_KINDS].count ? names.size : 0;
     print_row("kinds", &names);
 }
 

@@ -119,7 +119,8 @@ const sk_command sk_command_inspect = {
     "\nTwo runs with one digest are in exactly the same state.\n"
     "For a sweep's folder it lists the tasks that are finished, running, stopped, interrupted\n"
     "and not started. A task that has lost records counts as interrupted.",
-    .options = (const sk_option[]){{"--json", NULL, "Print one JSON object."}, {0}},
+    .options =
+        (const sk_option[]){{"--json", NULL, "Print one JSON object."}, SK_PLUGIN_OPTION, {0}},
     .run = inspect,
 };
 
@@ -134,6 +135,7 @@ const sk_command sk_command_creatures = {
         (const sk_option[]){{"--island", "I", "Only those on this island, by name or number."},
                             {"--species", "NAME", "Only those of this species."},
                             {"--id", "N", "Only the one with this id."},
+                            SK_PLUGIN_OPTION,
                             {0}},
     .run = creatures,
 };

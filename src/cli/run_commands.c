@@ -6,17 +6,13 @@
 #include "formats/field.h"
 #include "run/threads.h"
 
-#define SET_OPTION                                                                                 \
-    {                                                                                              \
-        "--set", "PATH=VALUE", "Change one setting, as in migration.probability=0.05.", true       \
-    }
 #define TICKS_OPTION                                                                               \
     {                                                                                              \
         "--ticks", "N", "The tick to end at."                                                      \
     }
 
 /* --seed and --ticks are settings like any other, applied in the order given. */
-static sk_run_options options_of(const sk_arguments *arguments, sk_arena *arena)
+sk_run_options sk_argument_run_options(const sk_arguments *arguments, sk_arena *arena)
 {
     const char **settings = sk_arena_alloc(arena, arguments->given_count, sizeof *settings);
     size_t count = 0;
@@ -51,7 +47,7 @@ static sk_status run(const sk_arguments *arguments, sk_error *error)
 {
     sk_arena arena = {0};
     sk_console console;
-    sk_run_options options = options_of(arguments, &arena);
+    sk_run_options options = sk_argument_run_options(arguments, &arena);
     options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stdout);
     sk_status status = sk_argument_seconds(arguments, "--max-wall", &options.max_wall, error);
     status = status == SK_OK ? sk_argument_threads(arguments, &options.threads, error) : status;
@@ -84,7 +80,7 @@ static sk_status check(const sk_arguments *arguments, sk_error *error)
 {
     sk_arena arena = {0};
     sk_console console;
-    sk_run_options options = options_of(arguments, &arena);
+    sk_run_options options = sk_argument_run_options(arguments, &arena);
     options.listener = sk_console_open(&console, stderr);
     sk_status status = sk_check(&options, stdout, error);
     sk_arena_free(&arena);
@@ -103,10 +99,12 @@ const sk_command sk_command_run = {
     .most = 1,
     .summary = "Run an experiment, alone or under mpirun or srun.",
     .details =
-        "With no CONFIG it runs one species of learning grazers, on one island for each rank.\n"
+        "With no CONFIG it runs one species of learning grazers.\n"
         "A CONFIG of - is read from standard input, and names files from the working folder.\n"
-        "The results are the same on any number of ranks and threads. Without --threads, the\n"
-        "count is SKERRY_THREADS, Slurm's --cpus-per-task or OMP_NUM_THREADS, if one is set.\n"
+        "A config that sets islands.count or islands.table gives the same results on any number\n"
+        "of ranks. One that sets neither gets one island for each rank.\n"
+        "Threads never change the results. Without --threads, their number is SKERRY_THREADS,\n"
+        "Slurm's --cpus-per-task or OMP_NUM_THREADS, if one is set.\n"
         "Ctrl-C, USR1, TERM or a file called STOP in the run folder stops it with a\n"
         "checkpoint, and exit status 75.\n\n"
         "example: mpirun -n 4 skerry run configs/galapagos.json --out runs/first --seed 7",
@@ -115,8 +113,9 @@ const sk_command sk_command_run = {
             {"--out", "DIR", "The run folder. Default: a new one under runs/."},
             {"--seed", "N", "The seed of all chance."},
             TICKS_OPTION,
-            SET_OPTION,
+            SK_SET_OPTION,
             {"--from", "RUN", "Branch from a run folder or checkpoint, instead of founders."},
+            SK_PLUGIN_OPTION,
             SK_THREADS_OPTION,
             SK_MAX_WALL_OPTION,
             {"--force", NULL, "Replace a run that is in DIR. Other files there are kept."},
@@ -138,9 +137,12 @@ const sk_command sk_command_resume = {
         "and the one before it used.\n\n"
         "example: mpirun -n 8 skerry resume runs/first --ticks 50000",
     .advice = "to change a setting, branch with `skerry run CONFIG --from DIR`",
-    .options =
-        (const sk_option[]){
-            TICKS_OPTION, SK_THREADS_OPTION, SK_MAX_WALL_OPTION, SK_QUIET_OPTION, {0}},
+    .options = (const sk_option[]){TICKS_OPTION,
+                                   SK_PLUGIN_OPTION,
+                                   SK_THREADS_OPTION,
+                                   SK_MAX_WALL_OPTION,
+                                   SK_QUIET_OPTION,
+                                   {0}},
     .collective = true,
     .run = resume,
 };
@@ -155,7 +157,7 @@ const sk_command sk_command_check = {
         "The config goes to standard output; the memory and disk that the run would need, the\n"
         "cores that it can use, and any notes go to standard error. Nothing is created. A\n"
         "CONFIG of - is read from standard input.",
-    .options = (const sk_option[]){SET_OPTION, {0}},
+    .options = (const sk_option[]){SK_SET_OPTION, SK_PLUGIN_OPTION, {0}},
     .run = check,
 };
 
@@ -164,6 +166,6 @@ const sk_command sk_command_schema = {
     .operands = "",
     .summary = "Print the JSON Schema of a config.",
     .details = "It has every key's help, default and range, for editors and other tools.",
-    .options = (const sk_option[]){{0}},
+    .options = (const sk_option[]){SK_PLUGIN_OPTION, {0}},
     .run = schema,
 };

@@ -32,10 +32,32 @@ static void print_place(const char *label, char *path)
     free(path);
 }
 
+/* Frees the folder. */
+static sk_status print_folder(char *folder, const char *what, const char *usual, sk_error *error)
+{
+    if (!folder) {
+        return sk_fail(error, SK_FAILED,
+                       "%s are not in %s from this program; it may have been copied without them",
+                       what, usual);
+    }
+    printf("%s\n", folder);
+    free(folder);
+    return SK_OK;
+}
+
 static sk_status about(const sk_arguments *arguments, sk_error *error)
 {
-    (void)arguments;
-    (void)error;
+    if (sk_argument(arguments, "--cmake") && sk_argument(arguments, "--jobs")) {
+        return sk_fail(error, SK_BAD_INPUT, "give --cmake or --jobs, not both");
+    }
+    if (sk_argument(arguments, "--cmake")) {
+        return print_folder(sk_installation_cmake(), "the files for CMake", "../lib/cmake/skerry",
+                            error);
+    }
+    if (sk_argument(arguments, "--jobs")) {
+        return print_folder(sk_installation_find("jobs"), "the job scripts", "../share/skerry/jobs",
+                            error);
+    }
     printf("version   %s\ncompiler  %s\nmpi       %s\n", sk_version(), SK_COMPILER,
            SK_HAS_MPI ? "yes" : "no");
     printf("cores     %d\n", sk_free_cores());
@@ -62,6 +84,10 @@ const sk_command sk_command_about = {
     .operands = "",
     .summary =
         "Show whether this build has MPI, the cores that it may use, and where its files are.",
-    .options = (const sk_option[]){{0}},
+    .options =
+        (const sk_option[]){
+            {"--cmake", NULL, "Print only the folder that CMake needs as skerry_DIR."},
+            {"--jobs", NULL, "Print only the folder of the job scripts, such as run.sbatch."},
+            {0}},
     .run = about,
 };

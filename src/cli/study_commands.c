@@ -1,5 +1,6 @@
 /* The commands that work on many runs. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -97,8 +98,10 @@ static sk_status assay(const sk_arguments *arguments, sk_error *error)
                                 .run_count = arguments->operand_count,
                                 .species = sk_argument(arguments, "--species"),
                                 .natives = sk_argument(arguments, "--natives") != NULL,
+                                .knockouts = sk_argument(arguments, "--knockouts") != NULL,
                                 .out = sk_argument(arguments, "--out")};
-    if (read_count(arguments, "--sample", &options.sample, error) != SK_OK ||
+    if (read_count(arguments, "--subjects", &options.subjects, error) != SK_OK ||
+        read_count(arguments, "--sample", &options.sample, error) != SK_OK ||
         read_count(arguments, "--duration", &options.duration, error) != SK_OK ||
         read_count(arguments, "--repeats", &options.repeats, error) != SK_OK ||
         read_seed(sk_argument(arguments, "--seed"), &options.seed, error) != SK_OK ||
@@ -108,7 +111,16 @@ static sk_status assay(const sk_arguments *arguments, sk_error *error)
     }
     sk_console console;
     options.listener = sk_console_open(&console, sk_argument(arguments, "--quiet") ? NULL : stderr);
-    return sk_assay(&options, stdout, error);
+    const char **with = sk_alloc(arguments->given_count, sizeof *with);
+    for (size_t i = 0; i < arguments->given_count; i++) {
+        if (strcmp(arguments->given[i].option->name, "--with") == 0) {
+            with[options.with_count++] = arguments->given[i].value;
+        }
+    }
+    options.with = with;
+    sk_status status = sk_assay(&options, stdout, error);
+    free(with);
+    return status;
 }
 
 const sk_command sk_command_sweep = {
@@ -127,6 +139,7 @@ const sk_command sk_command_sweep = {
                                    {"--count", NULL, "Check the sweep, and print its task count."},
                                    {"--task", "K", "Run only this task, counting from 0."},
                                    {"--part", "I/N", "Run only the tasks I, I + N, I + 2N..."},
+                                   SK_PLUGIN_OPTION,
                                    SK_THREADS_OPTION,
                                    SK_MAX_WALL_OPTION,
                                    SK_QUIET_OPTION,
@@ -145,17 +158,26 @@ const sk_command sk_command_assay = {
     .details = SK_ABOUT_RUN
     "\nEach trial is on a fresh island, at equal age, energy and density, with no breeding.\n"
     "The runs are not changed.\n\n"
+    "With --knockouts, copies of a creature are tried in its own habitat with each block,\n"
+    "command, gene or need silenced in turn. A part matters if the copies then gain less\n"
+    "energy than intact ones, by more than chance would give once in 1,000 times.\n\n"
     "example: skerry assay runs/first/checkpoints/*.h5 --learned off --out innate.csv",
     .options =
         (const sk_option[]){
             {"--species", "NAME", "Only this species. Default: each in turn."},
             {"--sample", "N", "Creatures in a trial. Default: as dense as the kind's founders."},
             {"--duration", "N", "Ticks in a trial. Default: 200."},
-            {"--repeats", "N", "Trials of each island in each habitat. Default: 3."},
+            {"--repeats", "N",
+             "Trials of each island in each habitat. Default: 3; 10 of a knockout."},
             {"--seed", "N", "The seed of the samples and trials. Default: 0."},
             {"--learned", "WHAT", "forget (the default), keep, or off: naive and unable to learn."},
             {"--natives", NULL, "Sample only creatures that were born on their island."},
+            {"--with", "SPECIES", "Add predators or rivals: NAME, or NAME=COUNT. Repeatable.",
+             true},
+            {"--knockouts", NULL, "Silence each part of a genome in turn, and give its effect."},
+            {"--subjects", "N", "Creatures from each island for --knockouts. Default: 3."},
             {"--out", "FILE", "Write the table here, not to standard output."},
+            SK_PLUGIN_OPTION,
             SK_THREADS_OPTION,
             SK_QUIET_OPTION,
             {0}},

@@ -46,6 +46,9 @@ const sk_field sk_config_fields[] = {
     {"parent", SK_JSON, offsetof(sk_config, parent_settings), NULL,
      "Written by `run --from`: the checkpoint that this run branched from.",
      .fields = sk_parent_fields},
+    {"plugins", SK_JSON, offsetof(sk_config, plugin_needs), NULL,
+     "The names of the plugins that must be loaded, each with its version. Those that the config "
+     "uses are added. Nothing is loaded because it is named here."},
     {0}};
 
 static sk_status read_top(sk_reader *reader)
@@ -91,8 +94,10 @@ static sk_status locate(sk_reader *reader, const char *file)
 static sk_status read_all(sk_reader *reader, const char *file, const char *text)
 {
     static sk_status (*const parts[])(sk_reader *) = {read_top,
+                                                      sk_read_plugins,
                                                       read_seed,
                                                       sk_read_world,
+                                                      sk_read_cues,
                                                       sk_read_islands,
                                                       sk_read_labels,
                                                       sk_read_species,
@@ -108,6 +113,7 @@ static sk_status read_all(sk_reader *reader, const char *file, const char *text)
                                                       sk_read_output,
                                                       sk_read_triggers,
                                                       sk_check_events,
+                                                      sk_record_plugins,
                                                       sk_record_inheritance};
     sk_config *config = reader->config;
     if (sk_simd_choose(&config->plan.model.simd, reader->error) != SK_OK) {
@@ -173,7 +179,7 @@ void sk_config_pack(sk_config *config, sk_buffer *out)
 }
 
 static sk_status read_packed(sk_config *config, const sk_buffer *packed, int32_t ticks,
-                             sk_error *error)
+                             sk_config_source source, sk_error *error)
 {
     size_t text_size = strnlen(packed->data, packed->size) + 1;
     if (text_size > packed->size) {
@@ -186,8 +192,9 @@ static sk_status read_packed(sk_config *config, const sk_buffer *packed, int32_t
         return error->status;
     }
     const char *setting = sk_arena_keep(&config->arena, sk_format("ticks=%d", ticks));
-    sk_config_source source = {
-        .settings = &setting, .setting_count = ticks >= 0, .default_islands = 1};
+    source.settings = &setting;
+    source.setting_count = ticks >= 0;
+    source.default_islands = 1;
     sk_reader reader = {config, &source, ".", error};
     return read_all(&reader, "the stored config", packed->data);
 }
@@ -195,8 +202,25 @@ static sk_status read_packed(sk_config *config, const sk_buffer *packed, int32_t
 sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
                            sk_error *error)
 {
+    return sk_config_unpack_with(config, packed, ticks, NULL, error);
+}
+
+sk_status sk_config_unpack_with(sk_config *config, const sk_buffer *packed, int32_t ticks,
+                                const sk_registry *registry, sk_error *error)
+{
     *config = (sk_config){0};
-    return read_packed(config, packed, ticks, error);
+    return read_packed(config, packed, ticks, (sk_config_source){.registry = registry}, error);
+}
+
+sk_status sk_config_unpack_to_look(sk_config *config, const sk_buffer *packed, sk_error *error)
+{
+    const sk_registry *built_in = sk_registry_now();
+    while (built_in->earlier) {
+        built_in = built_in->earlier;
+    }
+    *config = (sk_config){0};
+    sk_config_source source = {.registry = built_in, .only_looks = true};
+    return read_packed(config, packed, -1, source, error);
 }
 
 /* A file on disk may be called what a stored input is, and the stored one would be taken for it. */
@@ -230,7 +254,8 @@ sk_status sk_config_revise(sk_config *revised, sk_config *config, const cJSON *e
     sk_buffer packed = {0};
     sk_config_pack(&longer, &packed);
     cJSON_Delete(longer.resolved);
-    sk_status status = read_packed(revised, &packed, ticks, error);
+    sk_status status = read_packed(revised, &packed, ticks,
+                                   (sk_config_source){.registry = config->plugins.registry}, error);
     sk_buffer_free(&packed);
     error->line = 0;
     return status;

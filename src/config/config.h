@@ -4,6 +4,7 @@
 
 #include "archipelago/plan.h"
 #include "config/inputs.h"
+#include "kinds/registry.h"
 
 enum { SK_CONFIG_VERSION = 2 };
 
@@ -24,7 +25,7 @@ typedef struct {
     int32_t every, snapshots;
     bool last_tick, trees;
     bool lineage; /* also if only `trees` was asked for */
-    cJSON *omit;
+    cJSON *omit, *statistics;
     sk_thinning thin;
 } sk_output;
 
@@ -50,7 +51,9 @@ typedef struct {
 
     int32_t version;
     sk_island_settings islands;
-    cJSON *seed, *habitats, *species, *events, *labels, *parent_settings;
+    cJSON *seed, *habitats, *species, *events, *labels, *parent_settings, *plugin_needs;
+    sk_plugin_use plugins;
+    bool lacks_plugin; /* reading failed for that, and got only as far as the top-level keys */
 
     cJSON *resolved; /* with every default filled in; it owns the text that the rest points to */
     sk_inputs inputs;
@@ -75,6 +78,8 @@ typedef struct {
     sk_parent origin;
     const char *settings_file; /* where the settings were written, if not on the command line */
     const char *text;
+    const sk_registry *registry; /* NULL for the plugins that there are now */
+    bool only_looks;             /* see sk_config_unpack_to_look */
 } sk_config_source;
 
 /* A config must not move. It is safe to free after a failure. */
@@ -90,6 +95,14 @@ void sk_config_pack(sk_config *config, sk_buffer *out);
 /* `ticks`, unless negative, replaces the tick to end at. */
 sk_status sk_config_unpack(sk_config *config, const sk_buffer *packed, int32_t ticks,
                            sk_error *error);
+
+/* Likewise, with the plugins of an earlier config. NULL means those that there are now. */
+sk_status sk_config_unpack_with(sk_config *config, const sk_buffer *packed, int32_t ticks,
+                                const sk_registry *registry, sk_error *error);
+
+/* Likewise with no plugins, for islands that are read and never stepped. That is enough if the
+ * plugins supplied only fitness functions. */
+sk_status sk_config_unpack_to_look(sk_config *config, const sk_buffer *packed, sk_error *error);
 
 /* Reads `config` again with another tick to end at and, unless it is NULL, one more event. That may
  * name further files, from the working folder. */

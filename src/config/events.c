@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text_index.h"
+#include "config/plugin_events.h"
 #include "config/rates.h"
 #include "config/reader.h"
 #include "world/visit.h"
@@ -76,15 +77,21 @@ const sk_field sk_route_fields[] = {
      0, SK_HEAVIEST_ROUTE},
     {0}};
 
-static sk_status read_deed(sk_reader *reader, const cJSON *node, const char *path, sk_deed *deed)
+static const char *name_of_deed(const sk_event *event)
 {
-    *deed = SK_DEEDS;
+    return event->deed < SK_DEEDS ? sk_deed_names[event->deed] : event->plugin->name;
+}
+
+static sk_status read_deed(sk_reader *reader, const cJSON *node, const char *path, sk_event *event)
+{
+    sk_deed *deed = &event->deed;
+    *deed = event->plugin ? SK_DO_PLUGIN : SK_DEEDS;
     for (int i = 0; i < SK_DEEDS; i++) {
         const cJSON *member = sk_json_get(node, sk_deed_names[i]);
         if (member && *deed != SK_DEEDS) {
             return sk_json_fail(reader->error, member,
                                 "%s: an event does one thing, so give \"%s\" and \"%s\" one each",
-                                path, sk_deed_names[*deed], sk_deed_names[i]);
+                                path, name_of_deed(event), sk_deed_names[i]);
         }
         *deed = member ? (sk_deed)i : *deed;
     }
@@ -191,12 +198,13 @@ static sk_status read_reach(sk_reader *reader, const event_settings *given, cons
     if (given->species && (event->deed == SK_DO_ROUTES || event->deed == SK_DO_CYCLE)) {
         idle = given->species;
     }
-    if (given->ids && (event->deed < SK_DO_LABEL || event->deed == SK_DO_INTRODUCE)) {
+    if (given->ids &&
+        (event->deed < SK_DO_LABEL || event->deed == SK_DO_INTRODUCE || event->plugin)) {
         idle = given->ids;
     }
     if (idle) {
         return sk_json_fail(reader->error, idle, "%s.%s: this does not go with \"%s\"", path,
-                            idle->string, sk_deed_names[event->deed]);
+                            idle->string, name_of_deed(event));
     }
     if (sk_read_island_list(reader, given->islands, sk_path_join(path, "islands").text,
                             &event->islands) != SK_OK ||
@@ -325,14 +333,14 @@ static sk_status read_introduction(sk_reader *reader, cJSON *node, const char *p
 static sk_status read_event(sk_reader *reader, cJSON *node, const char *path, sk_event *event)
 {
     event_settings given = {.at = -1, .until = -1};
-    if (sk_read_fields(reader, sk_event_fields, node, &given, path) != SK_OK ||
-        read_deed(reader, node, path, &event->deed) != SK_OK ||
+    if (sk_read_event_keys(reader, node, &given, path, event) != SK_OK ||
+        read_deed(reader, node, path, event) != SK_OK ||
         read_times(reader, node, &given, path, event) != SK_OK ||
         open_trigger(reader, node, &given, path, event) != SK_OK ||
         read_reach(reader, &given, path, event) != SK_OK) {
         return reader->error->status;
     }
-    cJSON *deed = sk_json_get(node, sk_deed_names[event->deed]);
+    cJSON *deed = sk_json_get(node, name_of_deed(event));
     sk_path here = sk_path_join(path, deed->string);
     switch (event->deed) {
     case SK_DO_SERIES:
@@ -348,6 +356,8 @@ static sk_status read_event(sk_reader *reader, cJSON *node, const char *path, sk
         return SK_OK;
     case SK_DO_INTRODUCE:
         return read_introduction(reader, deed, here.text, event);
+    case SK_DO_PLUGIN:
+        return sk_read_plugin_event(reader, node, path, event);
     case SK_DO_ALTER: /* left to sk_read_patches */
         return SK_OK;
     default:

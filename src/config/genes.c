@@ -49,8 +49,9 @@ static sk_status read_chromosomes(sk_reader *reader, sk_species *species, const 
     return SK_OK;
 }
 
-sk_status sk_read_place(sk_reader *reader, const sk_species *species, const cJSON *node,
-                        const char *path, sk_locus *locus)
+/* Checks the `chromosome` and `at` that were read from `node` into a locus, and sets its base. */
+static sk_status read_place(sk_reader *reader, const sk_species *species, const cJSON *node,
+                            const char *path, sk_locus *locus)
 {
     const sk_genome *genome = &species->genome;
     const cJSON *number = sk_json_get(node, "chromosome"), *at = sk_json_get(node, "at");
@@ -109,8 +110,8 @@ static sk_status read_selected(sk_reader *reader, sk_species *species, const cha
         return reader->error->status;
     }
     for (sk_locus *locus = loci; locus < loci + count; locus++) {
-        if (sk_read_place(reader, species, sk_json_get(species->loci, locus->name),
-                          sk_path_join(path, locus->name).text, locus) != SK_OK) {
+        if (read_place(reader, species, sk_json_get(species->loci, locus->name),
+                       sk_path_join(path, locus->name).text, locus) != SK_OK) {
             return reader->error->status;
         }
         tabulate_viability(locus, model);

@@ -25,6 +25,10 @@ static const axis AXES[][2] = {
     {{{"x", "easting"}, {"", "m", "km"}}, {{"y", "northing"}, {"", "m", "km"}}},
 };
 
+static const axis MAINLAND = {
+    {"mainland_distance", "mainlanddistance", "distancetomainland", "distancefrommainland"},
+    {"", "km"}};
+
 typedef struct {
     sk_reader *reader;
     const char *file;
@@ -80,7 +84,8 @@ static bool needs_positions(const search *self)
     return self->reader->config->plan.migration.topology == SK_DISTANCE;
 }
 
-/* Positions that nothing needs, under other names than their own, are no reason to refuse a run. */
+/* Numbers that nothing may need, under another name than their own, are no reason to refuse a run.
+ */
 static bool is_sound(const search *self, const char *key, int column)
 {
     const sk_field *field = sk_fields_find(sk_site_fields, key);
@@ -92,8 +97,9 @@ static bool is_sound(const search *self, const char *key, int column)
             number < field->low || number > field->high) {
             sk_read_warning(self->reader,
                             "%s:%d: \"%s\" is not a plain number from %g to %g, so the islands "
-                            "have no positions",
-                            self->file, row->line, row->cells[column], field->low, field->high);
+                            "have no %s",
+                            self->file, row->line, row->cells[column], field->low, field->high,
+                            strcmp(key, MAINLAND.names[0]) == 0 ? key : "positions");
             return false;
         }
     }
@@ -131,6 +137,15 @@ static sk_status find_positions(const search *self)
     sk_csv_tell_columns(self->csv, &self->csv->header, error);
     error->line = self->csv->header.line;
     return SK_BAD_INPUT;
+}
+
+static void find_mainland(const search *self)
+{
+    int *column = column_of(self, MAINLAND.names[0]);
+    int found = find_axis(self, &MAINLAND);
+    if (*column < 0 && found >= 0 && is_sound(self, MAINLAND.names[0], found)) {
+        *column = found;
+    }
 }
 
 /* A heading by which to find the header, and in *name that of the islands' names; or NULL. R and
@@ -223,6 +238,7 @@ sk_status sk_find_island_columns(sk_reader *reader, const char *file, const char
     if (status != SK_OK || find_positions(&self) != SK_OK) {
         return reader->error->status;
     }
+    find_mainland(&self);
     int *elevation = column_of(&self, "elevation");
     *elevation = names_files(csv, *elevation) ? *elevation : -1;
     note_other_columns(&self);

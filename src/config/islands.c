@@ -211,7 +211,7 @@ sk_status sk_refuse_unused_habitats(sk_reader *reader)
 }
 
 /* The land of an island with elevations depends on events, so sk_read_sea counts it. */
-static void survey(sk_plan *plan)
+static void count_land(sk_plan *plan)
 {
     sk_model *model = &plan->model;
     for (uint32_t i = 0; i < model->island_count; i++) {
@@ -239,6 +239,6 @@ sk_status sk_read_islands(sk_reader *reader)
     if (deal_habitats(reader) != SK_OK) {
         return reader->error->status;
     }
-    survey(&reader->config->plan);
+    count_land(&reader->config->plan);
     return SK_OK;
 }

@@ -33,8 +33,9 @@ void sk_suggest_place(const char *path, const char *key, sk_error *error)
     look_in(&self, sk_species_fields, "species.NAME");
     look_in(&self, sk_group_fields, "species.NAME.founders");
     look_in(&self, sk_mainland_fields, "species.NAME.mainland");
-    for (size_t k = 0; k < sk_kind_count; k++) {
-        look_in(&self, sk_kinds[k]->fields, sk_path_join("species.NAME", sk_kind_names[k]).text);
+    const sk_parts *kinds = &sk_registry_now()->of[SK_KINDS];
+    for (size_t k = 0; k < kinds->count; k++) {
+        look_in(&self, kinds->parts[k].fields, sk_path_join("species.NAME", kinds->names[k]).text);
     }
     if (self.places.size > 0) {
         sk_error_append(error, " (it may belong at %s)", self.places.data);

@@ -1,5 +1,6 @@
 /* Finishes reading `output` and `checkpoint`. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/c_locale.h"
 #include "base/maths.h"
@@ -31,6 +32,8 @@ const sk_field sk_output_fields[] = {
     {SK_FIELD(sk_output, trees, SK_FLAG), "false",
      "Whether to log the lineage with each birth's crossovers, from which `skerry export trees` "
      "makes a tree sequence of any species that has `chromosomes`."},
+    {SK_FIELD(sk_output, statistics, SK_JSON), NULL,
+     "Statistics from plugins, by name, each with an object of its parameters."},
     {SK_FIELD(sk_output, omit, SK_JSON), "[]",
      "Names of variables to leave out. `*` matches anything, as in `*_hist`."},
     {SK_FIELD(sk_output, thin, SK_GROUP), NULL,
@@ -168,6 +171,55 @@ static sk_status read_trees(sk_reader *reader)
     return SK_OK;
 }
 
+/* stats.h5 has these beside the census's variables. */
+static bool is_coordinate(const char *name)
+{
+    static const char *const names[] = {
+        "tick",       "thinned_tick", "island",    "species",   "plant",
+        "marker",     "label",        "age_class", "bin",       "route",
+        "route_from", "route_to",     "flow",      "rows_done", "thinned_rows_done"};
+    bool found = false;
+    for (size_t i = 0; i < SK_COUNT(names); i++) {
+        found |= strcmp(name, names[i]) == 0;
+    }
+    return found;
+}
+
+static sk_status read_measure(sk_reader *reader, cJSON *node)
+{
+    sk_path path = sk_path_join("output.statistics", node->string);
+    const sk_part *part =
+        sk_read_part(reader, SK_STATISTICS, node->string, node, "output.statistics");
+    sk_measure measure = {part ? part->table : NULL};
+    if (!part || sk_read_part_settings(reader, part, node, path.text, &measure.settings) != SK_OK) {
+        return reader->error->status;
+    }
+    if (is_coordinate(part->name) ||
+        !sk_census_add_measure(&reader->config->plan.census, measure)) {
+        return sk_json_fail(reader->error, node,
+                            "%s: the statistics already have something of this name, so the plugin "
+                            "%s must choose another",
+                            path.text, part->plugin->name);
+    }
+    return SK_OK;
+}
+
+static sk_status read_measures(sk_reader *reader)
+{
+    sk_census *census = &reader->config->plan.census;
+    cJSON *all = reader->config->output.statistics;
+    if (!all) {
+        return SK_OK;
+    }
+    census->measures =
+        sk_arena_alloc(&census->arena, (size_t)cJSON_GetArraySize(all), sizeof *census->measures);
+    sk_status status = sk_read_entries(reader, all, SK_MOST_STATISTICS, "output.statistics");
+    for (cJSON *node = all->child; node && status == SK_OK; node = node->next) {
+        status = read_measure(reader, node);
+    }
+    return status;
+}
+
 sk_status sk_read_output(sk_reader *reader)
 {
     sk_config *config = reader->config;
@@ -176,6 +228,9 @@ sk_status sk_read_output(sk_reader *reader)
     plan->sampling = sampling_of(config);
     plan->counts_flow = true;
     sk_census_init(&plan->census, &plan->model);
+    if (read_measures(reader) != SK_OK) {
+        return reader->error->status;
+    }
     /* `population` always stays, since every reader starts from it. */
     sk_status status =
         read_names(reader, config->output.omit, "output.omit", SK_VAR_POPULATION + 1, omit);

@@ -19,6 +19,7 @@ static const char *const TAKEN[] = {"age",
                                     "father",
                                     "genome",
                                     "generation",
+                                    "cues",
                                     "height",
                                     "id",
                                     "island",
@@ -56,14 +57,26 @@ static bool has_prefix(const char *name, const char *prefix)
     return strncmp(name, prefix, length) == 0 && name[length] == '_';
 }
 
-static bool is_taken(const char *name)
+/* A plugin that is loaded but not used makes no difference to a config. */
+static bool is_in_use(const sk_config *config, const sk_part *kind)
+{
+    bool used = !kind->plugin;
+    for (const cJSON *species = config->species->child; species; species = species->next) {
+        const char *name = cJSON_GetStringValue(sk_json_get(species, "kind"));
+        used |= name && strcmp(name, kind->name) == 0;
+    }
+    return used;
+}
+
+static bool is_taken(const sk_config *config, const char *name)
 {
     bool taken = has_prefix(name, "ancestry") || has_prefix(name, "allele_count");
     for (size_t i = 0; i < SK_COUNT(TAKEN); i++) {
         taken |= strcmp(name, TAKEN[i]) == 0;
     }
-    for (size_t k = 0; k < sk_kind_count; k++) {
-        taken |= has_prefix(name, sk_kind_names[k]);
+    const sk_parts *kinds = &config->plugins.registry->of[SK_KINDS];
+    for (size_t k = 0; k < kinds->count; k++) {
+        taken |= has_prefix(name, kinds->names[k]) && is_in_use(config, &kinds->parts[k]);
     }
     return taken;
 }
@@ -76,8 +89,8 @@ static bool is_among(const sk_trait_type *type, const char *name)
     return type && type->name;
 }
 
-static sk_status check_name(const sk_kind *kind, const cJSON *node, const char *path,
-                            sk_error *error)
+static sk_status check_name(const sk_config *config, const sk_kind *kind, const cJSON *node,
+                            const char *path, sk_error *error)
 {
     const char *name = node->string;
     if (!strchr(LETTERS, *name) || name[strspn(name, LETTERS "0123456789_")]) {
@@ -92,7 +105,7 @@ static sk_status check_name(const sk_kind *kind, const cJSON *node, const char *
                             "another name",
                             path);
     }
-    if (is_taken(name)) {
+    if (is_taken(config, name)) {
         return sk_json_fail(
             error, node, "%s: the output uses this name for something else; choose another", path);
     }
@@ -129,7 +142,7 @@ sk_status sk_read_own_traits(sk_reader *reader, sk_species *species, const char 
     sk_status status = sk_read_entries(reader, all, SK_MOST_OWN_TRAITS, path);
     for (cJSON *node = all->child; node && status == SK_OK; node = node->next) {
         sk_path here = sk_path_join(path, node->string);
-        if (check_name(species->kind, node, here.text, reader->error) != SK_OK) {
+        if (check_name(reader->config, species->kind, node, here.text, reader->error) != SK_OK) {
             return reader->error->status;
         }
         sk_trait_type *type = sk_arena_alloc(&reader->config->arena, 1, sizeof *type);

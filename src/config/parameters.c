@@ -257,6 +257,12 @@ static sk_status read_change(sk_reader *reader, const sk_event *event, const cJS
     if (sk_field_parse(parameter.field, node, &value, here, reader->error) != SK_OK) {
         return reader->error->status;
     }
+    if (parameter.field == sk_fields_find(sk_plant_fields, "rule")) {
+        size_t type = (parameter.offset - offsetof(sk_world, plant_types)) / sizeof(sk_plant_type);
+        if (sk_check_rule(reader, (uint32_t)type, node, here) != SK_OK) {
+            return reader->error->status;
+        }
+    }
     add(&reader->config->plan, event, parameter, value);
     return SK_OK;
 }

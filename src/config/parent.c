@@ -24,11 +24,38 @@ static sk_status same_names(const char *const *ours, size_t count, const char *c
     if (same) {
         return SK_OK;
     }
-    sk_error_set(error, SK_BAD_INPUT, "%s: a branch must have those of its parent run:", path);
+    sk_error_set(error, SK_BAD_INPUT, "%s: a branch must have those of its parent run:%s", path,
+                 their_count > 0 ? "" : " none");
     for (size_t i = 0; i < their_count; i++) {
         sk_error_append(error, "%s %s", i > 0 ? "," : "", theirs[i]);
     }
     return SK_BAD_INPUT;
+}
+
+static size_t list_cues(const sk_model *model, uint32_t type, const char **names)
+{
+    size_t count = 0;
+    for (uint32_t cue = 0; cue < model->cue_count; cue++) {
+        if (model->cues_of[type] >> cue & 1) {
+            names[count++] = model->cue_names[cue];
+        }
+    }
+    return count;
+}
+
+/* Plant by plant, since minds keep their tastes in the order of each plant's cues. */
+static sk_status same_cues(const sk_model *ours, const sk_model *theirs, sk_error *error)
+{
+    for (uint32_t type = 0; type < ours->plant_count; type++) {
+        const char *our[SK_MOST_CUES], *their[SK_MOST_CUES];
+        size_t count = list_cues(ours, type, our), their_count = list_cues(theirs, type, their);
+        sk_path plant = sk_path_join("world.plants", ours->plant_names[type]);
+        if (same_names(our, count, their, their_count, sk_path_join(plant.text, "cues").text,
+                       error) != SK_OK) {
+            return error->status;
+        }
+    }
+    return SK_OK;
 }
 
 static sk_status same_islands(const sk_plan *ours, const sk_plan *theirs, sk_error *error)
@@ -132,6 +159,7 @@ static sk_status check_branch(const sk_config *config, const sk_config *parent, 
     if (same_islands(&config->plan, &parent->plan, error) != SK_OK ||
         same_names(ours->plant_names, ours->plant_count, theirs->plant_names, theirs->plant_count,
                    "world.plants", error) != SK_OK ||
+        same_cues(ours, theirs, error) != SK_OK ||
         same_names(ours->species_names, ours->species_count, theirs->species_names,
                    theirs->species_count, "species", error) != SK_OK) {
         return error->status;

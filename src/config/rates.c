@@ -115,11 +115,11 @@ typedef struct {
     const sk_plan *plan;
     double *rates;  /* by route */
     double *totals; /* by island */
-} rehearsal;
+} running_rates;
 
 /* One event may raise a rate that the next, in the same tick, makes room for. */
-static sk_status rehearse_tick(rehearsal *now, const occasion *first, const occasion *end,
-                               sk_error *error)
+static sk_status check_tick(running_rates *now, const occasion *first, const occasion *end,
+                            sk_error *error)
 {
     for (const occasion *at = first; at < end; at++) {
         for (size_t i = 0; i < at->event->count; i++) {
@@ -141,11 +141,11 @@ static sk_status rehearse_tick(rehearsal *now, const occasion *first, const occa
     return SK_OK;
 }
 
-static sk_status rehearse(const sk_plan *plan, int64_t last, sk_error *error)
+static sk_status check_totals(const sk_plan *plan, int64_t last, sk_error *error)
 {
     const sk_routes *routes = &plan->routes;
-    rehearsal now = {plan, sk_alloc(routes->count, sizeof(double)),
-                     sk_alloc(routes->island_count, sizeof(double))};
+    running_rates now = {plan, sk_alloc(routes->count, sizeof(double)),
+                         sk_alloc(routes->island_count, sizeof(double))};
     for (uint64_t i = 0; i < routes->count; i++) {
         now.rates[i] = routes->list[i].weight;
         now.totals[routes->list[i].from] += now.rates[i];
@@ -156,7 +156,7 @@ static sk_status rehearse(const sk_plan *plan, int64_t last, sk_error *error)
         while (end < all.count && all.list[end].tick == all.list[first].tick) {
             end++;
         }
-        status = rehearse_tick(&now, all.list + first, all.list + end, error);
+        status = check_tick(&now, all.list + first, all.list + end, error);
     }
     free(all.list);
     free(now.rates);
@@ -187,5 +187,5 @@ sk_status sk_check_rate_events(sk_reader *reader)
                      "that, everyone leaves an island whose rates add up to 1 or more",
                      (long long)last);
     }
-    return rehearse(plan, last, reader->error);
+    return check_totals(plan, last, reader->error);
 }

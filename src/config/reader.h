@@ -61,8 +61,21 @@ int sk_setting_line(cJSON *root, const char *path, size_t length);
 /* misplaced.c: adds to the error for an unknown key where the config has a key of that name. */
 void sk_suggest_place(const char *path, const char *key, sk_error *error);
 
+/* plugins.c: finds a kind or a plugin's part, and blames `node`, at `path`, if it gives NULL. */
+const sk_part *sk_read_part(sk_reader *reader, sk_sort sort, const char *name, const cJSON *node,
+                            const char *path);
+
+/* Reads its parameters into a struct that the config owns. */
+sk_status sk_read_part_settings(sk_reader *reader, const sk_part *part, cJSON *node,
+                                const char *path, const void **settings);
+
+/* cues.c: checks the text of a rule for a type of plant. */
+sk_status sk_check_rule(sk_reader *reader, uint32_t type, const cJSON *node, const char *path);
+
 /* The parts, in the order in which they are read. */
+sk_status sk_read_plugins(sk_reader *reader);
 sk_status sk_read_world(sk_reader *reader);
+sk_status sk_read_cues(sk_reader *reader);
 sk_status sk_read_islands(sk_reader *reader);
 sk_status sk_read_labels(sk_reader *reader);
 sk_status sk_read_species(sk_reader *reader);
@@ -78,6 +91,7 @@ sk_status sk_read_output(sk_reader *reader);
 sk_status sk_read_parent(sk_reader *reader);
 sk_status sk_read_triggers(sk_reader *reader);
 sk_status sk_check_events(sk_reader *reader);
+sk_status sk_record_plugins(sk_reader *reader);
 sk_status sk_record_inheritance(sk_reader *reader);
 
 /* world.c: reads the file that the `map` or the `elevation` of the object at `path` names. If both
@@ -138,10 +152,6 @@ double sk_own_trait_limit(double initial, double variation);
 
 /* genes.c: once the species' traits are read. `path` is the species'. */
 sk_status sk_read_genes(sk_reader *reader, sk_species *species, const char *path);
-
-/* Checks the `chromosome` and `at` that were read from `node` into a locus, and sets its base. */
-sk_status sk_read_place(sk_reader *reader, const sk_species *species, const cJSON *node,
-                        const char *path, sk_locus *locus);
 
 /* Checks that a branch's species, whose chromosomes and traits are its parent's, has its loci. */
 sk_status sk_same_loci(const sk_species *ours, const sk_species *theirs, const char *path,

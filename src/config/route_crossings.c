@@ -1,6 +1,8 @@
 /* Reads the columns of a route list that say how long each route is, and how high its saddle. */
 #include <math.h>
+#include <string.h>
 
+#include "base/c_locale.h"
 #include "config/route_file.h"
 
 static sk_status read_saddle(sk_route_file *file, const sk_csv_row *row, int column, double *saddle)
@@ -30,11 +32,31 @@ static sk_status read_length(sk_route_file *file, const sk_csv_row *row, int col
                                         row->cells[column]);
 }
 
+/* A heading such as "saddle depth" would turn each sign, and every strait into a bridge. */
+static sk_status check_saddle_heading(sk_route_file *file, const char *heading)
+{
+    static const char *const words[] = {"depth", "below", "ft", "feet", "fathom"};
+    for (const char *at = heading; *at; at++) {
+        for (size_t i = 0; i < SK_COUNT(words); i++) {
+            if (sk_strncasecmp(at, words[i], strlen(words[i])) == 0) {
+                return sk_route_fail(file, &file->csv.header,
+                                     "a saddle is an elevation in metres, negative under the sea; "
+                                     "convert \"%.60s\", and call it \"saddle\"",
+                                     heading);
+            }
+        }
+    }
+    return SK_OK;
+}
+
 /* Changes the routes only if the whole column is sound. */
 static sk_status read_column(sk_route_file *file, const sk_route *listed, int column, bool saddles)
 {
     sk_csv *csv = &file->csv;
     sk_routes *routes = &file->plan->routes;
+    if (saddles && check_saddle_heading(file, csv->header.cells[column]) != SK_OK) {
+        return file->error->status;
+    }
     double *values = sk_arena_alloc(&csv->arena, csv->row_count, sizeof *values);
     for (size_t r = 0; r < csv->row_count; r++) {
         if (listed[r].from != listed[r].to &&

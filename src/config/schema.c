@@ -25,6 +25,8 @@ static const struct {
     {sk_config_fields, "species", NAMED(REF("species"))},
     {sk_config_fields, "events", LIST(REF("event"))},
     {sk_config_fields, "parent", REF("parent")},
+    {sk_config_fields, "plugins", NAMED(TEXT)},
+    {sk_output_fields, "statistics", "{'type': 'object', 'additionalProperties': false}"},
     {sk_parent_fields, "topology_seed", TEXT},
     {sk_event_fields, "species", EITHER(TEXT, LIST(TEXT))},
     {sk_event_fields, "when", NAMED(REF("test"))},
@@ -39,6 +41,7 @@ static const struct {
     {sk_mainland_fields, "taxa",
      EITHER("{'type': 'integer', 'minimum': 1, 'maximum': 100000}", TEXT)},
     {sk_mainland_fields, "trait_spread", NAMED("{'type': 'number', 'minimum': 0}")},
+    {sk_plant_fields, "cues", LIST(TEXT)},
     {NULL, "labels", LIST(TEXT)},
     {NULL, "table", EITHER(TEXT, LIST(REF("island")))},
     {NULL, "habitats", LIST(TEXT)},
@@ -232,7 +235,9 @@ static cJSON *describe_kind(const sk_kind *kind)
     add_traits(traits, kind->traits, within);
     put_property(schema, kind->name, describe_table(kind->fields, (context){.in_kind = true}));
     for (const sk_preset *preset = kind->presets; preset && preset->path; preset++) {
-        set_default(schema, preset);
+        if (preset->version <= 1) {
+            set_default(schema, preset);
+        }
     }
     return schema;
 }
@@ -251,8 +256,9 @@ static void define_species(cJSON *definitions)
     cJSON_DeleteItemFromObjectCaseSensitive(species, "additionalProperties");
     cJSON *names = sk_json_put(property(species, "kind"), "enum", sk_json_array());
     cJSON *cases = sk_json_put(species, "allOf", sk_json_array());
-    for (size_t k = 0; k < sk_kind_count; k++) {
-        const char *name = sk_kinds[k]->name;
+    const sk_parts *kinds = &sk_registry_now()->of[SK_KINDS];
+    for (size_t k = 0; k < kinds->count; k++) {
+        const char *name = kinds->names[k];
         char *key = sk_format("kind_%s", name);
         char *form = sk_format(
             "{'if': {'required': ['kind'], 'properties': {'kind': {'const': '%s'}}}, 'then': " REF(
@@ -260,10 +266,38 @@ static void define_species(cJSON *definitions)
             name, key);
         cJSON_AddItemToArray(names, sk_json_text(name));
         cJSON_AddItemToArray(cases, parse_form(form));
-        sk_json_put(definitions, key, describe_kind(sk_kinds[k]));
+        sk_json_put(definitions, key, describe_kind(kinds->parts[k].table));
         free(form);
         free(key);
     }
+}
+
+/* Gives an object a key for each of the plugins' parts of one sort, which holds its parameters. */
+static void add_parts(cJSON *schema, sk_sort sort)
+{
+    const sk_parts *all = &sk_registry_now()->of[sort];
+    if (all->count > 0 && !sk_json_get(schema, "properties")) {
+        sk_json_put(schema, "properties", sk_json_object());
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        const sk_part *part = &all->parts[i];
+        cJSON *own = describe_table(part->fields, (context){.in_kind = true});
+        set_words(put_property(schema, part->name, own), part->help, NULL);
+    }
+}
+
+static void define_fitnesses(cJSON *definitions)
+{
+    cJSON *keys = property(sk_json_get(definitions, "kind_optimiser"), "optimiser");
+    const sk_parts *all = &sk_registry_now()->of[SK_FITNESSES];
+    cJSON *names = sk_json_put(property(keys, "fitness"), "enum", sk_json_array());
+    for (size_t i = 0; i < all->count; i++) {
+        cJSON_AddItemToArray(names, sk_json_text(all->names[i]));
+    }
+    add_parts(keys, SK_FITNESSES);
+    const char *bound = "[{'type': 'number'}, " LIST("{'type': 'number'}") "]";
+    sk_json_put(property(keys, "low"), "anyOf", parse_form(bound));
+    sk_json_put(property(keys, "high"), "anyOf", parse_form(bound));
 }
 
 static void define_events(cJSON *definitions)
@@ -271,8 +305,12 @@ static void define_events(cJSON *definitions)
     context plain = {0};
     cJSON *event = require(describe_table(sk_event_fields, plain), "['at']");
     cJSON *deeds = sk_json_put(sk_json_put(definitions, "event", event), "oneOf", sk_json_array());
-    for (int deed = 0; deed < SK_DEEDS; deed++) {
-        char *form = sk_format("{'required': ['%s']}", sk_deed_names[deed]);
+    const sk_parts *added = &sk_registry_now()->of[SK_EVENTS];
+    add_parts(event, SK_EVENTS);
+    for (size_t deed = 0; deed < SK_DEEDS + added->count; deed++) {
+        char *form =
+            sk_format("{'required': ['%s']}",
+                      deed < SK_DEEDS ? sk_deed_names[deed] : added->names[deed - SK_DEEDS]);
         cJSON_AddItemToArray(deeds, parse_form(form));
         free(form);
     }
@@ -301,7 +339,9 @@ void sk_config_schema(sk_buffer *out)
     sk_json_put(definitions, "parent", describe_table(sk_parent_fields, plain));
     sk_json_put(definitions, "mainland", describe_table(sk_mainland_fields, plain));
     sk_json_put(definitions, "incompatibilities", describe_table(sk_incompatibility_fields, plain));
+    add_parts(property(property(schema, "output"), "statistics"), SK_STATISTICS);
     define_species(definitions);
+    define_fitnesses(definitions);
     define_events(definitions);
     sk_json_write(out, schema, true);
     sk_buffer_add(out, "\n", 1);

@@ -96,7 +96,7 @@ static sk_world driest_world(const sk_plan *plan)
 }
 
 /* Islands in a row often share one grid and one sea, and are then counted once. */
-static void survey_coasts(sk_plan *plan)
+static void count_land_above_sea(sk_plan *plan)
 {
     bool moves = sea_can_move(plan);
     const sk_map *counted = NULL;
@@ -202,7 +202,7 @@ sk_status sk_read_sea(sk_reader *reader)
         warn_of_flat_world(reader);
         return SK_OK;
     }
-    survey_coasts(plan);
+    count_land_above_sea(plan);
     if (!reader->source->parent && !reader->config->parent_settings) {
         note_lack_of_room(reader);
     }

@@ -32,19 +32,96 @@ static bool wants_spaces(const sk_csv *csv)
     return false;
 }
 
+static bool is_among(const char *word, size_t length, const char *const *words)
+{
+    while (*words && (length != strlen(*words) || sk_strncasecmp(word, *words, length) != 0)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static bool is_word_of_age(const char *word, size_t length)
+{
+    static const char *const words[] = {"age", "ages", "ago", "ka", "kya", "ma", "mya", NULL};
+    return is_among(word, length, words) ||
+           (length >= 2 && sk_strncasecmp(word + length - 2, "bp", 2) == 0);
+}
+
+static bool is_word_of_time(const char *word, size_t length)
+{
+    static const char *const words[] = {"time",       "tick",        "ticks", "year", "years",
+                                        "yr",         "yrs",         "kyr",   "day",  "days",
+                                        "generation", "generations", NULL};
+    return is_among(word, length, words) || is_word_of_age(word, length);
+}
+
+/* A capital after a small letter starts a new word, as in AgeKa. */
+static size_t word_length(const char *text)
+{
+    size_t capitals = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return capitals + strspn(text + capitals, "abcdefghijklmnopqrstuvwxyz");
+}
+
+static bool names_age(const char *heading)
+{
+    for (size_t length; *heading; heading += length > 0 ? length : 1) {
+        length = word_length(heading);
+        if (is_word_of_age(heading, length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Not as in "immigrants per tick" or "mm/year", which are rates. */
+static bool names_time(const char *heading)
+{
+    for (size_t length; *heading && *heading != '/'; heading += length > 0 ? length : 1) {
+        length = word_length(heading);
+        if (is_among(heading, length, (const char *const[]){"per", NULL})) {
+            return false;
+        }
+        if (is_word_of_time(heading, length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool starts_data(const sk_csv *csv, const sk_csv_row *row)
 {
     return width_of(csv, row) > 1 &&
            (sk_csv_is_number(row->cells[0]) || sk_csv_is_number(row->cells[1]));
 }
 
-/* Titles may stand above it. It is the last of the widest rows above the numbers. */
+/* Whether `row` is no header, but the units of the one above or a faulty first row. To take it for
+ * the header could swap the columns, or turn ages round. */
+static bool follows_header(const sk_csv *csv, const sk_csv_row *row)
+{
+    if (!row || row == csv->rows || width_of(csv, row - 1) != width_of(csv, row)) {
+        return false;
+    }
+    for (size_t column = 0; column < csv->column_count; column++) {
+        const char *above = row[-1].cells[column];
+        const char *own = row->cells[column];
+        if (names_time(above)) {
+            return !names_time(own) || (names_age(above) && !names_age(own));
+        }
+    }
+    return false;
+}
+
+/* Titles may stand above it. It is the last of the widest rows above the numbers; but where spaces
+ * part the cells, a title of many words is wider than the table. */
 static const sk_csv_row *unnamed_header(const sk_csv *csv)
 {
     const sk_csv_row *header = NULL;
     for (const sk_csv_row *row = csv->rows; row < csv->rows + csv->row_count; row++) {
         if (starts_data(csv, row)) {
-            return header;
+            if (csv->separator == ' ' && header && width_of(csv, row - 1) == width_of(csv, row)) {
+                header = row - 1;
+            }
+            return follows_header(csv, header) ? header - 1 : header;
         }
         bool is_text = !sk_csv_is_number(row->cells[0]);
         header = is_text && (!header || width_of(csv, row) >= width_of(csv, header)) ? row : header;
@@ -91,54 +168,16 @@ static sk_status find_column(const sk_series_table *table, const cJSON *node, in
     return SK_OK;
 }
 
-static bool is_among(const char *word, size_t length, const char *const *words)
+static const char *heading_of(const sk_series_table *table, int column)
 {
-    while (*words && (length != strlen(*words) || sk_strncasecmp(word, *words, length) != 0)) {
-        words++;
-    }
-    return *words != NULL;
-}
-
-static bool is_word_of_age(const char *word, size_t length)
-{
-    static const char *const words[] = {"age", "ages", "ago", "ka", "kya", "ma", "mya", NULL};
-    return is_among(word, length, words) ||
-           (length >= 2 && sk_strncasecmp(word + length - 2, "bp", 2) == 0);
-}
-
-static bool is_word_of_time(const char *word, size_t length)
-{
-    static const char *const words[] = {"time", "tick", "ticks",      "year", "years",
-                                        "day",  "days", "generation", NULL};
-    return is_among(word, length, words) || is_word_of_age(word, length);
-}
-
-/* A capital after a small letter starts a new word, as in AgeKa. */
-static size_t word_length(const char *text)
-{
-    size_t capitals = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    return capitals + strspn(text + capitals, "abcdefghijklmnopqrstuvwxyz");
-}
-
-static bool heading_has(const sk_series_table *table, int column,
-                        bool (*wanted)(const char *, size_t))
-{
-    const char **headings = table->csv.header.cells;
-    for (const char *at = headings ? headings[column] : ""; *at;) {
-        size_t length = word_length(at);
-        if (wanted(at, length)) {
-            return true;
-        }
-        at += length > 0 ? length : 1;
-    }
-    return false;
+    return table->csv.header.cells ? table->csv.header.cells[column] : "";
 }
 
 /* The first whose heading has a word of time, or else the first that is free. */
 static int usual_time_column(const sk_series_table *table, int first)
 {
     for (int column = first; column < (int)table->width; column++) {
-        if (column != table->value_column && heading_has(table, column, is_word_of_time)) {
+        if (column != table->value_column && names_time(heading_of(table, column))) {
             return column;
         }
     }
@@ -205,6 +244,11 @@ static sk_status read_times(sk_series_table *table, sk_error *error)
     for (size_t r = 0; r < csv->row_count; r++) {
         if (check_width(table, &csv->rows[r], error) != SK_OK ||
             sk_csv_number(csv, &csv->rows[r], table->time_column, &times[r], error) != SK_OK) {
+            if (r == 0 && csv->header.cells && !starts_data(csv, csv->rows)) {
+                sk_error_append(error,
+                                "; if line %d is a title or line %d has units, start it with #",
+                                csv->header.line, csv->rows->line);
+            }
             return error->status;
         }
         falls += r > 0 && times[r] < times[r - 1];
@@ -281,13 +325,13 @@ bool sk_series_table_lacks(const sk_series_table *table, size_t row)
 
 bool sk_series_table_has_ages(const sk_series_table *table)
 {
-    return heading_has(table, table->time_column, is_word_of_age);
+    return names_age(heading_of(table, table->time_column));
 }
 
 sk_json_description sk_series_table_name(const sk_series_table *table, int column)
 {
     sk_json_description name;
-    const char *heading = table->csv.header.cells ? table->csv.header.cells[column] : "";
+    const char *heading = heading_of(table, column);
     if (*heading) {
         snprintf(name.text, sizeof name.text, "column \"%.*s\"",
                  sk_utf8_fit(heading, LONGEST_QUOTED), heading);

@@ -2,7 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "config/fitness.h"
 #include "config/reader.h"
+#include "config/versions.h"
 #include "kinds/registry.h"
 
 enum { MOST_BODY_FIELDS = 32 };
@@ -16,20 +18,24 @@ static sk_field_reader reader_for(sk_reader *reader, const sk_kind *kind)
 static sk_status read_kind(sk_reader *reader, cJSON *node, sk_species *species, const char *path)
 {
     const cJSON *name = sk_json_get(node, "kind");
-    int32_t index = 0;
+    const sk_parts *kinds = &reader->config->plugins.registry->of[SK_KINDS];
+    sk_path here = sk_path_join(path, "kind");
     if (!name) {
         sk_status status = sk_json_fail(reader->error, node, "%s: needs a \"kind\"", path);
-        sk_error_suggest(reader->error, "", sk_kind_names, sk_kind_count);
+        sk_error_suggest(reader->error, "", kinds->names, kinds->count);
         return status;
     }
-    if (sk_field_pick(name, sk_kind_names, sk_kind_count, &index, sk_path_join(path, "kind").text,
-                      reader->error) != SK_OK) {
+    if (!cJSON_IsString(name)) {
+        return sk_field_pick(name, kinds->names, kinds->count, &(int32_t){0}, here.text,
+                             reader->error);
+    }
+    const sk_part *part = sk_read_part(reader, SK_KINDS, name->valuestring, name, here.text);
+    if (!part) {
         return reader->error->status;
     }
-    species->kind = sk_kinds[index];
-    for (const sk_preset *preset = species->kind->presets; preset && preset->path; preset++) {
-        sk_setting_default(node, preset->path, preset->value);
-    }
+    species->kind = part->table;
+    species->is_foreign = part->plugin != NULL;
+    sk_version_fill_presets(node, species->kind, reader->config->version);
     return SK_OK;
 }
 
@@ -205,7 +211,9 @@ static sk_status read_one(sk_reader *reader, cJSON *node, sk_species *species)
                             sk_json_describe(node).text);
     }
     if (read_kind(reader, node, species, path.text) != SK_OK ||
+        sk_read_fitness(reader, node, species, path.text) != SK_OK ||
         read_settings(reader, node, species, path.text) != SK_OK ||
+        sk_read_bounds(reader, node, species, path.text) != SK_OK ||
         settle_sexes(reader, node, species, path.text) != SK_OK ||
         sk_mating_read(&species->mating, sk_json_get(node, "mating"),
                        sk_path_join(path.text, "mating").text, reader->error) != SK_OK ||

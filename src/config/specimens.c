@@ -9,12 +9,16 @@
 #include "world/visit.h"
 
 typedef struct {
+    const sk_model *model;
     const sk_species *species;
     sk_arena *arena;
     sk_error *error;
     const char *wanted; /* the species whose lines are read */
     sk_specimen *specimens;
     size_t count, capacity;
+    /* The first line that was skipped for a species that the config lacks, which may be a slip. */
+    const char *stranger;
+    int stranger_line;
 } collection;
 
 static void read_traits(const sk_species *species, float *traits, sk_codec *codec)
@@ -118,7 +122,18 @@ static const char *species_of(const cJSON *line)
 static sk_status read_if_wanted(collection *self, const cJSON *line)
 {
     const char *name = species_of(line);
-    return !name || strcmp(name, self->wanted) == 0 ? read_specimen(self, line) : SK_OK;
+    if (!name || strcmp(name, self->wanted) == 0) {
+        return read_specimen(self, line);
+    }
+    bool known = false;
+    for (uint32_t s = 0; s < self->model->species_count; s++) {
+        known |= strcmp(name, self->model->species_names[s]) == 0;
+    }
+    if (!known && !self->stranger) {
+        self->stranger = sk_arena_keep(self->arena, sk_copy_text(name));
+        self->stranger_line = sk_json_line(line);
+    }
+    return SK_OK;
 }
 
 /* For a file with none of the species' own name: it may hold one other. */
@@ -168,6 +183,7 @@ static sk_status collect(collection *self, const char *text)
 {
     sk_status status = each_line(self, text, read_if_wanted);
     if (status == SK_OK && self->count == 0) {
+        self->stranger = NULL;
         status = each_line(self, text, read_if_alone);
     }
     if (status == SK_OK && self->count == 0) {
@@ -186,10 +202,14 @@ typedef struct sk_saved_creatures {
 static sk_status parse_file(sk_reader *reader, sk_input *input, const sk_species *species)
 {
     sk_arena *arena = &reader->config->arena;
-    collection self = {species, arena, reader->error, species->name};
+    collection self = {&reader->config->plan.model, species, arena, reader->error, species->name};
     const char *text = NULL;
     sk_status status = sk_read_text(reader, input->path, &input->bytes, &text);
     status = status == SK_OK ? collect(&self, text) : status;
+    if (status == SK_OK && self.stranger) {
+        sk_read_note(reader, "%s:%d: the config has no species \"%s\", so its lines are skipped",
+                     input->path, self.stranger_line, self.stranger);
+    }
     saved_creatures saved = {species->index, (uint32_t)self.count,
                              sk_arena_keep(arena, self.specimens), input->creatures};
     input->creatures = sk_arena_keep(arena, sk_copy(&saved, sizeof saved));

@@ -101,8 +101,9 @@ static sk_status read_trait(const table *self, int column, uint32_t t)
     return SK_OK;
 }
 
-/* Names are not kept, but they show a row that is no taxon of its own. */
-static sk_status check_names(const table *self, int column)
+/* Names are not kept, but they show a row that is no taxon of its own. Any column of text may label
+ * a total, but only one of `names` must differ on each row. */
+static sk_status check_labels(const table *self, int column, bool names)
 {
     sk_error *error = self->reader->error;
     sk_text_index seen = {0};
@@ -118,7 +119,7 @@ static sk_status check_names(const table *self, int column)
         } else if (sk_csv_is_total(name)) {
             status =
                 sk_fail(error, SK_BAD_INPUT, "the row \"%s\" looks like a total; remove it", name);
-        } else if (*name) {
+        } else if (names && *name) {
             sk_text_index_add(&seen, name, row);
         }
         error->line = status == SK_OK ? error->line : row->line;
@@ -140,12 +141,12 @@ static sk_status read_column(const table *self, int column)
     }
     for (size_t i = 0; i < SK_COUNT(NAMES); i++) {
         if (sk_text_compare_names(heading, NAMES[i]) == 0) {
-            return *heading || column == 0 ? check_names(self, column) : SK_OK;
+            return check_labels(self, column, *heading || column == 0);
         }
     }
     sk_read_warning(self->reader, "%s: the column \"%s\" is not used, since %s has no such trait",
                     self->file, heading, self->species->name);
-    return SK_OK;
+    return check_labels(self, column, false);
 }
 
 static sk_status read_rows(table *self, const char *text)

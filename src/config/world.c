@@ -18,8 +18,7 @@ static sk_status parse_map(sk_reader *reader, sk_input *input, bool is_elevation
     if (sk_read_text(reader, input->path, &input->bytes, &text) != SK_OK) {
         if (is_elevation) {
             sk_error_append(reader->error,
-                            "; `python -m skerry geography` converts other rasters to ESRI "
-                            "ASCII grids");
+                            "; `skerry geography` converts other rasters to ESRI ASCII grids");
         }
         return reader->error->status;
     }

@@ -36,6 +36,12 @@ void sk_codec_unpack(sk_codec *codec, const void *data, size_t size, sk_error *e
     codec->error = error;
 }
 
+void sk_codec_audit(sk_codec *codec, sk_error *error)
+{
+    start(codec, SK_AUDIT);
+    codec->error = error;
+}
+
 /* Puts the path of the open levels, then `name`, before the message. */
 static void name_the_field(sk_codec *codec, const char *name)
 {
@@ -64,7 +70,7 @@ static void name_the_field(sk_codec *codec, const char *name)
 
 void sk_codec_fail(sk_codec *codec, const char *name, const char *format, ...)
 {
-    if (codec->failed || !sk_codec_reads(codec)) {
+    if (codec->failed || !(sk_codec_reads(codec) || codec->mode == SK_AUDIT)) {
         return;
     }
     codec->failed = true;
@@ -121,7 +127,7 @@ static inline __attribute__((always_inline)) void visit_bytes(sk_codec *codec, c
     } else if ((size_t)(codec->end - codec->at) >= size && !codec->failed) {
         memcpy(data, codec->at, size);
         codec->at += size;
-    } else {
+    } else if (codec->mode == SK_UNPACK) {
         get(codec, name, data, size);
     }
 }
@@ -231,12 +237,13 @@ void sk_visit_numbers(sk_codec *codec, const char *name, void *values, sk_number
     } else {
         visit_json_numbers(codec, name, values, type, 1, low, high);
     }
-    if (codec->mode == SK_UNPACK && !all_within(values, type, count, low, high)) {
+    if ((codec->mode == SK_UNPACK || codec->mode == SK_AUDIT) &&
+        !all_within(values, type, count, low, high)) {
         for (size_t i = 0; i < count; i++) {
             check(codec, name, load(values, type, i), false, low, high);
         }
     }
-    for (size_t i = 0; codec->failed && i < count; i++) {
+    for (size_t i = 0; codec->failed && codec->mode != SK_AUDIT && i < count; i++) {
         store(values, type, i, low);
     }
 }

@@ -13,12 +13,13 @@
 #include <string.h>
 
 #include "formats/json.h"
+#include "skerry/kind/types.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Skerry needs a little-endian machine"
 #endif
 
-typedef enum { SK_MEASURE, SK_PACK, SK_UNPACK, SK_TO_JSON, SK_FROM_JSON } sk_codec_mode;
+typedef enum { SK_MEASURE, SK_PACK, SK_UNPACK, SK_TO_JSON, SK_FROM_JSON, SK_AUDIT } sk_codec_mode;
 
 /* Rises whenever the packed form changes. See "Storage" in docs/architecture.md for what must rise
  * with it. */
@@ -36,7 +37,6 @@ typedef struct {
     const char *keys[SK_CODEC_MOST_KEYS];
 } sk_codec_level;
 
-typedef struct sk_codec sk_codec;
 struct sk_codec {
     sk_codec_mode mode;
     /* Of the packed form: SK_PACKED_VERSION, unless older bytes are being read. A walk skips the
@@ -62,6 +62,9 @@ enum { SK_CODEC_WINDOW = 1 << 19 };
 void sk_codec_measure(sk_codec *codec);
 void sk_codec_pack(sk_codec *codec, sk_buffer *out);
 void sk_codec_unpack(sk_codec *codec, const void *data, size_t size, sk_error *error);
+
+/* Moves nothing, and fails where reading back would find a value out of its range. */
+void sk_codec_audit(sk_codec *codec, sk_error *error);
 
 /* These open the outermost object; sk_visit_leave closes it. */
 void sk_codec_to_json(sk_codec *codec, sk_buffer *out);

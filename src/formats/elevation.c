@@ -116,6 +116,18 @@ static int find_key(const char *word)
     return -1;
 }
 
+/* As in "ncols,5,,," from a spreadsheet, or "ncols=5". */
+static bool joins_key(const char *word)
+{
+    size_t length = strcspn(word, ",;=:");
+    for (size_t key = 0; key < SK_COUNT(KEYS); key++) {
+        if (strlen(KEYS[key]) == length && sk_strncasecmp(word, KEYS[key], length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static sk_status read_setting(scanner *self, int key)
 {
     double *value = &self->header[key];
@@ -124,7 +136,8 @@ static sk_status read_setting(scanner *self, int key)
     }
     self->given[key] = true;
     if (!take_word(self) || !read_number(self, value) || take_word(self)) {
-        return fail(self, "expected one number after %s", KEYS[key]);
+        return fail(self, "expected one plain number after %s, but found \"%.40s\"", KEYS[key],
+                    self->word);
     }
     if (key <= NROWS && !(*value >= 1 && *value <= SK_LONGEST_SIDE && *value == floor(*value))) {
         return fail(self, "%s: a grid can have 1 to %d cells a side, not %g", KEYS[key],
@@ -190,12 +203,16 @@ static sk_status read_line(scanner *self)
     if (key >= 0) {
         return read_setting(self, key);
     }
+    if (self->rows == 0 && joins_key(self->word)) {
+        return fail(self,
+                    "separate keys and numbers with spaces, and nothing else, unlike \"%.40s\"",
+                    self->word);
+    }
     if (!self->given[NCOLS] || !self->given[NROWS]) {
-        return fail(
-            self,
-            "expected %s, as in the header of an ESRI ASCII grid, not \"%.40s\"; `python -m skerry "
-            "geography` converts other rasters",
-            KEYS[self->given[NCOLS] ? NROWS : NCOLS], self->word);
+        return fail(self,
+                    "expected %s, as in the header of an ESRI ASCII grid, not \"%.40s\"; `skerry "
+                    "geography` converts other rasters",
+                    KEYS[self->given[NCOLS] ? NROWS : NCOLS], self->word);
     }
     return read_row(self);
 }

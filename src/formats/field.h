@@ -7,51 +7,11 @@
 #include <stdint.h>
 
 #include "formats/json.h"
+#include "skerry/kind/types.h"
 
-typedef enum {
-    SK_INT,    /* int32_t */
-    SK_REAL,   /* double */
-    SK_FLAG,   /* bool */
-    SK_CHOICE, /* int32_t: an index into `choices` */
-    SK_TEXT,   /* const char *, owned by the config */
-    SK_GROUP,  /* a struct, described by `fields` */
-    SK_JSON,   /* cJSON *, owned by the config, for a form that its user checks */
-    SK_NUMBERS /* likewise: a list of numbers, each from `low` to `high` */
-} sk_field_type;
-
-enum {
-    SK_LIVE = 1, /* an event may change it during a run */
-    /* It sets the form of stored state, so a branch cannot change it; or, if it is an object, the
-     * names in it. */
-    SK_SHAPE = 2,
-    /* Only the making of terrain or of founders uses it, so a branch that makes none records its
-     * parent's value. */
-    SK_FOUNDING = 4,
-    /* A config, but no event, may give a name in place of the number. The member is then left as it
-     * was, and the table's user reads the name. */
-    SK_OR_NAME = 8
-};
-
-typedef struct sk_field sk_field;
-struct sk_field {
-    const char *name;
-    sk_field_type type;
-    size_t offset;
-    const char *preset; /* the default, as JSON; NULL leaves the member as it was */
-    const char *help;
-    double low, high;
-    const char *unit;
-    unsigned flags;
-    unsigned needs; /* abilities without which the key is refused (see sk_field_reader) */
-    const char *const *choices; /* ends with NULL */
-    const sk_field *fields;     /* a group's table; for SK_JSON, that of its entries, if any */
-};
-
-/* Starts a row whose key is the member's own name. */
-#define SK_FIELD(owner, member, field_type)                                                        \
-    .name = #member, .type = (field_type), .offset = offsetof(owner, member)
-
-enum { SK_MOST_TICKS = 2000000000 };
+/* A further flag: a config, but no event, may give a name in place of the number. The member is
+ * then left as it was, and the table's user reads the name. */
+enum { SK_OR_NAME = 8 };
 
 /* Where a value sits in a config, for messages: "species.grazer.mutation". */
 typedef struct {

@@ -33,8 +33,8 @@ void sk_exchange_init(sk_exchange *exchange, sk_share *share, int64_t tick)
     bool *from = sk_alloc((size_t)share->team->size, sizeof *from);
     /* In a complete topology, any one island reaches all the ranks that the others do. */
     uint32_t count = routes->complete ? share->sim.count > 0 : share->sim.count;
-    for (uint32_t u = 0; u < count; u++) {
-        uint32_t island = share->sim.demes[u].island.index;
+    for (uint32_t d = 0; d < count; d++) {
+        uint32_t island = share->sim.demes[d].island.index;
         for (uint32_t i = 0; i < sk_routes_out_count(routes, island); i++) {
             to[share->owners[sk_routes_out(routes, island, i).to]] = true;
         }

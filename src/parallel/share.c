@@ -47,8 +47,8 @@ double *sk_share_costs(const sk_share *share)
 {
     uint32_t islands = share->sim.plan->model.island_count;
     double *costs = sk_alloc(islands, sizeof *costs);
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        costs[share->sim.demes[u].island.index] = share->sim.demes[u].cost;
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        costs[share->sim.demes[d].island.index] = share->sim.demes[d].cost;
     }
     SK_TEAM_REDUCE(share->team, costs, islands, SK_SUM);
     return costs;

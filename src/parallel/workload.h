@@ -12,7 +12,8 @@ typedef struct {
 } sk_workload;
 
 #define SK_TILES_ADVICE                                                                            \
-    "with world.tile, which \"version\": 2 sets, threads could share a large island"
+    "with world.tile above 0, its default under \"version\": 2, threads could share a large "      \
+    "island"
 
 /* It goes by `costs`; else by each island's creatures in `populations`; else by the founders.
  * Either may be NULL. */

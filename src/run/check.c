@@ -1,12 +1,15 @@
 /* A dry run: the resolved config, and what the run would need. Also the schema. */
 #include <math.h>
 
+#include "config/mismatches.h"
 #include "config/schema.h"
+#include "config/traps.h"
 #include "formats/file.h"
 #include "formats/text.h"
 #include "parallel/workload.h"
 #include "run/footprint.h"
 #include "run/journal.h"
+#include "run/plugins.h"
 #include "store/lineage.h"
 
 static void say_memory(const sk_config *config, sk_journal *journal)
@@ -82,12 +85,17 @@ sk_status sk_check(const sk_run_options *options, FILE *out, sk_error *error)
 {
     sk_config_source source = {options->config, options->settings, options->setting_count,
                                .default_islands = 1, .in_place = true};
+    if (sk_plugins_load(options->plugins, options->plugin_count, error) != SK_OK) {
+        return error->status;
+    }
     sk_config config;
     sk_status status = sk_config_load(&config, &source, error);
     if (status == SK_OK) {
         sk_buffer text = {0};
         sk_config_print(&config, &text);
         status = print_and_free(&text, "the resolved config", out, error);
+        sk_config_warn_of_mismatches(&config);
+        sk_config_note_traps(&config);
         sk_journal journal = {options->listener};
         sk_journal_hold(&journal, &config.notes);
         sk_journal_release(&journal);

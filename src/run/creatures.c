@@ -1,5 +1,6 @@
 /* Printing a stored run's creatures, one island in memory at a time. */
 #include "formats/file.h"
+#include "run/plugins.h"
 #include "run/source.h"
 #include "world/visit.h"
 
@@ -65,10 +66,13 @@ static sk_status print_chosen(listing *list, sk_source *source, sk_error *error)
 
 sk_status sk_creatures(const sk_creatures_options *options, FILE *out, sk_error *error)
 {
+    if (sk_plugins_load(options->plugins, options->plugin_count, error) != SK_OK) {
+        return error->status;
+    }
     sk_journal journal = {options->listener};
     listing list = {options, -1, out};
     sk_source source;
-    sk_status status = sk_source_require(&source, options->run, &journal, error);
+    sk_status status = sk_source_look(&source, options->run, &journal, error);
     if (status == SK_OK) {
         status = print_chosen(&list, &source, error);
     }

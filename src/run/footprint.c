@@ -84,7 +84,8 @@ static void weigh_island(sk_footprint *sum, const sk_plan *plan, uint32_t island
         smallest = fmin(smallest, sizes[s]);
     }
     double ground = bare_island(plan, island) + sk_grid_memory(site->cells, site->has_elevation) +
-                    (double)sizeof(float) * plan->model.has_niches * site->cells;
+                    ((double)sizeof(float) * plan->model.has_niches + (plan->model.cue_count > 0)) *
+                        site->cells;
     double generations = (plan->ticks > 0 ? 2 : 1) * unplaced;
     double living = placed + generations;
     double reserved = POOL_ROOM * placed + POOL_ROOM / 2 * (unplaced + generations);

@@ -53,13 +53,14 @@ sk_status sk_inspect(const char *run, const sk_listener *listener, sk_inspection
     bool locked = sk_lock_is_held(run);
     sk_journal journal = {listener ? *listener : (sk_listener){0}};
     sk_source source;
-    sk_status status = sk_source_open(&source, run, &journal, error);
+    sk_status status = sk_source_glance(&source, run, &journal, error);
     const sk_checkpoint_summary *summary = &source.checkpoint.summary;
     *inspection = (sk_inspection){.tick = summary->tick,
                                   .last_tick = source.config.plan.ticks,
                                   .population = summary->population};
     memcpy(inspection->digest, summary->digest, sizeof inspection->digest);
-    if (status == SK_OK && source.path && !locked && sk_directory_exists(run)) {
+    if (status == SK_OK && source.path && !source.config.lacks_plugin && !locked &&
+        sk_directory_exists(run)) {
         warn_of_lost_stats(run, &source, &journal);
     }
     sk_source_close(&source);

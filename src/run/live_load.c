@@ -67,6 +67,7 @@ sk_status sk_live_restart(sk_simulation *live, sk_simulation *other, sk_extent e
     }
     sk_buffer packed = {0};
     sk_config_pack(other->config, &packed);
+    live->registry = other->config->plugins.registry;
     sk_status status = found(live, &packed, extent, error);
     sk_buffer_free(&packed);
     return status;
@@ -205,8 +206,8 @@ static sk_status read_state(sk_simulation *live, sk_checkpoint *checkpoint, sk_e
     if (status == SK_OK) {
         status = sk_live_add_islands(live, extent, checkpoint->summary.tick, error);
     }
-    for (uint32_t u = 0; u < live->sim.count && status == SK_OK; u++) {
-        status = sk_checkpoint_read(checkpoint, &live->sim.demes[u], error);
+    for (uint32_t d = 0; d < live->sim.count && status == SK_OK; d++) {
+        status = sk_checkpoint_read(checkpoint, &live->sim.demes[d], error);
     }
     return status;
 }

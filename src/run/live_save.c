@@ -20,16 +20,16 @@ void sk_live_close_rows(sk_simulation *live)
 {
     sk_live_reopen_rows(live);
     bool closes = sk_rows_close(live->sim.plan, SK_THINNED_ROWS, live->sim.tick);
-    for (uint32_t u = 0; closes && u < live->sim.count; u++) {
-        sk_deme_add_closing_row(&live->sim.demes[u]);
+    for (uint32_t d = 0; closes && d < live->sim.count; d++) {
+        sk_deme_add_closing_row(&live->sim.demes[d]);
     }
 }
 
 void sk_live_reopen_rows(sk_simulation *live)
 {
     size_t rows = (size_t)sk_stats_rows(live->config, live->sim.tick);
-    for (uint32_t u = 0; u < live->sim.count; u++) {
-        live->sim.demes[u].rows.size = rows * sk_plan_row_width(live->sim.plan, u) * sizeof(double);
+    for (uint32_t d = 0; d < live->sim.count; d++) {
+        live->sim.demes[d].rows.size = rows * sk_plan_row_width(live->sim.plan, d) * sizeof(double);
     }
 }
 
@@ -69,8 +69,8 @@ static void write_records(const sk_simulation *live, const sk_share *share, cons
     sk_arena_free(&arena);
 }
 
-/* A branch's first checkpoint holds its counts from before its first row, and vouches for no rows.
- */
+/* A branch's first checkpoint holds its counts from before its first row, and has checksums of no
+ * rows. */
 static void write_checkpoint(sk_simulation *live, const sk_share *share, const sk_folder *folder,
                              const sk_buffer *sums, sk_error *faults)
 {

@@ -11,7 +11,7 @@ sk_status sk_live_choose_threads(sk_simulation *live, int32_t asked, const sk_li
                                  sk_error *error)
 {
     sk_team alone = SK_TEAM_OF_ONE;
-    if (sk_threads_choose(&alone, (sk_thread_wish){asked}, listener, error) != SK_OK) {
+    if (sk_threads_choose(&alone, (sk_thread_options){asked}, listener, error) != SK_OK) {
         return error->status;
     }
     live->threads = alone.threads;

@@ -116,13 +116,13 @@ static void store(loop *self, bool checkpoint)
     sk_running_guard(run);
     double start = sk_clock();
     bool closes = sk_rows_close(&run->config.plan, SK_THINNED_ROWS, run->tick);
-    for (uint32_t u = 0; closes && u < run->share.sim.count; u++) {
-        sk_deme_add_closing_row(&run->share.sim.demes[u]);
+    for (uint32_t d = 0; closes && d < run->share.sim.count; d++) {
+        sk_deme_add_closing_row(&run->share.sim.demes[d]);
     }
     double waited = sk_stats_commit(&run->stats, run->tick);
     waited += checkpoint ? sk_stats_finish(&run->stats) : 0;
-    for (uint32_t u = 0; u < run->share.sim.count; u++) {
-        run->share.sim.demes[u].rows.size = 0;
+    for (uint32_t d = 0; d < run->share.sim.count; d++) {
+        run->share.sim.demes[d].rows.size = 0;
     }
     self->schedule.last_commit = 0;
     book_commit(self, start, waited);

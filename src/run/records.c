@@ -55,9 +55,9 @@ void sk_records_commit(sk_records *records, bool checkpoint)
         char *path = sk_folder_segment(&run->folder, records->unlogged, run->tick);
         char *partial = sk_running_begin_file(run, path);
         sk_lineage_write(partial, &run->share, records->unlogged, run->tick, NULL);
-        for (uint32_t u = 0; u < run->share.sim.count; u++) {
+        for (uint32_t d = 0; d < run->share.sim.count; d++) {
             /* A log that filled up will soon need its room again. */
-            sk_birth_log *log = &run->share.sim.demes[u].island.log;
+            sk_birth_log *log = &run->share.sim.demes[d].island.log;
             (checkpoint ? sk_birth_log_free : sk_birth_log_clear)(log);
         }
         sk_running_end_file(run, partial, path);

@@ -17,9 +17,10 @@ sk_status sk_source_open_file(sk_source *source, const char *path, sk_error *err
     return SK_OK;
 }
 
-static sk_status open_verified(sk_source *source, const char *path, sk_error *error)
+static sk_status open_verified(sk_source *source, const char *path, bool glances, sk_error *error)
 {
     sk_status status = sk_source_open_file(source, path, error);
+    status = glances && source->config.lacks_plugin ? SK_OK : status;
     for (uint32_t i = 0; status == SK_OK && i < source->checkpoint.island_count; i++) {
         status = sk_checkpoint_verify(&source->checkpoint, i, error);
     }
@@ -28,7 +29,7 @@ static sk_status open_verified(sk_source *source, const char *path, sk_error *er
 
 /* Sets *vanished if a live run rotated a checkpoint away before it could be opened. */
 static sk_status open_newest(sk_source *source, const sk_folder *folder, sk_journal *journal,
-                             bool *vanished, sk_error *error)
+                             bool glances, bool *vanished, sk_error *error)
 {
     size_t count = 0;
     int64_t *ticks = sk_folder_list_checkpoints(folder, &count);
@@ -37,7 +38,7 @@ static sk_status open_newest(sk_source *source, const sk_folder *folder, sk_jour
     for (size_t i = 0; i < count && status == SK_FAILED && !*vanished; i++) {
         char *path = sk_folder_checkpoint(folder, ticks[i]);
         sk_source_close(source);
-        status = open_verified(source, path, error);
+        status = open_verified(source, path, glances, error);
         *vanished = status == SK_FAILED && !sk_file_exists(path);
         if (status == SK_FAILED && !*vanished && i + 1 < count) {
             sk_journal_say(journal, SK_WARNING, "%s; using the checkpoint before it",
@@ -49,7 +50,8 @@ static sk_status open_newest(sk_source *source, const sk_folder *folder, sk_jour
     return status;
 }
 
-sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal, sk_error *error)
+static sk_status open_run(sk_source *source, const char *run, sk_journal *journal, bool glances,
+                          sk_error *error)
 {
     enum { ATTEMPTS = 10 };
     *source = (sk_source){0};
@@ -57,7 +59,7 @@ sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal
         return sk_file_fail(error, SK_BAD_INPUT, "read", run);
     }
     if (!sk_directory_exists(run)) {
-        return open_verified(source, run, error);
+        return open_verified(source, run, glances, error);
     }
     sk_folder folder;
     sk_folder_init(&folder, run);
@@ -65,10 +67,20 @@ sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal
     bool vanished = true;
     for (int attempt = 0; vanished && attempt < ATTEMPTS; attempt++) {
         vanished = false;
-        status = open_newest(source, &folder, journal, &vanished, error);
+        status = open_newest(source, &folder, journal, glances, &vanished, error);
     }
     sk_folder_free(&folder);
     return status;
+}
+
+sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal, sk_error *error)
+{
+    return open_run(source, run, journal, false, error);
+}
+
+sk_status sk_source_glance(sk_source *source, const char *run, sk_journal *journal, sk_error *error)
+{
+    return open_run(source, run, journal, true, error);
 }
 
 sk_status sk_source_require(sk_source *source, const char *run, sk_journal *journal,
@@ -79,6 +91,24 @@ sk_status sk_source_require(sk_source *source, const char *run, sk_journal *jour
         return sk_fail(error, SK_BAD_INPUT, "%s has no checkpoint yet", run);
     }
     return status;
+}
+
+sk_status sk_source_look(sk_source *source, const char *run, sk_journal *journal, sk_error *error)
+{
+    sk_status status = sk_source_require(source, run, journal, error);
+    if (status == SK_OK || !source->config.lacks_plugin) {
+        return status;
+    }
+    sk_error other; /* the first error is the one that names the plugin */
+    sk_source_close(source);
+    if (sk_source_glance(source, run, journal, &other) != SK_OK) {
+        *error = other;
+        return other.status;
+    }
+    sk_config_free(&source->config);
+    return sk_config_unpack_to_look(&source->config, &source->checkpoint.config, &other) == SK_OK
+               ? SK_OK
+               : status;
 }
 
 sk_status sk_source_share(sk_source *source, const char *run, const sk_team *team,

@@ -15,12 +15,19 @@ typedef struct {
  * with a warning for each newer one. It must not move. Close is safe after a failure. */
 sk_status sk_source_open(sk_source *source, const char *run, sk_journal *journal, sk_error *error);
 
-/* As that, but a folder with no checkpoint is an error. */
+/* As that, but it needs no plugins. If config.lacks_plugin, no islands can be read. */
+sk_status sk_source_glance(sk_source *source, const char *run, sk_journal *journal,
+                           sk_error *error);
+
+/* As sk_source_open, but a folder with no checkpoint is an error. */
 sk_status sk_source_require(sk_source *source, const char *run, sk_journal *journal,
                             sk_error *error);
 
-/* As that, but collective. Rank 0 picks the checkpoint, so that all read the same one even if its
- * run is still going. */
+/* As that, for islands that are read and never stepped, which need no fitness function. */
+sk_status sk_source_look(sk_source *source, const char *run, sk_journal *journal, sk_error *error);
+
+/* As sk_source_require, but collective. Rank 0 picks the checkpoint, so that all read the same one
+ * even if its run is still going. */
 sk_status sk_source_share(sk_source *source, const char *run, const sk_team *team,
                           sk_journal *journal, sk_error *error);
 

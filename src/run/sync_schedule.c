@@ -86,8 +86,8 @@ typedef struct {
 static holdings take_stock(const sk_share *share)
 {
     holdings held = {.lineage_bytes = sk_lineage_held(share)};
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        const sk_deme *deme = &share->sim.demes[u];
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        const sk_deme *deme = &share->sim.demes[d];
         held.row_bytes += (double)deme->rows.size;
         held.bytes_a_row +=
             (double)(sk_plan_row_width(share->sim.plan, deme->island.index) * sizeof(double));

@@ -185,18 +185,18 @@ static sk_status doubt(request wanted, allowance allowed, sk_error *warning)
     return SK_OK;
 }
 
-sk_status sk_threads_choose(sk_team *team, sk_thread_wish wish, const sk_listener *listener,
+sk_status sk_threads_choose(sk_team *team, sk_thread_options options, const sk_listener *listener,
                             sk_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_for_forks);
     request wanted = {0};
-    if (sk_team_agree(team, read_request(wish.asked, &wanted, error), error) != SK_OK) {
+    if (sk_team_agree(team, read_request(options.asked, &wanted, error), error) != SK_OK) {
         return error->status;
     }
     allowance allowed = allowance_in(team);
     int64_t count = wanted.is_default ? sk_min(wanted.count, allowed.cpus) : wanted.count;
-    count = count > 0 ? count : wish.modest || forked ? 1 : allowed.cores;
+    count = count > 0 ? count : options.modest || forked ? 1 : allowed.cores;
     count = wanted.is_default ? sk_min(count, threads_that_fit()) : count;
     team->threads =
         forked && !SK_THREADS_SURVIVE_FORKS ? 1 : (int)sk_min(count, omp_get_thread_limit());

@@ -10,12 +10,12 @@ enum { SK_MOST_THREADS = 1024 };
 typedef struct {
     int32_t asked; /* 0 for SKERRY_THREADS, and then the default */
     bool modest;   /* copies of this process may be running, so it takes no core for being free */
-} sk_thread_wish;
+} sk_thread_options;
 
 /* Collective, over all the job's ranks: sets team->threads. Only a count that was asked for can be
  * more than the rank's share of its node. Rank 0's listener, which may be NULL, hears of that, and
  * of a default that could not be met. */
-sk_status sk_threads_choose(sk_team *team, sk_thread_wish wish, const sk_listener *listener,
+sk_status sk_threads_choose(sk_team *team, sk_thread_options options, const sk_listener *listener,
                             sk_error *error);
 
 /* The cores that a process has when it runs alone. */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "sim/everybody.h"
+#include "sim/observers.h"
 #include "world/coast.h"
 #include "world/diary.h"
 #include "world/senses.h"
@@ -19,10 +21,7 @@ void sk_follow(sk_simulation *live, int64_t id)
         live->diary = sk_alloc(1, sizeof *live->diary);
         live->diary->id = id;
     }
-    for (uint32_t u = 0; u < live->sim.count; u++) {
-        live->sim.demes[u].island.diary = live->diary;
-        live->sim.demes[u].island.logs_descent = live->diary != NULL;
-    }
+    sk_observers_connect(live);
 }
 
 static void put_number(cJSON *object, const char *key, double value)
@@ -93,14 +92,11 @@ static void print_creature(sk_population *population, uint32_t slot, sk_buffer *
     sk_buffer_print(out, ",");
 }
 
-static void print_traveller(sk_deme *deme, const sk_traveller *traveller, cJSON *about,
-                            sk_buffer *out)
+static void print_traveller(const sk_somebody *one, cJSON *about, sk_buffer *out)
 {
-    const sk_ticket *ticket = &traveller->ticket;
+    const sk_ticket *ticket = &one->deme->harbour.inbound[one->slot].ticket;
     sk_population aboard;
-    sk_population_init(&aboard, &deme->island, deme->island.populations[ticket->species].species);
-    sk_creature_unpack(&aboard, sk_population_extend(&aboard),
-                       deme->harbour.cargo.data + traveller->offset, ticket->size);
+    sk_somebody_unpack(one, &aboard);
     print_creature(&aboard, 0, out);
     sk_population_free(&aboard);
     cJSON *voyage = sk_json_put(about, "voyage", sk_json_object());
@@ -109,37 +105,12 @@ static void print_traveller(sk_deme *deme, const sk_traveller *traveller, cJSON 
     put_number(voyage, "landing", ticket->landing);
 }
 
-/* Somebody alive: `population` is NULL for one who is on the way to the deme. */
 typedef struct {
-    sk_life life;
-    sk_deme *deme;
-    sk_population *population;
-    uint32_t slot;
-} somebody;
-
-static void for_everybody(const sk_sim *sim, void (*meet)(void *context, const somebody *one),
-                          void *context)
-{
-    for (sk_deme *deme = sim->demes; deme < sim->demes + sim->count; deme++) {
-        for (uint32_t s = 0; s < sim->plan->model.species_count; s++) {
-            sk_population *population = &deme->island.populations[s];
-            for (uint32_t slot = 0; slot < population->living.count; slot++) {
-                meet(context, &(somebody){population->living.lives[slot], deme, population, slot});
-            }
-        }
-        for (uint32_t i = 0; i < deme->harbour.inbound_count; i++) {
-            const char *packed = deme->harbour.cargo.data + deme->harbour.inbound[i].offset;
-            meet(context, &(somebody){sk_packed_life(&sim->plan->model, packed), deme, NULL, i});
-        }
-    }
-}
-
-typedef struct {
-    somebody found; /* until it is, it has an id and no deme */
+    sk_somebody found; /* until it is, it has an id and no deme */
     cJSON *parents, *young;
 } family;
 
-static void meet_self(void *context, const somebody *one)
+static void meet_self(void *context, const sk_somebody *one)
 {
     family *self = context;
     if (one->life.id == self->found.life.id) {
@@ -147,7 +118,7 @@ static void meet_self(void *context, const somebody *one)
     }
 }
 
-static void meet_relative(void *context, const somebody *one)
+static void meet_relative(void *context, const sk_somebody *one)
 {
     const family *self = context;
     const sk_life *ours = &self->found.life, *theirs = &one->life;
@@ -205,15 +176,15 @@ void sk_following_print(sk_simulation *live, sk_buffer *out)
     family kin = {{{live->diary->id, SK_NOBODY, SK_NOBODY}}};
     kin.parents = sk_json_put(living, "parents", sk_json_array());
     kin.young = sk_json_put(living, "young", sk_json_array());
-    for_everybody(&live->sim, meet_self, &kin);
-    for_everybody(&live->sim, meet_relative, &kin);
+    sk_for_everybody(&live->sim, meet_self, &kin);
+    sk_for_everybody(&live->sim, meet_relative, &kin);
     sk_json_put(about, "diary", take_diary(live->diary, &live->sim.plan->model));
-    const somebody *one = &kin.found;
+    const sk_somebody *one = &kin.found;
     sk_buffer_print(out, "{");
     if (one->population) {
         print_creature(one->population, one->slot, out);
     } else if (one->deme) {
-        print_traveller(one->deme, &one->deme->harbour.inbound[one->slot], about, out);
+        print_traveller(one, about, out);
     }
     if (one->population && sk_species_can(one->population->species, SK_CAN_STAND)) {
         sk_json_put(about, "senses", senses_of(one->population, one->slot));

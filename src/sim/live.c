@@ -3,16 +3,15 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
-#include "sim/following.h"
+#include "sim/observers.h"
 #include "sim/snapshot.h"
-#include "world/diary.h"
 
 sk_status sk_live_configure(sk_simulation *live, const sk_buffer *packed, int32_t ticks,
                             sk_error *error)
 {
     live->config = sk_alloc(1, sizeof *live->config);
     live->stretch = 1;
-    if (sk_config_unpack(live->config, packed, ticks, error) != SK_OK) {
+    if (sk_config_unpack_with(live->config, packed, ticks, live->registry, error) != SK_OK) {
         return error->status;
     }
     const sk_plan *plan = &live->config->plan;
@@ -64,6 +63,18 @@ sk_extent sk_live_extent(const sk_simulation *live)
                        sim->count == 0};
 }
 
+sk_status sk_live_check_sound(const sk_simulation *live, sk_error *error)
+{
+    if (!live) {
+        return sk_fail(error, SK_BAD_INPUT, "there is no simulation");
+    }
+    if (live->broken) {
+        return sk_fail(error, SK_FAILED,
+                       "the simulation failed in the middle of a tick, and cannot be used");
+    }
+    return SK_OK;
+}
+
 sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error)
 {
     const sk_plan *plan = sim->plan;
@@ -81,7 +92,7 @@ sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error)
 
 void sk_live_free(sk_simulation *live)
 {
-    sk_follow(live, SK_NOBODY);
+    sk_observers_free(live);
     sk_sim_free(&live->sim);
     for (size_t i = 0; i < live->snapshot_count; i++) {
         sk_table_free(live->snapshots[i].table);
@@ -153,9 +164,7 @@ void sk_live_step(sk_simulation *live, int64_t until)
     int32_t period = snapshot_period(live);
     sk_sim_step(sim, period > 0 ? sk_min(until, sk_next_multiple(sim->tick, period)) : until,
                 &(sk_driver){.forward = let_go});
-    for (uint32_t u = 0; live->diary && u < sim->count; u++) {
-        sk_diary_take_descents(&sim->demes[u].island);
-    }
+    sk_observers_feed(live);
     if (sim->tick > live->config->plan.ticks) {
         sk_config_set_ticks(live->config, (int32_t)sim->tick);
     }
@@ -164,9 +173,9 @@ void sk_live_step(sk_simulation *live, int64_t until)
 
 double sk_live_bytes(const sk_simulation *live)
 {
-    double bytes = 0;
-    for (uint32_t u = 0; u < live->sim.count; u++) {
-        const sk_deme *deme = &live->sim.demes[u];
+    double bytes = live->pedigree ? (double)(live->pedigree->count * sizeof(sk_pedigree_entry)) : 0;
+    for (uint32_t d = 0; d < live->sim.count; d++) {
+        const sk_deme *deme = &live->sim.demes[d];
         bytes +=
             sk_deme_bytes(deme) + (double)(deme->rows.size + sk_birth_log_bytes(&deme->island.log));
     }

@@ -5,6 +5,7 @@
 #define SK_SIM_LIVE_H
 
 #include "config/config.h"
+#include "sim/pedigree.h"
 #include "sim/table.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 
 struct sk_simulation {
     sk_config *config;
+    const sk_registry *registry; /* for sk_live_configure, as sk_config_unpack_with takes it */
     sk_sim sim;
     int64_t *missing_rows; /* at the start of each variable of the census, and then of `flow` */
     sk_kept_snapshot *snapshots;
@@ -32,8 +34,10 @@ struct sk_simulation {
     bool shares_threads; /* nobody asked for that many */
     bool broken;
     bool is_replay;
-    int64_t exact_until; /* as sk_replay_exact_until */
-    sk_diary *diary;     /* of the creature that a replay follows, or NULL */
+    int64_t exact_until;   /* as sk_replay_exact_until */
+    sk_diary *diary;       /* of the creature that a replay follows, or NULL */
+    sk_pedigree *pedigree; /* these two may be NULL as well; see sim/observers.h */
+    sk_genome_log *genome_log;
 };
 
 /* Fills a zeroed simulation with a config from sk_config_pack, and with islands that are ready to
@@ -43,6 +47,9 @@ sk_status sk_live_configure(sk_simulation *live, const sk_buffer *packed, int32_
                             sk_error *error);
 sk_status sk_live_add_islands(sk_simulation *live, sk_extent extent, int64_t tick, sk_error *error);
 void sk_live_free(sk_simulation *live);
+
+/* Fails for NULL, and for one that a fault has broken. */
+sk_status sk_live_check_sound(const sk_simulation *live, sk_error *error);
 
 /* The deme of an island; or NULL, with an error, if there is none or it is not held. */
 sk_deme *sk_live_island(const sk_sim *sim, int64_t island, sk_error *error);
@@ -67,5 +74,9 @@ double sk_live_bytes(const sk_simulation *live);
  * copy's config, and `notes` gets the lines that are about it. */
 sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, sk_extent extent,
                        const char *event, sk_buffer *notes, sk_error *error);
+
+/* Likewise, fills `next` with the start of a branch of `live`, which has that config. */
+sk_status sk_live_branch(sk_simulation *next, sk_simulation *live, sk_config *config,
+                         sk_error *error);
 
 #endif

@@ -1,7 +1,9 @@
 /* Copying a live simulation, and so editing one. The islands are packed and read again under the
  * copy's config, as a resume would read them. An event may add a label to that config,
  * and the records so far then gain what a run with it from the start would have. */
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,6 +71,7 @@ static sk_status configure(sk_simulation *copy, sk_simulation *live, const char 
 {
     sk_buffer packed = {0};
     cJSON *event = NULL;
+    copy->registry = live->config->plugins.registry;
     sk_status status = text ? parse_event(text, live->sim.tick, &event, error) : SK_OK;
     if (status == SK_OK && event) {
         status = pack_with_event(live, event, &packed, notes, error);
@@ -99,13 +102,23 @@ static void copy_state(sk_deme *to, sk_deme *from, sk_buffer *packed)
     }
 }
 
+/* An edit can add one variable, `misses`, of which there were none before it. */
+static bool is_gained(const sk_census *ours, const sk_census *theirs, size_t variable)
+{
+    return ours->misses != theirs->misses && variable == ours->misses;
+}
+
 /* A new label has had no share of anyone's ancestry. Only that variable can have widened. */
 static void copy_census(double *to, const sk_census *ours, const double *from,
                         const sk_census *theirs)
 {
-    for (size_t v = 0; v < ours->count; v++) {
+    for (size_t v = 0, old = 0; v < ours->count; v++) {
         const sk_variable *our = &ours->variables[v];
-        const sk_variable *their = &theirs->variables[v];
+        if (is_gained(ours, theirs, v)) {
+            memset(to + our->offset, 0, our->width * sizeof *to);
+            continue;
+        }
+        const sk_variable *their = &theirs->variables[old++];
         if (our->width == their->width) {
             memcpy(to + our->offset, from + their->offset, our->width * sizeof *to);
             continue;
@@ -162,10 +175,12 @@ static sk_table *copy_snapshot(const sk_table *table, size_t labels)
 static void copy_all_records(sk_simulation *copy, const sk_simulation *live)
 {
     const sk_plan *plan = &copy->config->plan;
-    memcpy(copy->missing_rows, live->missing_rows,
-           (plan->census.count + 1) * sizeof *copy->missing_rows);
-    for (uint32_t u = 0; u < live->sim.count; u++) {
-        copy_records(&copy->sim.demes[u], &live->sim.demes[u]);
+    for (size_t v = 0, old = 0; v <= plan->census.count; v++) {
+        bool is_new = is_gained(&plan->census, &live->config->plan.census, v);
+        copy->missing_rows[v] = is_new ? 0 : live->missing_rows[old++];
+    }
+    for (uint32_t d = 0; d < live->sim.count; d++) {
+        copy_records(&copy->sim.demes[d], &live->sim.demes[d]);
     }
     for (size_t i = 0; i < live->snapshot_count; i++) {
         sk_live_keep_snapshot(copy, live->snapshots[i].tick,
@@ -173,11 +188,10 @@ static void copy_all_records(sk_simulation *copy, const sk_simulation *live)
     }
 }
 
-sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, sk_extent extent,
-                       const char *event, sk_buffer *notes, sk_error *error)
+static sk_status copy_islands(sk_simulation *copy, sk_simulation *live, sk_extent extent,
+                              sk_error *error)
 {
-    if (configure(copy, live, event, notes, error) != SK_OK ||
-        sk_live_add_islands(copy, extent, live->sim.tick, error) != SK_OK) {
+    if (sk_live_add_islands(copy, extent, live->sim.tick, error) != SK_OK) {
         return error->status;
     }
     copy->threads = live->threads;
@@ -196,5 +210,39 @@ sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, sk_extent exten
     if (!copy->is_replay) {
         copy_all_records(copy, live);
     }
+    return SK_OK;
+}
+
+sk_status sk_live_copy(sk_simulation *copy, sk_simulation *live, sk_extent extent,
+                       const char *event, sk_buffer *notes, sk_error *error)
+{
+    return configure(copy, live, event, notes, error) == SK_OK
+               ? copy_islands(copy, live, extent, error)
+               : error->status;
+}
+
+sk_status sk_live_branch(sk_simulation *next, sk_simulation *live, sk_config *config,
+                         sk_error *error)
+{
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, sk_sim_digest(&live->sim));
+    if (!config->parent.digest) {
+        return sk_fail(error, SK_BAD_INPUT, "it is not a branch");
+    }
+    if (strcmp(digest, config->parent.digest) != 0) {
+        return sk_fail(error, SK_BAD_INPUT,
+                       "it branched at tick %d from the digest %s, not at tick %lld from %s",
+                       config->parent.tick, config->parent.digest, (long long)live->sim.tick,
+                       digest);
+    }
+    sk_buffer packed = {0};
+    sk_config_pack(config, &packed);
+    next->registry = config->plugins.registry;
+    sk_status status = sk_live_configure(next, &packed, config->plan.ticks, error);
+    sk_buffer_free(&packed);
+    if (status != SK_OK || copy_islands(next, live, sk_live_extent(live), error) != SK_OK) {
+        return error->status;
+    }
+    sk_sim_branch(&next->sim);
     return SK_OK;
 }

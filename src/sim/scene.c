@@ -88,8 +88,8 @@ static void add_plant_energy(const scene *self)
     size_t types = model->plant_count;
     int32_t *energy =
         sk_scene_add(self->table, "plant_energy", SK_I32, model->island_count * types);
-    for (uint32_t u = 0; u < self->sim->count; u++) {
-        const sk_island *island = &self->sim->demes[u].island;
+    for (uint32_t d = 0; d < self->sim->count; d++) {
+        const sk_island *island = &self->sim->demes[d].island;
         for (size_t type = 0; type < types; type++) {
             energy[island->index * types + type] = island->world.plant_types[type].energy;
         }
@@ -103,11 +103,11 @@ static void add_totals(scene *self)
     double *energy = sk_scene_add(self->table, "energy_total", SK_F64, species);
     double *total = sk_scene_add(self->table, "value_total", SK_F64, species);
     int64_t *count = sk_scene_add(self->table, "value_count", SK_I64, species);
-    for (uint32_t u = 0; u < self->sim->count; u++) {
-        const sk_island *island = &self->sim->demes[u].island;
+    for (uint32_t d = 0; d < self->sim->count; d++) {
+        const sk_island *island = &self->sim->demes[d].island;
         const float *value = values_on(self, island);
         *bytes +=
-            sk_deme_bytes(&self->sim->demes[u]) + (double)self->sim->demes[u].harbour.cargo.size;
+            sk_deme_bytes(&self->sim->demes[d]) + (double)self->sim->demes[d].harbour.cargo.size;
         for (size_t s = 0; s < species; s++) {
             const sk_pool *living = &island->populations[s].living;
             for (uint32_t slot = 0; slot < living->count; slot++, value++) {
@@ -122,8 +122,8 @@ static void add_totals(scene *self)
 static void add_plants(const scene *self)
 {
     int64_t counts[SK_PLANT + 1] = {0};
-    for (uint32_t u = 0; u < self->sim->count; u++) {
-        const sk_grid *grid = &self->sim->demes[u].island.grid;
+    for (uint32_t d = 0; d < self->sim->count; d++) {
+        const sk_grid *grid = &self->sim->demes[d].island.grid;
         for (uint32_t i = 0; i < grid->land_count; i++) {
             counts[grid->content[grid->land[i]] & SK_PLANT]++;
         }
@@ -229,16 +229,16 @@ static void add_travellers(const scene *self)
 {
     const sk_sim *sim = self->sim;
     size_t total = 0;
-    for (uint32_t u = 0; u < sim->count; u++) {
-        total += sim->demes[u].harbour.inbound_count;
+    for (uint32_t d = 0; d < sim->count; d++) {
+        total += sim->demes[d].harbour.inbound_count;
     }
     int64_t *id = sk_scene_add(self->table, "sea_id", SK_I64, total);
     uint8_t *species = sk_scene_add(self->table, "sea_species", SK_U8, total);
     int32_t *from = sk_scene_add(self->table, "sea_from", SK_I32, total);
     int32_t *to = sk_scene_add(self->table, "sea_to", SK_I32, total);
     int64_t *landing = sk_scene_add(self->table, "sea_landing", SK_I64, total);
-    for (uint32_t u = 0; u < sim->count; u++) {
-        const sk_harbour *harbour = &sim->demes[u].harbour;
+    for (uint32_t d = 0; d < sim->count; d++) {
+        const sk_harbour *harbour = &sim->demes[d].harbour;
         for (size_t i = 0; i < harbour->inbound_count; i++) {
             const sk_traveller *one = &harbour->inbound[i];
             *id++ = sk_packed_life(&sim->plan->model, harbour->cargo.data + one->offset).id;

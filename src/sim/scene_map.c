@@ -63,8 +63,8 @@ static void list_routes(const sk_sim *sim, sk_buffer *list)
 {
     const sk_routes *routes = &sim->plan->routes;
     size_t most = SK_MOST_FLOWS * sizeof(sk_route);
-    for (uint32_t u = 0; u < sim->count && list->size <= most; u++) {
-        uint32_t island = sim->demes[u].island.index;
+    for (uint32_t d = 0; d < sim->count && list->size <= most; d++) {
+        uint32_t island = sim->demes[d].island.index;
         uint64_t end = sk_routes_first_in(routes, island + 1);
         for (uint64_t number = sk_routes_first_in(routes, island); number < end; number++) {
             sk_route route = sk_route_at(routes, number);

@@ -28,8 +28,8 @@ void sk_sim_init_whole(sk_sim *sim, const sk_plan *plan)
 
 void sk_sim_free(sk_sim *sim)
 {
-    for (uint32_t u = 0; u < sim->count; u++) {
-        sk_deme_free(&sim->demes[u]);
+    for (uint32_t d = 0; d < sim->count; d++) {
+        sk_deme_free(&sim->demes[d]);
     }
     free(sim->demes);
     for (uint32_t i = 0; i < sim->room_count; i++) {
@@ -57,9 +57,9 @@ sk_deme *sk_sim_deme(const sk_sim *sim, uint32_t island)
 
 void sk_sim_log_descent(const sk_sim *sim)
 {
-    for (uint32_t u = 0; u < sim->count; u++) {
-        sim->demes[u].island.logs_descent = true;
-        sim->demes[u].island.logs_breakpoints = sim->plan->logs_breakpoints;
+    for (uint32_t d = 0; d < sim->count; d++) {
+        sim->demes[d].island.logs_descent = true;
+        sim->demes[d].island.logs_breakpoints = sim->plan->logs_breakpoints;
     }
 }
 
@@ -83,24 +83,24 @@ void sk_sim_end_tick(const sk_sim *sim, sk_deme *deme, sk_timing *timing)
 
 void sk_sim_found(sk_sim *sim)
 {
-    for (uint32_t u = 0; u < sim->count; u++) {
-        sk_deme_found(&sim->demes[u]);
-        sk_sim_end_tick(sim, &sim->demes[u], NULL);
+    for (uint32_t d = 0; d < sim->count; d++) {
+        sk_deme_found(&sim->demes[d]);
+        sk_sim_end_tick(sim, &sim->demes[d], NULL);
     }
     sim->tick = 0;
 }
 
 void sk_sim_branch(sk_sim *sim)
 {
-    for (uint32_t u = 0; u < sim->count; u++) {
-        sk_deme_branch(&sim->demes[u]);
+    for (uint32_t d = 0; d < sim->count; d++) {
+        sk_deme_branch(&sim->demes[d]);
     }
 }
 
 void sk_sim_open_branch(sk_sim *sim)
 {
-    for (uint32_t u = 0; u < sim->count; u++) {
-        sk_sim_end_tick(sim, &sim->demes[u], NULL);
+    for (uint32_t d = 0; d < sim->count; d++) {
+        sk_sim_end_tick(sim, &sim->demes[d], NULL);
     }
 }
 
@@ -130,8 +130,8 @@ void sk_sim_deliver(sk_sim *sim, const char *parcels, size_t size, const sk_driv
 int64_t sk_sim_population(const sk_sim *sim)
 {
     int64_t population = 0;
-    for (uint32_t u = 0; u < sim->count; u++) {
-        population += sk_island_population(&sim->demes[u].island);
+    for (uint32_t d = 0; d < sim->count; d++) {
+        population += sk_island_population(&sim->demes[d].island);
     }
     return population;
 }
@@ -152,13 +152,13 @@ uint64_t sk_sim_digest(const sk_sim *sim)
     uint64_t digest = 0;
     sk_hasher *hasher = sk_hasher_new();
     sk_buffer window = {0};
-    for (uint32_t u = 0; u < sim->count; u++) {
+    for (uint32_t d = 0; d < sim->count; d++) {
         sk_codec codec;
         sk_codec_pack(&codec, &window);
         codec.turn = hash_window;
         codec.context = hasher;
         sk_hasher_reset(hasher);
-        sk_deme_visit(&sim->demes[u], &codec);
+        sk_deme_visit(&sim->demes[d], &codec);
         hash_window(&codec);
         digest = sk_digest_add(digest, sk_hasher_value(hasher));
     }

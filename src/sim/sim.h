@@ -21,6 +21,7 @@ typedef struct {
     double steps;       /* creature-steps since it was made */
     bool closed;        /* nobody leaves and no rows are taken, as in an assay */
     bool unsampled;     /* no rows are taken, as in a replay */
+    bool always_shares; /* it uses its threads however little the work, as in a search for races */
     sk_sim_room *rooms; /* working room, for each thread */
     uint32_t room_count;
     sk_buffer sizes; /* likewise: a byte for each island */

@@ -197,6 +197,15 @@ static void fill_niche(const sk_column *column, const sk_island *island, void *r
     }
 }
 
+static void fill_cues(const sk_column *column, const sk_island *island, void *rows)
+{
+    (void)column;
+    const sk_grid *grid = &island->grid;
+    for (size_t y = 0, width = (size_t)grid->width; y < (size_t)grid->height; y++) {
+        memcpy((uint8_t *)rows + y * width, island->plants.cues + y * (size_t)grid->stride, width);
+    }
+}
+
 /* Species of one kind share its columns. */
 static const char **list_traits(const sk_model *model, size_t *count, sk_arena *arena)
 {
@@ -230,7 +239,7 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     size_t trait_count = 0;
     const char **traits = list_traits(model, &trait_count, arena);
     sk_column *columns = sk_arena_alloc(arena,
-                                        SK_COUNT(BODY) + trait_count + 4 + SK_GENE_COLUMNS +
+                                        SK_COUNT(BODY) + trait_count + 5 + SK_GENE_COLUMNS +
                                             SK_COUNT(cells) + SK_COUNT(relief),
                                         sizeof *columns);
     size_t count = 0;
@@ -263,6 +272,9 @@ sk_columns sk_snapshot_columns(const sk_model *model, sk_snapshot_part part, sk_
     }
     if (part & SK_OF_CELLS && model->has_niches) {
         columns[count++] = (sk_column){"niche", SK_F32, count_cells, fill_niche};
+    }
+    if (part & SK_OF_CELLS && model->cue_count > 0) {
+        columns[count++] = (sk_column){"cues", SK_U8, count_cells, fill_cues};
     }
     return (sk_columns){columns, count};
 }
@@ -299,8 +311,9 @@ double sk_snapshot_size(const sk_plan *plan, double creatures)
     }
     double bytes = 10000 + creatures * (double)row;
     for (uint32_t i = 0; i < plan->model.island_count; i++) {
-        bytes +=
-            (2.0 + 4 * (plan->model.has_elevation + plan->model.has_niches)) * plan->sites[i].cells;
+        bytes += (2.0 + 4 * (plan->model.has_elevation + plan->model.has_niches) +
+                  (plan->model.cue_count > 0)) *
+                 plan->sites[i].cells;
     }
     return bytes;
 }

@@ -63,7 +63,8 @@ static void live(stretch *run, sk_deme *deme, sk_thread *thread)
     for (int64_t tick = run->sim->tick + 1; tick <= run->end; tick++) {
         int64_t population = sk_island_population(&deme->island);
         room->steps += (double)population;
-        deme->island.thread = population >= LEAST_SHARED_TICK ? thread : NULL;
+        bool shares = population >= LEAST_SHARED_TICK || run->sim->always_shares;
+        deme->island.thread = shares ? thread : NULL;
         sk_deme_live(deme);
         deme->island.thread = NULL;
         if (tick < run->end) {
@@ -87,15 +88,15 @@ static void live_item(void *context, uint32_t item, sk_thread *thread)
 {
     stretch *run = context;
     sk_sim *sim = run->sim;
-    uint32_t u = item % sim->count;
-    if (thread && sim->sizes.data[u] != (char)(item / sim->count)) {
+    uint32_t d = item % sim->count;
+    if (thread && sim->sizes.data[d] != (char)(item / sim->count)) {
         return;
     }
     sk_sim_room *room = &sim->rooms[sk_thread_index(thread)];
     if (run->driver->island_done && room->mark == 0) {
         room->mark = sk_thread_seconds(thread);
     }
-    live(run, &sim->demes[u], thread);
+    live(run, &sim->demes[d], thread);
 }
 
 static void end_item(void *context, uint32_t item, sk_thread *thread)
@@ -131,14 +132,14 @@ static uint32_t plan_threads(sk_sim *sim, int64_t ticks)
     bool tiled = false;
     sim->sizes.size = 0;
     char *sizes = sk_buffer_extend(&sim->sizes, sim->count);
-    for (uint32_t u = 0; u < sim->count; u++) {
-        int64_t weight = sk_island_population(&sim->demes[u].island) * sim->threads;
-        sizes[u] = (char)(weight > total                         ? GIANT
+    for (uint32_t d = 0; d < sim->count; d++) {
+        int64_t weight = sk_island_population(&sim->demes[d].island) * sim->threads;
+        sizes[d] = (char)(weight > total                         ? GIANT
                           : weight * LARGE_ONES_A_THREAD > total ? LARGE
                                                                  : SMALL);
-        tiled |= sk_island_is_tiled(&sim->demes[u].island);
+        tiled |= sk_island_is_tiled(&sim->demes[d].island);
     }
-    if ((total + sim->count) * ticks < LEAST_SHARED_STRETCH) {
+    if ((total + sim->count) * ticks < LEAST_SHARED_STRETCH && !sim->always_shares) {
         return 1;
     }
     return tiled ? sim->threads : (uint32_t)sk_min(sim->threads, sim->count);

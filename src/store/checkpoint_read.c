@@ -173,8 +173,8 @@ sk_status sk_checkpoint_load(sk_checkpoint *checkpoint, sk_share *share, const s
     sk_share_init(share, plan, team, whole ? checkpoint->costs : NULL, populations);
     free(populations);
     sk_status status = SK_OK;
-    for (uint32_t u = 0; u < share->sim.count && status == SK_OK; u++) {
-        status = sk_checkpoint_read(checkpoint, &share->sim.demes[u], error);
+    for (uint32_t d = 0; d < share->sim.count && status == SK_OK; d++) {
+        status = sk_checkpoint_read(checkpoint, &share->sim.demes[d], error);
     }
     share->sim.tick = checkpoint->summary.tick;
     status = sk_team_agree(team, status, error);

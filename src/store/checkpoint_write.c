@@ -91,12 +91,12 @@ static uint64_t *lay_out(const sk_share *share)
 {
     uint32_t count = share->sim.plan->model.island_count;
     uint64_t *offsets = sk_alloc((size_t)count + 1, sizeof *offsets);
-    for (uint32_t u = 0; u < share->sim.count; u++) {
+    for (uint32_t d = 0; d < share->sim.count; d++) {
         sk_codec codec;
         sk_codec_measure(&codec);
-        sk_deme_visit(&share->sim.demes[u], &codec);
-        sk_deme_visit_tallies(&share->sim.demes[u], &codec);
-        offsets[share->sim.demes[u].island.index + 1] = codec.size;
+        sk_deme_visit(&share->sim.demes[d], &codec);
+        sk_deme_visit_tallies(&share->sim.demes[d], &codec);
+        offsets[share->sim.demes[d].island.index + 1] = codec.size;
     }
     SK_TEAM_REDUCE(share->team, offsets, count + 1, SK_SUM);
     for (uint32_t i = 0; i < count; i++) {
@@ -143,9 +143,9 @@ static void write_islands(writer *out, const sk_share *share, const uint64_t *of
 {
     out->islands = sk_h5_dataset(&out->file, "islands");
     out->hasher = sk_hasher_new();
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        size_t island = share->sim.demes[u].island.index;
-        write_deme(out, &share->sim.demes[u], offsets[island], index + island * SK_INDEX_WORDS);
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        size_t island = share->sim.demes[d].island.index;
+        write_deme(out, &share->sim.demes[d], offsets[island], index + island * SK_INDEX_WORDS);
     }
     drain(out);
     sk_h5_done(&out->file, out->islands);

@@ -12,8 +12,8 @@ static uint64_t *lay_out(const sk_share *share, const sk_column *column)
 {
     uint32_t islands = share->sim.plan->model.island_count;
     uint64_t *starts = sk_alloc((size_t)islands + 1, sizeof *starts);
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        const sk_island *island = &share->sim.demes[u].island;
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        const sk_island *island = &share->sim.demes[d].island;
         starts[island->index + 1] = column->count(island);
     }
     SK_TEAM_REDUCE(share->team, starts, islands + 1, SK_SUM);
@@ -49,18 +49,18 @@ static void write_islands(sk_h5 *file, hid_t dataset, const sk_column *column,
                           const uint64_t *starts, const sk_sim *sim)
 {
     sk_buffer window = {0};
-    for (uint32_t u = 0, first = 0; u < sim->count; u++) {
-        const sk_island *island = &sim->demes[u].island;
+    for (uint32_t d = 0, first = 0; d < sim->count; d++) {
+        const sk_island *island = &sim->demes[d].island;
         uint32_t end = island->index + 1;
         size_t values = sk_box_size(box_of(column, starts[island->index], starts[end]));
         column->fill(column, island,
                      sk_buffer_extend(&window, values * sk_number_size(column->type)));
-        if (u + 1 == sim->count || sim->demes[u + 1].island.index != end || window.size >= WINDOW) {
+        if (d + 1 == sim->count || sim->demes[d + 1].island.index != end || window.size >= WINDOW) {
             sk_h5_write(file, dataset, column->type,
                         box_of(column, starts[sim->demes[first].island.index], starts[end]),
                         window.data);
             window.size = 0;
-            first = u + 1;
+            first = d + 1;
         }
     }
     sk_buffer_free(&window);

@@ -15,8 +15,8 @@ double sk_breakpoint_bytes(const sk_species *species)
 double sk_lineage_held(const sk_share *share)
 {
     double bytes = 0;
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        bytes += (double)sk_birth_log_bytes(&share->sim.demes[u].island.log);
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        bytes += (double)sk_birth_log_bytes(&share->sim.demes[d].island.log);
     }
     return bytes;
 }
@@ -132,8 +132,8 @@ static uint64_t island_sum(const sk_island *island)
 static void put_checksum(cJSON *attributes, const sk_share *share, sk_span span)
 {
     uint64_t sum = 0;
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        sum += island_sum(&share->sim.demes[u].island);
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        sum += island_sum(&share->sim.demes[d].island);
     }
     SK_TEAM_REDUCE(share->team, &sum, 1, SK_SUM);
     char *digits = sk_format("%016" PRIx64, sum + first_sum(share->sim.plan, span));

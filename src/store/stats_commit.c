@@ -188,8 +188,8 @@ static void send_own(const sk_stats *stats, int64_t dropped)
     const sk_share *share = stats->share;
     sk_commit *commit = stats->commit;
     size_t size = 0;
-    for (uint32_t u = 0; u < share->sim.count; u++) {
-        uint32_t island = share->sim.demes[u].island.index;
+    for (uint32_t d = 0; d < share->sim.count; d++) {
+        uint32_t island = share->sim.demes[d].island.index;
         size += share_of(commit->pieces, share->sim.plan, island, island + 1);
     }
     char *message = stats->writer >= 0 ? commit->inbox.messages[0] : new_message(size);

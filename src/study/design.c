@@ -148,6 +148,12 @@ static sk_status read_all(sk_design *design, sk_error *error)
             error, SK_BAD_INPUT,
             "this is a config, not a sweep; a sweep file names a config as its \"base\"");
     }
+    const cJSON *version = sk_json_get(design->resolved, "version");
+    if (cJSON_GetNumberValue(version) > 1) {
+        return sk_json_fail(error, version,
+                            "version: a sweep file has only version 1; a config's version goes in "
+                            "the \"base\"");
+    }
     if (sk_fields_read(sk_design_fields, design->resolved, design, "",
                        (sk_field_reader){.error = error}) != SK_OK ||
         sk_seed_parse(design->seed_setting, "seed", &design->seed, error) != SK_OK) {

@@ -32,7 +32,7 @@ void sk_design_free(sk_design *design);
 /* The resolved sweep as indented JSON, with a final newline. */
 void sk_design_print(const sk_design *design, uint64_t fingerprint, sk_buffer *out);
 
-/* sweep_task.c */
+/* design_task.c */
 
 /* The folder and seed follow from the condition and replicate, and not from the number. */
 typedef struct {

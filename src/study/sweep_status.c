@@ -69,10 +69,12 @@ static sk_status judge(const sk_folder *folder, int32_t planned_end, sk_task_sta
     sk_config config;
     sk_config_source source = {folder->config, .default_islands = 1};
     sk_status status = sk_config_load(&config, &source, error);
+    status = config.lacks_plugin ? SK_OK : status;
     char *last_checkpoint = sk_folder_checkpoint(folder, config.plan.ticks);
     *state = sk_file_exists(folder->stopped) ? SK_TASK_STOPPED : SK_TASK_INTERRUPTED;
     if (status == SK_OK && sk_file_exists(last_checkpoint)) {
-        status = check_records(folder, &config, last_checkpoint, error);
+        status =
+            config.lacks_plugin ? SK_OK : check_records(folder, &config, last_checkpoint, error);
         *state = config.plan.ticks < planned_end ? SK_TASK_STOPPED : SK_TASK_FINISHED;
     }
     free(last_checkpoint);

@@ -5,6 +5,7 @@
 #include "base/maths.h"
 #include "world/creature.h"
 #include "world/energy.h"
+#include "world/genome_log.h"
 #include "world/meiosis.h"
 #include "world/moves.h"
 #include "world/viability.h"
@@ -70,6 +71,9 @@ void sk_log_rewrite(sk_population *population, uint32_t slot, int64_t donor)
 {
     sk_life life = {population->living.lives[slot].id, donor, SK_NOBODY};
     sk_log_descent(population, &life, NULL, SK_REWRITTEN);
+    if (sk_logs_genomes(population->island)) {
+        sk_log_genome(population, sk_creature_at(population, slot), donor);
+    }
 }
 
 /* Gives a made creature its id and its place. */
@@ -83,6 +87,9 @@ static void enter(sk_population *population, uint32_t slot, uint32_t cell, sk_or
     life->embryo = SK_NO_SLOT;
     sk_population_place(population, slot, cell);
     sk_log_descent(population, life, sk_creature_at(population, slot).genes, origin);
+    if (sk_logs_genomes(island)) {
+        sk_log_genome(population, sk_creature_at(population, slot), life->mother);
+    }
 }
 
 uint32_t sk_found(sk_population *population, uint32_t cell, const void *genome, sk_random *random)

@@ -71,10 +71,16 @@ static void record_tallies(const sheet *page)
     *entry(page, SK_VAR_IMMIGRANTS) = (double)tallies->immigrants;
     *entry(page, SK_VAR_TURNED_AWAY) = (double)tallies->turned_away;
     *entry(page, SK_VAR_CREATURE_STEPS) = (double)tallies->creature_steps;
-    copy_counts(entry(page, SK_VAR_MEALS), tallies->meals, page->census->axis_sizes[SK_AXIS_PLANT]);
-    if (population->island->model->has_niches) {
-        copy_counts(entry(page, page->census->misses), tallies->misses,
-                    page->census->axis_sizes[SK_AXIS_PLANT]);
+    size_t plants = page->census->axis_sizes[SK_AXIS_PLANT];
+    copy_counts(entry(page, SK_VAR_MEALS), tallies->meals, plants);
+    if (page->census->misses) {
+        copy_counts(entry(page, page->census->misses), tallies->misses, plants);
+    }
+    if (population->island->model->cue_count > 0) {
+        size_t first = page->census->first_of_rules;
+        copy_counts(entry(page, first + SK_VAR_WRONG_MEALS), tallies->wrong_meals, plants);
+        copy_counts(entry(page, first + SK_VAR_RIGHT_UNDERFOOT), tallies->right_underfoot, plants);
+        copy_counts(entry(page, first + SK_VAR_WRONG_UNDERFOOT), tallies->wrong_underfoot, plants);
     }
     copy_counts(entry(page, SK_VAR_MEALS_BY_AGE), tallies->meals_by_age, SK_AGE_CLASSES);
     copy_counts(entry(page, SK_VAR_POISON_MEALS_BY_AGE), tallies->poison_meals_by_age,
@@ -197,6 +203,19 @@ static void record_kind(const sheet *page, const sk_census_places *places)
         double gauge = isnan(gauges[i]) ? NAN : gauges[i]; /* CPUs differ on the sign of 0/0 */
         *entry(page, places->statistics[i]) =
             species->statistics[i].type == SK_COUNTER ? (double)population->counters[i] : gauge;
+    }
+}
+
+static void record_measures(const sheet *page)
+{
+    const sk_population *population = page->population;
+    for (size_t i = 0; i < page->census->measure_count && population->living.count > 0; i++) {
+        const sk_measure *own = &page->census->measures[i];
+        if (wants(page, own->variable, 1) &&
+            !(own->statistic->needs & ~population->species->kind->abilities)) {
+            double value = own->statistic->measure(population, own->settings);
+            *entry(page, own->variable) = isnan(value) ? NAN : value;
+        }
     }
 }
 
@@ -325,6 +344,7 @@ static void take(const sk_census *census, const sk_island *island, double *row, 
         }
         record_genes(&page, &census->places[s]);
         record_kind(&page, &census->places[s]);
+        record_measures(&page);
     }
 }
 

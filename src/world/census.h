@@ -4,6 +4,7 @@
 #ifndef SK_WORLD_CENSUS_H
 #define SK_WORLD_CENSUS_H
 
+#include "skerry/plugin.h"
 #include "world/island.h"
 #include "world/selection.h"
 
@@ -81,12 +82,22 @@ enum {
     SK_TAXON_VARIABLES
 };
 
+/* Those of a model with cues, from the census's `first_of_rules`. */
+enum { SK_VAR_WRONG_MEALS, SK_VAR_RIGHT_UNDERFOOT, SK_VAR_WRONG_UNDERFOOT, SK_RULE_VARIABLES };
+
 /* Where one species' summaries and its kind's statistics are among the variables. */
 typedef struct {
     size_t summaries[SK_LIFE_MEASURES + SK_MOST_TRAITS];
     size_t statistics[SK_MOST_STATISTICS];
     size_t allele_counts[SK_MOST_LOCI], genetic_variances[SK_MOST_TRAITS];
 } sk_census_places;
+
+/* A plugin's statistic that the config asks for. */
+typedef struct {
+    const sk_plugin_statistic *statistic;
+    const void *settings;
+    size_t variable;
+} sk_measure;
 
 typedef struct {
     sk_variable *variables;
@@ -96,15 +107,21 @@ typedef struct {
     size_t first_of_taxa;
     size_t incompatibility_load, sterile; /* their places, if any species has incompatibilities */
     size_t refusals;                      /* its place, if any species chooses its mates */
-    size_t misses;                        /* its place, if the model has niches */
+    size_t misses;                        /* its place, if the model has niches or teams */
+    size_t first_of_rules;                /* if it has cues */
     size_t inviable;                      /* the variable, if any species selects */
     size_t axis_sizes[SK_AXES];
     sk_census_places *places; /* for each species */
+    sk_measure *measures;
+    size_t measure_count;
     sk_arena arena;
 } sk_census;
 
 void sk_census_init(sk_census *census, const sk_model *model);
 void sk_census_free(sk_census *census);
+
+/* Gives it a variable, unless its name is taken. `measures` must have room. */
+bool sk_census_add_measure(sk_census *census, sk_measure measure);
 
 /* Fills a row. It draws nothing and changes nothing. What is omitted may be passed over, and in a
  * thin row also what is thinned. */

@@ -74,6 +74,15 @@ static const sk_variable OF_TAXA[SK_TAXON_VARIABLES] = {
           SK_AXIS_SPECIES),
 };
 
+static const sk_variable OF_RULES[SK_RULE_VARIABLES] = {
+    COUNT("wrong_meals", "those of the meals that were against the plant's rule", "meals",
+          SK_AXIS_SPECIES, SK_AXIS_PLANT),
+    COUNT("right_underfoot", "ticks begun on a plant whose rule held", "steps", SK_AXIS_SPECIES,
+          SK_AXIS_PLANT),
+    COUNT("wrong_underfoot", "ticks begun on a plant whose rule did not hold", "steps",
+          SK_AXIS_SPECIES, SK_AXIS_PLANT),
+};
+
 static const sk_variable REFUSALS =
     COUNT("refusals", "suitors turned down since the previous row", "refusals", SK_AXIS_SPECIES);
 
@@ -243,7 +252,11 @@ void sk_census_init(sk_census *census, const sk_model *model)
     for (size_t i = 0; model->has_sea && i < SK_COUNT(OF_THE_SEA); i++) {
         add(census, OF_THE_SEA[i]);
     }
-    census->misses = model->has_niches ? add(census, MISSES) : 0;
+    census->misses = model->has_niches || model->has_teams ? add(census, MISSES) : 0;
+    census->first_of_rules = census->count;
+    for (size_t i = 0; model->cue_count > 0 && i < SK_RULE_VARIABLES; i++) {
+        add(census, OF_RULES[i]);
+    }
     census->first_of_taxa = census->count;
     for (size_t i = 0; model->has_mainland && i < SK_TAXON_VARIABLES; i++) {
         add(census, OF_TAXA[i]);
@@ -257,6 +270,19 @@ void sk_census_init(sk_census *census, const sk_model *model)
     census->variables[SK_VAR_MEALS_BY_AGE].is_thinned = true;
     census->variables[SK_VAR_POISON_MEALS_BY_AGE].is_thinned = true;
     census->variables[SK_VAR_ALLELE_COUNT].is_thinned = true;
+}
+
+bool sk_census_add_measure(sk_census *census, sk_measure measure)
+{
+    const sk_plugin_statistic *statistic = measure.statistic;
+    size_t before = census->count;
+    measure.variable = add(census, (sk_variable){statistic->name,
+                                                 statistic->help,
+                                                 statistic->unit ? statistic->unit : "1",
+                                                 SK_F64,
+                                                 {SK_AXIS_SPECIES}});
+    census->measures[census->measure_count++] = measure;
+    return measure.variable == before;
 }
 
 void sk_census_free(sk_census *census)

@@ -15,12 +15,6 @@ typedef struct {
 
 extern const sk_field sk_climate_fields[];
 
-typedef struct {
-    double temperature; /* degrees Celsius, at sea level */
-    double light;       /* 0 at midnight, 1 at noon */
-    double season;      /* -1 at midwinter, 1 at midsummer */
-} sk_weather;
-
 /* Tick 0 is dawn on the first day of spring. */
 sk_weather sk_weather_at(const sk_climate *climate, int64_t tick);
 

@@ -30,6 +30,9 @@ static const struct {
                TALLY(mainland_arrivals),
                TALLY(colonisations),
                TALLY(refusals),
+               TALLY(wrong_meals),
+               TALLY(right_underfoot),
+               TALLY(wrong_underfoot),
                TALLY(extinctions)};
 
 typedef struct {

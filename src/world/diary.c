@@ -27,5 +27,4 @@ void sk_diary_take_descents(sk_island *island)
             append(island, (sk_diary_entry){SK_BORE, .other = one->id}, one->tick);
         }
     }
-    sk_birth_log_clear(&island->log);
 }

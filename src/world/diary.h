@@ -49,7 +49,7 @@ static inline bool sk_keeps_diary(const sk_island *island)
                         (sk_diary_entry){__VA_ARGS__})                                             \
          : (void)0)
 
-/* Between ticks, enters its birth and its young from the island's log, and empties that. */
+/* Between ticks, enters its birth and its young from the island's log. */
 void sk_diary_take_descents(sk_island *island);
 
 #endif

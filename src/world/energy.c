@@ -1,11 +1,9 @@
 #include "world/energy.h"
 
+#include "world/cues.h"
+#include "world/cues_met.h"
 #include "world/diary.h"
-
-static void feel(int16_t *feeling, int32_t energy)
-{
-    *feeling = (int16_t)sk_max(-INT16_MAX, sk_min((int64_t)*feeling + energy, INT16_MAX));
-}
+#include "world/helpers.h"
 
 void sk_kill(sk_population *population, uint32_t slot, sk_cause cause)
 {
@@ -30,7 +28,7 @@ static void digest(sk_population *population, uint32_t slot, int type, int32_t e
     population->tallies.poison_meals_by_age[age_class] += energy < 0;
     SK_DIARY_NOTE(population, slot, SK_ATE, type, energy);
     body->activity = SK_EATING;
-    feel(&body->meal, energy);
+    sk_feel(&body->meal, energy);
     sk_gain(population, body, energy);
     sk_stimulate(population->island, body->cell, SK_STIMULUS_MEAL, population->species->index);
     if (energy < 0 && body->energy == 0) {
@@ -44,14 +42,54 @@ static bool cracks(sk_population *population, uint32_t slot, uint32_t cell)
            sk_feeding_cracks(population, slot, cell);
 }
 
+static bool is_puzzle(const sk_island *island, int type)
+{
+    const sk_plant_type *plant = &island->world.plant_types[type];
+    return island->model->cues_of[type] || plant->eaters > 1 || (plant->rule && *plant->rule);
+}
+
+static int32_t wrong_meal(sk_population *population, int type, int32_t energy)
+{
+    population->tallies.wrong_meals[type]++;
+    return -(int32_t)(population->island->world.plant_types[type].harm * fabs((double)energy) +
+                      0.5);
+}
+
+/* Turns what the plant would give into what its eater gets. False if too few help. Harm is not
+ * shared. */
+static bool try_puzzle(sk_population *population, uint32_t slot, uint32_t cell, int32_t *energy)
+{
+    sk_island *island = population->island;
+    int type = sk_cell_plant(&island->grid, cell);
+    const sk_plant_type *plant = &island->world.plant_types[type];
+    sk_helpers helpers;
+    helpers.count = 0;
+    if (plant->eaters > 1 &&
+        (helpers = sk_helpers_find(population, slot, cell)).count + 1 < plant->eaters) {
+        population->tallies.misses[type]++;
+        return false;
+    }
+    if (island->plants.cues && !sk_cues_judge(population, slot, cell)) {
+        *energy = wrong_meal(population, type, *energy);
+    } else if (helpers.count > 0 && *energy > 0) {
+        *energy = sk_helpers_share(island, &helpers, *energy);
+    }
+    return true;
+}
+
 bool sk_eat(sk_population *population, uint32_t slot, uint32_t cell)
 {
     sk_island *island = population->island;
     int type = sk_cell_plant(&island->grid, cell);
-    if (!sk_eats_plant(population->species, type) || !cracks(population, slot, cell)) {
+    bool jolted =
+        (sk_body_at(population, slot)->flags & SK_PUSHED) && !island->world.eat_when_pushed;
+    if (jolted || !sk_eats_plant(population->species, type) || !cracks(population, slot, cell)) {
         return false;
     }
     int32_t energy = sk_plant_energy(island, cell);
+    if (is_puzzle(island, type) && !try_puzzle(population, slot, cell, &energy)) {
+        return false;
+    }
     sk_plant_remove(island, cell);
     digest(population, slot, type, energy);
     return true;
@@ -65,7 +103,13 @@ bool sk_eat_carried(sk_population *population, uint32_t slot)
         return false;
     }
     body->carried = 0;
-    digest(population, slot, type, population->island->world.plant_types[type].energy);
+    const sk_island *island = population->island;
+    int32_t energy = island->world.plant_types[type].energy;
+    /* It had no rule where and when it was picked, but may have one here and now. */
+    if (island->plants.cues && !sk_rule_holds(island->plants.rules[type], sk_cues_met(body))) {
+        energy = wrong_meal(population, type, energy);
+    }
+    digest(population, slot, type, energy);
     return true;
 }
 
@@ -73,7 +117,8 @@ bool sk_pick_up(sk_population *population, uint32_t slot, uint32_t cell)
 {
     sk_body *body = sk_body_at(population, slot);
     int type = sk_cell_plant(&population->island->grid, cell);
-    if (body->carried || type < 0 || !cracks(population, slot, cell)) {
+    if (body->carried || type < 0 || is_puzzle(population->island, type) ||
+        !cracks(population, slot, cell)) {
         return false;
     }
     body->carried = (uint8_t)(type + 1);
@@ -124,13 +169,13 @@ int32_t sk_attack(sk_population *population, uint32_t slot, sk_ref victim, int32
     }
     int32_t lost = (int32_t)sk_min(damage, body->energy);
     body->energy -= lost;
-    feel(&body->wound, lost);
+    sk_feel(&body->wound, lost);
     if (sk_keeps_diary(island)) {
         note_attack(population, slot, victim, lost, feeds);
     }
     if (feeds) {
         sk_gain(population, attacker, lost);
-        feel(&attacker->meal, lost);
+        sk_feel(&attacker->meal, lost);
     }
     if (body->energy == 0) {
         sk_kill(sk_ref_population(island, victim), sk_ref_slot(victim), SK_ATTACK);

@@ -20,6 +20,12 @@ static inline uint32_t sk_exposure(const sk_species *species, double temperature
     return sk_cost(fabs(degrees) * species->energy.temperature_cost);
 }
 
+/* Adds to a body's `meal` or `wound`. */
+static inline void sk_feel(int16_t *feeling, int32_t energy)
+{
+    *feeling = (int16_t)sk_max(-INT16_MAX, sk_min((int64_t)*feeling + energy, INT16_MAX));
+}
+
 /* Energy stops at 0. Whoever is still there when the tick ends, starves. */
 static inline void sk_spend(sk_body *body, uint32_t cost)
 {
@@ -78,14 +84,16 @@ static inline bool sk_is_too_large(const sk_population *hunters, uint32_t slot, 
 /* Does nothing to one that is already gone. */
 void sk_kill(sk_population *population, uint32_t slot, sk_cause cause);
 
-/* Eats the plant on a cell, if there is one in its diet. With `feeding` it may miss, which leaves
- * the plant standing. Poison may kill the eater. */
+/* Eats the plant on a cell, if there is one in its diet. With `feeding`, or too few helpers, it
+ * may miss, which leaves the plant standing. Poison or a rule may kill the eater. Only `meal` in
+ * its body tells what came of it. */
 bool sk_eat(sk_population *population, uint32_t slot, uint32_t cell);
 
 /* Eats the plant that it carries, which it cracked as it picked it up. */
 bool sk_eat_carried(sk_population *population, uint32_t slot);
 
-/* Picks up the plant on a cell, if it carries none. It may miss, as in sk_eat. */
+/* Picks up the plant on a cell, if it carries none. It may miss, as in sk_eat. One with
+ * cues, a rule or several `eaters` cannot be picked up. */
 bool sk_pick_up(sk_population *population, uint32_t slot, uint32_t cell);
 
 /* Plants what it carries on its own cell, if that is bare. */

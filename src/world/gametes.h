@@ -6,10 +6,6 @@
 #include "world/genome.h"
 
 typedef struct {
-    uint32_t mother, father; /* slots; for a clonal species, the same one */
-} sk_couple;
-
-typedef struct {
     const sk_genome *genome;
     uint64_t *young;         /* the genes of `count`, one after another */
     const uint64_t *parents; /* likewise, by slot */

@@ -1,11 +1,16 @@
-/* The young are made in the pool of the unborn, which an unplaced species has no other use for, and
+/* Replacing a whole unplaced population at once. It does what sk_bear for each child and sk_kill
+ * for each parent would, but a column at a time, which is several times faster.
+ *
+ * The young are made in the pool of the unborn, which an unplaced species has no other use for, and
  * the two pools then change places. */
-#include "world/generation.h"
-
 #include <string.h>
 
-#include "world/birth.h"
+#include "skerry/kind.h"
 #include "world/creature.h"
+#include "world/fathers.h"
+#include "world/genome_log.h"
+#include "world/inheritance.h"
+#include "world/ranks.h"
 
 sk_couple *sk_generation_couples(sk_population *population, uint32_t count)
 {
@@ -64,6 +69,9 @@ static void record_births(sk_population *population, const sk_couple *couples, u
     for (uint32_t i = 0; island->logs_descent && i < count; i++) {
         sk_log_descent(population, &lives[i], sk_pool_at(&population->unborn, i).genes, SK_BORN);
     }
+    for (uint32_t i = 0; sk_logs_genomes(island) && i < count; i++) {
+        sk_log_genome(population, sk_pool_at(&population->unborn, i), lives[i].mother);
+    }
 }
 
 void sk_generation_replace(sk_population *population, const sk_couple *couples, uint32_t count)
@@ -82,4 +90,57 @@ void sk_generation_replace(sk_population *population, const sk_couple *couples, 
     population->unborn = parents;
     population->living.count = count;
     population->unborn.count = population->acting = 0;
+}
+
+/* The island's scratch holds the parents' lots, and then the couples. */
+static size_t lots_size(const sk_population *population)
+{
+    return sk_round_up((size_t)population->living.count * SK_LOT_SIZE, sizeof(sk_couple));
+}
+
+double *sk_generation_fitness(sk_population *population)
+{
+    size_t couples = population->species->unplaced_count * sizeof(sk_couple);
+    return sk_island_scratch(population->island, lots_size(population) + couples, 1);
+}
+
+/* Parents are drawn with replacement, so one in N is its child's mother and father both. */
+static void draw_couples(const sk_population *population, sk_lots lots, sk_couple *couples,
+                         uint32_t size)
+{
+    sk_random random = *sk_creature_stream(population);
+    bool sexual = population->species->reproduction == SK_SEXUAL;
+    const sk_pool living = population->living;
+    for (uint32_t young = 0; young < size; young++) {
+        if (young < lots.count) { /* their genes are read next, in a drawn order */
+            __builtin_prefetch(sk_pool_at(&living, young).genes);
+        }
+        uint32_t mother = sk_lots_draw(&lots, &random);
+        couples[young].mother = mother;
+        couples[young].father = sexual ? sk_lots_draw(&lots, &random) : mother;
+    }
+    *sk_creature_stream(population) = random;
+}
+
+void sk_generation_breed(sk_population *population, double *fitness)
+{
+    const sk_species *species = population->species;
+    uint32_t count = population->living.count;
+    sk_lots lots =
+        fitness ? sk_lots_make(fitness, count) : (sk_lots){.count = count, .total = count};
+    uint32_t size = lots.total > 0 ? species->unplaced_count : 0;
+    sk_couple *couples = fitness ? (sk_couple *)((char *)fitness + lots_size(population))
+                                 : sk_generation_couples(population, size);
+    draw_couples(population, lots, couples, size);
+    if (species->reproduction == SK_SEXUAL && (sk_has_taxa(species) || sk_chooses_mates(species))) {
+        sk_fathers_match(population, &lots, couples, size, sk_creature_stream(population));
+    }
+    sk_generation_replace(population, couples, size);
+}
+
+uint32_t *sk_slots_by_trait(const sk_population *population, uint32_t trait)
+{
+    uint32_t *slots = sk_ranks_start(&population->living);
+    sk_ranks_sort(slots, &population->living, trait);
+    return slots;
 }

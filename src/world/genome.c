@@ -99,13 +99,3 @@ uint32_t sk_genome_add(sk_genome *genome, sk_track_sort sort, const char *name, 
     }
     return genome->track_count++;
 }
-
-int32_t sk_track_find(const sk_track *track, const char *name)
-{
-    for (uint32_t i = 0; track->loci && i < track->count; i++) {
-        if (track->loci[i].name && strcmp(track->loci[i].name, name) == 0) {
-            return (int32_t)i;
-        }
-    }
-    return -1;
-}

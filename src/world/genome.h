@@ -92,9 +92,6 @@ sk_locus *sk_genome_spread(const sk_genome *genome, uint32_t count, double phase
 uint32_t sk_genome_add(sk_genome *genome, sk_track_sort sort, const char *name, sk_locus *loci,
                        uint32_t count, sk_arena *arena);
 
-/* The number within its track of the locus with this name, or -1. */
-int32_t sk_track_find(const sk_track *track, const char *name);
-
 /* Whether it is only markers, with no map. */
 static inline bool sk_genome_is_bare(const sk_genome *genome)
 {

@@ -8,19 +8,7 @@
 #include "formats/codec.h"
 #include "formats/map.h"
 
-/* The bits of a cell's `content`. */
-enum {
-    SK_PLANT = 0x1f, /* the plant's type plus one, or 0 */
-    SK_WATER = SK_MAP_WATER,
-    SK_ROCK = SK_MAP_ROCK,
-    SK_CREATURE = 0x80,
-    SK_BLOCKED = SK_WATER | SK_ROCK | SK_CREATURE
-};
-
-/* Directions run clockwise from north, which is toward y = 0. */
-enum { SK_NORTH = 0, SK_EAST = 2, SK_SOUTH = 4, SK_WEST = 6, SK_DIRECTIONS = 8 };
-
-#define SK_NO_CELL UINT32_MAX
+_Static_assert(SK_WATER == (int)SK_MAP_WATER && SK_ROCK == (int)SK_MAP_ROCK, "ground is content");
 
 enum { SK_ELEVATION_BLOCK = 32 };
 
@@ -34,7 +22,7 @@ typedef enum {
     SK_STIMULUS_COUNT
 } sk_stimulus;
 
-typedef struct {
+struct sk_grid {
     int32_t width, height; /* as users see it */
     int32_t stride, rows;  /* with the seam */
     bool wraps;
@@ -52,7 +40,7 @@ typedef struct {
     float shore;                       /* cells at this elevation or below are water */
     float rock_line;                   /* the others are rock from this one up */
     uint32_t steps[16][SK_DIRECTIONS]; /* what to add to a cell, modulo 2^32 */
-} sk_grid;
+};
 
 /* `ground` holds width x height bytes, row by row, each 0, SK_WATER or SK_ROCK. */
 void sk_grid_init(sk_grid *grid, int32_t width, int32_t height, bool wraps, const uint8_t *ground);
@@ -98,10 +86,6 @@ static inline int sk_cell_plant(const sk_grid *grid, uint32_t cell)
 {
     return (grid->content[cell] & SK_PLANT) - 1;
 }
-
-typedef struct {
-    int32_t x, y;
-} sk_point;
 
 static inline sk_point sk_cell_point(const sk_grid *grid, uint32_t cell)
 {

@@ -47,6 +47,10 @@ const sk_field sk_world_fields[] = {
     {SK_FIELD(sk_world, escape, SK_INT), "4",
      "How far a creature can go from a cell that floods. With no free land so near, it drowns.", 0,
      100, "cells", SK_LIVE},
+    {SK_FIELD(sk_world, eat_when_pushed, SK_FLAG), "true",
+     "Whether a creature that was pushed before its turn still eats, though it chose its meal on "
+     "another cell.",
+     .flags = SK_LIVE},
     {SK_FIELD(sk_world, climate, SK_GROUP), NULL, "Temperature and light.",
      .fields = sk_climate_fields},
     {SK_FIELD(sk_world, plants, SK_JSON),

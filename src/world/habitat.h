@@ -22,6 +22,7 @@ typedef struct {
     sk_terrain terrain;
     double sea_level, uplift;
     int32_t escape;
+    bool eat_when_pushed;
     sk_climate climate;
     cJSON *plants;
     sk_plant_type plant_types[SK_MOST_PLANTS]; /* numbered across all habitats, by name */

@@ -21,6 +21,7 @@ enum { SK_NO_HABITAT = -1 };
 
 typedef struct sk_tiled_room sk_tiled_room;
 typedef struct sk_diary sk_diary;
+typedef struct sk_genome_log sk_genome_log;
 
 struct sk_island {
     const sk_model *model;
@@ -39,8 +40,9 @@ struct sk_island {
     sk_buffer view; /* room for sk_island_view */
     bool barren;    /* nobody is fertile, conceives or is born here, as in an assay */
     bool logs_descent, logs_breakpoints;
-    sk_birth_log log; /* for whoever set logs_descent to empty */
-    sk_diary *diary;  /* NULL unless a creature is followed; not its own */
+    sk_birth_log log;          /* for whoever set logs_descent to empty */
+    sk_diary *diary;           /* NULL unless a creature is followed; not its own */
+    sk_genome_log *genome_log; /* likewise, unless genomes are being recovered */
 
     /* None of the rest outlasts a tick. */
     struct sk_thread *thread; /* that steps it, if others may help; set by its driver */

@@ -19,7 +19,10 @@ struct sk_model {
     uint32_t habitat_count;
     const char *plant_names[SK_MOST_PLANTS]; /* by name */
     uint32_t plant_count;
-    sk_species *species; /* by name */
+    const char *cue_names[SK_MOST_CUES]; /* by name */
+    uint32_t cue_count;
+    uint8_t cues_of[SK_MOST_PLANTS]; /* a bit for each that a type of plant shows */
+    sk_species *species;             /* by name */
     const char *species_names[SK_MOST_SPECIES];
     uint32_t species_count;
     const char *label_names[SK_MOST_LABELS]; /* founders descend from the first */
@@ -28,6 +31,8 @@ struct sk_model {
     bool has_sea;       /* its level matters: to elevations, or to the saddle of a route */
     bool has_mainland;  /* for some species */
     bool has_niches;    /* some plant has peaks, or some species `feeding` */
+    const struct sk_plugin_use *plugins; /* see kinds/registry.h */
+    bool has_teams;                      /* some plant may come to take several `eaters` */
     sk_simd simd;
     sk_arena
         *arena; /* lasts as long as the model, for what a kind works out when first configured */
@@ -35,5 +40,11 @@ struct sk_model {
 
 /* SK_NO_HABITAT if none has this name, which may be NULL. */
 int32_t sk_find_habitat(const sk_model *model, const char *name);
+
+/* The cues that the rule of a type of plant may name. */
+static inline sk_rule_cues sk_model_cues(const sk_model *model, uint32_t type)
+{
+    return (sk_rule_cues){model->cue_names, model->cue_count, model->cues_of[type]};
+}
 
 #endif

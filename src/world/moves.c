@@ -53,10 +53,11 @@ bool sk_push(sk_island *island, uint32_t cell, unsigned direction)
     sk_ref pushed = island->grid.occupant[next];
     sk_population *population = sk_ref_population(island, pushed);
     sk_body *body = sk_ref_body(island, pushed);
-    if ((body->flags & SK_PUSHED) || !sk_step(population, sk_ref_slot(pushed), direction)) {
+    if ((island->tiled && (body->flags & SK_PUSHED)) ||
+        !sk_step(population, sk_ref_slot(pushed), direction)) {
         return false;
     }
-    if (island->tiled && sk_ref_slot(pushed) < population->acting) {
+    if (sk_ref_slot(pushed) < population->acting) {
         body->flags |= SK_PUSHED;
     }
     return true;

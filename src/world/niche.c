@@ -28,6 +28,11 @@ const sk_field sk_feeding_fields[] = {
      0, 1, NULL, SK_LIVE},
     {0}};
 
+bool sk_niche_has_peaks(const sk_niche *niche)
+{
+    return niche->peaks && niche->peaks->child;
+}
+
 float sk_niche_draw(const sk_island *island, uint32_t cell, int type)
 {
     const sk_niche *niche = &island->world.plant_types[type].niche;

@@ -31,10 +31,7 @@ typedef struct sk_species sk_species;
 typedef struct sk_island sk_island;
 typedef struct sk_population sk_population;
 
-static inline bool sk_niche_has_peaks(const sk_niche *niche)
-{
-    return niche->peaks && niche->peaks->child;
-}
+bool sk_niche_has_peaks(const sk_niche *niche);
 
 /* The value of a plant that comes up now. It draws on no stream, so a niche changes nothing for a
  * species without `feeding`. */

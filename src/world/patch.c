@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/cues_met.h"
 #include "world/energy.h"
 #include "world/genes_visit.h"
 #include "world/visit.h"
@@ -212,6 +213,7 @@ void sk_patch_newcomer(const sk_patch *patch, sk_population *population, uint32_
     const sk_species *species = population->species;
     sk_creature creature = sk_creature_at(population, slot);
     uint8_t drawn = creature.body->sex;
+    sk_cues_guess(population, slot); /* it may be given an age, and then is never a newborn */
     patch_body(patch, population, creature);
     sk_error error;
     sk_patch_mind(patch, species, creature, creature.body->sex != drawn, random, &error);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/maths.h"
+#include "world/cues.h"
 #include "world/plants_soil.h"
 #include "world/terrain_relief.h"
 
@@ -29,12 +30,18 @@ void sk_plant_add(sk_island *island, uint32_t cell, int type)
     if (island->plants.niches) {
         island->plants.niches[cell] = sk_niche_draw(island, cell, type);
     }
+    if (island->plants.cues) {
+        island->plants.cues[cell] = sk_cues_draw(island, cell, type);
+    }
 }
 
 void sk_plant_remove(sk_island *island, uint32_t cell)
 {
     island->grid.content[cell] &= (uint8_t)~SK_PLANT;
     island->plants.since[cell] = (int32_t)island->tick;
+    if (island->plants.cues) {
+        island->plants.cues[cell] = 0;
+    }
 }
 
 /* The age of the plant here, or for how long there has been none. */
@@ -224,6 +231,9 @@ sk_chores sk_plants_plan(sk_island *island)
         }
     }
     sk_soil_update(island);
+    if (island->model->cue_count > 0) {
+        sk_cues_update_rules(island);
+    }
     return due;
 }
 
@@ -351,6 +361,7 @@ void sk_plants_found(sk_island *island)
             backdate(island, grid->land[i], plant);
         }
     }
+    sk_cues_lay_out(island);
 }
 
 /* A branch may have niches where its parent had none, or the reverse. */
@@ -390,6 +401,9 @@ void sk_plants_visit(sk_island *island, sk_codec *codec)
         SK_VISIT_ARRAY(codec, "plants_unripe", plants->unripe, cells, 0, 1);
     }
     visit_niches(island, parts & NICHES, codec);
+    if (sk_codec_reads(codec) && !codec->failed) {
+        sk_cues_lay_out(island);
+    }
 }
 
 void sk_plants_free(sk_plants *plants)
@@ -397,6 +411,7 @@ void sk_plants_free(sk_plants *plants)
     free(plants->since);
     free(plants->unripe);
     free(plants->niches);
+    free(plants->cues);
     free(plants->soil);
     free(plants->plotted);
     *plants = (sk_plants){0};

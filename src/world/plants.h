@@ -6,8 +6,7 @@
 #include "formats/field.h"
 #include "world/grid.h"
 #include "world/niche.h"
-
-enum { SK_MOST_PLANTS = 16, SK_MOST_ENERGY = 1000000000 };
+#include "world/rule.h"
 
 enum { SK_SPROUT, SK_RESPAWN, SK_SPREAD };
 
@@ -29,6 +28,10 @@ typedef struct {
     int32_t seed_interval, seed_radius;
     double seed_interval_spread, seeds, seed_rain;
     sk_niche niche;
+    const cJSON *cues; /* see cues_of in the model */
+    const char *rule;
+    double harm;
+    int32_t eaters;
 } sk_plant_type;
 
 extern const sk_field sk_plant_fields[];
@@ -71,6 +74,9 @@ typedef struct {
     sk_plant_plot plots[SK_MOST_PLANTS];
     uint16_t *plotted; /* on an island with elevations: `soil` before the belts are cut from it */
     sk_plant_belt belts[SK_MOST_PLANTS];
+    uint8_t *cues; /* see cues.h; NULL unless the model has some */
+    sk_rule rules[SK_MOST_PLANTS];
+    const char *rule_texts[SK_MOST_PLANTS]; /* from which those were made */
 } sk_plants;
 
 typedef struct sk_island sk_island;
@@ -100,7 +106,7 @@ void sk_plants_sprout(sk_island *island, uint32_t part, uint32_t parts);
 void sk_plants_visit(sk_island *island, sk_codec *codec);
 void sk_plants_free(sk_plants *plants);
 
-/* What eating the plant on this cell would give. There must be one. */
+/* What eating the plant on this cell would give, if its rule held. There must be one. */
 int32_t sk_plant_energy(const sk_island *island, uint32_t cell);
 
 /* Puts a new plant on a land cell that has none. */

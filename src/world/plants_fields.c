@@ -63,6 +63,19 @@ const sk_field sk_plant_fields[] = {
     {SK_FIELD(sk_plant_type, niche, SK_GROUP), NULL,
      "The spectrum of a value, such as hardness, that a species' `feeding` must match.",
      .fields = sk_niche_fields},
+    {SK_FIELD(sk_plant_type, cues, SK_JSON), NULL,
+     "Names of the cues that it shows. On each new plant, each is on or off with equal chances."},
+    {SK_FIELD(sk_plant_type, rule, SK_TEXT), NULL,
+     "When it feeds, such as \"red and not last(tall)\"; otherwise it harms. With none, or "
+     "\"\", it always feeds.",
+     .flags = SK_LIVE},
+    {SK_FIELD(sk_plant_type, harm, SK_REAL), "1",
+     "What eating it against its rule takes, as a multiple of what it would have given.", 0, 1000,
+     NULL, SK_LIVE},
+    {SK_FIELD(sk_plant_type, eaters, SK_INT), "1",
+     "How many it takes to eat one: the eater, and others who stand beside the plant and face it. "
+     "They share the meal.",
+     1, SK_DIRECTIONS, "creatures", SK_LIVE},
     {0}};
 
 void sk_plant_add_defaults(cJSON *settings)

@@ -6,50 +6,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "skerry/kind/types.h"
+
 #define SK_NOBODY INT64_C(-1)
-#define SK_NO_SLOT UINT32_MAX
-#define SK_NEVER UINT32_MAX
 
 /* Energy is whole, but costs may be fractions: they are counted in these parts of a unit. */
 enum { SK_COST_UNIT = 1 << 16 };
 
-enum { SK_UNSEXED, SK_FEMALE, SK_MALE };
+/* The private bits of a body's `flags`. The gone are dead or departed, and await compaction. */
+enum { SK_GONE = 1, SK_PUSHED = 4 };
+enum { SK_CUES_AT = 3 }; /* from this bit on are the cues as it last met them */
 
-enum { SK_GONE = 1, SK_PREGNANT = 2, SK_PUSHED = 4 };
-
-/* What anyone can see a creature doing. */
-typedef enum {
-    SK_RESTING,
-    SK_MOVING,
-    SK_EATING,
-    SK_ATTACKING,
-    SK_MATING,
-    SK_FLEEING,
-    SK_SNEAKING,
-    SK_SLEEPING,
-    SK_ACTIVITIES
-} sk_activity;
-
-/* The hot fields, which every tick touches. */
-typedef struct {
-    uint32_t cell;
-    int32_t energy;
-    uint32_t age;
-    uint32_t lifespan;
-    uint32_t upkeep; /* a tick, in cost units; derived */
-    uint16_t debt;   /* cost units not yet taken from energy */
-    int16_t meal;    /* energy from meals (negative for poison) since the mind last cleared it */
-    int16_t wound;   /* energy lost to attacks, likewise */
-    uint8_t heading;
-    uint8_t sex;
-    uint8_t flags; /* SK_GONE (dead or departed, until compaction), and the others above */
-    uint8_t colour;
-    uint8_t activity;
-    uint8_t carried; /* a plant's type plus one, or 0 */
-} sk_body;
-
-/* The cold fields, which few ticks touch. */
-typedef struct {
+/* The cold fields, which few ticks touch. The hot ones are in sk_body. */
+struct sk_life {
     int64_t id, mother, father;
     uint32_t birth_island;
     uint32_t generation;
@@ -57,17 +26,7 @@ typedef struct {
     uint32_t signature;  /* what others can tell it by; derived by its kind */
     uint32_t embryo; /* among the unborn: a mother's first, or an embryo's next; or SK_NO_SLOT */
     uint32_t due;    /* the age at which the world delivers her embryos, or SK_NEVER */
-} sk_life;
-
-/* A view of one creature, born or not. It lasts until its pool grows or is compacted. */
-typedef struct {
-    sk_body *body;
-    sk_life *life;
-    float *traits;   /* and after them any taxon; see taxa.h */
-    uint64_t *genes; /* see genome.h */
-    float *ancestry; /* its share from each label */
-    void *mind;
-} sk_creature;
+};
 
 typedef struct {
     uint32_t count;
@@ -75,7 +34,7 @@ typedef struct {
     size_t trait_count, gene_words, label_count, mind_size; /* for each creature */
     sk_body *bodies;
     sk_life *lives;
-    float *traits;
+    float *traits; /* and after a creature's any taxon; see taxa.h */
     uint64_t *genes;
     float *ancestry;
     unsigned char *minds; /* aligned to a cache line */

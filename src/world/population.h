@@ -10,19 +10,6 @@
 
 enum { SK_LARGEST_POPULATION = (1 << 27) - 1 };
 
-typedef enum {
-    SK_OLD_AGE,
-    SK_STARVATION,
-    SK_POISON,
-    SK_ATTACK,
-    SK_CROWDING,
-    SK_DISEASE,
-    SK_EVENT,
-    SK_DROWNING,
-    SK_INVIABILITY,
-    SK_CAUSES
-} sk_cause;
-
 /* The first holds ages below 16, and each after that is twice as long as all before it. */
 enum { SK_AGE_CLASSES = 10 };
 
@@ -43,6 +30,8 @@ typedef struct {
     int64_t meals_by_age[SK_AGE_CLASSES], poison_meals_by_age[SK_AGE_CLASSES];
     int64_t mainland_arrivals, colonisations, extinctions;
     int64_t refusals;
+    int64_t wrong_meals[SK_MOST_PLANTS];
+    int64_t right_underfoot[SK_MOST_PLANTS], wrong_underfoot[SK_MOST_PLANTS];
 } sk_tallies;
 
 /* The taxa that lived on the island when the last tick ended. They are never stored. */
@@ -72,9 +61,6 @@ struct sk_population {
     sk_taxa taxa;
     sk_group_odds group_odds; /* never stored */
 };
-
-/* A creature on an island: its species and slot. It lasts until compaction. */
-typedef uint32_t sk_ref;
 
 static inline sk_ref sk_ref_of(uint32_t species, uint32_t slot)
 {

@@ -3,11 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "world/island.h"
+#include "skerry/kind.h"
 
 enum { LONGEST_NAME = 32 };
 
 static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+/* clang-format off */
+#define SELECTION_ROWS \
+    {SK_FIELD(sk_locus, selection, SK_JSON), "0", \
+     "s, from -1 to 100: two copies of allele 1 give a fitness of 1 + s, against 1 for none. A " \
+     "number, or an object with one for each habitat in which it is not 0."}, \
+    {SK_FIELD(sk_locus, dominance, SK_REAL), "0.5", "h: one copy gives a fitness of 1 + hs.", -100, \
+     100}, \
+    {SK_FIELD(sk_locus, frequency, SK_REAL), "0.5", \
+     "Chance that a copy is allele 1, in founders that are given no genome.", 0, 1, NULL, \
+     SK_FOUNDING}, \
+    {SK_FIELD(sk_locus, mutation, SK_REAL), "0", "Chance that one copy changes allele.", 0, 1, \
+     "per birth"}
+/* clang-format on */
 
 const sk_field sk_locus_fields[] = {
     {SK_FIELD(sk_locus, chromosome, SK_INT), NULL,
@@ -16,17 +30,10 @@ const sk_field sk_locus_fields[] = {
     {SK_FIELD(sk_locus, at, SK_REAL), NULL,
      "Its distance from the start of its chromosome. It is needed if the species has any.", 0, 1e6,
      "morgans"},
-    {SK_FIELD(sk_locus, selection, SK_JSON), "0",
-     "s, from -1 to 100: two copies of allele 1 give a fitness of 1 + s, against 1 for none. A "
-     "number, or an object with one for each habitat in which it is not 0."},
-    {SK_FIELD(sk_locus, dominance, SK_REAL), "0.5", "h: one copy gives a fitness of 1 + hs.", -100,
-     100},
-    {SK_FIELD(sk_locus, frequency, SK_REAL), "0.5",
-     "Chance that a copy is allele 1, in founders that are given no genome.", 0, 1, NULL,
-     SK_FOUNDING},
-    {SK_FIELD(sk_locus, mutation, SK_REAL), "0", "Chance that one copy changes allele.", 0, 1,
-     "per birth"},
+    SELECTION_ROWS,
     {0}};
+
+const sk_field sk_unlinked_locus_fields[] = {SELECTION_ROWS, {0}};
 
 static sk_status check_coefficient(const sk_locus *locus, const cJSON *node, const char *path,
                                    sk_error *error)
@@ -43,8 +50,8 @@ static sk_status check_coefficient(const sk_locus *locus, const cJSON *node, con
     return SK_OK;
 }
 
-sk_status sk_no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
-                             sk_error *error)
+static sk_status no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
+                                 sk_error *error)
 {
     const char **names = sk_alloc(model->habitat_count, sizeof *names);
     for (uint32_t i = 0; i < model->habitat_count; i++) {
@@ -69,7 +76,7 @@ static sk_status read_selection(sk_locus *locus, const sk_model *model, const ch
     for (const cJSON *node = locus->selection->child; node; node = node->next) {
         int32_t habitat = sk_find_habitat(model, node->string);
         if (habitat == SK_NO_HABITAT) {
-            return sk_no_such_habitat(node, model, path, error);
+            return no_such_habitat(node, model, path, error);
         }
         if (check_coefficient(locus, node, sk_path_join(path, node->string).text, error) != SK_OK) {
             return error->status;
@@ -123,4 +130,48 @@ void sk_locus_fitness(const sk_locus *locus, int32_t habitat, double fitness[3])
     fitness[0] = 1;
     fitness[1] = 1 + locus->dominance * selection;
     fitness[2] = 1 + selection;
+}
+
+sk_status sk_unlinked_loci_read(const sk_model *model, sk_json *object, const char *key,
+                                const sk_unlinked_locus **loci, uint32_t *count, sk_error *error)
+{
+    sk_locus read[SK_MOST_LOCI] = {{0}};
+    if (sk_loci_read(sk_unlinked_locus_fields, object, model, key, read, count, error) != SK_OK) {
+        return error->status;
+    }
+    sk_unlinked_locus *made = *count > 0 ? sk_model_alloc(model, *count, sizeof *made) : NULL;
+    for (uint32_t i = 0; i < *count; i++) {
+        double(*fitness)[3] = sk_model_alloc(model, model->habitat_count + 1, sizeof *fitness);
+        for (int32_t habitat = SK_NO_HABITAT; habitat < (int32_t)model->habitat_count; habitat++) {
+            sk_locus_fitness(&read[i], habitat, fitness[habitat - SK_NO_HABITAT]);
+        }
+        made[i] = (sk_unlinked_locus){read[i].name, read[i].frequency, read[i].mutation,
+                                      (const double(*)[3])fitness};
+    }
+    *loci = made;
+    return SK_OK;
+}
+
+sk_status sk_habitat_numbers_read(const sk_model *model, const sk_json *object, const char *key,
+                                  double low, double high, const double **table, sk_error *error)
+{
+    const sk_field number = {.type = SK_REAL, .low = low, .high = high};
+    if (!cJSON_IsObject(object)) {
+        return sk_json_fail(error, object, "%s: expected an object of habitats and numbers, not %s",
+                            key, sk_json_describe(object).text);
+    }
+    double *values =
+        object->child ? sk_model_alloc(model, model->habitat_count + 1, sizeof *values) : NULL;
+    *table = values;
+    for (const cJSON *node = object->child; node; node = node->next) {
+        int32_t habitat = sk_find_habitat(model, node->string);
+        if (habitat == SK_NO_HABITAT) {
+            return no_such_habitat(node, model, key, error);
+        }
+        if (sk_field_parse(&number, node, &values[habitat - SK_NO_HABITAT],
+                           sk_path_join(key, node->string).text, error) != SK_OK) {
+            return error->status;
+        }
+    }
+    return SK_OK;
 }

@@ -7,18 +7,13 @@
 
 enum { SK_MOST_LOCI = 32 };
 
-/* Its first rows give a place on the map. The rest serve as a table for loci that have none. */
+/* Those of sk_unlinked_locus_fields, after a place on the map. */
 extern const sk_field sk_locus_fields[];
-enum { SK_LOCUS_PLACE_FIELDS = 2 };
 
 /* Reads an object of named loci, by either table, into room for SK_MOST_LOCI. They end in the order
  * of their names. */
 sk_status sk_loci_read(const sk_field *fields, cJSON *object, const sk_model *model,
                        const char *path, sk_locus *loci, uint32_t *count, sk_error *error);
-
-/* Fails, with a suggestion, for a member of the object at `path` whose key names no habitat. */
-sk_status sk_no_such_habitat(const cJSON *node, const sk_model *model, const char *path,
-                             sk_error *error);
 
 /* The fitness of those with 0, 1 and 2 copies of allele 1, in a habitat or in SK_NO_HABITAT. */
 void sk_locus_fitness(const sk_locus *locus, int32_t habitat, double fitness[3]);

@@ -193,8 +193,9 @@ typedef struct {
 
 static bool is_wanted_creature(const void *context, uint32_t cell)
 {
-    const filter *wish = context;
-    return cell != wish->centre && (wish->wanted >> sk_ref_species(wish->grid->occupant[cell]) & 1);
+    const filter *sought = context;
+    return cell != sought->centre &&
+           (sought->wanted >> sk_ref_species(sought->grid->occupant[cell]) & 1);
 }
 
 uint32_t sk_nearest_plant(const sk_grid *grid, uint32_t cell, int32_t radius, uint32_t types,
@@ -207,8 +208,8 @@ uint32_t sk_nearest_plant(const sk_grid *grid, uint32_t cell, int32_t radius, ui
 uint32_t sk_nearest_creature(const sk_grid *grid, uint32_t cell, int32_t radius, uint32_t species,
                              uint32_t spin)
 {
-    filter wish = {grid, species, cell};
-    sk_search search = {cell, radius, SK_CREATURE, spin, is_wanted_creature, &wish};
+    filter sought = {grid, species, cell};
+    sk_search search = {cell, radius, SK_CREATURE, spin, is_wanted_creature, &sought};
     return species ? search_disc(grid, &search, 0) : SK_NO_CELL;
 }
 
@@ -227,9 +228,13 @@ bool sk_is_alone(const sk_population *population)
 
 uint32_t sk_predators_of(const sk_model *model, uint32_t species)
 {
+    const sk_species *own = &model->species[species];
     uint32_t predators = 0;
     for (uint32_t s = 0; s < model->species_count; s++) {
-        predators |= (model->species[s].prey_diet >> species & 1) << s;
+        const sk_species *other = &model->species[s];
+        bool is_food = own->prey_diet >> s & 1; /* from which it would flee until it starved */
+        bool attacks = own->wary && other->kind->attacks_all && s != species && !is_food;
+        predators |= ((other->prey_diet >> species & 1) | attacks) << s;
     }
     return predators;
 }

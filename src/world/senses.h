@@ -50,16 +50,6 @@ static inline sk_sighting sk_look(const sk_grid *grid, uint32_t cell, unsigned d
     return (sk_sighting){SK_NO_CELL, range + 1, 0};
 }
 
-/* A search of the disc around a cell, that cell included. */
-typedef struct {
-    uint32_t cell;
-    int32_t radius;  /* 180 at most */
-    uint8_t content; /* a cell is considered if it has any of these bits */
-    uint32_t spin;   /* random bits, which break ties so that no direction is favoured */
-    bool (*accept)(const void *context, uint32_t cell); /* optional */
-    const void *context;
-} sk_search;
-
 /* Of cells that are equally near, the one for which this is least wins. */
 static inline uint32_t sk_tie_breaker(uint32_t cell, uint32_t spin)
 {
@@ -110,7 +100,7 @@ uint32_t sk_nearest_in(const sk_grid *grid, const sk_search *search, const uint8
 /* Whether nobody of another species stands on its island. */
 bool sk_is_alone(const sk_population *population);
 
-/* The species that eat this one, a bit for each. */
+/* The species that eat this one or, if it is wary, attack it for nothing; a bit for each. */
 uint32_t sk_predators_of(const sk_model *model, uint32_t species);
 
 #endif

@@ -80,6 +80,9 @@ const sk_field sk_species_fields[] = {
     {SK_FIELD(sk_species, spoor, SK_FLAG), NULL,
      "Whether it leaves a trail that others can sense. By default, if it eats creatures.",
      .flags = SK_LIVE, .needs = SK_CAN_STAND},
+    {SK_FIELD(sk_species, wary, SK_FLAG), "false",
+     "Whether it can tell every species that attacks it, and not only those that eat it.",
+     .needs = SK_CAN_STAND},
     {SK_FIELD(sk_species, energy, SK_GROUP), NULL, "The body's energy.", .needs = SK_CAN_STAND,
      .fields = ENERGY},
     {SK_FIELD(sk_species, breeding, SK_GROUP), NULL, "When and how young are born.",
@@ -149,6 +152,40 @@ static sk_status check_noise(const sk_species *species, sk_error *error)
     return SK_OK;
 }
 
+static const char *fault_of_statistic(const sk_species *species, const sk_statistic *statistic)
+{
+    const char *name = statistic->name;
+    size_t plain = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (name[plain] || plain + 1 == sizeof statistic->name) {
+        return "must be named by at most 62 letters, digits and _";
+    }
+    for (const sk_statistic *earlier = species->statistics; earlier < statistic; earlier++) {
+        if (strcmp(earlier->name, name) == 0) {
+            return "is declared twice";
+        }
+    }
+    return statistic->help ? NULL : "needs `help`";
+}
+
+static sk_status check_foreign(const sk_species *species, sk_error *error)
+{
+    const sk_kind *kind = species->kind;
+    if (species->mind_size > 0 && !(kind->found && kind->inherit && kind->visit)) {
+        return sk_fail(
+            error, SK_BAD_INPUT,
+            "kind: %s has a mind, so its plugin must give it `found`, `inherit` and `visit`",
+            kind->name);
+    }
+    for (uint32_t i = 0; i < species->statistic_count; i++) {
+        const char *fault = fault_of_statistic(species, &species->statistics[i]);
+        if (fault) {
+            return sk_fail(error, SK_BAD_INPUT, "kind: the plugin's statistic \"%s\" %s",
+                           species->statistics[i].name, fault);
+        }
+    }
+    return SK_OK;
+}
+
 sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_error *error)
 {
     if (check_body(species, error) != SK_OK || check_noise(species, error) != SK_OK ||
@@ -162,7 +199,8 @@ sk_status sk_species_configure(sk_species *species, const sk_model *model, sk_er
     species->most_young =
         sk_species_can(species, SK_CAN_BREED) ? (uint32_t)species->breeding.litter_max : 1;
     species->conceives = species->breeding.gestation > 0;
-    return species->kind->configure(species, model, error);
+    sk_status status = species->kind->configure(species, model, error);
+    return status == SK_OK && species->is_foreign ? check_foreign(species, error) : status;
 }
 
 uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const char *name,
@@ -173,7 +211,7 @@ uint32_t sk_species_declare(sk_species *species, sk_statistic_type type, const c
                  SK_MOST_STATISTICS);
     }
     sk_statistic *statistic = &species->statistics[species->statistic_count];
-    *statistic = (sk_statistic){.help = help, .unit = unit, .type = type};
+    *statistic = (sk_statistic){.help = help, .unit = unit ? unit : "1", .type = type};
     snprintf(statistic->name, sizeof statistic->name, "%s_%s", species->kind->name, name);
     return species->statistic_count++;
 }

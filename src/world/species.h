@@ -11,29 +11,9 @@
 #include "world/niche.h"
 #include "world/size.h"
 
-enum { SK_MOST_SPECIES = 32, SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
+enum { SK_MOST_STATISTICS = 128, SK_LARGEST_LITTER = 16 };
 
 enum { SK_CLONAL, SK_SEXUAL };
-
-typedef struct {
-    int32_t initial, capacity;
-    double upkeep, preferred_temperature, temperature_cost;
-} sk_energy;
-
-typedef struct {
-    int32_t energy, maturity, gestation, litter_min, litter_max;
-    double share;
-} sk_breeding;
-
-typedef struct {
-    bool enabled;
-    double cost, inherit_acquired;
-} sk_learning;
-
-typedef enum {
-    SK_COUNTER, /* added to in population->counters, and reported since the previous row */
-    SK_GAUGE    /* set by the kind's `report` */
-} sk_statistic_type;
 
 typedef struct {
     char name[64];
@@ -46,6 +26,7 @@ struct sk_species {
     const char *name;
     uint32_t index;
     const sk_kind *kind;
+    bool is_foreign; /* its kind is a plugin's, so less is taken on trust */
 
     const char *kind_name;
     cJSON *founders, *eats, *trait_settings, *mainland_settings; /* as the config gave them */
@@ -55,7 +36,7 @@ struct sk_species {
     double mutation;
     bool heredity;
     double lifespan_spread;
-    bool spoor;
+    bool spoor, wary;
     sk_energy energy;
     sk_feeding feeding;
     sk_size size;
@@ -77,7 +58,7 @@ struct sk_species {
     uint32_t group_count;
     const struct sk_place_index *groups_by_place;
 
-    /* For the kind's `configure` to set. */
+    /* For the kind's `configure` to set, most of them through sk_species_require. */
     size_t mind_size;        /* a multiple of the alignment that it needs, which is 64 at most */
     size_t scratch_size;     /* for each creature, from `think` to `act`; never stored */
     bool breeds_unprompted;  /* the world calls sk_breed_nearby on whoever is fertile */

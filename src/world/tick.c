@@ -1,4 +1,5 @@
 /* One tick of an island that is not cut into tiles: one stream, and one order of acting. */
+#include "world/cues.h"
 #include "world/tiled_tick.h"
 #include "world/turns.h"
 
@@ -68,6 +69,9 @@ static void live_whole(sk_island *island)
         sk_population *population = &island->populations[s];
         sk_population_prepare(population);
         population->tallies.creature_steps += population->acting;
+        if (island->plants.cues && sk_species_can(population->species, SK_CAN_STAND)) {
+            sk_cues_meet(population, 0, population->acting);
+        }
     }
     for (uint32_t s = 0; s < island->model->species_count; s++) {
         if (island->populations[s].acting > 0) {

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "base/maths.h"
+#include "world/cues.h"
 #include "world/group_draw.h"
+#include "world/helpers.h"
 #include "world/occupants.h"
 #include "world/refill.h"
 #include "world/tile_turns.h"
@@ -173,9 +175,10 @@ static void cut(sk_island *island, sk_tiled_room *room)
             reach = sk_max(reach, reach_of(room, island->populations[s].species));
         }
     }
-    int32_t side = sk_tile_side(island->world.tile, reach);
+    int32_t helping = sk_helpers_reach(island);
+    int32_t side = sk_tile_side(island->world.tile, reach + helping);
     sk_tiling tiling = sk_tiling_draw(&island->grid, side, &island->streams[SK_STREAM_CREATURES]);
-    island->reach = sk_tiling_margin(&tiling) - SK_TILE_PUSH;
+    island->reach = sk_tiling_margin(&tiling) - SK_TILE_PUSH - helping;
     sk_tile_turns_begin(&room->turns, tiling);
 }
 
@@ -233,6 +236,14 @@ static run run_of(const sk_tiled_room *room, uint32_t item)
     }
     uint32_t first = (item - room->runs.firsts[s]) * room->runs.length;
     return (run){s, first, (uint32_t)sk_min(first + room->runs.length, room->acting[s])};
+}
+
+static void meet_run(void *context, uint32_t item, sk_thread *thread)
+{
+    sk_tiled_room *room = context;
+    sk_island *island = sk_workers_enter(&room->turns.workers, thread);
+    run own = run_of(room, item);
+    sk_cues_meet(&island->populations[own.species], own.first, own.end);
 }
 
 static void think_run(void *context, uint32_t item, sk_thread *thread)
@@ -323,6 +334,9 @@ static void live(sk_island *island, sk_tiled_room *room)
     cut(island, room);
     survey(island, room);
     room->key = sk_random_bits(&island->streams[SK_STREAM_CREATURES]);
+    if (island->plants.cues) {
+        share(island, meet_run, cut_into_runs(room, AGED_A_RUN, false));
+    }
     share(island, think_run, cut_into_runs(room, THINKERS_A_RUN, true));
     sk_tile_turns_take(&room->turns, room->acting, sk_turns_act);
     age_and_breed(island, room);

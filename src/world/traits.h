@@ -6,19 +6,7 @@
 #include "formats/field.h"
 
 /* A kind's traits follow the body's, from SK_BODY_TRAITS on, and the user's own come last. */
-enum { SK_SPEED, SK_SIGHT, SK_LIFESPAN, SK_DISPERSAL, SK_BODY_TRAITS, SK_MOST_TRAITS = 24 };
-
-enum { SK_MOST_OWN_TRAITS = 12, SK_LARGEST_TRAIT = 1000000000, SK_FARTHEST_SIGHT = 32 };
-
-/* What a trait is, and its defaults. A list of them ends with a NULL name. */
-typedef struct {
-    const char *name;
-    const char *help;
-    const char *unit;
-    double low, high; /* the limits of any config's `min` and `max` */
-    double initial, variation, mutation;
-    unsigned needs; /* abilities without which a species lacks the trait */
-} sk_trait_type;
+enum { SK_MOST_TRAITS = 24, SK_MOST_OWN_TRAITS = 12, SK_FARTHEST_SIGHT = 32 };
 
 extern const sk_trait_type sk_body_traits[];
 

@@ -52,6 +52,9 @@ static inline bool attend(sk_population *population, uint32_t slot, int32_t leas
 sk_aged sk_turns_age(sk_population *population, uint32_t first, uint32_t end, sk_ref *parents,
                      uint32_t *gone)
 {
+    if (first == end) {
+        return (sk_aged){0}; /* where nobody has ever lived, there are no bodies to point into */
+    }
     const sk_species *species = population->species;
     uint32_t exposure = expose(population, first, end);
     int32_t least = sk_species_can(species, SK_CAN_STARVE);
@@ -64,8 +67,9 @@ sk_aged sk_turns_age(sk_population *population, uint32_t first, uint32_t end, sk
         int32_t energy = body->energy - (int32_t)(owed / SK_COST_UNIT);
         body->debt = (uint16_t)owed;
         body->energy = energy;
-        if (__builtin_expect(
-                (uint32_t)(energy - least) < ordinary && age < body->lifespan && !body->flags, 1)) {
+        if (__builtin_expect((uint32_t)(energy - least) < ordinary && age < body->lifespan &&
+                                 !(body->flags & (SK_GONE | SK_PREGNANT | SK_PUSHED)),
+                             1)) {
             continue;
         }
         uint32_t slot = (uint32_t)(body - bodies);

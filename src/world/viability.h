@@ -3,10 +3,8 @@
 #ifndef SK_WORLD_VIABILITY_H
 #define SK_WORLD_VIABILITY_H
 
+#include "skerry/kind.h" /* declares sk_viability */
 #include "world/island.h"
-
-/* From 0 to 1, in the island's habitat. It is 1 unless species->selects. */
-double sk_viability(const sk_population *population, sk_creature creature);
 
 /* Whether a placed creature can have no young. The chance is what incompatibilities take from its
  * fertility, and the lot is that of its id, so it is the same all its life and draws nothing. */

@@ -106,6 +106,17 @@ SK_ALWAYS_INLINE void visit_life(const sk_model *model, sk_life *life, walk *way
     FIELD(way, "parent_age", &life->parent_age, 0, INT32_MAX);
 }
 
+/* A saved creature may come from a world with other cues. */
+SK_ALWAYS_INLINE void visit_cues_met(const sk_model *model, sk_body *body, walk *way)
+{
+    uint8_t met = body->flags >> SK_CUES_AT;
+    FIELD(way, "cues_met", &met, 0, (1 << SK_MOST_CUES) - 1);
+    met &= (1U << model->cue_count) - 1;
+    if (met != body->flags >> SK_CUES_AT) {
+        body->flags = (uint8_t)(body->flags % (1 << SK_CUES_AT) | met << SK_CUES_AT);
+    }
+}
+
 SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, walk *way)
 {
     static const char *const sexes[] = {"none", "female", "male"};
@@ -126,6 +137,9 @@ SK_ALWAYS_INLINE void visit_body(const sk_model *model, sk_creature creature, wa
     FIELD(way, "colour", &body->colour, 0, UINT8_MAX);
     visit_choice(way, "activity", &body->activity, sk_activity_names, SK_ACTIVITIES);
     FIELD(way, "carried", &body->carried, 0, model->plant_count);
+    if (model->cue_count > 0 || way->how == PARTLY) {
+        visit_cues_met(model, body, way);
+    }
     leave(way);
 }
 
@@ -262,10 +276,28 @@ visit_in_full(const sk_population *population, const sk_pool *pool, uint32_t slo
     visit_all_but_mind(population, sk_pool_at(pool, slot), &(walk){IN_FULL, codec});
 }
 
+/* Or a value that has drifted out of its range would spoil every later checkpoint, unnoticed. */
+static __attribute__((noinline)) void audit_mind(const sk_species *species, void *mind)
+{
+    sk_codec codec;
+    sk_error error;
+    sk_codec_audit(&codec, &error);
+    for (int section = 0; section < SK_SECTIONS; section++) {
+        sk_mind_visit(species, mind, (sk_section)section, &codec);
+    }
+    if (codec.failed) {
+        sk_fatal("a mind of %s would not read back: %s. Keep it within the range that the `visit` "
+                 "of %s gives, or widen that",
+                 species->name, error.message, species->kind->name);
+    }
+}
+
 static void visit_mind(const sk_species *species, void *mind, sk_codec *codec)
 {
     if (sk_codec_reads(codec)) {
         memset(mind, 0, species->mind_size);
+    } else if (species->is_foreign && codec->mode == SK_PACK) {
+        audit_mind(species, mind);
     }
     for (int section = 0; section < SK_SECTIONS; section++) {
         sk_mind_visit(species, mind, (sk_section)section, codec);

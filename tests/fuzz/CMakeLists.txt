@@ -1,4 +1,5 @@
-add_library(fuzz_targets OBJECT configs.c examples.c files.c genomes.c states.c targets.c use.c)
+add_library(fuzz_targets OBJECT configs.c examples.c files.c genomes.c states.c tables.c
+            targets.c use.c)
 target_compile_definitions(fuzz_targets PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PUBLIC skerry_model)
 target_link_options(fuzz_targets PUBLIC LINKER:--wrap=sk_file_read)

@@ -12,6 +12,7 @@
 #define BY_FILE "migration={\"file\": \"routes.csv\""
 
 static const char MAP[] = "~..#\n....\n.~..\n";
+static const char GRID[] = "ncols 2\nnrows 2\n5 -1\n3 8\n";
 static const char TABLE[] = "name,x,y,map\nEigg,0,0,shore.map\nRum,3,4,\nMuck,1.5,9,\n";
 static const char ROUTES[] = "from,to,weight\nEigg,Rum,3\nRum,Muck,0.5\n2,0,0\n";
 
@@ -21,6 +22,7 @@ static void mount_input(const char *name, const sk_buffer *bytes, const char *co
     fuzz_mount(name, bytes->data, bytes->size);
     fuzz_mount("config.json", config, strlen(config));
     fuzz_mount("shore.map", MAP, strlen(MAP));
+    fuzz_mount("isle.asc", GRID, strlen(GRID));
     fuzz_mount("islands.csv", TABLE, strlen(TABLE));
     fuzz_mount("routes.csv", ROUTES, strlen(ROUTES));
 }
@@ -181,6 +183,7 @@ static void sow_csv(void)
     seed_utf16(AS_TABLE, TABLE);
     fuzz_seed_text(AS_TABLE, "Island Latitude Longitude\n\"Pinta Rock\"  0.58 -90.75\nRum 57 -6\n");
     fuzz_seed_text(AS_TABLE, ",Easting (m),Northing (m)\nEigg,1,2\nRum,3,4\n");
+    fuzz_seed_text(AS_TABLE, "name,elevation,mainland_distance\nEigg,isle.asc,12\nRum,,30.5\n");
     fuzz_seed_text(AS_ROUTES, ROUTES);
     fuzz_seed_text(AS_ROUTES, "\"V1\" \"V2\" \"V3\"\n\"1\" NA 2 1\n\"2\" 1 NA 1\n\"3\" 4 1 NA\n");
     fuzz_seed_text(AS_WEIGHTS, "source,target,strength\nEigg,Rum,3\nRum,Rum,1\n");
@@ -243,9 +246,15 @@ static void sow_elevations(void)
     seed_utf16(0, grid);
     fuzz_seed_files(0, "tests/scenarios", ".asc", 2000);
     for (size_t i = 0; i < fuzz_example_count(); i++) {
+        const fuzz_example *example = fuzz_example_at(i);
         /* Without their own events, some examples have habitats that nothing uses. */
-        if (fuzz_example_at(i)->config.plan.model.habitat_count == 0) {
-            fuzz_seed_text(i, grid);
+        if (example->config.plan.model.habitat_count > 0) {
+            continue;
+        }
+        fuzz_seed_text(i, grid);
+        /* An island that starts under water has never had a creature. Listed ones need land. */
+        if (!strstr(example->text.data, "\"creatures\"")) {
+            fuzz_seed_text(i, "ncols 2\nnrows 1\n-3 -1\n");
         }
     }
 }

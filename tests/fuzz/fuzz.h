@@ -14,7 +14,7 @@ typedef struct {
 } fuzz_target;
 
 extern const fuzz_target fuzz_config, fuzz_csv, fuzz_map, fuzz_elevation, fuzz_genome, fuzz_gen,
-    fuzz_creature, fuzz_checkpoint;
+    fuzz_creature, fuzz_checkpoint, fuzz_series, fuzz_taxa, fuzz_rule;
 
 /* targets.c */
 

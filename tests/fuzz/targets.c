@@ -6,9 +6,9 @@
 #include "formats/file.h"
 #include "fuzz.h"
 
-const fuzz_target *const fuzz_targets[] = {&fuzz_config,    &fuzz_csv,        &fuzz_map,
-                                           &fuzz_elevation, &fuzz_genome,     &fuzz_gen,
-                                           &fuzz_creature,  &fuzz_checkpoint, NULL};
+const fuzz_target *const fuzz_targets[] = {
+    &fuzz_config,   &fuzz_csv,        &fuzz_map,    &fuzz_elevation, &fuzz_genome, &fuzz_gen,
+    &fuzz_creature, &fuzz_checkpoint, &fuzz_series, &fuzz_taxa,      &fuzz_rule,   NULL};
 
 static const fuzz_target *sowing;
 static void (*take_seed)(const fuzz_target *, const sk_buffer *);

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from harness import PROGRAM, ROOT, call, need
 from installs import SOURCES, git_url_of
+from plugins import build
 from slurm import running_cluster
 
 
@@ -50,3 +51,9 @@ def wheel(tmp_path_factory):
     )
     (file,) = (place / "out").iterdir()
     return file
+
+
+@pytest.fixture(scope="session")
+def starter(tmp_path_factory):
+    """What `skerry init plugin` gives, built. Its config is in the folder above its own."""
+    return build("plugin", tmp_path_factory.mktemp("starter") / "my plugin")

@@ -11,7 +11,7 @@ UNAIDED = {"SKERRY": "", "PYTHONPATH": ""}
 SYSTEM_PATH = f"{Path(shutil.which('mpirun')).parent}:/usr/bin:/bin"
 
 # All that pip's build of the whole reads.
-SOURCES = ["analysis", "configs", "docs", "include", "jobs", "packaging", "src"]
+SOURCES = ["analysis", "configs", "docs", "examples", "include", "jobs", "packaging", "src"]
 SOURCES += ["CMakeLists.txt", "README.md", "pyproject.toml"]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from harness import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+WHOLE_STUDY = ROOT / "docs" / "whole-study.md"  # test_whole_study.py follows it
 
 FENCED = r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$"
 INDENTED = r"(?<=\n\n)(?P<indented>(?:^    .*\n)+)"
@@ -42,6 +43,15 @@ def examples_on(page):
             yield from (Example("sh", command) for command in commands_in(block) if command)
         elif found["language"]:
             yield Example(found["language"], block)
+
+
+def code_on(page):
+    return "\n".join(example.text for example in examples_on(page))
+
+
+def figures_of(page):
+    """The names of the files that the page's own code draws."""
+    return re.findall(r'savefig\("([\w-]+\.png)"', code_on(page))
 
 
 def anchors_on(page):

@@ -4,7 +4,8 @@ import csv
 import itertools
 
 import pytest
-from harness import ROOT, SCENARIOS, simulate, skerry
+import sampling
+from harness import ROOT, simulate, skerry
 
 COLUMNS = [
     "run",
@@ -45,7 +46,8 @@ def evolved(tmp_path_factory):
 
 def assay(*arguments, **how):
     lines = skerry("assay", *arguments, **how).stdout.splitlines()
-    assert lines[0].split(",") == COLUMNS
+    names = lines[0].split(",")
+    assert [name for name in names if not name.startswith(("fed_", "harmed_"))] == COLUMNS
     return list(csv.DictReader(lines))
 
 
@@ -209,10 +211,10 @@ def test_a_predator_is_tried_among_its_prey(tmp_path):
     assert ["fox is tried without that prey" in text for text in errors] == [False, True]
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios("blocks_sexual")
 def test_no_kind_breeds_in_a_trial(scenario, tmp_path):
     run = simulate(scenario, tmp_path / "run", "--ticks", 50)
-    if all(species["kind"] == "wright_fisher" for species in run.config["species"].values()):
+    if {one["kind"] for one in run.config["species"].values()} <= {"optimiser", "wright_fisher"}:
         assert "cannot be assayed" in skerry("assay", run.folder, status=2).stderr
         return
     for learned in ("keep", "off"):

@@ -12,13 +12,14 @@ import subprocess
 import h5py
 import numpy as np
 import pytest
+import sampling
 from harness import ROOT, SCENARIOS, assert_same_run, need, simulate
+
+pytestmark = pytest.mark.ci
 
 BUILDS = ROOT / "build"
 ON_ARM = platform.machine() == "aarch64"
 EMULATOR = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", "/usr/aarch64-linux-gnu"]
-
-each_scenario = pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 
 
 def call(*command, cwd=None):
@@ -59,7 +60,7 @@ def other_program(tmp_path_factory):
 
 
 @pytest.mark.xdist_group("other_compiler")
-@each_scenario
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_compiler_changes_nothing(scenario, other_program, tmp_path):
     ours = simulate(scenario, tmp_path / "ours")
     theirs = simulate(scenario, tmp_path / "theirs", program=other_program)
@@ -136,7 +137,7 @@ def assert_neon_matches_under_emulation(probe, scenario, native, rows_file):
 
 
 @pytest.mark.xdist_group("neon")
-@each_scenario
+@sampling.scenarios("biochem", "blocks", "blocks_sexual", "planner", "process", "program")
 def test_neon_changes_nothing(scenario, request, tmp_path):
     scalar = simulate(scenario, tmp_path / "scalar", env={"SKERRY_SIMD": "scalar"})
     if ON_ARM:

@@ -103,3 +103,12 @@ def test_a_bad_distance_or_saddle_is_refused_only_if_it_is_needed(row, key, mess
     path.write_text(json.dumps(drifters(tmp_path, routes, {})))
     assert message in skerry("check", path).stderr
     assert message in skerry("check", path, "--set", f"migration.{key}=0.1", status=2).stderr
+
+
+@pytest.mark.parametrize("heading", ["Saddle depth (m)", "saddle_ft"])
+def test_a_saddle_that_is_not_an_elevation_in_metres_is_refused(heading, tmp_path):
+    routes = f"from,to,{heading}\nhome,near,55\nhome,far,NA\n"
+    path = tmp_path / "config.json"
+    path.write_text(json.dumps(drifters(tmp_path, routes, {"bridge_rate": 0.1})))
+    told = skerry("check", path, status=2).stderr
+    assert "routes.csv:1: a saddle is an elevation in metres, negative under the sea" in told

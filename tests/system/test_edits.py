@@ -4,12 +4,12 @@ import json
 
 import pytest
 from harness import SCENARIOS, assert_ledgers_balance, assert_same_run, simulate, skerry
-from random_config import deeds
+from random_config.schema import deeds
 
 import skerry as package  # isort: skip
 
 FIXED = ("species", "island", "id", "mother", "father", "birth_island", "generation", "parent_age")
-KINDS = ("biochem", "blocks", "planner", "process", "program", "wright_fisher")
+KINDS = ("biochem", "blocks", "optimiser", "planner", "process", "program", "wright_fisher")
 EACH_KIND = [path for path in SCENARIOS if path.stem in (*KINDS, "selection")]
 
 

@@ -4,7 +4,8 @@ import json
 
 import numpy as np
 import pytest
-from harness import ROOT, SCENARIOS, assert_ledgers_balance, assert_same_run, simulate, skerry
+import sampling
+from harness import ROOT, assert_ledgers_balance, assert_same_run, simulate, skerry
 
 SPLIT_AND_MERGE = ROOT / "configs" / "split_and_merge.json"
 SIZE = "species.a.wright_fisher.size"
@@ -144,7 +145,7 @@ def live_values(schema, value, path):
             yield from live_values(member, value[key], f"{path}.{key}")
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios()
 def test_setting_every_live_key_to_its_own_value_changes_nothing(scenario, tmp_path):
     schema = json.loads(skerry("schema").stdout)
     plain = simulate(scenario, tmp_path / "plain", changes={"ticks": 40})

@@ -14,6 +14,12 @@ def test_run_resume_branch_and_read(tmp_path):
     assert len(branch.creatures()) == branch.inspect()["population"] > 0
 
 
+def test_verify(tmp_path):
+    said = skerry("verify", EVERYTHING, "--ticks", 6, cwd=tmp_path, ranks=2).stdout
+    assert "the same on 1 and on 2" in said
+    assert not any(tmp_path.iterdir())
+
+
 def test_check_sweep_and_assay(tmp_path):
     assert "species" in json.loads(skerry("schema").stdout)["properties"]
     skerry("run", EVERYTHING, "--set", "species.grazer.mutation=-1", status=2)

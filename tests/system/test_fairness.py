@@ -8,6 +8,7 @@ standard error of sqrt(n) / 2. The limit is four of those, which a fair world pa
 
 import numpy as np
 import pytest
+import sampling
 from harness import simulate
 
 LIMIT = 4
@@ -41,7 +42,7 @@ def lead_of_the_first(counts):
 
 
 @pytest.mark.parametrize("tile", [0, 2])
-@pytest.mark.parametrize("kind", CONTESTANTS)
+@pytest.mark.parametrize("kind", sampling.sample(CONTESTANTS, everyday=["program"]))
 def test_identical_species_win_equally_often(kind, tile, tmp_path):
     twin = CONTESTANTS[kind]
     counts = populations(twin, twin, tmp_path / "run", 1000, tile=tile)

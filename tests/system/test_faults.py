@@ -77,9 +77,17 @@ def contents(folder):
     return hash(frozenset((path.relative_to(folder), path.read_bytes()) for path in files))
 
 
-@pytest.mark.parametrize("kind", ["allocation", "write", "kill"])
+@pytest.mark.parametrize(
+    ("kind", "stride"),
+    [
+        ("write", 1),
+        ("kill", 1),
+        ("allocation", 23),
+        pytest.param("allocation", 1, marks=pytest.mark.long),
+    ],
+)
 @pytest.mark.parametrize("command", ["run", "resume"])
-def test_every_fault_on_one_rank(kind, command, config, serve, tmp_path):
+def test_faults_on_one_rank(kind, stride, command, config, serve, tmp_path):
     reference = simulate(config, tmp_path / "reference")
     digest = reference.digest
     halfway = simulate(config, tmp_path / "halfway", "--ticks", 3).folder
@@ -87,7 +95,7 @@ def test_every_fault_on_one_rank(kind, command, config, serve, tmp_path):
     run = ("run", config, "--out", folder)
     resume = ("resume", folder, "--ticks", CONFIG["ticks"])
     seen = set()
-    for n in itertools.count(1):
+    for n in itertools.count(1, stride):
         shutil.rmtree(folder, ignore_errors=True)
         if command == "resume":
             shutil.copytree(halfway, folder)
@@ -105,7 +113,7 @@ def test_every_fault_on_one_rank(kind, command, config, serve, tmp_path):
         assert status == 0, output
         assert digest in serve("inspect", folder)[1]
         assert_same_stats(Run(folder).stats, reference.stats)
-    print(f"{n - 1} faults left {len(seen)} different folders")
+    print(f"{n // stride} faults left {len(seen)} different folders")
     assert status == 0
     assert len(seen) > 3
 
@@ -128,21 +136,17 @@ def fail_among_ranks(kind, rank, numbers, config, tmp_path):
     return count + 1
 
 
-@pytest.mark.parametrize(("kind", "stride"), [("allocation", 250), ("write", 4)])
-def test_faults_on_the_second_rank_end_both(kind, stride, config, tmp_path):
-    assert fail_among_ranks(kind, 1, itertools.count(1, stride), config, tmp_path) >= 3
-
-
+# Rank 0 writes HDF5's metadata, in the middle of collective calls.
 @pytest.mark.parametrize(
-    ("kind", "rank"),
-    [
-        # Rank 0 writes HDF5's metadata, in the middle of collective calls.
-        ("write", 0),
-        pytest.param("write", 1, marks=pytest.mark.long),
-        pytest.param("allocation", 0, marks=pytest.mark.long),
-        pytest.param("allocation", 1, marks=pytest.mark.long),
-    ],
+    ("kind", "rank", "stride"), [("allocation", 1, 250), ("write", 1, 4), ("write", 0, 3)]
 )
+def test_faults_on_one_of_two_ranks_end_both(kind, rank, stride, config, tmp_path):
+    assert fail_among_ranks(kind, rank, itertools.count(1, stride), config, tmp_path) >= 3
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("rank", [0, 1])
+@pytest.mark.parametrize("kind", ["write", "allocation"])
 def test_every_fault_on_two_ranks(kind, rank, config, tmp_path):
     count = fail_among_ranks(kind, rank, itertools.count(1), config, tmp_path)
     print(f"{count} faults")

@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from harness import SCENARIOS, assert_same_run, simulate, skerry
+import sampling
+from harness import assert_same_run, simulate, skerry
 
 KEPT = ("genome", "traits", "markers", "learned")
 
@@ -32,7 +33,7 @@ def saved(tmp_path_factory):
     return run.creatures()[:6]
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios("niches", "blocks_sexual")
 def test_each_saved_creature_of_every_kind_comes_back_once_with_a_new_life(scenario, tmp_path):
     first = simulate(scenario, tmp_path / "first", "--ticks", 35)
     names = first.config["species"]
@@ -115,3 +116,13 @@ def test_a_file_that_does_not_say_whom_to_found_is_refused(saved, tmp_path):
     assert "holds a and b, but no grazer" in refusal({"file": others}, tmp_path)
     assert "missing.jsonl" in refusal({"file": "missing.jsonl"}, tmp_path)
     assert "not both" in refusal({"file": others, "genome": saved[0]["genome"]}, tmp_path)
+
+
+def test_lines_of_a_species_that_the_config_lacks_are_skipped_with_a_note(saved, tmp_path):
+    def told(*names):
+        file = save(tmp_path / "saved.jsonl", [saved[0] | {"species": name} for name in names])
+        (tmp_path / "config.json").write_text(json.dumps(config({"file": file})))
+        return skerry("check", tmp_path / "config.json").stderr
+
+    assert 'saved.jsonl:2: the config has no species "Grazer"' in told("grazer", "Grazer")
+    assert "skipped" not in told("renamed", "renamed")

@@ -76,9 +76,25 @@ def test_version_2_changes_just_the_defaults_that_the_manual_lists():
         for version in (1, 2)
     )
     manual = (ROOT / "docs" / "compatibility.md").read_text().split("## Config versions")[1]
-    listed = set(re.findall(r"^\| `(\S+)` \| `(\S+)` \| `(\S+)` \|", manual, re.MULTILINE))
+    listed = set(re.findall(r"^\| `(\S+)` \| `(\S+)` \| `(\S+)` \|[^|]+\|$", manual, re.MULTILINE))
     changed = {(key, old.get(key), new[key]) for key in new if old.get(key) != new[key]}
+    changed = {change for change in changed if not change[0].startswith("species.")}
     assert changed == listed | {("version", "1", "2")}
+
+
+@pytest.mark.parametrize(
+    "kind", ["biochem", "blocks", "optimiser", "planner", "process", "program", "wright_fisher"]
+)
+def test_version_2_changes_just_the_listed_defaults_of_a_kind(kind, tmp_path):
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps({"species": {"a": {"kind": kind}}}))
+    printed = (skerry("check", config, "--set", f"version={v}").stdout for v in (1, 2))
+    old, new = (flattened(json.loads(text)["species"]["a"]) for text in printed)
+    manual = (ROOT / "docs" / "compatibility.md").read_text().split("## Config versions")[1]
+    rows = re.findall(r"^\| ([^|]+) \| `(\S+)` \| ([^|]+) \| `([^|]+)` \|", manual, re.MULTILINE)
+    listed = {(key, a.strip("`"), b) for kinds, key, a, b in rows if f"`{kind}`" in kinds}
+    changed = {(key, old.get(key, "none"), new[key]) for key in new if old.get(key) != new[key]}
+    assert changed == listed
 
 
 def test_land_counts_the_cells_that_are_neither_water_nor_rock(tmp_path):

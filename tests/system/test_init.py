@@ -49,6 +49,18 @@ def test_only_the_files_of_that_example_come_with_it(tmp_path):
     }
 
 
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*")), ids=lambda path: path.name)
+def test_copied_code_comes_with_the_commands_to_run_it(example, tmp_path):
+    assert example.name in skerry("init").stdout.partition("code of your own:")[2]
+    *building, run = suggested(skerry("init", example.name, cwd=tmp_path))
+    plugin = tmp_path / run[run.index("--plugin") + 1]
+    assert (tmp_path / run[1]).exists()
+    if building:
+        assert f"skerry_add_plugin({plugin.stem} " in (tmp_path / "CMakeLists.txt").read_text()
+    else:
+        assert plugin.exists()
+
+
 def test_the_suggested_command_runs(tmp_path):
     (command,) = suggested(skerry("init", "galapagos", "--out=-my $work's", cwd=tmp_path))
     skerry(*command, "--ticks", 1, cwd=tmp_path)
@@ -98,6 +110,13 @@ def test_a_slip_is_named(arguments, message, tmp_path):
     (tmp_path / "file").touch()
     assert message in skerry("init", *arguments, cwd=tmp_path, status=2).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_about_gives_the_folder_of_the_job_scripts_or_says_why_not(tmp_path):
+    assert skerry("about", "--jobs").stdout == f"{ROOT / 'jobs'}\n"
+    lone = skerry("about", "--jobs", program=shutil.copy(PROGRAM, tmp_path), status=1)
+    assert (lone.stdout, "the job scripts are not in" in lone.stderr) == ("", True)
+    assert "not both" in skerry("about", "--jobs", "--cmake", status=2).stderr
 
 
 def test_a_link_to_the_program_finds_the_examples_and_a_lone_copy_says_why_not(tmp_path):

@@ -21,7 +21,7 @@ from harness import (
 from installs import SYSTEM_PATH, UNAIDED, files_in, git_url_of, install_in_a_new_environment
 from manual import examples_on
 
-pytestmark = pytest.mark.xdist_group("install")
+pytestmark = [pytest.mark.ci, pytest.mark.xdist_group("install")]
 
 EXAMPLE = Path("configs") / "galapagos.json"  # it names a table, which names maps
 
@@ -115,8 +115,10 @@ def test_the_shell_completes_commands_and_their_options(prefix, options):
     assert complete("r") == {"run", "resume", "report"}
     own = {command: flags for command, flags in options.items() if len(flags) > 1}
     assert {command: complete(command, "--") for command in own} == own
-    assert complete("report", "--") == {"--help", "--out"}
+    assert complete("report", "--") == {"--help", "--out", "--plugin"}
     assert complete("init", "ga") == {"galapagos"}
+    assert complete("init", "plu") == {"plugin"}
+    assert complete("help", "--plugin", "") == set()
     assert complete("help", "s") == {"sweep", "schema", "seed", "species"}
     assert complete("help", "migration.pr") == {"migration.probability"}
     assert complete("run", "") == set()
@@ -127,7 +129,7 @@ def test_the_shell_completes_commands_and_their_options(prefix, options):
 
 
 def test_the_manuals_c_programs_build_against_an_install(prefix, tmp_path):
-    runner, live, cmake = examples_on(ROOT / "docs" / "compatibility.md")
+    runner, live, cmake = examples_on(ROOT / "docs" / "c-api.md")
     config = tmp_path / "config.json"
     config.write_text(json.dumps({"islands": {"count": 2}, "species": {"a": {"kind": "blocks"}}}))
     (tmp_path / "CMakeLists.txt").write_text(cmake.text)
@@ -148,6 +150,20 @@ def test_the_manuals_c_programs_build_against_an_install(prefix, tmp_path):
     expected = simulate(config, tmp_path / "halved", changes=changes).inspect()
     assert said == f"{expected['population']} creatures\n"
     assert expected["digest"] in skerry("inspect", tmp_path / "saved").stdout
+
+
+def test_a_c_program_loads_the_plugins_in_its_options(prefix, starter, tmp_path):
+    runner, _, cmake = examples_on(ROOT / "docs" / "c-api.md")
+    named = ".plugins = (const char *[]){argv[3]}, .plugin_count = 1, .config = "
+    source = runner.text.replace("argc != 3", "argc != 4").replace(".config = ", named)
+    (tmp_path / "main.c").write_text(source)
+    (tmp_path / "CMakeLists.txt").write_text(cmake.text)
+    call("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    call("cmake", "--build", tmp_path / "build")
+    config = starter.parents[1] / "config.json"
+    words = (config, tmp_path / "run", starter)
+    said = skerry(*words, program=tmp_path / "build" / "experiment", ranks=2).stdout
+    assert simulate(config, tmp_path / "a", "--ticks", 100, "--plugin", starter).digest in said
 
 
 def test_a_wheel_draws_the_installed_jobs_report(prefix, tmp_path):

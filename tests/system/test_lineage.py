@@ -6,8 +6,8 @@ import subprocess
 
 import numpy as np
 import pytest
+import sampling
 from harness import (
-    SCENARIOS,
     Run,
     assert_same_stats,
     command_line,
@@ -40,7 +40,7 @@ def test_the_log_has_every_birth_that_the_statistics_count(reference):
     assert_log_matches_statistics(reference)
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios("trees")
 def test_every_kind_is_recorded_without_being_disturbed(scenario, tmp_path):
     """Some kinds make their young in ways of their own, each of which must feed the log."""
     output = {"every": 50, "omit": ["*_hist", "*_m??", "*_var"]}

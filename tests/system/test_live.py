@@ -8,17 +8,16 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import sampling
 import xarray as xr
 from harness import ROOT, SCENARIOS, Run, assert_same_stats, simulate, skerry
-from pinned import assert_as_recorded
+from pinned import assert_as_recorded, stored_runs
 from random_config import valid_config
 
 import skerry as package  # isort: skip
 
 Simulation = package.Simulation
 RECORDED = ROOT / "tests" / "scenarios" / "recorded.json"
-STORED = sorted(path.parent for path in ROOT.glob("tests/stored/format-*/*/config.json"))
-EVERYDAY, LONG = 6, 300
 
 pytestmark = pytest.mark.filterwarnings("ignore::skerry.SkerryWarning")
 
@@ -69,7 +68,7 @@ def check_in_pieces(config, seed, folder):
     assert_same_records(loaded.save(folder / "whole").folder, run.folder)
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios("recorded", "trees")
 def test_steps_of_any_size_copies_and_reloads_equal_three_ranks(scenario, tmp_path):
     check_in_pieces(scenario, scenario.stem, tmp_path)
 
@@ -79,10 +78,7 @@ def schema():
     return json.loads(skerry("schema").stdout)
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [pytest.param(seed, marks=[pytest.mark.long] * (seed >= EVERYDAY)) for seed in range(LONG)],
-)
+@sampling.seeds(everyday=3, in_all=300)
 def test_so_do_they_for_a_random_config(schema, seed, tmp_path):
     check_in_pieces(valid_config(schema, seed, tmp_path), seed, tmp_path)
 
@@ -142,7 +138,9 @@ def check_round_trip(simulation, edit, folder):
     return travelled
 
 
-@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize(
+    "edit", sampling.sample(EDITS, ["set", "cycle", "introduce", "remove", "alter", "add"])
+)
 def test_an_edit_survives_a_save_a_resume_a_load_and_a_replay(edit, unedited, tmp_path):
     simulation = Simulation(RECORDED, EDITABLE)
     simulation.step(83)
@@ -226,7 +224,7 @@ def test_a_checkpoint_by_itself_loads_with_its_past_marked_missing(tmp_path):
     xr.testing.assert_identical(simulation.stats, simulation.save(tmp_path / "saved").stats)
 
 
-@pytest.mark.parametrize("folder", STORED, ids=lambda p: f"{p.parent.name}-{p.name}")
+@pytest.mark.parametrize("folder", stored_runs())
 def test_a_stored_run_goes_on_in_python_as_it_would_have(folder, tmp_path):
     end = json.loads(folder.with_name(f"{folder.name}.resumed.json").read_text())["tick"]
     resumed = Run(shutil.copytree(folder, tmp_path / "resumed")).resume("--ticks", end)

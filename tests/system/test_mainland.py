@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 import pytest
 from harness import assert_ledgers_balance, assert_same_run, simulate, skerry
-from random_config import thriving_species
+from random_config.species import thriving_species
 from scipy import optimize
 
 
@@ -273,12 +273,26 @@ def test_a_faulty_mainland_is_refused_with_its_cause(tmp_path, mainland, message
         ("abundance,dispersal\n1,0.5\n2,7\n", 'pool.csv:3: column "dispersal"'),
         ("name,abundance\na,1\nb,\n", "the cell is empty"),
         ("name,abundance\na,1\nb,2\nTotal,3\n", "looks like a total"),
+        ("count,Common name\n1,a\n2,b\n3,Total\n", 'pool.csv:4: the row "Total" looks like'),
         ("name,abundance\na,1\na,2\n", '"a" is also on line 2'),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_cause(tmp_path, table, message):
     (tmp_path / "pool.csv").write_text(table)
     assert message in refusal(tmp_path, config({"taxa": "pool.csv"}))
+
+
+@pytest.mark.parametrize(
+    "heading", ["Mainland Distance", "mainland.distance", "Distance to mainland (km)"]
+)
+def test_distances_are_found_under_their_usual_headings(tmp_path, heading):
+    table, path = tmp_path / "islands.csv", tmp_path / "config.json"
+    path.write_text(json.dumps(config({}) | {"islands": {"table": table.name}}))
+    table.write_text(f"name,{heading}\nnear,3\nfar,90.5\n")
+    islands = json.loads(skerry("check", path).stdout)["islands"]["table"]
+    assert [island["mainland_distance"] for island in islands] == [3, 90.5]
+    table.write_text(f"name,{heading}\nnear,3\nfar,unknown\n")
+    assert "so the islands have no mainland_distance" in skerry("check", path).stderr
 
 
 def test_distances_are_given_for_every_island_or_for_none(tmp_path):

@@ -9,18 +9,26 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import figures
 import pytest
 from harness import PROGRAM, ROOT, call, skerry
-from manual import PAGES, anchors_on, examples_on, name_of
+from manual import PAGES, WHOLE_STUDY, anchors_on, code_on, examples_on, figures_of, name_of
+from manual_claims import CLAIMS
+from PIL import Image
 
 # Whatever matches none of these is run.
 NOT_RUN = {
     r"^(\w+=\S+ +)*(\S*python3? +)?(tests/|pytest )": "it is the tests, or a benchmark",
-    r"\b(micromamba|apt-get|pip|cmake|cpack) |install\.sh run": "it installs; see test_install.py",
+    r"\b(micromamba|apt-get|pip|cpack|git) |install\.sh run": "it installs; see test_install.py",
+    r"(?<!-)\bcmake (?!\S+ mine\b)": "likewise, unless it builds a plugin",
     r"(?<![\w/.=$\"])(CONFIG|SWEEP|DIR|RUN|FILE)\b": "it shows a form; its flags are checked below",
     r'^"concerns"': "it is output",
     r"skerry watch (?!.*--clip)": "it serves until it is stopped; see test_watch_server.py",
 }
+
+RECIPES = [page for page in PAGES if page.parent.name == "recipes"]
+GUIDES = [page for page in PAGES if page not in [*RECIPES, WHOLE_STUDY] and any(examples_on(page))]
+ILLUSTRATED = [page for page in PAGES if page in RECIPES or figures_of(page)]
 
 TICKS = 200
 SEA_LEVELS = "age_calkaBP\tSeaLev_longPC1\n0\t0\n20\t-120\n250\t-10\n"
@@ -58,6 +66,8 @@ class Reader:
     def __init__(self, page, place, request, small=True):
         self.page, self.place, self.request, self.small = page, place, request, small
         self.python = ""
+        # Such a config may need a kind or a fitness that the page defines, which `check` lacks.
+        self.read_by_python = re.findall(r'Simulation\("(\S+\.json)"', code_on(page))
         self.env = {
             "PATH": f"{place / 'build'}:{Path(sys.executable).parent}:{os.environ['PATH']}",
             "SKERRY": str(PROGRAM),
@@ -67,7 +77,8 @@ class Reader:
         (place / "build" / "skerry").symlink_to(PROGRAM)
         (place / ".venv").symlink_to(sys.prefix)
         shutil.copytree(ROOT / "configs", place / "configs")
-        for config in place.glob("configs/**/*.json"):
+        shutil.copytree(ROOT / "examples", place / "examples")
+        for config in [*place.glob("configs/**/*.json"), *place.glob("examples/*/*.json")]:
             self.save(config, config.read_text())
         # The checkout's own scripts would make .venv if it were not there. Copies act as installed.
         if Path(sys.prefix) == ROOT / ".venv":
@@ -79,7 +90,7 @@ class Reader:
     def save(self, name, text):
         (self.place / name).write_text(shrink_file(text) if self.small else text)
 
-    def follow(self):
+    def follow(self, afterwards=""):
         for example in examples_on(self.page):
             if example.language == "python":
                 self.python += example.text
@@ -90,7 +101,7 @@ class Reader:
             elif example.language in ("json", "jsonc"):
                 self.check(example.text)
         if self.python:
-            call(sys.executable, "-c", self.python, cwd=self.place, env=self.env)
+            call(sys.executable, "-c", self.python + afterwards, cwd=self.place, env=self.env)
 
     def provide(self, text):
         """Makes what an example takes the reader to have from elsewhere."""
@@ -122,6 +133,8 @@ class Reader:
         self.provide(text)
         if named := re.match(r"// (\S+\.json)\n", text):
             self.save(named[1], text)
+            if named[1] in self.read_by_python:
+                return
         for part in text.split("\n\n"):
             bare = re.sub(r"(?m)(^|\s)//.*", "", part).strip()
             value = json.loads(bare if bare.startswith("{") else "{" + bare + "}")
@@ -157,7 +170,8 @@ def with_group(page):
     return pytest.param(page, marks=marks, id=name_of(page))
 
 
-@pytest.mark.parametrize("page", [with_group(page) for page in PAGES if any(examples_on(page))])
+@pytest.mark.ci
+@pytest.mark.parametrize("page", [with_group(page) for page in GUIDES])
 def test_the_examples_work(page, tmp_path, request):
     Reader(page, tmp_path, request).follow()
 
@@ -172,27 +186,32 @@ def test_the_examples_are_found():
 
 
 @pytest.mark.long
-def test_the_first_experiment_bears_out_its_text(tmp_path, request):
-    """It leaves poison.png, of which docs/images has a copy."""
-    reader = Reader(ROOT / "docs" / "first-experiment.md", tmp_path, request, small=False)
-    reader.follow()
-    claims = """
-def percent(values, treatment):
-    return 100 * values.sel(treatment=treatment).mean("replicate").values
+@pytest.mark.parametrize("page", [with_group(page) for page in ILLUSTRATED if page != WHOLE_STUDY])
+def test_at_full_size_a_page_draws_its_figure_and_bears_out_its_text(page, tmp_path, request):
+    Reader(page, tmp_path, request, small=False).follow(afterwards=CLAIMS[page.stem])
+    for name in figures_of(page):
+        with Image.open(tmp_path / name) as image:
+            figures.save(image, name, code_on(page))
 
-born_to_immigrants = skerry.realised_migration(late)["gene_flow"].mean("island")
-assert percent(everyone, "instinct")[2:].round().tolist() == [17, 39]
-assert percent(natives, "instinct")[[0, 2]].round(1).tolist() == [0.5, 0.7]
-assert percent(natives, "instinct")[3].round() == 4
-learners = percent(natives, "learning")
-assert (learners > percent(natives, "instinct")).all()
-assert (learners.min().round(), learners.max().round()) == (4, 10)
-assert percent(born_to_immigrants, "instinct")[2] < 0.1
-assert percent(born_to_immigrants, "alike")[2].round() == 30
-for measure in (everyone, natives):
-    assert percent(measure, "alike").max() < percent(measure, "alike")[0] + 1
-"""
-    call(sys.executable, "-c", reader.python + claims, cwd=tmp_path, env=reader.env)
+
+@pytest.mark.parametrize("page", ILLUSTRATED, ids=name_of)
+def test_a_page_shows_the_figure_that_its_code_draws(page):
+    (name,) = figures_of(page)
+    assert f"images/{name})" in page.read_text()
+    figures.check_is_current(name, code_on(page))
+
+
+@pytest.mark.parametrize("page", RECIPES, ids=name_of)
+def test_a_recipe_has_a_whole_config_and_shows_an_example_as_it_is(page, tmp_path, request):
+    reader = Reader(page, tmp_path, request)
+    configs = [example.text for example in examples_on(page) if example.language == "jsonc"]
+    assert '"species"' in configs[0]
+    for name in re.findall(r"skerry init (\w+)", code_on(page)):
+        reader.run(f"skerry init {name}")
+        copied = (ROOT / "configs" / f"{name}.json").read_text()
+        assert figures.without_comments(copied) == figures.without_comments(configs[0])
+    for config in configs:
+        reader.check(config)
 
 
 @cache
@@ -217,5 +236,7 @@ def test_what_a_page_names_exists(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"\]\((docs/[\w-]+\.md)", (ROOT / "README.md").read_text()))
-    assert listed == {name_of(page) for page in ROOT.glob("docs/*.md")}
+    listed = set(
+        re.findall(r"\]\((docs/(?:recipes/)?[\w-]+\.md)", (ROOT / "README.md").read_text())
+    )
+    assert listed == {name_of(page) for page in [*ROOT.glob("docs/*.md"), *RECIPES]}

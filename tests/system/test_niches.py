@@ -13,7 +13,11 @@ EATERS = {
     "blocks": {},
     "planner": {},
     "process": {},
-    "program": {"eats": ["seed"], "founders": {"count": 40, "genome": "TO0 ENE RND ATK"}},
+    "program": {
+        "eats": ["seed"],
+        "founders": {"count": 40, "genome": "TO0 ENE RND ATK"},
+        "program": {"attack_cost": 3},  # or it starves before it has missed often
+    },
 }
 
 

@@ -8,6 +8,9 @@ import pytest
 from harness import PROGRAM, ROOT, simulate, skerry
 from tools.variable_reference import render
 
+PLANTS = ("berry", "clover", "flower", "nightshade")
+BY_PLANT = [f"{outcome}_{plant}" for plant in PLANTS for outcome in ("fed", "harmed")]
+
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
@@ -16,6 +19,7 @@ def run(tmp_path_factory):
     extras |= {"species.drifter.chromosomes": [{}], "output.trees": True}
     extras |= {"species.drifter.traits.dispersal.loci": 1}
     extras |= {"species.grazer.feeding": {"trait": "speed", "width": 1}}
+    extras |= {"world.plants.berry.cues": ["red"]}
     return simulate(config, tmp_path_factory.mktemp("a") / "run", changes=extras)
 
 
@@ -48,4 +52,12 @@ def test_every_dataset_is_listed_with_its_type(run, title):
 def test_the_assays_columns_are_listed_in_order(run):
     table = skerry("assay", run.folder, "--species", "grazer", "--duration", 1).stdout
     listed = re.findall(r"`(\w+)`", " ".join(names for names, _ in rows_under("The assay table")))
-    assert listed == table.splitlines()[0].split(",")
+    assert listed + BY_PLANT == table.splitlines()[0].split(",")
+
+
+def test_so_are_the_columns_of_knockouts(run):
+    options = ("--species", "grazer", "--duration", 1, "--repeats", 2, "--subjects", 1)
+    table = skerry("assay", run.folder, "--knockouts", "--sample", 1, *options).stdout
+    rows = rows_under("The table of knockouts")
+    listed = re.findall(r"`(\w+)`", " ".join(names for names, _ in rows))
+    assert listed + BY_PLANT == table.splitlines()[0].split(",")

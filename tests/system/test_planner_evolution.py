@@ -133,6 +133,7 @@ def assert_safety_and_groups_rise(effects):
         assert in_standard_errors(effects[name]) > SIGNIFICANT, name
 
 
+@pytest.mark.long
 def test_predators_raise_the_weights_on_safety_and_the_group_size_of_the_unwary(tmp_path):
     assert_safety_and_groups_rise(effect_of_predators(tmp_path, SAFETY / 4, 6000))
 

@@ -41,6 +41,7 @@ def constant(tmp_path_factory):
     return replicates(CONFIGS / "rabbits.json", tmp_path_factory.mktemp("constant"), changes)
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("constant_flowers")
 def test_constant_flowers_hold_rabbits_for_100_generations(constant):
     assert (show("generations", [run["generation_mean"][-1, 0, 0] for run in constant]) > 100).all()
@@ -48,6 +49,7 @@ def test_constant_flowers_hold_rabbits_for_100_generations(constant):
     show("least population", [run["population"].min() for run in constant])
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("constant_flowers")
 def test_speed_and_sight_move_away_from_a_control_without_heredity(constant, tmp_path):
     changes = {"species.rabbit.heredity": False, "ticks": 12000}

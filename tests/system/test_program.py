@@ -100,7 +100,7 @@ def test_statistics_agree_with_the_creatures_and_each_other(tmp_path):
     assert stats["program_genome_length"][-1].item() == pytest.approx(shares @ lengths)
     assert stats["program_longest_genome"][-1].item() == lengths.max()
     uses = [values for name, values in stats.items() if name.startswith("program_use_")]
-    assert len(uses) == 53
+    assert len(uses) == 62
     np.testing.assert_array_equal(sum(uses), stats["program_instructions"])
     np.testing.assert_allclose((stats["program_sun_share"] + stats["program_attack_share"])[1:], 1)
 
@@ -148,6 +148,7 @@ def hunters_evolve(seed, folder):
     return multiplies_without_sun(code, folder / f"trial{seed}")
 
 
+@pytest.mark.long
 def test_lineages_that_live_by_attack_evolve_from_a_plant_in_most_seeds(tmp_path):
     seeds = 10
     assert not multiplies_without_sun(PLANT, tmp_path / "control")

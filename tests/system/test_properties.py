@@ -7,9 +7,10 @@ import random
 import pytest
 import sanitized
 from harness import assert_ledgers_balance, assert_same_run, simulate, skerry
-from random_config import deeds, growths, kinds, topologies, valid_config
+from random_config import valid_config
+from random_config.schema import deeds, growths, kinds, topologies
 
-EVERYDAY, SANITIZED, LONG = 18, 6, 600
+EVERYDAY, SANITIZED, LONG = 18, 7, 600
 
 
 def marks(seed):

@@ -35,6 +35,46 @@ def test_words_reach_python_as_they_are_and_nothing_is_imported_from_the_folder(
     assert "population" in (tmp_path / "it's $HOME.csv").read_text()
 
 
+@pytest.fixture
+def their_run(tmp_path):
+    """A run with files named as modules are, each of which leaves a mark if it is imported."""
+    folder = simulate(BASE, tmp_path / "theirs").folder
+    for name in ("__future__", "argparse", "linecache", "numpy", "typing"):
+        (folder / f"{name}.py").write_text(f"open('{name}.imported', 'w').close()")
+    return folder
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="it has no safe path")
+def test_nor_is_a_module_that_python_imports_before_our_code(their_run, tmp_path):
+    """As Python does with linecache since 3.13."""
+    python = tmp_path / "python"
+    python.write_text(
+        f'#!/bin/bash\nexec {shlex.quote(sys.executable)} -c "import linecache; $2" "${{@:3}}"\n'
+    )
+    python.chmod(0o755)
+    plugin = tmp_path / "mine.py"
+    plugin.write_text("import os; print('safe path:', os.getenv('PYTHONSAFEPATH'), flush=True)")
+    how = {"cwd": their_run, "env": {"SKERRY_PYTHON": str(python), "PYTHONSAFEPATH": ""}}
+    said = skerry("check", "config.json", "--plugin", plugin, **how).stdout
+    assert not list(their_run.glob("*.imported"))
+    assert "safe path: None" in said
+
+
+def test_python_m_skerry_takes_no_other_module_from_the_folder(their_run):
+    words = ("export", "tidy_csv", ".", "--out", "out.csv")
+    skerry("-m", "skerry", *words, program=sys.executable, cwd=their_run)
+    assert not list(their_run.glob("*.imported"))
+    assert "population" in (their_run / "out.csv").read_text()
+
+
+def test_another_package_that_imports_ours_keeps_its_working_folder(tmp_path):
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study" / "__init__.py").write_text("import skerry")
+    (tmp_path / "study" / "__main__.py").write_text("import beside")
+    (tmp_path / "beside.py").write_text("print('found')")
+    assert call(sys.executable, "-m", "study", "skerry", cwd=tmp_path) == "found\n"
+
+
 def test_python_s_message_and_status_come_back(tmp_path):
     refusal = skerry("report", tmp_path / "absent", env=ON_THE_PATH, status=2).stderr
     assert refusal.startswith("skerry: ")

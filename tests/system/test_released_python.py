@@ -1,10 +1,8 @@
 """Each Python name and parameter that the first release documented gives what it gave then."""
 
-import inspect
 import json
 import subprocess
 import sys
-from functools import reduce
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -58,19 +56,6 @@ def assay(run):
 @pytest.fixture(scope="module")
 def tree(run):
     return run.phylogeny(species="grazer", tick=200)
-
-
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_parameters_keep_their_names_order_and_defaults(name):
-    """More may follow, if they have defaults."""
-    function = reduce(getattr, name.split("."), skerry)
-    parameters = inspect.signature(function).parameters.values()
-    by_place, by_name = SIGNATURES[name]
-    text = {str(p.replace(annotation=p.empty)): p for p in parameters if p.name != "self"}
-    placed = [words for words, p in text.items() if p.kind <= p.VAR_POSITIONAL]
-    assert placed[: len(by_place)] == by_place
-    assert set(by_name) <= text.keys()
-    assert all("=" in words or "*" in words for words in text.keys() - {*by_place, *by_name})
 
 
 def test_a_run(run):

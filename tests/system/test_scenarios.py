@@ -3,10 +3,12 @@
 A scenario fixes its islands, has migration, and runs in a fraction of a second.
 """
 
+import json
 import shutil
 
 import h5py
 import pytest
+import sampling
 from harness import (
     SCENARIOS,
     Run,
@@ -38,7 +40,7 @@ def test_ledgers_balance_while_every_species_breeds_and_migrates(reference):
     assert reference.stats["population"][-1].sum() > 0
 
 
-@pytest.mark.parametrize("ranks", [2, 3, 7])
+@pytest.mark.parametrize("ranks", sampling.sample([2, 3, 7], everyday=[3]))
 def test_rank_count_changes_nothing(scenario, reference, ranks, tmp_path):
     assert_same_run(simulate(scenario, tmp_path / "run", ranks=ranks), reference)
 
@@ -83,9 +85,11 @@ def test_a_copied_run_folder_reruns_from_its_own_config(reference, tmp_path):
 
 
 @pytest.mark.sanitize
-def test_migrants_cross_ranks_whole(scenario, reference, tmp_path):
+@sampling.scenarios("biochem", "blocks_sexual", "planner", "process")
+def test_migrants_cross_ranks_whole(scenario, tmp_path):
     """Two runs are the same until their first departure, at which one sends everybody away."""
-    tick = stopping_ticks(reference.config)[0]
+    config = json.loads(skerry("check", scenario).stdout)
+    tick = stopping_ticks(config)[0]
     base = {
         "ticks": tick,
         "migration.interval": tick,
@@ -95,15 +99,15 @@ def test_migrants_cross_ranks_whole(scenario, reference, tmp_path):
         "migration.choose": "random",
         "migration.values": "weights",
     }
-    if "events" in reference.config:
+    if "events" in config:
         base["events"] = []
     stayed = simulate(scenario, tmp_path / "a", changes={**base, "migration.probability": 0})
     left = simulate(scenario, tmp_path / "b", changes={**base, "migration.probability": 1}, ranks=3)
     before = {creature["id"]: creature for creature in stayed.creatures()}
     moved = [c for c in left.creatures() if c["island"] != before[c["id"]]["island"]]
-    assert {c["species"] for c in moved} == set(reference.config["species"])
+    assert {c["species"] for c in moved} == set(config["species"])
     for creature in moved:
-        if reference.config["species"][creature["species"]]["kind"] == "process":
+        if config["species"][creature["species"]]["kind"] == "process":
             before[creature["id"]]["body"]["wound"] = 0  # it lands calm
         for part in ("genome", "learned", "traits", "markers", "embryos", "energy", "age", "body"):
             assert creature[part] == before[creature["id"]][part], part

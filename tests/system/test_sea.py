@@ -7,7 +7,7 @@ import pytest
 from harness import ROOT, assert_ledgers_balance, assert_same_run, simulate, skerry, stated
 
 import skerry as package
-from skerry.geography import read_elevation
+from skerry.geography import read_grid
 
 SCENARIO = ROOT / "tests" / "scenarios" / "sea.json"
 GRAZERS = {"grazer": {"kind": "blocks"}}
@@ -78,7 +78,7 @@ def test_an_island_drowns_whole_turns_travellers_away_and_is_settled_again(flood
 
 def test_snapshots_and_a_live_simulation_have_the_coast_of_their_tick(flood):
     run = package.open(flood.folder)
-    grid = read_elevation(run.folder / run.islands["elevation"]["volcano"])
+    _, grid = read_grid(run.folder / run.islands["elevation"]["volcano"])
     for tick in run.snapshots:
         cells = run.cells("volcano", tick)
         sea, uplift = (flood.stats[name][tick, 1] for name in ("sea_level", "uplift"))
@@ -241,7 +241,7 @@ def test_a_grid_is_the_same_however_it_was_saved(form, tmp_path):
     path.write_bytes(SAVED[form])
     config = {"islands": {"count": 1}, "world": {"elevation": str(path)}, "species": GRAZERS}
     np.testing.assert_array_equal(package.Simulation(config).cells(0)["elevation"], HEIGHTS)
-    np.testing.assert_array_equal(read_elevation(path), HEIGHTS)
+    np.testing.assert_array_equal(read_grid(path)[1], HEIGHTS)
 
 
 @pytest.mark.sanitize
@@ -250,9 +250,11 @@ def test_a_grid_is_the_same_however_it_was_saved(form, tmp_path):
     [
         ("", "a.asc: the grid has no heights"),
         ("~..\n...\n", "a.asc:1: expected ncols, as in the header of an ESRI ASCII grid"),
-        ("II*\0\x08\0\0\0\x01\0\0\0\0", "`python -m skerry geography` converts other rasters"),
+        ("II*\0\x08\0\0\0\x01\0\0\0\0", "`skerry geography` converts other rasters"),
         (GRID.replace("nrows 2", "nrows 8193"), "a.asc:2: nrows: a grid can have 1 to 8192"),
         (GRID.replace("cellsize 1", "ncols 3"), "a.asc:5: ncols is given twice"),
+        (GRID.replace(" ", ","), "a.asc:1: separate keys and numbers with spaces"),
+        (GRID.replace("cellsize 1", "cellsize 1 km"), 'after cellsize, but found "km"'),
         (GRID.replace(" 7", ""), "a.asc:8: this row has 2 heights, but ncols is 3"),
         (GRID.replace("1250\n", "\n1250 "), "a.asc:7: this row has 2 heights"),
         (GRID.replace("3\nnrows 2", "2\nnrows 3"), "a.asc:7: this row has 3 heights"),
@@ -268,6 +270,13 @@ def test_a_grid_is_the_same_however_it_was_saved(form, tmp_path):
 def test_a_grid_that_is_unclear_is_refused_with_its_line(text, message, tmp_path):
     (tmp_path / "a.asc").write_text(text)
     assert message in check(tmp_path, {"world": {"elevation": "a.asc"}}, status=2)
+
+
+@pytest.mark.parametrize("rows", ["3", "two", "nan", "inf"])
+def test_python_refuses_a_grid_that_has_changed_since_the_run(rows, tmp_path):
+    (tmp_path / "a.asc").write_text(GRID.replace("nrows 2", f"nrows {rows}"))
+    with pytest.raises(package.SkerryError, match="is not the grid that the run read"):
+        read_grid(tmp_path / "a.asc")
 
 
 def test_a_map_and_a_grid_are_not_taken_for_each_other(tmp_path):

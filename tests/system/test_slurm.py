@@ -90,8 +90,10 @@ def test_a_signalled_job_requeues_and_ends_on_the_reference(cluster, place, laun
     assert_same_run(run, simulate(CONFIG, place / "reference", "--ticks", end))
 
 
-def test_max_wall_requeues_and_a_stop_file_does_not(cluster, place):
-    job = submit(cluster, place, "--max-wall", "1s")
+def test_max_wall_requeues_and_a_stop_file_does_not(cluster, place, starter):
+    """The requeued job could not get as far as stopping without its plugin."""
+    plugin = ("--plugin", starter, "--set", 'output.statistics={"lean": {}}')
+    job = submit(cluster, place, "--max-wall", "1s", *plugin)
     wait_until(lambda: "requeueing" in log_of(place), "the requeue")
     assert "ahead of the time limit" in log_of(place)
     (place / "a run" / "STOP").touch()

@@ -3,21 +3,38 @@
 import csv
 import json
 import shutil
+import sys
 
 import h5py
 import numpy as np
 import pytest
 from harness import ROOT, Run, assert_ledgers_balance, read_stats, simulate, skerry
-from pinned import assert_as_recorded
+from pinned import assert_as_recorded, stored_runs
+from plugins import compile_one
+from surface import resolved, settings_in
 
 import skerry as package  # isort: skip
 
 STORE = ROOT / "tests" / "stored"
 FORMATS = sorted(STORE.glob("format-*"))
-STORED = sorted(path.parent for path in STORE.glob("format-*/*/config.json"))
+PLUGINS = STORE / "format-2" / "plugins"
+# For each format: the config of its killed run, and its finished sweep.
+SOURCES = {
+    "format-1": (STORE / "voyage.json", STORE / "sweep.json"),
+    "format-2": (STORE / "sources-2" / "tides.json", STORE / "sources-2" / "sweep.json"),
+}
 
 each_format = pytest.mark.parametrize("store", FORMATS, ids=lambda p: p.name)
-each_run = pytest.mark.parametrize("folder", STORED, ids=lambda p: f"{p.parent.name}-{p.name}")
+each_run = pytest.mark.parametrize("folder", stored_runs("stopped"))
+
+
+def each_run_alone_and_on(ranks, *marks):
+    cases = [
+        pytest.param(*run.values, count, id=f"{count}-{run.id}", marks=[*run.marks, *more])
+        for count, more, everyday in ((None, (), ()), (ranks, marks, ["stopped"]))
+        for run in stored_runs(*everyday)
+    ]
+    return pytest.mark.parametrize(("folder", "ranks"), cases)
 
 
 def inspected(folder, ending=""):
@@ -57,8 +74,7 @@ def test_it_opens(folder, tmp_path):
     assert contents(run.folder) == before
 
 
-@each_run
-@pytest.mark.parametrize("ranks", [None, pytest.param(2, marks=pytest.mark.sanitize)])
+@each_run_alone_and_on(2, pytest.mark.sanitize)
 def test_it_resumes_to_the_values_of_an_unbroken_run(folder, ranks, tmp_path):
     expected = inspected(folder, ".resumed")
     run = Run(shutil.copytree(folder, tmp_path / "run"))
@@ -79,8 +95,7 @@ def test_it_is_stored_again_with_its_travellers_still_at_sea(store, name, tmp_pa
     assert_as_recorded(run, hashes_of(store / name, ".resumed"))
 
 
-@each_run
-@pytest.mark.parametrize("ranks", [None, 3])
+@each_run_alone_and_on(3)
 def test_it_branches(folder, ranks, tmp_path):
     parent = shutil.copytree(folder, tmp_path / "parent")
     options = ("--from", parent, "--seed", 3, "--ticks", inspected(folder, ".resumed")["tick"])
@@ -113,8 +128,68 @@ def test_the_killed_run_has_results_past_its_checkpoint(store):
 
 
 @each_format
+def test_a_config_resolves_to_the_settings_that_it_was_run_with(store):
+    config, _ = SOURCES[store.name]
+    assert set(settings_in(Run(store / "killed").config)) - resolved(config) == set()
+
+
+def test_the_stopped_run_of_format_2_has_what_was_new_under_way():
+    """Checks what make.sh stored."""
+    run = Run(STORE / "format-2" / "stopped")
+    stats, config = run.stats, run.config
+    assert config["version"] == 2
+    assert config["habitats"]["long"]["width"] > 2 * config["world"]["tile"] > 0
+    assert stats["thinned_rows_done"] < stats["rows_done"]
+    assert np.ptp(stats["land"][:, 0]) > 0
+    assert stats["richness"].max() > 1
+    assert all(stats[name].any() for name in ("extinctions", "sterile", "deaths_event"))
+    assert {"alter", "ids", "introduce"} <= {key for edit in config["events"][4:] for key in edit}
+    # The events with `when` have added finches, and made room for a fourth moth.
+    species = list(config["species"])
+    assert stats["introduced"][2:, :, species.index("finch")].any()
+    moths = stats["births"][-1, :, species.index("moth")] / config["output"]["every"]
+    assert moths.max() > config["species"]["moth"]["wright_fisher"]["size"]
+    embryos = [embryo for one in run.creatures("--species", "finch") for embryo in one["embryos"]]
+    assert {"loci", "trait_loci", "meioses", "incompatibilities"} <= embryos[0].keys()
+
+
+@pytest.fixture
+def with_plugins(tmp_path, monkeypatch):
+    """A copy of the run. Each process that loads its plugins must start Python, which is slow."""
+    sources = STORE / "sources-2"
+    built = compile_one(sources / "plugin", tmp_path / "plugin.so", "-ffp-contract=off")
+    monkeypatch.setenv("SKERRY_PLUGINS", f"{built}:{sources / 'plugin.py'}")
+    monkeypatch.setenv("SKERRY_PYTHON", sys.executable)
+    return Run(shutil.copytree(PLUGINS, tmp_path / "run"))
+
+
+def test_a_run_with_plugins_opens_without_them(tmp_path):
+    run = Run(shutil.copytree(PLUGINS, tmp_path / "run"))
+    assert inspected(PLUGINS).items() <= run.inspect().items()
+    assert_as_recorded(run, hashes_of(PLUGINS), ["statistics"])
+    opened = package.open(run.folder).stats
+    assert opened.tick[-1] % run.config["output"]["every"] > 0
+    assert opened.at_sea[-1].sum("island").all()
+    assert opened.taster_learned[-1].any()
+
+
+def test_a_run_with_plugins_resumes(with_plugins):
+    run = with_plugins.resume("--ticks", inspected(PLUGINS, ".resumed")["tick"], ranks=2)
+    assert_as_recorded(run, hashes_of(PLUGINS, ".resumed"))
+
+
+@pytest.mark.long
+def test_a_run_with_plugins_gives_its_creatures_and_branches(with_plugins, tmp_path):
+    assert_as_recorded(with_plugins, hashes_of(PLUGINS))
+    parent = with_plugins.folder
+    options = ("--from", parent, "--seed", 3, "--ticks", inspected(PLUGINS, ".resumed")["tick"])
+    branch = simulate(parent / "config.json", tmp_path / "branch", *options)
+    assert_as_recorded(branch, hashes_of(PLUGINS, ".branched"))
+
+
 @pytest.mark.parametrize("ranks", [None, 3])
-def test_a_stopped_sweep_opens_and_is_finished(store, ranks, tmp_path):
+def test_a_stopped_sweep_opens_and_is_finished(ranks, tmp_path):
+    store = STORE / "format-1"
     folder = shutil.copytree(store / "stopped_sweep", tmp_path / "sweep")
     finished, stopped, waiting = tasks_of(folder)
     assert [run.inspect()["status"] for run in (finished, stopped)] == ["finished", "stopped"]
@@ -138,8 +213,9 @@ def test_a_sweep_opens_and_gains_replicates_without_redoing_any(store, tmp_path)
     assert before.sizes["replicate"] == 1
     assert not before.isnull().any()
     done = {path: path.read_bytes() for path in folder.rglob("*.h5")}
-    design = json.loads((STORE / "sweep.json").read_text())
-    design |= {"base": str(STORE / "config.json"), "replicates": 2}
+    _, source = SOURCES[store.name]
+    design = json.loads(source.read_text())
+    design |= {"base": str(source.with_name(design["base"])), "replicates": 2}
     (tmp_path / "sweep.json").write_text(json.dumps(design))
     skerry("sweep", tmp_path / "sweep.json", "--out", folder)
     after = package.open_sweep(folder).stats.population

@@ -164,6 +164,7 @@ def test_files_are_found_beside_the_sweep_and_may_not_change(study, tmp_path):
         ({"grid": {"ticks": [1]}, "treatments": {"a": {"ticks": 2}}}, "set by the grid too"),
         ({"treatments": {"a": {"islands": {}}}}, 'must give "count" or "table"'),
         ({"replicates": 10**6, "grid": {"ticks": [1, 2]}}, "2000000 tasks"),
+        ({"version": 2}, 'version goes in the "base"'),
         ({"base": "absent.json"}, "absent.json"),
         ({"from": "absent"}, "from: cannot read"),
     ],

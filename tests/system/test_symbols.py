@@ -20,7 +20,7 @@ def symbols(*libraries):
 def test_the_model_keeps_no_variables_of_its_own():
     writable = re.compile(r"\.t?data(?!\.rel\.ro)|\.t?bss|\*COM\*")
     holders = {file for file, _, section in symbols(MODEL) if writable.match(section)}
-    assert holders == {"error.c"}  # what sk_fatal does
+    assert holders == {"error.c", "registry.c"}  # what sk_fatal does, and the plugins so far
 
 
 def test_cjson_makes_no_values_and_its_globals_are_left_alone():

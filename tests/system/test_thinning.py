@@ -6,9 +6,9 @@ import shutil
 import h5py
 import numpy as np
 import pytest
+import sampling
 import xarray
 from harness import (
-    SCENARIOS,
     Run,
     assert_ledgers_balance,
     assert_same_run,
@@ -26,7 +26,7 @@ CONFIG = {
     "migration": {"interval": 20, "probability": 0.1, "travel_time": 15},
     "output": {"every": 10, "thin": {"after": 25, "every": 35}},
 }
-KINDS = ["blocks", "biochem", "planner", "process", "program", "wright_fisher"]
+KINDS = ["blocks", "biochem", "optimiser", "planner", "process", "program", "wright_fisher"]
 pytestmark = pytest.mark.xdist_group("thinning")
 
 
@@ -82,7 +82,7 @@ def test_states_are_those_of_every_row_and_counts_lose_nothing(kept, tmp_path):
     assert ("blocks_brain_updates" in counts) == ("blocks_neurons" in states) == (not kept)
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios()
 def test_only_the_variables_that_the_manual_names_are_thinned(scenario, tmp_path):
     changes = {"ticks": 2, "output.every": 1, "output.thin": {"after": 0, "every": 2}}
     run = simulate(scenario, tmp_path / "run", changes=changes)

@@ -179,7 +179,7 @@ def test_check_counts_a_large_island_s_tiles_and_says_when_it_has_none(config):
     assert 8 <= cores <= 64
     assert f"--ntasks=1 --cpus-per-task={cores}" in notes()
     assert "world.tile" not in notes()
-    assert re.search(r"(?s)it can use about 1,.*world.tile", notes("world.tile=0"))
+    assert re.search(r"(?s)it can use about 1,.*world.tile above 0", notes("world.tile=0"))
     assert "it can use about 1," in notes('species={"a": {"kind": "wright_fisher"}}')
 
 

@@ -4,13 +4,13 @@ import json
 import random
 
 import pytest
+import sampling
 from harness import PROGRAM, simulate, skerry
 from random_config import valid_config
 
 from skerry import Simulation
-from skerry.watch import Session, protocol, timeline
-
-EVERYDAY, LONG = 3, 60
+from skerry.watch import protocol, timeline
+from skerry.watch.session import Session
 
 pytestmark = pytest.mark.filterwarnings("ignore::skerry.SkerryWarning")
 
@@ -23,9 +23,7 @@ def arrive(session, request):
     return frame, arrays
 
 
-@pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.long] * (n >= EVERYDAY)) for n in range(LONG)]
-)
+@sampling.seeds(everyday=3, in_all=60)
 def test_seeking_following_and_undone_pokes_leave_the_run_s_bits(seed, tmp_path, monkeypatch):
     monkeypatch.setenv("SKERRY", str(PROGRAM))
     monkeypatch.setattr(timeline, "_SECONDS_BETWEEN_COPIES", 0)

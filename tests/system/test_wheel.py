@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import sampling
 from harness import (
     PROGRAM,
     ROOT,
-    SCENARIOS,
     Run,
     assert_same_run,
     call,
@@ -29,9 +29,10 @@ from harness import (
     with_empty_folder,
 )
 from installs import SYSTEM_PATH, files_in, install_in_a_new_environment
+from plugins import build
 from sweeps import BASE, DESIGN, ENDLESS, Study, assert_same_sweep
 
-pytestmark = pytest.mark.xdist_group("wheel")
+pytestmark = [pytest.mark.ci, pytest.mark.xdist_group("wheel")]
 
 GALAPAGOS = ROOT / "configs" / "galapagos.json"
 OF_LIBC = re.compile(r"(linux-vdso|ld-linux[\w-]*|libc|libm|libdl|libpthread|librt)\.so")
@@ -52,7 +53,7 @@ class Install:
 
     @property
     def jobs(self):
-        return Path(re.search(r"(?m)^jobs +(.*)", skerry("about", **self.how).stdout)[1])
+        return Path(skerry("about", "--jobs", **self.how).stdout.strip())
 
     def python(self, *words, **settings):
         return skerry(
@@ -68,7 +69,7 @@ def pip(wheel, tmp_path_factory):
 
 def test_one_wheel_serves_every_python_and_carries_its_licences(wheel):
     assert re.search(r"-py3-none-manylinux_\d", wheel.name)
-    assert wheel.stat().st_size < 8e6
+    assert wheel.stat().st_size < 12e6  # the engine, the program, and the program as a library
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         licences = "".join(archive.read(name).decode() for name in names if "/licenses/" in name)
@@ -120,7 +121,7 @@ def test_it_runs_the_galapagos_and_draws_the_report(pip, tmp_path):
     assert files_in(pip.jobs.parent / "configs") == files_in(ROOT / "configs")
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+@sampling.scenarios("recorded")
 def test_each_build_resumes_the_other_s_run_to_the_same_bits(scenario, pip, tmp_path):
     """Between them the two runs give every tick to each build."""
     whole = simulate(scenario, tmp_path / "whole")
@@ -134,6 +135,18 @@ def test_it_goes_on_with_what_several_ranks_wrote_and_they_with_its(pip, tmp_pat
     run = simulate(BASE, tmp_path / "run", "--ticks", 20, ranks=2)
     run = run.resume("--ticks", 40, **pip.how).resume("--ticks", 60, ranks=2)
     assert_same_run(run, simulate(BASE, tmp_path / "whole", **pip.how))
+
+
+def test_a_plugin_built_against_it_serves_its_program_its_python_and_an_mpi_build(pip, tmp_path):
+    plugin = build("network", tmp_path / "mine", **pip.how)
+    config, words = tmp_path / "mine" / "config.json", ("--plugin", plugin, "--ticks", 100)
+    ours = simulate(config, tmp_path / "pip", *words, **pip.how)
+    assert_same_run(ours, simulate(config, tmp_path / "mpi", *words, ranks=2))
+    script = (
+        "import sys, skerry; sim = skerry.Simulation(sys.argv[1], plugins=sys.argv[2]); "
+        "sim.step(100); print(sim.digest)"
+    )
+    assert pip.python("-c", script, config, plugin).strip() == ours.digest
 
 
 def test_sweeps_and_assays_give_the_same_results(pip, tmp_path):
@@ -201,6 +214,23 @@ def test_the_engine_works_beside_h5py_and_netcdf4(order, pip, tmp_path):
     assert digest == simulate(GALAPAGOS, tmp_path / "run", "--ticks", 4).digest
 
 
+def test_a_mind_in_python_runs_on_it_alone_and_on_the_ranks_of_an_mpi_build(pip, tmp_path):
+    shutil.copytree(ROOT / "examples" / "learner", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "script.py").write_text(
+        "import sys, skerry, learner\nskerry.simulate('config.json', sys.argv[1], {'ticks': 100})\n"
+    )
+    python = {"program": pip.folder / "bin" / "python", "cwd": tmp_path}
+    skerry("script.py", "alone", env=pip.env, **python)
+    said = skerry("script.py", "refused", env=pip.env, ranks=2, status=1, **python).stderr
+    assert "built without MPI" in said
+    mpi = pip.env | {"SKERRY": str(PROGRAM)}
+    assert "on 2 ranks" in skerry("script.py", "together", env=mpi, ranks=2, **python).stdout
+    words = ("config.json", "--plugin", "learner.py", "--ticks", 100, "--out", "command")
+    skerry("run", *words, cwd=tmp_path, **pip.how)
+    for name in ("together", "command"):
+        assert_same_run(Run(tmp_path / name), Run(tmp_path / "alone"))
+
+
 def submit(pip, cluster, place, out, tasks, **settings):
     """A copy of the script, which must find the others through the program."""
     script = shutil.copy(pip.jobs / "run.sbatch", place)
@@ -214,7 +244,7 @@ def test_slurm_gives_it_one_task_and_more_to_an_mpi_build(pip, cluster, tmp_path
     assert state == ["COMPLETED"], log
     state, log = submit(pip, cluster, tmp_path, "refused", 2)
     assert state == ["FAILED"]
-    assert "set SKERRY to a build with MPI" in log
+    assert "of an --array), or set SKERRY to a build with MPI" in log
     state, log = submit(pip, cluster, tmp_path, "together", 2, SKERRY=str(PROGRAM))
     assert "on 2 ranks" in log
     assert_same_run(Run(tmp_path / "alone"), Run(tmp_path / "together"))

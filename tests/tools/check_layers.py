@@ -18,6 +18,7 @@ LAYERS = (
     "src/kinds",
     "src/archipelago",
     "src/config",
+    "src/python",
     "src/sim",
     "src/parallel",
     "src/store",
@@ -30,6 +31,10 @@ LIBRARIES = (
     (re.compile(r"(.*/)?mpi(-ext)?\.h"), "src/parallel"),
     (re.compile(r"(.*/)?(hdf5\w*|H5\w+)\.h"), "src/store"),
 )
+# The one private header that a public one includes, so that a kind's hot calls are inlined.
+INLINE = (Path("include/skerry/kind.h"), Path("src/world/kind_inline.h"))
+# Kinds that include nothing of Skerry's but its public headers, as a plugin does.
+PUBLIC_KINDS = ("process", "wright_fisher")
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')
 
 
@@ -60,10 +65,16 @@ def objection(source: Path, header: str) -> str | None:
             if pattern.fullmatch(header) and lowest not in allowed:
                 return f"{layer} must build without {header}, which starts at {lowest}"
         return None
+    if (source, target) == INLINE:
+        return None
     if layer_of(target) not in allowed:
         return f"{layer} may not include {target}, which is not in a layer under it"
     if kind_of(source) and kind_of(target) not in (None, kind_of(source)):
         return f"the kind {kind_of(source)} may not include the kind {kind_of(target)}"
+    if kind_of(source) in PUBLIC_KINDS and target.parts[0] == "src" and not kind_of(target):
+        return (
+            f"the kind {kind_of(source)} is written on skerry/kind.h, and may not include {target}"
+        )
     return None
 
 

@@ -79,7 +79,7 @@ def leaves(schema: Schema, prefix: str = "") -> Iterator[tuple[str, Schema]]:
             continue
         yield prefix + key, member
         for keyword, step in (("additionalProperties", "NAME"), ("items", "N")):
-            if "properties" in member.get(keyword, {}) and key != "own_traits":
+            if "properties" in (member.get(keyword) or {}) and key != "own_traits":
                 yield from leaves(member[keyword], f"{prefix}{key}.{step}.")
 
 

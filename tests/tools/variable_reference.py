@@ -56,11 +56,14 @@ def describe(name: str, data: h5py.Dataset) -> Variable:
     return Variable(name, ", ".join(scales), data.dtype.name, units, meaning, data.is_scale)
 
 
-def variables_of(program: str, kinds: list[str], peak: int, **more: object) -> list[Variable]:
+def variables_of(
+    program: str, kinds: list[str], peak: int, plants: object = None, **more: object
+) -> list[Variable]:
     species = {kind: {"kind": kind, **EXTRAS.get(kind, {}), **more} for kind in kinds}
     with tempfile.TemporaryDirectory() as folder:
         config, out = Path(folder) / "config.json", Path(folder) / "run"
-        land = {"islands": {"count": 2}, "world": {"terrain": {"peak": peak}}}
+        world = {"terrain": {"peak": peak}, **({"plants": plants} if plants else {})}
+        land = {"islands": {"count": 2}, "world": world}
         config.write_text(json.dumps({"ticks": 0, "species": species} | land))
         subprocess.run([program, "run", config, "--out", out], check=True, capture_output=True)
         with h5py.File(out / "stats.h5", "r") as file:
@@ -95,15 +98,20 @@ def render(program: str) -> str:
     kinds = json.loads(schema)["$defs"]["species"]["properties"]["kind"]["enum"]
     everything = variables_of(program, kinds, peak=0)
     of_the_sea = [v for v in variables_of(program, kinds, peak=100) if v not in everything]
-    of_taxa = [v for v in variables_of(program, kinds, peak=0, mainland={}) if v not in everything]
+    natural = [kind for kind in kinds if kind != "optimiser"]  # it has no mainland, and no loci
+    of_taxa = [
+        v for v in variables_of(program, natural, peak=0, mainland={}) if v not in everything
+    ]
     choosy = {"reproduction": "sexual", "mating": {"trait": "dispersal", "choosiness": 1}}
     of_mates = [v for v in variables_of(program, ["blocks"], 0, **choosy) if v not in everything]
     picky = variables_of(program, ["blocks"], peak=0, feeding={"trait": "speed", "width": 1})
     of_niches = [v for v in picky if v not in everything]
+    cued = variables_of(program, ["blocks"], 0, {"berry": {"cues": ["red"]}})
+    of_cues = [v for v in cued if v not in everything]
     genes = {"loci": {"LOCUS": {}}, "own_traits": {"TRAIT": {"loci": 1}}}
     of_genes = [
         v
-        for v in variables_of(program, kinds, 0, **genes)
+        for v in variables_of(program, natural, 0, **genes)
         if v not in everything and not v.name.endswith(PARTS)
     ]
     clashing = {"reproduction": "sexual", "incompatibilities": {"loci": 2}}
@@ -149,10 +157,17 @@ def render(program: str) -> str:
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_mates),
         ),
         "## Runs with niches",
-        "A run has this if a plant has a [niche](niches.md), or a species has `feeding`.",
+        "A run has this if a plant has a [niche](niches.md) or starts with several "
+        "[`eaters`](puzzles.md#cues-and-rules), or a species has `feeding`.",
         table(
             ["Variable", "Dimensions", "Type", "Units", "Meaning"],
             *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_niches),
+        ),
+        "## Runs with cues",
+        "A run has these if a plant shows [cues](puzzles.md).",
+        table(
+            ["Variable", "Dimensions", "Type", "Units", "Meaning"],
+            *([f"`{v.name}`", v.dimensions, v.type, v.units, v.meaning] for v in of_cues),
         ),
         "## Runs with loci",
         "A run has these if a species has [selected loci, or traits with loci](genetics.md).",

@@ -6,7 +6,6 @@ The full tier runs each file as it is. The quick tier runs two of its levels, mo
 import json
 import re
 
-import numpy as np
 import pytest
 from harness import PROGRAM, ROOT
 from laboratory import tiers
@@ -127,26 +126,31 @@ def test_dispersal_falls_as_death_at_sea_rises(laboratory, tier):
     assert (dispersal.mean("replicate").diff("level") < 0).all()
 
 
-# These two studies make no claim either way, so they check only that every run gave a measurement.
-
-
 @pytest.mark.long
 @pytest.mark.parametrize("world", CHANGING_WORLDS)
-def test_inherited_learning_is_measured_in_steady_and_changing_worlds(laboratory, world):
+def test_inheriting_what_was_learned_costs_under_the_fastest_change_and_under_none(
+    laboratory, world
+):
     population, _, _ = changing_world(study(laboratory, world))
+    leads = {}
     for period in population["period"].values:
-        pair = (population.sel(period=period, treatment=name) for name in ("lamarck", "darwin"))
-        difference(f"lamarck less darwin, period {period}", *pair)
-    assert (population.count("replicate") == 20).all()
+        pair = (population.sel(period=period, treatment=name) for name in ("darwin", "lamarck"))
+        leads[period] = difference(f"darwin less lamarck, period {period}", *pair)
+    assert leads[100] > 0
+    assert leads[STEADY] > 0
 
 
 @pytest.mark.long
-def test_migrants_who_remember_are_measured_against_those_who_forget(laboratory):
+def test_migrants_who_forget_leave_more_young_where_the_lessons_of_home_mislead(laboratory):
     stats = second_half(study(laboratory, "migrant_memory")).rename({"migration.learned": "mind"})
     totals = stats[["births_to_immigrants", "immigrants"]].sum(["tick", "island"])
     young = totals["births_to_immigrants"] / totals["immigrants"]
     show("young for each landing", young)
+    leads = {}
     for habitats in ("alike", "opposite"):
-        pair = (young.sel(treatment=habitats, mind=mind) for mind in ("keep", "forget"))
-        difference(f"keep less forget, {habitats}", *pair)
-    assert np.isfinite(young).all()
+        pair = (young.sel(treatment=habitats, mind=mind) for mind in ("forget", "keep"))
+        leads[habitats] = difference(f"forget less keep, {habitats}", *pair)
+    assert leads["opposite"] > 0 >= leads["alike"]
+    for mind in ("keep", "forget"):
+        pair = (young.sel(treatment=habitats, mind=mind) for habitats in ("alike", "opposite"))
+        assert difference(f"alike less opposite, {mind}", *pair) > 0

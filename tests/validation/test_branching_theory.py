@@ -15,7 +15,6 @@ from branching import (
     three_habitats,
 )
 from comparison import Comparison, Estimate, assert_caught, assert_pass
-from laboratory import tiers
 
 # Steps are small enough that a second branching is rare. Narrow competition needs the smaller.
 NARROW = partial(competing_clones, size=200, step=0.0015, ticks=12000, runs=60, seed=1)
@@ -32,7 +31,8 @@ def compare_morphs(name, found, expected):
     return Comparison(f"morphs, {name}", Estimate.mean(split), Estimate(expected))
 
 
-@pytest.mark.parametrize(("study", "width"), tiers([(WIDE, 0.8)], [(NARROW, 0.4)]))
+@pytest.mark.long
+@pytest.mark.parametrize(("study", "width"), [(WIDE, 0.8), (NARROW, 0.4)])
 def test_clones_branch_under_narrow_competition(study, width):
     assert_pass(compare_morphs(f"width {width}", study(width), competing_morphs(width)))
 

@@ -109,7 +109,8 @@ def compare(ours, model):
     }
 
 
-@pytest.mark.parametrize("model", tiers([(QUICK,)], [(FULL,), (BRIEF,)]))
+@pytest.mark.long
+@pytest.mark.parametrize("model", [QUICK, FULL, BRIEF])
 def test_genealogies_agree_with_msprime(model):
     assert_pass(*compare(model, model).values())
 

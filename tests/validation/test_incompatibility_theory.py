@@ -117,8 +117,9 @@ def meeting(folder, couples, apart, **fault):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    ("times", "samples"), tiers([([900], [400])], [([400, 600, 900], [3600, 1300, 400])])
+    ("times", "samples"), [([900], [400]), ([400, 600, 900], [3600, 1300, 400])]
 )
 def test_populations_stay_distinct_more_often_the_longer_they_were_apart(times, samples, tmp_path):
     found = [

@@ -68,6 +68,7 @@ def sound(laboratory):
     return study(laboratory)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["richness", "colonisations", "extinctions"])
 def test_small_large_near_and_far_islands_follow_neutral_theory(sound, name):
     assert_pass(*compared(sound, name))

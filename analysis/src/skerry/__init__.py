@@ -3,17 +3,21 @@
 Start with `skerry.Simulation(config)`, `skerry.simulate(config)` or `skerry.open(folder)`.
 """
 
-from __future__ import annotations
+from skerry import _working_folder  # noqa: F401  (before any other module is looked for)
 
+# isort: split
 import importlib
 import os
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from skerry import export, program
+from skerry._host import rank
+from skerry._plugin_files import load_plugin
 from skerry.assays import local_adaptation, read_assay
 from skerry.biogeography import species_area, species_isolation
 from skerry.biospecies import Biospecies, find_biospecies
+from skerry.descent import LineOfDescent, line_of_descent
 from skerry.ecology import extinction_time, poison_share, realised_migration, trait_mean
 from skerry.errors import (
     LinkedMarkersWarning,
@@ -32,6 +36,10 @@ from skerry.genetics import (
 from skerry.incompatibility import incompatibilities
 from skerry.isolation import isolation_by_distance
 from skerry.lineage import Phylogeny
+from skerry.minds import Mind, Observations, Parameter
+from skerry.open_ended import modes
+from skerry.optimising import best, fitness, genomes
+from skerry.puzzles import skills
 from skerry.replicates import interval
 from skerry.run import Run
 from skerry.running import simulate
@@ -46,8 +54,12 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Biospecies",
+    "LineOfDescent",
     "LinkedMarkersWarning",
+    "Mind",
     "NotRecordedError",
+    "Observations",
+    "Parameter",
     "Phylogeny",
     "Run",
     "Simulation",
@@ -56,16 +68,22 @@ __all__ = [
     "Speciation",
     "Sweep",
     "UnrecordedEndWarning",
+    "best",
     "export",
     "extinction_time",
     "find_biospecies",
+    "fitness",
     "follow_biospecies",
     "fst",
+    "genomes",
     "heterozygosity",
     "incompatibilities",
     "interval",
     "isolation_by_distance",
+    "line_of_descent",
+    "load_plugin",
     "local_adaptation",
+    "modes",
     "open",
     "open_sweep",
     "pairwise_fst",
@@ -74,10 +92,12 @@ __all__ = [
     "poison_share",
     "program",
     "qst",
+    "rank",
     "read_assay",
     "realised_migration",
     "report",
     "simulate",
+    "skills",
     "species_area",
     "species_isolation",
     "trait_mean",

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import gc
+import importlib
 import io
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -44,6 +46,10 @@ def _parser() -> argparse.ArgumentParser:
         help="for the trees of a branch: its parent run, to go on into; repeat for that one's",
     )
     write.add_argument("--plink", action="store_true", help="in a VCF, use names that PLINK takes")
+    for command in (commands.choices["watch"], report, write):
+        command.add_argument(
+            "--plugin", metavar="FILE", action="append", default=[], help="load a plugin"
+        )
     _geography_command.describe(
         commands.add_parser("geography", help="cut a relief map into islands and routes")
     )
@@ -81,6 +87,8 @@ def _export(options: argparse.Namespace) -> Path:
 
 
 def _command(options: argparse.Namespace) -> str:
+    for file in getattr(options, "plugin", ()):
+        skerry.load_plugin(file)
     if options.command == "watch":
         return _watch_command.run(options)
     if options.command == "geography":
@@ -101,9 +109,22 @@ def _save_time() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
+def _pass_over_matplotlibrc() -> None:
+    """Matplotlib evaluates parts of one in the working folder, which may be someone else's run."""
+    if not os.path.lexists("matplotlibrc"):
+        return
+    here = Path.cwd()
+    os.chdir(Path(skerry.__file__).parent)
+    try:
+        importlib.import_module("matplotlib")
+    finally:
+        os.chdir(here)
+
+
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if arguments is None:
+        _pass_over_matplotlibrc()
         _save_time()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A path need not be text in the locale's encoding.

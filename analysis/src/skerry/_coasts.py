@@ -54,7 +54,7 @@ class Reliefs:
         size = sum(path.stat().st_size for path in paths.values())
         if len(names) > MOST_RELIEFS or size > _MOST_BYTES:
             return cls([None] * len(names), None)
-        read = {name: geography._read_grid(path) for name, path in paths.items()}
+        read = {name: geography.read_grid(path) for name, path in paths.items()}
         grids = [read[name][1] if name in read else None for name in names]
         if len(read) == len(names):
             return cls(grids, _frame(run.islands, *zip(*read.values(), strict=True)))

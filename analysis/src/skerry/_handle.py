@@ -10,16 +10,18 @@ import json
 import logging
 import os
 import signal
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from skerry import _library
+from skerry import _callbacks, _library, _plugin_files
 from skerry._wording import for_python
 from skerry.errors import SkerryError, SkerryWarning, warn
 
@@ -55,12 +57,21 @@ class Handle:
 
     def __init__(self, beside: Handle | None = None) -> None:
         self.engine = _library.engine()
-        self.lock: threading.RLock = beside.lock if beside else threading.RLock()
+        _plugin_files.load()
+        self._lock: threading.RLock = beside._lock if beside else threading.RLock()
+        self._is_stepping = False
         self._error = _library.Error()
         self._simulation: _Simulation | None = _Simulation()
         self._simulation.free = self.engine.sk_simulation_free
         with _registry:
             _handles.add(self)
+
+    @property
+    def lock(self) -> threading.RLock:
+        # On one of the engine's threads, a callback would wait for ever for the step that it is in.
+        if self._is_stepping and _callbacks.is_within_one(sys._getframe()):
+            raise SkerryError("a simulation cannot be used by code that it calls within a step")
+        return self._lock
 
     @property
     def closed(self) -> bool:
@@ -78,8 +89,12 @@ class Handle:
         return simulation
 
     def _check(self, status: int) -> None:
-        if status != _library.OK:
-            raise SkerryError(_shown(self._error.message))
+        if status == _library.OK:
+            return
+        cause = _callbacks.cause_of(self._error.message)
+        if isinstance(cause, KeyboardInterrupt | SystemExit):
+            raise cause
+        raise SkerryError(_shown(self._error.message)) from cause
 
     def start(self, function: Any, *arguments: object, notes: list[str] | None = None) -> None:
         with _listening(notes) as listener, self.lock:
@@ -104,9 +119,13 @@ class Handle:
     def step(self, ticks: int, seconds: float) -> int:
         """Steps for about that long at most, and gives the number of ticks that are left."""
         engine = self.engine
-        with self.lock:
+        with _holding_interrupts() if _callbacks.any_made() else nullcontext(), self.lock:
             end = engine.sk_simulation_tick(self._open()) + ticks
-            status = engine.sk_simulation_step(self._open(), ticks, seconds, self._error)
+            try:
+                self._is_stepping = True
+                status = engine.sk_simulation_step(self._open(), ticks, seconds, self._error)
+            finally:
+                self._is_stepping = False
             if status == _library.STOPPED:
                 return int(end - engine.sk_simulation_tick(self._open()))
             self._check(status)
@@ -213,13 +232,23 @@ def _listening(notes: list[str] | None = None) -> Iterator[_library.Listener]:
 
 @contextmanager
 def _holding_interrupts() -> Iterator[list[int]]:
-    """Puts off a Ctrl-C, which ctypes would swallow if it were raised in a callback."""
+    """Puts off a Ctrl-C, which in a callback would be swallowed, or break off a tick.
+
+    A second one does interrupt the user's own code, which may be in an endless loop.
+    """
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield []
         return
     held: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+
+    def hold(number: int, frame: FrameType | None) -> None:
+        held.append(number)
+        if len(held) > 1 and _callbacks.is_within_one(frame):
+            held.clear()
+            handler(number, frame)
+
+    signal.signal(signal.SIGINT, hold)
     try:
         yield held
     finally:
@@ -237,13 +266,13 @@ _held_for_fork: list[Handle] = []
 def _before_fork() -> None:
     _registry.acquire()
     for handle in list(_handles):
-        handle.lock.acquire()
+        handle._lock.acquire()
         _held_for_fork.append(handle)
 
 
 def _after_fork() -> None:
     while _held_for_fork:
-        _held_for_fork.pop().lock.release()
+        _held_for_fork.pop()._lock.release()
     _registry.release()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 from collections.abc import Iterator
 from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_int64, c_size_t
 from ctypes import c_void_p as c_pointer
@@ -15,6 +16,7 @@ from skerry import program
 from skerry.errors import SkerryError
 
 FILE = "libskerry_engine.so"
+PROGRAM_FILE = "libskerry_program.so"
 OK, STOPPED = 0, 75
 WARNING = 1
 ALL_ISLANDS = -1
@@ -64,6 +66,17 @@ class SceneOptions(ctypes.Structure):
         ("label", c_int32),
         ("cells", c_bool),
         ("relief", c_bool),
+    )
+
+
+class KnockoutOptions(ctypes.Structure):
+    _fields_ = (
+        ("species", c_char_p),
+        ("id", c_int64),
+        ("sample", c_int32),
+        ("duration", c_int32),
+        ("repeats", c_int32),
+        ("seed", ctypes.c_uint64),
     )
 
 
@@ -123,7 +136,14 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "sk_replay_map": (c_int, c_pointer, _OUT, _ERROR),
     "sk_replay_scene": (c_int, c_pointer, POINTER(SceneOptions), _OUT, _ERROR),
     "sk_replay_follow": (c_int, c_pointer, c_int64, _OUT, _ERROR),
+    "sk_replay_keep_pedigree": (c_int, c_pointer, c_char_p, _ERROR),
+    "sk_replay_line": (c_int, c_pointer, c_int64, _OUT, _ERROR),
+    "sk_replay_ancestors": (c_int, c_pointer, c_int64, _OUT, _ERROR),
+    "sk_replay_genomes": (c_int, c_pointer, POINTER(c_int64), c_size_t, _OUT, _ERROR),
+    "sk_replay_knockouts": (c_int, c_pointer, POINTER(KnockoutOptions), _OUT, _ERROR),
+    "sk_replay_branch": (c_int, c_pointer, c_pointer, _ERROR),
     "sk_tree_sequence": (c_int, POINTER(TreeOptions), _OUT, _ERROR),
+    "sk_plugin_load": (c_int, c_char_p, _ERROR),
     "sk_table_free": (None, c_pointer),
     "sk_text_free": (None, c_pointer),
 }
@@ -144,8 +164,37 @@ def _places() -> Iterator[Path]:
     )
 
 
+# Whether the program has handed this process to Python, for a plugin's sake.
+is_host = False
+
+
+def is_launched() -> bool:
+    """Whether this is one of several tasks, counted as src/cli/process/environment.c does."""
+    names = ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
+    tasks = next(filter(None, map(os.environ.get, names)), "1")
+    return tasks.isdecimal() and int(tasks) > 1
+
+
+def _whole_program() -> Path | None:
+    folder = program.locate().resolve().parent
+    installed = (f"{lib}/skerry/{PROGRAM_FILE}" for lib in ("lib*", "lib/*"))
+    places = [folder / PROGRAM_FILE, *(path for at in installed for path in folder.parent.glob(at))]
+    return next((path for path in places if path.is_file()), None)
+
+
+def as_program() -> ctypes.CDLL:
+    if not hasattr(library := engine(), "sk_program_main"):
+        raise SkerryError(f"this needs {PROGRAM_FILE}, which is not with {program.locate()}")
+    return library
+
+
 def locate() -> Path:
-    """The engine in this package, else the one that was built or installed with the program."""
+    """The engine in this package, else the one that was built or installed with the program.
+
+    A process that may become a rank takes the whole program, which has an engine in it.
+    """
+    if (is_host or is_launched()) and (whole := _whole_program()):
+        return whole
     return next(path for path in _places() if path.is_file())
 
 

@@ -1,4 +1,4 @@
-"""A simulation that keeps no records, with the calls of skerry/replay.h."""
+"""A simulation that keeps no records, with the calls of skerry/replay.h and descent.h."""
 
 from __future__ import annotations
 
@@ -92,6 +92,28 @@ class Replay:
 
     def follow(self, id: int) -> dict[str, Any]:
         return self.handle.json(self._engine.sk_replay_follow, id)
+
+    def keep_pedigree(self, species: str) -> None:
+        name = _arguments.text(species, "the species")
+        self.handle.call(self._engine.sk_replay_keep_pedigree, name)
+
+    def line(self, id: int) -> Table:
+        return self.handle.table(self._engine.sk_replay_line, id)
+
+    def ancestors(self, tick: int) -> Table:
+        return self.handle.table(self._engine.sk_replay_ancestors, tick)
+
+    def genomes(self, ids: Sequence[int]) -> dict[str, Any]:
+        numbers = (ctypes.c_int64 * len(ids))(*ids)
+        return self.handle.json(self._engine.sk_replay_genomes, numbers, len(ids))
+
+    def knockouts(self, species: str, id: int, options: dict[str, int]) -> dict[str, Any]:
+        given = _library.KnockoutOptions(_arguments.text(species, "the species"), id, **options)
+        return self.handle.json(self._engine.sk_replay_knockouts, given)
+
+    def branch(self, other: Replay) -> None:
+        """No other thread may have `other`, since its lock is not taken."""
+        self.handle.call(self._engine.sk_replay_branch, other.handle._open())
 
 
 def _island_text(island: str | int | None) -> bytes | None:

@@ -22,6 +22,7 @@ from skerry._files import PathLike, replacing
 from skerry._handle import Handle
 from skerry._one import One, only_run
 from skerry._select import one_species
+from skerry.creatures import GENERATIONAL_KINDS
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.run import Run, _pick, _tick_of
 
@@ -134,7 +135,7 @@ def _trace(run: Run, species: str, tick: int, parents: Parents) -> tuple[Arrays,
 def _describe(
     tables: tskit.TableCollection, run: Run, species: str, tick: int, arrays: Arrays
 ) -> None:
-    by_generations = run.config["species"][species]["kind"] == "wright_fisher"
+    by_generations = run.config["species"][species]["kind"] in GENERATIONAL_KINDS
     tables.time_units = "generations" if by_generations else "ticks"
     tables.metadata_schema = _import_tskit().MetadataSchema.permissive_json()
     lengths, morgans = arrays["length"].tolist(), arrays["morgans"].tolist()

@@ -49,7 +49,8 @@ def run(options: argparse.Namespace) -> str:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from skerry.watch import Session, server
+    from skerry.watch import server
+    from skerry.watch.session import Session
 
     # A seek may be long, and should not end in finding the port busy.
     server.check_port(options.port or 0)

@@ -7,6 +7,8 @@ _PHRASES = {
     "but --out needs a folder": "but a run needs a folder",
     "--threads asks": "threads asks",
     "use --threads ": "use threads=",
+    "give --plugin FILE": "load it with skerry.load_plugin or --plugin",
+    "with --plugin or in": "to skerry.load_plugin or --plugin, or in",
     "give --resume or --force": "give resume or force",
 }
 # A dict is sent as one line of text.

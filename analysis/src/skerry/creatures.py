@@ -14,8 +14,12 @@ from skerry import program
 from skerry._files import native
 from skerry._select import find
 
+# Their creatures have no place on the land, and each tick is a generation.
+GENERATIONAL_KINDS = ("optimiser", "wright_fisher")
+
 _BODY_TRAITS = ("speed", "sight", "lifespan", "dispersal")
 _FIRST = ["species", "kind", "island", "birth_island", "age", "energy", "generation"]
+_MIDDLE = ["mother", "father", "parent_age", "sex", "body", "markers", "ancestry", "embryos"]
 _LAST = ["genome", "learned", "state"]
 
 
@@ -31,22 +35,39 @@ def records(
 
 
 def table(
-    found: Iterable[dict[str, Any]], config: dict[str, Any], islands: list[str]
+    found: Iterable[dict[str, Any]],
+    config: dict[str, Any],
+    islands: list[str],
+    expected: Iterable[str] = (),
 ) -> pd.DataFrame:
-    """A row a creature. Each trait gets a column, named as in the statistics."""
+    """A row a creature. Each trait gets a column, named as in the statistics.
+
+    The `expected` species have their columns even if none of them was found.
+    """
     rows = []
     for record in found:
         species = config["species"][record["species"]]
         traits = {trait_column(species, name): v for name, v in record.pop("traits").items()}
         rows.append({"kind": species["kind"]} | traits | record)
     frame = pd.DataFrame(rows)
-    middle = [name for name in frame if name not in ("id", *_FIRST, *_LAST)]
+    present = {row["species"] for row in rows}
+    absent = [config["species"][name] for name in expected if name not in present]
+    names = dict.fromkeys([*frame, *(name for one in absent for name in _columns(one))])
+    middle = [name for name in names if name not in ("id", *_FIRST, *_LAST)]
     frame = frame.reindex(columns=["id", *_FIRST, *middle, *_LAST])
     for name in ("island", "birth_island"):
         frame[name] = named(frame[name], islands)
     for name in {"mother", "father"} & set(frame):
         frame[name] = frame[name].fillna(-1).astype("int64")
     return frame.set_index("id")
+
+
+def _columns(species: dict[str, Any]) -> list[str]:
+    """Those that its records would give between the first and the last, but for its loci."""
+    traits = [*species["traits"], *species.get("own_traits", ())]
+    place = [] if species["kind"] in GENERATIONAL_KINDS else ["x", "y"]
+    taxon = ["taxon"] if species.get("mainland") else []
+    return [*(trait_column(species, trait) for trait in traits), *place, *_MIDDLE, *taxon]
 
 
 def trait_column(species: dict[str, Any], trait: str) -> str:

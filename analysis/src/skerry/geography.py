@@ -57,11 +57,6 @@ def read_map(path: Path) -> NDArray[np.uint8]:
     return np.select([cells == b"~", cells == b"#"], [WATER, ROCK], LAND).astype(np.uint8)
 
 
-def read_elevation(path: Path) -> NDArray[np.float32]:
-    """Metres, or NaN for no data, for each cell of a grid that the program took; north is row 0."""
-    return _read_grid(path)[1]
-
-
 def read_header(opening: bytes) -> dict[str, float]:
     """From the first bytes of a grid that the program took. The last line may have been cut."""
     lines = list(_grid_lines(opening))[:-1]
@@ -74,8 +69,8 @@ def _grid_lines(stored: bytes) -> Iterator[list[str]]:
     return (line.split() for line in re.split("[\r\n]", re.sub(r"\bna\b", "nan", text)))
 
 
-def _read_grid(path: Path) -> tuple[dict[str, float], NDArray[np.float32]]:
-    """The header, by keys in lower case, and the heights."""
+def read_grid(path: Path) -> tuple[dict[str, float], NDArray[np.float32]]:
+    """The header, by keys in lower case, and the metres or NaN of each cell; north is row 0."""
     try:
         lines = _grid_lines(path.read_bytes())
     except OSError as error:
@@ -89,7 +84,7 @@ def _read_grid(path: Path) -> tuple[dict[str, float], NDArray[np.float32]]:
                 rows.append(np.array(words, float))
         heights = np.concatenate(rows)
         heights = heights.reshape(int(header["nrows"]), int(header["ncols"]))
-    except (KeyError, ValueError) as error:
+    except (KeyError, ValueError, OverflowError) as error:
         raise SkerryError(f"{path} is not the grid that the run read") from error
     mark = header.get("nodata_value", -9999)
     missing = (abs(heights) > 1e30) | (abs(heights - mark) <= 1e-7 * abs(mark))

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from skerry import _threads
@@ -16,6 +17,7 @@ from skerry.errors import SkerryError
 __all__ = ["call"]
 
 _STOPPED_EARLY = 75
+_SHARED = (["run"], ["resume"], ["sweep"])
 _BUNDLED = Path(__file__).parent / "_engine" / "bin" / "skerry"
 
 # What tells a process that it is one task of many.
@@ -35,9 +37,7 @@ def locate() -> Path:
         raise SkerryError(f"SKERRY is set to {named}, which is not a program")
     # The package lies in the checkout if it was installed with --editable; else the user may.
     checkouts = [*Path(__file__).resolve().parents[3:4], Path.cwd(), *Path.cwd().parents]
-    built = (
-        top / "build" / "skerry" for top in checkouts if (top / "analysis/src/skerry").is_dir()
-    )
+    built = (top / "build" / "skerry" for top in checkouts if _is_checkout(top))
     for candidate in [str(_BUNDLED), "skerry", *map(str, built)]:
         if found := shutil.which(candidate):
             return Path(found).absolute()
@@ -48,23 +48,48 @@ def locate() -> Path:
     )
 
 
+def _is_checkout(folder: Path) -> bool:
+    """Never within a run or a sweep, which may be someone else's."""
+    marks = (
+        place / name for place in (folder, *folder.parents) for name in ("stats.h5", "runs.csv")
+    )
+    return (folder / "analysis/src/skerry").is_dir() and not any(map(os.path.isfile, marks))
+
+
 def _environment() -> dict[str, str]:
     """Ours, less what would make the program take itself for a rank of the job that we are in."""
+    from skerry import _plugin_files  # which needs this module, to find the engine
+
     under_mpirun = "OMPI_COMM_WORLD_SIZE" in os.environ
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if not (_OF_A_TASK.match(name) or (under_mpirun and _OF_MPIRUN.match(name)))
-    } | _threads.for_program()
+    return (
+        {
+            name: value
+            for name, value in os.environ.items()
+            if not (_OF_A_TASK.match(name) or (under_mpirun and _OF_MPIRUN.match(name)))
+        }
+        | _threads.for_program()
+        | _plugin_files.for_program()
+    )
 
 
-def lines(*arguments: object) -> Iterator[str]:
-    """Runs a command, and gives its output as it comes."""
-    command = [str(locate()), *map(str, arguments)]
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as messages:
+def lines(*arguments: object, plugins: bool = True) -> Iterator[str]:
+    """Runs a command, and gives its output as it comes. Without plugins it may start far sooner."""
+    from skerry import _host, _plugins  # which need this module, to find the engine
+
+    words = [*map(str, arguments)]
+    if words[:1] in _SHARED and "--count" not in words and _host.is_one_of_many():
+        _host.perform(words)
+        return
+    command = [str(locate()), *words]
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as messages,
+        _plugins.sent_along(_environment())
+        if plugins
+        else nullcontext(_environment() | {"SKERRY_PLUGINS": ""}) as environment,
+    ):
         with subprocess.Popen(
             command,
-            env=_environment(),
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=messages,

@@ -82,7 +82,8 @@ class Run:
         This runs the skerry program, which alone can read a checkpoint.
         """
         records = creatures.records(self._checkpoint(tick), self.stats, island, species)
-        return creatures.table(records, self.config, self.islands.index.tolist())
+        expected = self.config["species"] if species is None else [species]
+        return creatures.table(records, self.config, self.islands.index.tolist(), expected)
 
     def snapshot(self, tick: int | None = None) -> pd.DataFrame:
         """The creatures in a snapshot, by default the newest, by id."""

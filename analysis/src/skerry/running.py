@@ -17,10 +17,11 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from skerry import _arguments, _threads, program
+from skerry import _arguments, _host, _plugin_files, _plugins, _threads, program
 from skerry._arguments import Config, Settings
 from skerry._files import PathLike
 from skerry._library import STOPPED
+from skerry._plugin_files import Plugins
 from skerry._progress import Progress
 from skerry._wording import for_python
 from skerry.errors import SkerryError, SkerryWarning, warn
@@ -40,22 +41,29 @@ def simulate(
     force: bool = False,
     resume: bool = False,
     progress: bool = True,
+    plugins: Plugins = (),
 ) -> Run:
     """Runs a config to its end, as `skerry run` does, into `out` or a new folder under runs/.
 
-    `config` and `settings` are as for a Simulation. `ranks` runs it under mpirun, and `threads` is
-    for each rank. `force` replaces a run in `out`, and `resume` goes on with it. Ctrl-C leaves a
-    run that can be resumed.
+    `config`, `settings` and `plugins` are as for a Simulation. `ranks` runs it under mpirun, and
+    `threads` is for each rank. `force` replaces a run in `out`, and `resume` goes on with it.
+    Ctrl-C leaves a run that can be resumed. The tasks of a launched script that has defined a mind
+    become the run's ranks.
     """
+    if plugins:
+        _plugin_files.load(plugins)
     text = _arguments.as_json(config, "the config") if isinstance(config, Mapping) else b""
     file = "-" if text else os.fsdecode(_arguments.config_file(config))
-    command = [*_launcher(ranks), str(program.locate()), "run", file]
+    command = ["run", file]
     command += [f"--set={os.fsdecode(change)}" for change in _arguments.assignments(settings)]
     command += [f"--threads={_threads.count(threads)}"] * (threads is not None)
     command += ["--force"] * _arguments.flag(force, "force")
     command += ["--resume"] * _arguments.flag(resume, "resume")
     if resume and out is None:
         raise SkerryError("resume needs out, the folder to find the run in")
+    if ranks is None and _host.is_one_of_many():
+        return _run_as_rank(command, text, out, progress)
+    command = [*_launcher(ranks), str(program.locate()), *command]
     with ExitStack() as cleanup:
         if out is None:
             folder = _new_folder("simulation" if text else Path(file).stem)
@@ -64,6 +72,16 @@ def simulate(
             folder = os.fsdecode(_arguments.path(out, "the folder"))
         status, said, interrupted = _run([*command, f"--out={folder}"], text, progress)
     return _outcome(folder, status, said, interrupted)
+
+
+def _run_as_rank(command: list[str], config: bytes, out: PathLike | None, progress: bool) -> Run:
+    if out is None:
+        raise SkerryError(
+            "under mpirun or srun, simulate needs out, the folder that all ranks share"
+        )
+    folder = os.fsdecode(_arguments.path(out, "the folder"))
+    _host.perform([*command, f"--out={folder}", *["--quiet"] * (not progress)], config)
+    return Run(folder)
 
 
 def _launcher(ranks: int | None) -> list[str]:
@@ -108,7 +126,8 @@ def _run(command: list[str], config: bytes, progress: bool) -> tuple[int, str, b
         stdin, stderr = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
         stdin.write(config)
         stdin.seek(0)
-        process, terminal = _start(command, stdin, stderr)
+        environment = stack.enter_context(_plugins.sent_along(program._environment()))
+        process, terminal = _start(command, environment, stdin, stderr)
         stack.callback(os.close, terminal)
         messages = _Messages(stderr)
         interrupted = False
@@ -123,14 +142,14 @@ def _run(command: list[str], config: bytes, progress: bool) -> tuple[int, str, b
 
 
 def _start(
-    command: list[str], stdin: IO[bytes], stderr: IO[bytes]
+    command: list[str], environment: dict[str, str], stdin: IO[bytes], stderr: IO[bytes]
 ) -> tuple[subprocess.Popen[bytes], int]:
     # To a terminal the program tells its progress ten times a second; to a pipe, seldom.
     ours, theirs = os.openpty()
     try:
         process = subprocess.Popen(
             command,
-            env=program._environment() | {"TERM": "xterm"},
+            env=environment | {"TERM": "xterm"},
             stdin=stdin,
             stdout=theirs,
             stderr=stderr,

@@ -19,6 +19,7 @@ from skerry import (
     _ending,
     _genotypes,
     _library,
+    _plugin_files,
     _threads,
     _trace,
     geography,
@@ -28,6 +29,7 @@ from skerry._arguments import Config, Settings, whole
 from skerry._edits import Chosen
 from skerry._files import PathLike
 from skerry._handle import Handle
+from skerry._plugin_files import Plugins
 from skerry._progress import Progress
 from skerry._replay import Replay
 from skerry._scratch import Scratch
@@ -53,13 +55,20 @@ class Simulation:
 
     `config` is a dict, whose files are named from the working folder, or the path of a file.
     `settings` change it as --set does: {"migration.probability": 0.05}. The results are those of
-    `skerry run`, bit for bit, on any number of ranks and `threads`.
+    `skerry run`, bit for bit, on any number of ranks and `threads`. `plugins` are files for
+    `load_plugin`.
     """
 
     def __init__(
-        self, config: Config, settings: Settings | None = None, *, threads: int | None = None
+        self,
+        config: Config,
+        settings: Settings | None = None,
+        *,
+        threads: int | None = None,
+        plugins: Plugins = (),
     ) -> None:
         _threads.count(threads)
+        _plugin_files.load(plugins)
         options = _arguments.options(config, settings)
         self._prepare()
         self._handle.start(self._engine.sk_simulation_create, options)
@@ -86,6 +95,7 @@ class Simulation:
         *,
         progress: bool = True,
         threads: int | None = None,
+        plugins: Plugins = (),
     ) -> Simulation:
         """A run as it was at its newest checkpoint, or at any `tick`.
 
@@ -94,6 +104,7 @@ class Simulation:
         """
         folder = _arguments.path(run.folder if isinstance(run, Run) else run, "the run")
         wanted = -1 if tick is None else whole(tick, "the tick")
+        _plugin_files.load(plugins)
         simulation = cls._empty()
         if island is None:
             simulation._handle.start(simulation._engine.sk_simulation_load, folder, wanted)

@@ -65,7 +65,8 @@ def creature_table(arrays: Named, attrs: Named, count: int | None = None) -> pd.
 def cell_grids(arrays: Named, attrs: Named, islands: Iterable[int]) -> list[xr.Dataset]:
     """For each island, `terrain` (0 land, 1 water, 2 rock), `plant` (its number, or -1) and, if any
     island has one, `elevation` (metres with uplift, or NaN) with the level of the sea. A run with
-    niches also has `niche` (the plant's value, or NaN)."""
+    niches also has `niche` (the plant's value, or NaN), and one with cues has `cues` (a bit for
+    each that is on, in the order of their names)."""
     shapes = np.column_stack([arrays["height"][()], arrays["width"][()]]).astype(np.int64)
     starts = np.concatenate([[0], np.cumsum(shapes.prod(axis=1))])
     levels = {name: arrays[name][()] for name in ("sea_level", "uplift") if name in arrays}
@@ -73,7 +74,7 @@ def cell_grids(arrays: Named, attrs: Named, islands: Iterable[int]) -> list[xr.D
         xr.Dataset(
             {
                 name: (("y", "x"), arrays[name][starts[i] : starts[i + 1]].reshape(shapes[i]))
-                for name in ("terrain", "plant", "elevation", "niche")
+                for name in ("terrain", "plant", "elevation", "niche", "cues")
                 if name in arrays
             },
             attrs={"tick": attrs["tick"], "plants": names(attrs, "plant")}

@@ -5,8 +5,8 @@ import harness
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from skerry.watch import Session
 from skerry.watch.server import Server
+from skerry.watch.session import Session
 
 from .view import PATIENCE, View
 

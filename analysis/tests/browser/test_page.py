@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from skimage.color import rgb2lab
 
 import skerry
-from skerry.watch import Session, protocol
+from skerry.watch import protocol
+from skerry.watch.session import Session
 
 from .view import AMBER, corners, picture
 

@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import skerry
-from skerry.watch import Session, protocol
+from skerry.watch import protocol
+from skerry.watch.session import Session
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -14,12 +15,12 @@ KINDS = ("biochem", "blocks", "planner", "process", "program")
 
 @pytest.fixture(scope="module")
 def world():
-    species = {kind: {"kind": kind, "founders": {"count": 12}} for kind in KINDS}
+    species = {kind: {"kind": kind, "founders": {"count": 100}} for kind in KINDS}
     config = {
         "version": 2,
         "ticks": 200,
         "islands": {"count": 1},
-        "world": {"width": 24, "height": 24},
+        "world": {"width": 72, "height": 72},
         "species": species,
     }
     with skerry.Simulation(config) as simulation:
@@ -109,6 +110,11 @@ def test_a_planner_shows_its_plan_and_the_need_behind_it(meet):
     assert view["needs"].locator("[scope=col]").all_text_contents()[column - 1] == severity
 
 
+def test_a_planner_shows_what_it_knows_of_plants(meet):
+    view, _ = meet("planner", lambda one: one["learned"]["tastes"][0] > 0)
+    expect(view["mind"]).to_contain_text("berry is good to eat")
+
+
 def test_a_biochem_shows_its_drives_and_chemicals(meet):
     view, creature = meet("biochem", lambda one: one["state"]["attended"] == "plant_0")
     chemicals = creature["state"]["chemicals"]
@@ -125,6 +131,8 @@ def test_a_kind_that_the_page_does_not_know_shows_its_fields(meet, world):
             header, arrays = protocol.decode(super().reply(request))
             for species in header.get("species", []):
                 species["kind"] = "<b>outside</b>"
+            if followed := (header.get("followed") or {}).get("creature"):
+                followed["state"] |= {"some": [7], "none": []}
             return protocol.encode(header, arrays)
 
     with Foreign(world) as session:
@@ -133,6 +141,7 @@ def test_a_kind_that_the_page_does_not_know_shows_its_fields(meet, world):
     fields = dict(zip(names, values, strict=True))
     assert fields["process"] == creature["state"]["process"]
     assert fields["priorities.flee"] == "10"
+    assert (fields.get("some"), fields.get("none")) == ("7", None)
 
 
 def test_a_kind_with_no_place_is_counted_and_can_be_followed(watch, neutral):
@@ -141,3 +150,14 @@ def test_a_kind_with_no_place_is_counted_and_can_be_followed(watch, neutral):
     view.find(7)
     expect(view["whereabouts"]).to_have_text("On island_1")
     expect(view["mind"]).to_have_text("A wright_fisher creature has no mind.")
+
+
+def test_an_optimiser_shows_its_genes_and_fitness(watch):
+    keys = {"genes": "integer", "length": 3, "low": [1, 2, 4], "high": [1, 2, 4], "size": 5}
+    simulation = skerry.Simulation({"species": {"a": {"kind": "optimiser", "optimiser": keys}}})
+    simulation.step(1)
+    view = watch(simulation)
+    view.find(int(simulation.creatures().index[0]))
+    expect(view["mind"]).to_contain_text("1  2  4")
+    names, values = (view["mind"].locator(part).all_inner_texts() for part in ("dt", "dd"))
+    assert dict(zip(names, values, strict=True))["fitness"] == "7"

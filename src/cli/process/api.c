@@ -2,6 +2,7 @@
  * limit. */
 #include "cli/process/launch.h"
 #include "cli/process/time_limit.h"
+#include "run/plugins.h"
 #include "run/repeat.h"
 #include "run/run.h"
 #include "run/stop.h"
@@ -20,11 +21,18 @@ static sk_status leave(sk_team *team, sk_status status)
     return status;
 }
 
+static sk_status load_plugins(const sk_team *team, const char *const *files, size_t count,
+                              sk_error *error)
+{
+    return sk_plugins_agree(team, sk_plugins_load(files, count, error), error);
+}
+
 sk_status sk_run(const sk_run_options *options, sk_error *error)
 {
     sk_team team = sk_launch_world();
-    if (sk_threads_choose(&team, (sk_thread_wish){options->threads}, &options->listener, error) !=
-        SK_OK) {
+    if (load_plugins(&team, options->plugins, options->plugin_count, error) != SK_OK ||
+        sk_threads_choose(&team, (sk_thread_options){options->threads}, &options->listener,
+                          error) != SK_OK) {
         return leave(&team, error->status);
     }
     sk_run_options limited = *options;
@@ -36,8 +44,9 @@ sk_status sk_run(const sk_run_options *options, sk_error *error)
 sk_status sk_resume(const sk_resume_options *options, sk_error *error)
 {
     sk_team team = sk_launch_world();
-    if (sk_threads_choose(&team, (sk_thread_wish){options->threads}, &options->listener, error) !=
-        SK_OK) {
+    if (load_plugins(&team, options->plugins, options->plugin_count, error) != SK_OK ||
+        sk_threads_choose(&team, (sk_thread_options){options->threads}, &options->listener,
+                          error) != SK_OK) {
         return leave(&team, error->status);
     }
     sk_resume_options limited = *options;
@@ -48,9 +57,10 @@ sk_status sk_resume(const sk_resume_options *options, sk_error *error)
 sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
 {
     sk_team team = sk_launch_world();
-    if (sk_threads_choose(
+    if (load_plugins(&team, options->plugins, options->plugin_count, error) != SK_OK ||
+        sk_threads_choose(
             &team,
-            (sk_thread_wish){options->threads, .modest = options->task || options->parts > 1},
+            (sk_thread_options){options->threads, .modest = options->task || options->parts > 1},
             &options->listener, error) != SK_OK) {
         return leave(&team, error->status);
     }
@@ -62,8 +72,9 @@ sk_status sk_sweep(const sk_sweep_options *options, sk_error *error)
 sk_status sk_assay(const sk_assay_options *options, FILE *out, sk_error *error)
 {
     sk_team team = sk_launch_world();
-    if (sk_threads_choose(&team, (sk_thread_wish){options->threads}, &options->listener, error) !=
-        SK_OK) {
+    if (load_plugins(&team, options->plugins, options->plugin_count, error) != SK_OK ||
+        sk_threads_choose(&team, (sk_thread_options){options->threads}, &options->listener,
+                          error) != SK_OK) {
         return leave(&team, error->status);
     }
     return leave(&team, sk_assay_on(&team, options, out, error));

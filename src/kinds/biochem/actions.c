@@ -18,7 +18,8 @@ static bool holds(const sk_bio_self *self, uint32_t cell, unsigned object)
 {
     if (object < SK_BIO_MATE) {
         return SK_BIO_FIRST_PLANT + sk_cell_plant(self->grid, cell) == (int)object &&
-               sk_plant_suits(self->population, self->slot, cell);
+               sk_plant_suits(self->population, self->slot, cell) &&
+               (!self->settings->has_cues || sk_bio_recognises(self, cell));
     }
     return (self->grid->content[cell] & SK_CREATURE) && cell != self->body->cell &&
            sk_bio_creature_object(self, cell) == object;
@@ -48,6 +49,9 @@ static bool eat(const sk_bio_self *self, uint32_t cell)
     if (!(carried ? sk_eat_carried(self->population, self->slot)
                   : sk_eat(self->population, self->slot, cell))) {
         return false;
+    }
+    if (self->settings->has_cues && self->body->meal == 0) {
+        return false; /* a wrong meal that did no harm is still a disappointment */
     }
     sk_bio_digest(self, object, before);
     return true;

@@ -44,7 +44,11 @@ static const sk_field BACTERIA[] = {
      255, NULL, SK_LIVE},
     {0}};
 
+static const char *const GOAL_SCHEDULES[] = {"slow", "look", NULL};
+
 static const sk_field FIELDS[] = {
+    {SK_FIELD(sk_biochem, founder_version, SK_INT), "1",
+     "Which built-in genome founders have, if they are given none.", 1, SK_BIO_FOUNDERS},
     {SK_FIELD(sk_biochem, brain_period, SK_INT), "4",
      "Time between updates of the brain, the chemistry and the choice of action.", 1, UINT16_MAX,
      "ticks", SK_LIVE},
@@ -53,9 +57,16 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_biochem, slow_period, SK_INT), "128",
      "Time between slow updates: bacteria, surroundings, fertility, goals and ageing.", 1,
      UINT16_MAX, "ticks", SK_LIVE},
+    {SK_FIELD(sk_biochem, focus, SK_FLAG), "false",
+     "Whether reward and punishment reach only what it has done since its last look. A look then "
+     "waits until the last meal has been felt.",
+     .flags = SK_LIVE},
     {SK_FIELD(sk_biochem, glycogen_energy, SK_INT), "6",
      "What one glycogen is worth. Glucose is worth a third of that, and starch two thirds.", 1,
      100000, "energy", SK_LIVE},
+    {SK_FIELD(sk_biochem, circulating_share, SK_REAL), "1",
+     "The most of its energy that can be starch and glucose. Any more is stored as glycogen.", 0, 1,
+     NULL, SK_LIVE},
     {SK_FIELD(sk_biochem, neuron_cost, SK_REAL), "0.0002", "Upkeep for each neuron.", 0, 10,
      "energy per tick", SK_LIVE},
     {SK_FIELD(sk_biochem, step_cost, SK_REAL), "0.2", "Cost of trying one step.", 0, 1000, "energy",
@@ -98,6 +109,9 @@ static const sk_field FIELDS[] = {
      "The `ovulate` locus below which a gamete is lost.", 0, 255, NULL, SK_LIVE},
     {SK_FIELD(sk_biochem, gamete_made_above, SK_INT), "160",
      "The `ovulate` locus above which a gamete is made.", 0, 255, NULL, SK_LIVE},
+    {SK_FIELD(sk_biochem, goal_schedule, SK_CHOICE), "\"slow\"",
+     "Whether it chooses a goal at each slow update, or before each look.", .flags = SK_LIVE,
+     .choices = GOAL_SCHEDULES},
     {SK_FIELD(sk_biochem, goal_threshold, SK_INT), "1",
      "The least value that makes an object a goal.", 0, 65535, NULL, SK_LIVE},
     {SK_FIELD(sk_biochem, goal_patience, SK_INT), "5",
@@ -117,8 +131,14 @@ static const sk_field FIELDS[] = {
      "Names or numbers of the chemicals whose mean concentrations are statistics."},
     {0}};
 
-static const sk_preset PRESETS[] = {
-    {"reproduction", "\"sexual\""}, {"sexes", "true"}, {"energy.initial", "500"}, {0}};
+static const sk_preset PRESETS[] = {{"reproduction", "\"sexual\""},
+                                    {"sexes", "true"},
+                                    {"energy.initial", "500"},
+                                    {"biochem.founder_version", "2", 2},
+                                    {"biochem.focus", "true", 2},
+                                    {"biochem.goal_schedule", "\"look\"", 2},
+                                    {"biochem.circulating_share", "0.5", 2},
+                                    {0}};
 
 static sk_status check(const sk_species *species, sk_error *error)
 {
@@ -140,10 +160,12 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
 {
     sk_biochem *settings = species->settings;
     if (check(species, error) != SK_OK ||
-        (settings->founder.count == 0 && sk_bio_read_founder(&settings->founder, error) != SK_OK)) {
+        (settings->founder.count == 0 &&
+         sk_bio_read_founder(&settings->founder, settings->founder_version, error) != SK_OK)) {
         return error->status;
     }
     sk_bio_configure_sight(species, model);
+    settings->has_cues = model->cue_count > 0;
     settings->kernels = sk_bio_choose_kernels(model->simd);
     settings->cost_of_step = sk_cost(settings->step_cost);
     settings->habituation_retention = (uint32_t)((1 - settings->habituation) * SK_BIO_WHOLE);
@@ -199,8 +221,16 @@ static const sk_glossary GLOSSARY[] = {{"chemicals", sk_bio_chemical_names, SK_B
                                        {"lobes", sk_bio_lobe_names, SK_BIO_LOBES},
                                        {"actions", sk_bio_action_names, SK_BIO_ACTIONS},
                                        {"objects", sk_bio_object_names, SK_BIO_OBJECTS},
-                                       {"senses", sk_bio_sense_names, SK_BIO_CARRYING + 1},
+                                       {"senses", sk_bio_sense_names, SK_BIO_NAMED_SENSES},
                                        {0}};
+
+static sk_habits habits(const sk_species *species)
+{
+    enum { UPDATES_TO_FIRST_EGG = 230 }; /* for the founder */
+    const sk_biochem *settings = species->settings;
+    return (sk_habits){.first_young = UPDATES_TO_FIRST_EGG * settings->brain_period,
+                       .eats_beside = true};
+}
 
 const sk_kind sk_kind_biochem = {
     .name = "biochem",
@@ -223,4 +253,6 @@ const sk_kind sk_kind_biochem = {
     .visit = sk_bio_visit,
     .parse_genome = parse_genome,
     .report = sk_bio_report,
+    .habits = habits,
+    .silence = sk_bio_silence,
 };

@@ -9,6 +9,8 @@
 
 enum { SK_BIO_MOST_REPORTED = 32 };
 
+enum { SK_BIO_GOALS_SLOWLY, SK_BIO_GOALS_AT_LOOKS };
+
 /* The phases of dreaming one instinct. */
 enum { SK_BIO_DREAM_REINFORCES = 35, SK_BIO_DREAM_FIXES = 40, SK_BIO_DREAM_TICKS };
 
@@ -26,15 +28,17 @@ typedef struct {
 } sk_bio_bacteria;
 
 typedef struct {
+    int32_t founder_version;
     int32_t brain_period, attention_period, slow_period;
+    bool focus;
     int32_t glycogen_energy, blow_energy, muscle_use;
-    double neuron_cost, step_cost, egg_share;
+    double neuron_cost, step_cost, egg_share, circulating_share;
     int32_t importance, encouragement, reflex_length, reflex_latency;
     int32_t sleep_threshold, dream_length, loudness;
     double announcement, habituation;
     double heat_scale;
     int32_t distance_scale, gamete_lost_below, gamete_made_above;
-    int32_t goal_threshold, goal_patience, needs[SK_BIO_DRIVES];
+    int32_t goal_schedule, goal_threshold, goal_patience, needs[SK_BIO_DRIVES];
     int32_t crossover_run;
     double slip, byte_mutation;
     sk_bio_bacteria bacteria;
@@ -45,6 +49,7 @@ typedef struct {
     uint8_t objects[SK_MOST_SPECIES]; /* the type of object that each other species is */
     uint64_t sightable;               /* a bit for each type of object that there can be */
     int32_t sightable_count;
+    bool has_cues;
     sk_bio_glance spiral[SK_BIO_GLANCES + 1]; /* nearest first; the last is past all sight */
     uint8_t reported[SK_BIO_MOST_REPORTED];
     uint32_t reported_count;
@@ -127,6 +132,9 @@ typedef struct {
 /* Attends to the strongest of the candidates, which have a bit for each type of object. */
 void sk_bio_attend(sk_bio_mind *mind, uint64_t candidates, sk_random *random);
 
+/* Clears every susceptibility, so that nothing done so far can be reinforced. */
+void sk_bio_cool(sk_bio_mind *mind);
+
 /* Updates every lobe. Returns the decision cell that fires, or SK_BIO_NONE. */
 unsigned sk_bio_update_brain(const sk_biochem *settings, sk_bio_mind *mind, sk_bio_mode mode,
                              sk_random *random);
@@ -169,6 +177,9 @@ int32_t sk_bio_sight(const sk_bio_self *self);
 
 /* Looks around, remembers the nearest of each type, and shifts its attention. */
 void sk_bio_look(const sk_bio_self *self);
+
+/* Whether the plant on a cell has the cues that it saw at its last look. */
+bool sk_bio_recognises(const sk_bio_self *self, uint32_t cell);
 
 /* Passes drives, the last look and any wound to the brain. */
 void sk_bio_sense(const sk_bio_self *self);
@@ -237,6 +248,9 @@ uint32_t sk_bio_neurons(const sk_bio_mind *mind);
 
 /* visit.c */
 void sk_bio_visit(const sk_species *species, void *memory, sk_section section, sk_codec *codec);
+
+/* parts.c */
+void sk_bio_silence(const sk_species *species, void *mind, sk_part_choice *chosen, void *context);
 
 /* statistics.c */
 sk_status sk_bio_declare(sk_species *species, sk_error *error);

@@ -25,6 +25,13 @@ void sk_bio_attend(sk_bio_mind *mind, uint64_t candidates, sk_random *random)
     mind->attended = (uint8_t)sk_bio_winner(mind, SK_BIO_ATTENTION, best, spin);
 }
 
+void sk_bio_cool(sk_bio_mind *mind)
+{
+    for (; mind->warm; mind->warm &= mind->warm - 1) {
+        memset(mind->susceptibility[__builtin_ctz(mind->warm)], 0, sizeof *mind->susceptibility);
+    }
+}
+
 /* The decision lobe's first two chemicals reinforce, and its last two hasten fading. */
 static const uint8_t *chemicals_of(const sk_bio_mind *mind)
 {

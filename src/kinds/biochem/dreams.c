@@ -10,9 +10,7 @@ static void stabilise(sk_bio_mind *mind, bool fixes)
     memset(mind->states, 0, sizeof mind->states);
     mind->concepts_linger = false;
     memset(mind->recent, 0, sizeof mind->recent);
-    for (; mind->warm; mind->warm &= mind->warm - 1) {
-        memset(mind->susceptibility[__builtin_ctz(mind->warm)], 0, sizeof *mind->susceptibility);
-    }
+    sk_bio_cool(mind);
     for (unsigned word = 0; word < SK_BIO_ROWS / 64; word++) {
         for (uint64_t *rows = &mind->unsettled[word]; *rows; *rows &= *rows - 1) {
             unsigned row = 64 * word + (unsigned)__builtin_ctzll(*rows);

@@ -1,10 +1,11 @@
-/* The founder's genome, in the JSON that `skerry creatures` prints and `founders.genome` reads. */
+/* The founders' genomes, in the JSON that `skerry creatures` prints and `founders.genome` reads.
+ * They differ in how they learn, and share the rest. */
 #include "kinds/biochem/genome.h"
 
 #define JSON(...) #__VA_ARGS__
 
 /* clang-format off */
-static const char FOUNDER[] = JSON({"genes": [
+static const char BRAIN_1[] = JSON(
     /* The brain. Drives and senses are quieter than attention, so that what it learns attaches
      * mostly to the object. */
     {"gene": "lobe", "flags": ["mutable"], "lobe": "perception", "width": 7, "height": 16,
@@ -36,7 +37,43 @@ static const char FOUNDER[] = JSON({"genes": [
      "rate": 24},
     {"gene": "half_life", "chemical": "reward", "further": 1, "rate": 16},
     {"gene": "half_life", "chemical": "reinforcement", "rate": 16},
+);
 
+static const char BRAIN_2[] = JSON(
+    /* Drives and senses are quieter still. Nothing consolidates or fades: the long-term weights
+     * stay as instincts left them, and a lesson lasts a few hundred ticks unless it is repeated. So
+     * an aversion cannot build up until it starves the creature. */
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "perception", "width": 7, "height": 16,
+     "threshold": 8},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "drive", "width": 8, "height": 2,
+     "copied": "exclusive", "threshold": 32, "gain": 130},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "source", "width": 8, "height": 5, "leak": 56},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "verb", "width": 8, "height": 2,
+     "copied": "exclusive", "threshold": 32, "leak": 16},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "noun", "width": 20, "height": 2, "leak": 24,
+     "gain": 64},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "sense", "width": 8, "height": 4,
+     "copied": "yes", "gain": 46},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "decision", "width": 1, "height": 16,
+     "rest": 96, "leak": 0, "susceptibility": 24, "relaxation": 72},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "attention", "width": 5, "height": 8,
+     "copied": "exclusive"},
+    {"gene": "lobe", "flags": ["mutable"], "lobe": "concept", "width": 40, "height": 16},
+
+    /* Reinforcement */
+    {"gene": "receptor", "locus": "decision.chemical_0", "chemical": "reward"},
+    {"gene": "receptor", "locus": "decision.chemical_1", "chemical": "punishment"},
+    {"gene": "receptor", "locus": "concept.chemical_0", "chemical": "reinforcement",
+     "threshold": 40},
+    {"gene": "reaction", "reactants": [["reward", 1]], "products": [["reinforcement", 1]],
+     "rate": 24},
+    {"gene": "reaction", "reactants": [["punishment", 1]], "products": [["reinforcement", 1]],
+     "rate": 24},
+    {"gene": "half_life", "chemical": "reward", "further": 1, "rate": 8},
+    {"gene": "half_life", "chemical": "reinforcement", "rate": 16},
+);
+
+static const char BODY[] = JSON(
     /* Drives. A raiser punishes as it raises one, and a reducer rewards as it lowers one. */
     {"gene": "receptor", "locus": "drive.pain", "chemical": "pain"},
     {"gene": "receptor", "locus": "drive.need_for_pleasure", "chemical": "need_for_pleasure"},
@@ -217,7 +254,9 @@ static const char FOUNDER[] = JSON({"genes": [
      "nominal": 255, "effects": ["reduce", "digital"]},
     {"gene": "receptor", "locus": "leave.senile", "chemical": "ageing", "flags": [],
      "threshold": 30, "nominal": 255, "effects": ["reduce", "digital"]},
+);
 
+static const char MEALS_1[] = JSON(
     /* Stimuli. A meal's significance keeps that food in mind. */
     {"gene": "stimulus", "stimulus": "seen", "significance": 6},
     {"gene": "stimulus", "stimulus": "ate", "significance": 255,
@@ -225,6 +264,23 @@ static const char FOUNDER[] = JSON({"genes": [
     {"gene": "stimulus", "stimulus": "poisoned",
      "doses": [["punishment", 180], ["pain_raiser", 40], ["hunger_reducer", 0]]},
     {"gene": "stimulus", "stimulus": "disappointed", "doses": [["boredom_raiser", 16]]},
+);
+
+static const char MEALS_2[] = JSON(
+    /* A meal's `hunger_reducer` also makes that plant a goal, and poison's lack of it unmakes it.
+     * That counts twice, since it soon stops eating a plant that has turned, and would go on
+     * seeking it. */
+    {"gene": "stimulus", "stimulus": "seen", "significance": 8},
+    {"gene": "stimulus", "stimulus": "ate", "significance": 255,
+     "doses": [["reward", 90], ["hunger_reducer", 50], ["need_for_pleasure_reducer", 4]]},
+    {"gene": "stimulus", "stimulus": "poisoned",
+     "doses": [["punishment", 245], ["pain_raiser", 40], ["hunger_reducer", 0],
+               ["hunger_reducer", 0]]},
+    {"gene": "stimulus", "stimulus": "disappointed",
+     "doses": [["boredom_raiser", 16], ["punishment", 45]]},
+);
+
+static const char OTHER_STIMULI[] = JSON(
     {"gene": "stimulus", "stimulus": "wounded", "significance": 200, "sense": "wounded",
      "intensity": 255, "effects": ["felt_asleep"], "doses": [["pain_raiser", 60], ["fear", 160]]},
     {"gene": "stimulus", "stimulus": "patted", "sense": "patted", "intensity": 128,
@@ -242,7 +298,9 @@ static const char FOUNDER[] = JSON({"genes": [
     {"gene": "stimulus", "stimulus": "reflex.shiver",
      "doses": [["cold_reducer", 24], ["exertion", 32]]},
     {"gene": "stimulus", "stimulus": "reflex.lay_egg", "doses": [["tiredness", 80]]},
+);
 
+static const char INSTINCTS_1[] = JSON(
     /* Instincts. Those of later stages are dreamt in sleep. */
     {"gene": "instinct", "cues": [["drive", "hunger"], ["sense", "it_is_plant"]], "action": "push",
      "chemical": "reward", "amount": 70},
@@ -264,14 +322,48 @@ static const char FOUNDER[] = JSON({"genes": [
      "action": "travel_north", "chemical": "reward", "amount": 200},
     {"gene": "instinct", "stage": "youth", "cues": [["verb", "travel_south"]],
      "action": "travel_south", "chemical": "reward", "amount": 200}
-]});
+);
+
+static const char INSTINCTS_2[] = JSON(
+    /* Stronger for eating, to make up for the quieter senses. A baby can already follow a goal. */
+    {"gene": "instinct", "cues": [["drive", "hunger"], ["sense", "it_is_plant"]], "action": "push",
+     "chemical": "reward", "amount": 130},
+    {"gene": "instinct", "cues": [["drive", "hunger"]], "action": "wander", "chemical": "reward",
+     "amount": 68},
+    {"gene": "instinct", "cues": [["drive", "sleepiness"]], "action": "rest", "chemical": "reward",
+     "amount": 80},
+    {"gene": "instinct", "cues": [["drive", "fear"]], "action": "retreat", "chemical": "reward",
+     "amount": 200},
+    {"gene": "instinct", "stage": "child", "cues": [["drive", "sex"], ["sense", "it_is_mate"]],
+     "action": "pull", "chemical": "reward", "amount": 130},
+    {"gene": "instinct", "stage": "child", "cues": [["attention", "prey"]], "action": "push",
+     "chemical": "reward", "amount": 80},
+    {"gene": "instinct", "cues": [["verb", "travel_west"]],
+     "action": "travel_west", "chemical": "reward", "amount": 150},
+    {"gene": "instinct", "cues": [["verb", "travel_east"]],
+     "action": "travel_east", "chemical": "reward", "amount": 150},
+    {"gene": "instinct", "cues": [["verb", "travel_north"]],
+     "action": "travel_north", "chemical": "reward", "amount": 150},
+    {"gene": "instinct", "cues": [["verb", "travel_south"]],
+     "action": "travel_south", "chemical": "reward", "amount": 150}
+);
 /* clang-format on */
 
-sk_status sk_bio_read_founder(sk_bio_genome *genome, sk_error *error)
+static const char *const FOUNDERS[SK_BIO_FOUNDERS][5] = {
+    {BRAIN_1, BODY, MEALS_1, OTHER_STIMULI, INSTINCTS_1},
+    {BRAIN_2, BODY, MEALS_2, OTHER_STIMULI, INSTINCTS_2}};
+
+sk_status sk_bio_read_founder(sk_bio_genome *genome, int32_t version, sk_error *error)
 {
+    const char *const *parts = FOUNDERS[version - 1];
+    sk_buffer text = {0};
+    sk_buffer_print(&text, "{\"genes\": [%s%s%s%s%s]}", parts[0], parts[1], parts[2], parts[3],
+                    parts[4]);
     cJSON *root = NULL;
-    if (sk_json_parse(FOUNDER, &root, error) != SK_OK) {
-        return error->status;
+    sk_status status = sk_json_parse(text.data, &root, error);
+    sk_buffer_free(&text);
+    if (status != SK_OK) {
+        return status;
     }
     sk_codec codec;
     sk_codec_from_json(&codec, root, error);

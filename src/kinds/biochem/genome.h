@@ -8,6 +8,9 @@
 
 enum { SK_BIO_MOST_GENES = 512, SK_BIO_PAYLOAD = 13, SK_BIO_LARGEST_PROPORTION = 16 };
 
+/* The built-in genomes, which are numbered from 1. */
+enum { SK_BIO_FOUNDERS = 2 };
+
 /* How many receptors, emitters, reactions or instincts can be switched on at once. */
 enum { SK_BIO_MOST_OF_A_TYPE = 128 };
 
@@ -141,6 +144,6 @@ void sk_bio_genome_visit(sk_bio_genome *genome, sk_codec *codec);
 sk_status sk_bio_read_gen(sk_bio_genome *genome, const uint8_t *bytes, size_t size, sk_buffer *note,
                           sk_error *error);
 
-sk_status sk_bio_read_founder(sk_bio_genome *genome, sk_error *error);
+sk_status sk_bio_read_founder(sk_bio_genome *genome, int32_t version, sk_error *error);
 
 #endif

@@ -10,33 +10,44 @@ void sk_bio_learn_goal(sk_bio_mind *mind, unsigned object, sk_bio_dose dose)
     }
 }
 
-static int32_t strength(const sk_bio_self *self, unsigned drive)
+/* Each drive, weighed by the hierarchy of needs. */
+typedef struct {
+    uint16_t of[SK_BIO_DRIVES];
+    uint16_t greatest;
+} strengths;
+
+static strengths weigh_drives(const sk_bio_self *self)
 {
-    return self->mind->loci[SK_BIO_AT_DRIVE + drive] * self->settings->needs[drive] / 256;
+    strengths drives = {0};
+    for (unsigned drive = 0; drive < SK_BIO_DRIVES; drive++) {
+        uint16_t need = (uint16_t)self->settings->needs[drive];
+        drives.of[drive] = (uint16_t)(self->mind->loci[SK_BIO_AT_DRIVE + drive] * need) >> 8;
+        drives.greatest = drives.of[drive] > drives.greatest ? drives.of[drive] : drives.greatest;
+    }
+    return drives;
 }
 
 unsigned sk_bio_strongest_drive(const sk_bio_self *self)
 {
+    strengths drives = weigh_drives(self);
     unsigned strongest = 0;
-    for (unsigned drive = 1; drive < SK_BIO_DRIVES; drive++) {
-        strongest = strength(self, drive) > strength(self, strongest) ? drive : strongest;
+    while (drives.of[strongest] != drives.greatest) {
+        strongest++;
     }
     return strongest;
 }
 
-static unsigned best_object(const sk_bio_self *self)
+static unsigned best_object(const sk_bio_self *self, const strengths *drives)
 {
     unsigned best = SK_BIO_NONE;
     int32_t best_value = self->settings->goal_threshold - 1;
-    for (unsigned object = 0; object < SK_BIO_OBJECTS; object++) {
-        if (sk_bio_place(self, object) == SK_NO_CELL) {
-            continue;
-        }
-        int32_t value = 0;
+    for (uint64_t left = self->settings->sightable; left; left &= left - 1) {
+        unsigned object = (unsigned)__builtin_ctzll(left);
+        uint16_t value = 0;
         for (unsigned drive = 0; drive < SK_BIO_DRIVES; drive++) {
-            value += self->mind->goals[object][drive] * strength(self, drive) / 256;
+            value += (uint16_t)(self->mind->goals[object][drive] * drives->of[drive]) >> 8;
         }
-        if (value > best_value) {
+        if (value > best_value && sk_bio_place(self, object) != SK_NO_CELL) {
             best = object;
             best_value = value;
         }
@@ -59,15 +70,16 @@ static unsigned best_action(sk_point offset)
     return SK_BIO_WEST + best;
 }
 
-static void prompt(const sk_bio_self *self, unsigned lobe, unsigned cell)
+static void prompt(sk_bio_mind *mind, unsigned lobe, unsigned cell, const strengths *drives)
 {
-    sk_bio_nudge(self->mind, lobe, cell, strength(self, sk_bio_strongest_drive(self)) / 4);
+    sk_bio_nudge(mind, lobe, cell, drives->greatest / 4);
 }
 
 void sk_bio_update_goal(const sk_bio_self *self)
 {
     sk_bio_mind *mind = self->mind;
-    unsigned object = mind->asleep ? SK_BIO_NONE : best_object(self);
+    strengths drives = weigh_drives(self);
+    unsigned object = mind->asleep ? SK_BIO_NONE : best_object(self, &drives);
     if (object == SK_BIO_NONE) {
         return;
     }
@@ -80,12 +92,12 @@ void sk_bio_update_goal(const sk_bio_self *self)
     mind->goal_object = (uint8_t)object;
     mind->goal_action = (uint8_t)best_action(sk_cell_offset(self->grid, here, place));
     mind->goal_wait = 0;
-    prompt(self, SK_BIO_SOURCE, object);
+    prompt(mind, SK_BIO_SOURCE, object, &drives);
     if (visible && mind->attended != object) {
-        prompt(self, SK_BIO_SOURCE, object);
+        prompt(mind, SK_BIO_SOURCE, object, &drives);
         mind->goal_wait = (uint8_t)self->settings->goal_patience;
     } else {
-        prompt(self, SK_BIO_VERB, mind->goal_action);
+        prompt(mind, SK_BIO_VERB, mind->goal_action, &drives);
     }
 }
 
@@ -93,7 +105,8 @@ void sk_bio_await_goal(const sk_bio_self *self)
 {
     sk_bio_mind *mind = self->mind;
     if (mind->goal_wait > 0 && mind->attended == mind->goal_object) {
-        prompt(self, SK_BIO_VERB, mind->goal_action);
+        strengths drives = weigh_drives(self);
+        prompt(mind, SK_BIO_VERB, mind->goal_action, &drives);
         mind->goal_wait = 0;
     } else if (mind->goal_wait > 0) {
         mind->goal_wait--;

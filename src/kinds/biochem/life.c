@@ -29,6 +29,7 @@ static void update(const sk_bio_self *self, const sk_bio_mind *next)
     sk_bio_mind *mind = self->mind;
     self->population->counters[SK_BIO_BRAIN_UPDATES]++;
     sk_bio_metabolise(self, next);
+    self->body->meal = 0;
     sk_bio_hear(self);
     sk_bio_sense(self);
     sk_bio_add(&sk_bio_states(mind, SK_BIO_DECISION)[mind->action], 2 * mind->importance);
@@ -37,10 +38,22 @@ static void update(const sk_bio_self *self, const sk_bio_mind *next)
     sk_bio_choose(self, decision);
 }
 
+/* An action lasts about two updates, and a susceptibility eight. Without focus, one plant's poison
+ * therefore counts mostly against the good plants that were eaten before it. */
 static void shift_attention(const sk_bio_self *self)
 {
+    if (self->settings->focus) {
+        if (self->body->meal != 0) {
+            self->mind->until_attention = (uint16_t)self->settings->brain_period;
+            return;
+        }
+        sk_bio_cool(self->mind);
+    }
     sk_bio_persist(self);
     if (!self->mind->asleep) {
+        if (self->settings->goal_schedule == SK_BIO_GOALS_AT_LOOKS) {
+            sk_bio_update_goal(self);
+        }
         sk_bio_look(self);
         sk_bio_await_goal(self);
     }
@@ -51,7 +64,9 @@ static void update_slowly(const sk_bio_self *self)
     sk_bio_update_bacterium(self);
     sk_bio_update_environment(self);
     sk_bio_update_fertility(self);
-    sk_bio_update_goal(self);
+    if (self->settings->goal_schedule == SK_BIO_GOALS_SLOWLY) {
+        sk_bio_update_goal(self);
+    }
     sk_bio_update_age(self);
 }
 

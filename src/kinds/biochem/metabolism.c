@@ -19,11 +19,27 @@ static int32_t worth(const sk_bio_self *self, int32_t starch, int32_t glucose)
     return (thirds + GLUCOSE_IN_GLYCOGEN - 1) / GLUCOSE_IN_GLYCOGEN;
 }
 
+/* Upkeep is paid from glycogen and meals arrive as starch, so a full body with slow reactions would
+ * come to hold nothing else. What is over the limit is stored, starch first. */
+static void store_excess(const sk_bio_self *self, int32_t limit)
+{
+    sk_bio_mind *mind = self->mind;
+    uint8_t *starch = &mind->chemicals[SK_BIO_STARCH], *glucose = &mind->chemicals[SK_BIO_GLUCOSE];
+    int64_t room = (int64_t)limit * GLUCOSE_IN_GLYCOGEN / self->settings->glycogen_energy;
+    *glucose = (uint8_t)sk_min(*glucose, room);
+    *starch = (uint8_t)sk_min(*starch, (room - *glucose) / GLUCOSE_IN_STARCH);
+    mind->circulating = (int32_t)sk_min(limit, worth(self, *starch, *glucose));
+}
+
 /* Shows the stored energy as glycogen, and returns that. */
 static uint8_t open_account(const sk_bio_self *self)
 {
     sk_bio_mind *mind = self->mind;
     mind->circulating = (int32_t)sk_min(mind->circulating, self->body->energy);
+    int32_t limit = (int32_t)(self->settings->circulating_share * self->body->energy);
+    if (mind->circulating > limit) {
+        store_excess(self, limit);
+    }
     return mind->chemicals[SK_BIO_GLYCOGEN] = glycogen(self);
 }
 
@@ -67,5 +83,7 @@ void sk_bio_digest(const sk_bio_self *self, unsigned object, int32_t before)
     mind->circulating =
         (int32_t)sk_min(mind->circulating + worth(self, starch, 0), self->body->energy);
     sk_bio_stimulate(mind, self->body->meal < 0 ? SK_BIO_ON_POISONED : SK_BIO_ON_ATE, object);
-    self->body->meal = 0;
+    if (!self->settings->focus) {
+        self->body->meal = 0; /* otherwise it stays until the next update has felt it */
+    }
 }

@@ -64,6 +64,8 @@ sk_bio_names sk_bio_sense_names = {
     [6] = "heard",
     [10] = "it_approaches", "it_retreats", "it_is_near", "it_is_active", "it_is_plant",
     "it_is_creature", "it_is_sibling", "it_is_parent", "it_is_child", "it_is_mate", "carrying",
+    "it_has_cue_0", "it_has_cue_1", "it_has_cue_2", "it_has_cue_3", "it_has_cue_4",
+    "it_lacks_cue_0", "it_lacks_cue_1", "it_lacks_cue_2", "it_lacks_cue_3", "it_lacks_cue_4",
     [SK_BIO_NONE] = "none"};
 
 sk_bio_names sk_bio_stimulus_names = {

@@ -159,7 +159,10 @@ enum {
     SK_BIO_IT_IS_PARENT,
     SK_BIO_IT_IS_CHILD,
     SK_BIO_IT_IS_MATE,
-    SK_BIO_CARRYING
+    SK_BIO_CARRYING,
+    SK_BIO_IT_HAS_CUE,                           /* plus a cue of the attended plant that is on */
+    SK_BIO_IT_LACKS_CUE = SK_BIO_IT_HAS_CUE + 5, /* plus one that is off */
+    SK_BIO_NAMED_SENSES = SK_BIO_IT_LACKS_CUE + 5
 };
 
 enum {

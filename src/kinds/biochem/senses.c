@@ -1,6 +1,7 @@
 /* What it makes of a look, and the stimuli that turn what happens into chemicals. */
 #include "world/senses.h"
 #include "kinds/biochem/biochem.h"
+#include "world/cues.h"
 #include "world/energy.h"
 
 /* The sense cells that a look sets or clears. */
@@ -79,6 +80,23 @@ static uint32_t facts_of_creature(const sk_bio_self *self, uint32_t cell)
            (self->mind->attended == SK_BIO_MATE) << SK_BIO_IT_IS_MATE;
 }
 
+_Static_assert(SK_BIO_IT_LACKS_CUE - SK_BIO_IT_HAS_CUE == SK_MOST_CUES, "a cell for each cue");
+
+/* A concept can only join cells that fire, so a cue that is off has a cell too. */
+static uint32_t facts_of_cues(const sk_bio_self *self, uint32_t cell)
+{
+    const sk_island *island = self->population->island;
+    unsigned shown = island->model->cues_of[self->mind->attended - SK_BIO_FIRST_PLANT];
+    unsigned on = sk_plant_cues(island, cell) & shown;
+    return on << SK_BIO_IT_HAS_CUE | (shown & ~on) << SK_BIO_IT_LACKS_CUE;
+}
+
+bool sk_bio_recognises(const sk_bio_self *self, uint32_t cell)
+{
+    unsigned seen = self->mind->facts >> SK_BIO_IT_HAS_CUE & ((1U << SK_MOST_CUES) - 1);
+    return sk_plant_cues(self->population->island, cell) == seen;
+}
+
 static void study(const sk_bio_self *self, uint64_t rank, bool again)
 {
     sk_bio_mind *mind = self->mind;
@@ -86,6 +104,7 @@ static void study(const sk_bio_self *self, uint64_t rank, bool again)
     mind->facts |= (distance <= 1) << SK_BIO_IT_IS_NEAR;
     if (mind->attended < SK_BIO_MATE) {
         mind->facts |= 1U << SK_BIO_IT_IS_PLANT;
+        mind->facts |= self->settings->has_cues ? facts_of_cues(self, (uint32_t)rank) : 0;
     } else {
         mind->facts |= facts_of_creature(self, (uint32_t)rank);
         if (again && distance != mind->distance) {
@@ -128,6 +147,11 @@ void sk_bio_sense(const sk_bio_self *self)
     for (uint32_t cells = FACTS; cells; cells &= cells - 1) {
         unsigned cell = (unsigned)__builtin_ctz(cells);
         senses[cell] = on * (facts >> cell & 1);
+    }
+    /* Cues are part of what it attends to, and like attention they fire at full strength. */
+    for (unsigned cell = SK_BIO_IT_HAS_CUE; self->settings->has_cues && cell < SK_BIO_NAMED_SENSES;
+         cell++) {
+        senses[cell] = (uint8_t)(255 * (facts >> cell & 1));
     }
     if (self->body->wound > 0) {
         self->body->wound = 0;

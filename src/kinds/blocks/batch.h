@@ -59,6 +59,7 @@ typedef struct {
     /* Of the first thing each way, or of the plant here. */
     _Alignas(SK_CACHE_LINE) int32_t contents[SK_WAYS][SK_BATCH];
     float nearness[SK_WAYS][SK_BATCH];
+    int32_t cues_shown[SK_BATCH], cues_on[SK_BATCH]; /* by the plant here, if the model has any */
     float readings[SK_READINGS][SK_BATCH];
 } sk_batch;
 
@@ -86,6 +87,9 @@ void sk_blocks_sense(sk_batch *batch, sk_simd simd);
 /* niche_senses.c: then, for a species whose feeding matters, clears the `contents` that do not
  * suit. */
 void sk_blocks_sense_niches(sk_batch *batch, sk_simd simd);
+
+/* cue_senses.c: and then, in a model with cues, reads those of the plant here. */
+void sk_blocks_sense_cues(sk_batch *batch, sk_simd simd);
 
 /* signals.c and wide_avx512.c: each takes its own circuits from the readings to their deeds. */
 void sk_blocks_signal(sk_batch *batch, sk_simd simd);

@@ -2,17 +2,19 @@
 #include "kinds/blocks/blocks.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/prefetch.h"
 #include "kinds/blocks/circuit.h"
 #include "world/energy.h"
+#include "world/senses.h"
 
 const char *const sk_block_names[SK_BLOCK_TYPES] = {
     "nothing",      "neuron",      "distance",      "colour",      "type",       "activity",
     "crowding",     "energy",      "integrity",     "mark",        "bias",       "noise",
     "light",        "temperature", "plant_here",    "plant_ahead", "plant_left", "plant_right",
     "mouth",        "eat",         "move",          "turn",        "bite",       "push",
-    "eject_energy", "eject_mark",  "change_colour", "mate"};
+    "eject_energy", "eject_mark",  "change_colour", "mate",        "cue"};
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_blocks, width, SK_INT), "8", "Width of the grid of blocks.", 1,
@@ -30,6 +32,12 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_blocks, weight_step, SK_REAL), "0.25",
      "Standard deviation of a weight's mutation.", 0, 10, NULL, SK_LIVE},
     {SK_FIELD(sk_blocks, type_mutation, SK_REAL), "0.002", "Chance that one block changes type.", 0,
+     1, "per birth", SK_LIVE},
+    {SK_FIELD(sk_blocks, new_types, SK_JSON), NULL,
+     "The types to which a block can change, each with its odds as a whole number. By default a "
+     "quarter of changes are to `nothing`, a quarter to `neuron`, and the rest to any other."},
+    {SK_FIELD(sk_blocks, duplication, SK_REAL), "0",
+     "Chance that a rectangle of up to 4 by 4 blocks is copied, with its weights, over another.", 0,
      1, "per birth", SK_LIVE},
     {SK_FIELD(sk_blocks, activity_memory, SK_REAL), "0.2",
      "Share of a block's recent activity that carries over to the next tick.", 0, 0.999, NULL,
@@ -102,10 +110,13 @@ static void declare_statistics(sk_species *species)
 
 static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
 {
-    (void)error;
     sk_blocks *blocks = species->settings;
     blocks->count = (uint32_t)(blocks->width * blocks->height);
     blocks->plant_count = model->plant_count;
+    blocks->cue_count = model->cue_count;
+    memcpy(blocks->plant_names, model->plant_names, model->plant_count * sizeof(char *));
+    memcpy(blocks->cue_names, model->cue_names, model->cue_count * sizeof(char *));
+    memcpy(blocks->cues_shown + 1, model->cues_of, sizeof model->cues_of);
     blocks->wide = model->simd == SK_SIMD_AVX512;
     for (uint32_t block = 0; block < blocks->count; block++) {
         for (unsigned plane = 0; plane < SK_BLOCK_SOURCES; plane++) {
@@ -115,11 +126,13 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     price_actions(blocks);
     blocks->plenty = (int32_t)sk_min(sk_max(1, species->breeding.energy / 2), 1 << 19);
     blocks->energy_scale = nextafterf(1.0F / (float)blocks->plenty, 0); /* so none passes 1 */
+    blocks->threats =
+        species->wary ? sk_predators_of(model, species->index) & ~(1U << species->index) : 0;
     species->mind_size = lay_out(blocks);
     species->scratch_size = sizeof(sk_blocks_intent);
     species->breeds_unprompted = species->reproduction == SK_CLONAL;
     declare_statistics(species);
-    return SK_OK;
+    return sk_blocks_weigh_types(blocks, error);
 }
 
 static void develop(const sk_species *species, sk_creature creature, sk_random *random)
@@ -157,6 +170,12 @@ static void report(const sk_population *population, double *values)
     values[SK_BLOCKS_ACQUIRED] = distance / count;
 }
 
+static sk_habits habits(const sk_species *species)
+{
+    (void)species;
+    return (sk_habits){.eats_underfoot = true};
+}
+
 const sk_kind sk_kind_blocks = {
     .name = "blocks",
     .help = "A grid of sensor, neuron and action blocks that learns from meals and wounds.",
@@ -179,4 +198,6 @@ const sk_kind sk_kind_blocks = {
     .settle = sk_blocks_settle,
     .visit = sk_blocks_visit,
     .report = report,
+    .habits = habits,
+    .silence = sk_blocks_silence,
 };

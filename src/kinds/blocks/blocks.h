@@ -42,21 +42,23 @@ typedef enum {
     SK_BLOCK_EJECT_MARK,
     SK_BLOCK_CHANGE_COLOUR,
     SK_BLOCK_MATE,
+
+    SK_BLOCK_CUE, /* a sensor, out of place since checkpoints hold these numbers */
     SK_BLOCK_TYPES
 } sk_block_type;
 
 static inline bool sk_block_senses(unsigned type)
 {
-    return type >= SK_BLOCK_DISTANCE && type <= SK_BLOCK_MOUTH;
+    return ((type >= SK_BLOCK_DISTANCE) & (type <= SK_BLOCK_MOUTH)) | (type == SK_BLOCK_CUE);
 }
 
 static inline bool sk_block_acts(unsigned type)
 {
-    return type >= SK_BLOCK_MOUTH;
+    return (type >= SK_BLOCK_MOUTH) & (type <= SK_BLOCK_MATE);
 }
 
 enum {
-    SK_BLOCK_ACTIONS = SK_BLOCK_TYPES - SK_BLOCK_EAT,
+    SK_BLOCK_ACTIONS = SK_BLOCK_MATE + 1 - SK_BLOCK_EAT,
     SK_BLOCK_SOURCES = 9,
     SK_BLOCK_SELF = 4,
     SK_BLOCKS_LONGEST_SIDE = 32,
@@ -78,7 +80,8 @@ static inline float sk_blocks_limit(float value)
 /* The things that sensors read, numbered. A plain sensor's number is its block type. */
 enum {
     SK_READING_INTEGRITY = SK_BLOCK_MOUTH + 1, /* plus the number of broken neighbours */
-    SK_READING_PLANTS = SK_READING_INTEGRITY + 9,
+    SK_READING_CUES = SK_READING_INTEGRITY + 9,
+    SK_READING_PLANTS = SK_READING_CUES + SK_MOST_CUES,
     SK_READINGS = SK_READING_PLANTS + 4 * SK_MOST_PLANTS
 };
 
@@ -103,24 +106,30 @@ enum {
 typedef struct {
     float *innate; /* see sk_weight_at */
     uint8_t *types;
-    uint8_t *plants; /* the type that a plant sensor responds to */
+    uint8_t
+        *plants; /* the type that a plant sensor responds to, or the cue that a cue sensor does */
     uint8_t *broken;
 } sk_blocks_mind;
 
 typedef struct {
     int32_t width, height, passes;
-    double variation, weight_mutation, weight_step, type_mutation;
+    double variation, weight_mutation, weight_step, type_mutation, duplication;
+    const cJSON *new_types;
     double activity_memory, reward_scale;
     double block_cost, action_cost, step_cost, bite_cost;
     int32_t bite_energy, eject_energy, healing_time;
 
-    uint32_t count, plant_count;
+    uint32_t count, plant_count, cue_count;
+    const char *plant_names[SK_MOST_PLANTS], *cue_names[SK_MOST_PLANTS]; /* NULL past the last */
+    uint32_t type_odds[SK_BLOCK_TYPES];     /* running totals of new_types */
+    uint8_t cues_shown[SK_MOST_PLANTS + 1]; /* by a cell's plant bits */
     bool wide;                        /* small circuits are laid out for AVX-512: see wide.h */
     size_t genome_at;                 /* within a mind */
     uint32_t costs[SK_BLOCK_ACTIONS]; /* of firing each action, in cost units */
     uint32_t cost_of_step;
     int32_t plenty; /* the energy that reads as 0: half of what breeding takes */
     float energy_scale;
+    uint32_t threats; /* the species that it can tell for what they are, a bit for each */
     uint16_t sources[SK_BLOCKS_MOST]; /* for each block, a bit for each plane that is on the grid */
     uint32_t column, sheet_size;      /* a sheet's shape, in floats: see circuit.h */
     uint16_t places[SK_BLOCKS_MOST], block_at[SK_BLOCKS_LARGEST_SHEET];
@@ -184,6 +193,14 @@ void sk_blocks_act(sk_population *population, const uint32_t *slots, uint32_t co
 void sk_blocks_found(const sk_species *species, sk_creature child, sk_random *random);
 void sk_blocks_inherit(const sk_species *species, sk_creature child, const sk_creature *mother,
                        const sk_creature *father, sk_random *random);
+
+/* parts.c */
+void sk_blocks_silence(const sk_species *species, void *mind, sk_part_choice *chosen,
+                       void *context);
+
+/* mutation.c */
+sk_status sk_blocks_weigh_types(sk_blocks *blocks, sk_error *error);
+void sk_blocks_mutate(const sk_species *species, const sk_blocks_mind *child, sk_random *random);
 
 /* learning.c, circuit.c and visit.c */
 void sk_blocks_forget(const sk_species *species, sk_creature creature, sk_random *random);

@@ -99,6 +99,10 @@ unsigned sk_circuit_reading(const sk_blocks *blocks, const sk_blocks_mind *mind,
                    ? sk_plant_reading(type, mind->plants[block])
                    : SK_BLOCK_NOTHING;
     }
+    if (type == SK_BLOCK_CUE) {
+        return mind->plants[block] < blocks->cue_count ? SK_READING_CUES + mind->plants[block]
+                                                       : SK_BLOCK_NOTHING;
+    }
     if (type != SK_BLOCK_INTEGRITY) {
         return type;
     }

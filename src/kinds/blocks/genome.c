@@ -1,4 +1,4 @@
-/* Inheritance: crossover, what the parents acquired, and mutation. */
+/* Inheritance: crossover, and what the parents acquired. */
 #include <string.h>
 
 #include "base/maths.h"
@@ -54,37 +54,6 @@ static void pass_on_acquired(const sk_blocks *blocks, float *innate, void *mothe
     }
 }
 
-static void mutate_weights(const sk_blocks *blocks, float *innate, double chance, sk_random *random)
-{
-    double scale = sk_random_gap_scale(chance);
-    uint64_t site = sk_random_scaled_gap(random, scale);
-    while (site < SK_BLOCK_SOURCES * (uint64_t)blocks->count) {
-        uint32_t plane = (uint32_t)site / blocks->count;
-        uint32_t block = (uint32_t)site % blocks->count;
-        if (blocks->sources[block] >> plane & 1) {
-            float *weight = &innate[sk_weight_at(block, plane)];
-            *weight =
-                sk_blocks_limit(*weight + (float)(blocks->weight_step * sk_random_normal(random)));
-        }
-        site += 1 + (uint64_t)sk_random_scaled_gap(random, scale);
-    }
-}
-
-/* A quarter of new types are `nothing` and a quarter neurons, so that brains can shrink and deepen
- * as readily as they gain senses and actions. */
-static void mutate_types(const sk_blocks *blocks, const sk_blocks_mind *child, double chance,
-                         sk_random *random)
-{
-    enum { OTHERS = SK_BLOCK_TYPES - SK_BLOCK_DISTANCE };
-    uint64_t block = sk_random_gap(random, chance);
-    while (block < blocks->count) {
-        uint32_t draw = sk_random_below(random, 2 * OTHERS);
-        child->types[block] = (uint8_t)(draw < OTHERS ? SK_BLOCK_DISTANCE + draw : draw % 2);
-        child->plants[block] = (uint8_t)sk_random_below(random, blocks->plant_count);
-        block += 1 + (uint64_t)sk_random_gap(random, chance);
-    }
-}
-
 void sk_blocks_inherit(const sk_species *species, sk_creature child, const sk_creature *mother,
                        const sk_creature *father, sk_random *random)
 {
@@ -101,6 +70,5 @@ void sk_blocks_inherit(const sk_species *species, sk_creature child, const sk_cr
         pass_on_acquired(blocks, mind.innate, mother->mind, (father ? father : mother)->mind,
                          species->learning.inherit_acquired);
     }
-    mutate_weights(blocks, mind.innate, blocks->weight_mutation * species->mutation, random);
-    mutate_types(blocks, &mind, blocks->type_mutation * species->mutation, random);
+    sk_blocks_mutate(species, &mind, random);
 }

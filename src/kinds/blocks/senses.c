@@ -137,9 +137,12 @@ SK_ALWAYS_INLINE void read_others(sk_batch *batch, const sk_glimpses *ahead)
         int i = __builtin_ctz(left);
         uint32_t cell = sk_view_glimpsed(&batch->view, facts->cells[i], facts->headings[i],
                                          (uint32_t)ahead->distance[i]);
-        const sk_body *other = sk_ref_body(island, island->grid.occupant[cell]);
+        sk_ref ref = island->grid.occupant[cell];
+        const sk_body *other = sk_ref_body(island, ref);
+        bool threatens = batch->blocks->threats >> sk_ref_species(ref) & 1;
         batch->readings[SK_BLOCK_COLOUR][i] = (float)other->colour / 255;
-        batch->readings[SK_BLOCK_ACTIVITY][i] = (float)other->activity / (SK_ACTIVITIES - 1);
+        batch->readings[SK_BLOCK_ACTIVITY][i] =
+            threatens ? -1 : (float)other->activity / (SK_ACTIVITIES - 1);
     }
 }
 

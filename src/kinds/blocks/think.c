@@ -110,6 +110,9 @@ static void sense(sk_batch *batch, const sk_population *population, uint32_t fir
     if (sk_feeding_matters(&population->species->feeding)) {
         sk_blocks_sense_niches(batch, simd);
     }
+    if (batch->blocks->cue_count > 0) {
+        sk_blocks_sense_cues(batch, simd);
+    }
 }
 
 static void decide(sk_batch *batch)

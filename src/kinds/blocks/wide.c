@@ -78,8 +78,11 @@ static uint16_t code_of(unsigned reading)
     if (reading < SK_READING_INTEGRITY) {
         return plain[reading];
     }
-    if (reading < SK_READING_PLANTS) {
+    if (reading < SK_READING_CUES) {
         return (uint16_t)(SK_WIDE_INTEGRITY + reading - SK_READING_INTEGRITY);
+    }
+    if (reading < SK_READING_PLANTS) {
+        return (uint16_t)(SK_WIDE_CUE | (reading - SK_READING_CUES + 1) << SK_WIDE_SOURCE_BITS);
     }
     unsigned way = (reading - SK_READING_PLANTS) % 4, plant = (reading - SK_READING_PLANTS) / 4;
     return (uint16_t)((SK_WIDE_PLANTS + way) | (plant + 1) << SK_WIDE_SOURCE_BITS);

@@ -43,6 +43,7 @@ enum {
     SK_WIDE_MOUTH,
     SK_WIDE_TEMPERATURE,
     SK_WIDE_CONTENTS, /* no reading, but a byte for each of the four directions */
+    SK_WIDE_CUE,      /* has the number of its cue, plus one, in place of a content */
 
     /* Those from here on are the same for all. None shares its low four bits with a plant's. */
     SK_WIDE_LIGHT = SK_WIDE_LANES + 4,

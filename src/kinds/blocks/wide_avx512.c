@@ -195,6 +195,30 @@ KERNEL void begin(thought *mine, sk_circuit *circuit, const __m512 *own, __m512 
     mine->receiving = receiving;
 }
 
+/* `cues` has the reading of each, from its second lane on. */
+KERNEL __m512 with_cues(__m512 signals, const uint16_t *codes, __mmask16 lanes, __m512 cues)
+{
+    __m512i code = _mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)codes));
+    lanes = _mm512_mask_cmpeq_epi32_mask(lanes,
+                                         code & _mm512_set1_epi32((1 << SK_WIDE_SOURCE_BITS) - 1),
+                                         _mm512_set1_epi32(SK_WIDE_CUE));
+    return _mm512_mask_permutexvar_ps(signals, lanes, _mm512_srli_epi32(code, SK_WIDE_SOURCE_BITS),
+                                      cues);
+}
+
+/* `begin` left the sensors of cues at 0. */
+KERNEL void add_cues(thought *mine, const sk_batch *batch)
+{
+    __mmask16 shown = (__mmask16)(batch->cues_shown[mine->lane] << 1);
+    __mmask16 on = (__mmask16)(batch->cues_on[mine->lane] << 1);
+    __m512 cues =
+        _mm512_maskz_mov_ps(shown, _mm512_mask_blend_ps(on, _mm512_set1_ps(-1), _mm512_set1_ps(1)));
+    const uint16_t *codes = (const uint16_t *)(mine->circuit + 1);
+    mine->signals.low = with_cues(mine->signals.low, codes, (__mmask16)mine->sending, cues);
+    mine->signals.high = with_cues(mine->signals.high, codes + SK_WIDE_LANES,
+                                   (__mmask16)(mine->sending >> 16), cues);
+}
+
 /* Each receiver adds its rows of sources from the west, then those sums from the north. */
 KERNEL void pass_signals(thought *mine, int32_t passes)
 {
@@ -322,6 +346,9 @@ SK_TARGET_AVX512 void sk_wide_signal(sk_batch *batch)
     for (uint32_t left = batch->wide; left; left &= left - 1, end++) {
         size_t i = end->lane = (uint32_t)__builtin_ctz(left);
         begin(end, (sk_circuit *)(minds + i * mind_size), &own[i], shared);
+    }
+    for (thought *mine = thoughts; batch->blocks->cue_count > 0 && mine < end; mine++) {
+        add_cues(mine, batch);
     }
     for (thought *mine = thoughts; mine < end; mine++) {
         sk_prefetch((char *)mine->circuit + onward + SK_CIRCUIT_HEAD, MIDDLE / 2);

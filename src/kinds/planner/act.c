@@ -64,6 +64,7 @@ static sk_planner_outcome perform(sk_planner_self *self, sk_planner_action actio
         return sk_planner_confer(self);
     case SK_DO_CHAT:
     case SK_DO_BOAST:
+    case SK_DO_ASK:
         return sk_planner_converse(self, action);
     default:
         return sk_planner_walk(self, sk_walk_place(action));

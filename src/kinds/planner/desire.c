@@ -18,8 +18,9 @@ SK_ALWAYS_INLINE sk_quad_bits within(const sk_planner_self *self, sk_place first
 static uint32_t whereabouts(const sk_planner_self *self)
 {
     _Static_assert(SK_PLACE_HOME == 7 && SK_PLACES == 9, "eight places in vectors, and the order");
+    int16_t plant = (int16_t)self->planner->eating_reach;
     sk_quad_bits bits =
-        within(self, 0, (sk_spots){1, 1, 1, 1, 1, 1, 1, 1}) |
+        within(self, 0, (sk_spots){plant, plant, plant, plant, 1, 1, 1, 1}) |
         within(self, 4, (sk_spots){1, 1, 1, 1, 1, 1, SK_PLANNER_NEARBY, SK_PLANNER_NEARBY});
     uint32_t known = self->mind->known, near = (uint32_t)sk_quad_any_bits(bits);
     if (known & SK_KNOWS(ORDER)) {

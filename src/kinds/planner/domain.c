@@ -8,9 +8,10 @@ const char *const sk_planner_concern_names[SK_CONCERNS + 1] = {
     "exposure", "unease", "loneliness", "envy",   "curiosity", "none"};
 
 const char *const sk_planner_action_names[SK_PLANNER_ACTIONS] = {
-    "go_to_food", "go_to_novelty", "stalk", "go_to_friend", "join",  "charge", "go_home", "obey",
-    "forage",     "prowl",         "seek",  "eat",          "taste", "study",  "attack",  "shout",
-    "fight",      "flee",          "hide",  "rest",         "sniff", "confer", "chat",    "boast"};
+    "go_to_food", "go_to_novelty", "stalk", "go_to_friend", "join", "charge", "go_home",
+    "obey",       "forage",        "prowl", "seek",         "eat",  "taste",  "study",
+    "attack",     "shout",         "fight", "flee",         "hide", "rest",   "sniff",
+    "confer",     "chat",          "boast", "ask"};
 
 /* Whoever moves is no longer where it was. */
 #define WHEREABOUTS (((1U << SK_PLACES) - 1) << SK_PLACES)
@@ -41,4 +42,6 @@ const sk_planner_rule sk_planner_rules[SK_PLANNER_ACTIONS] = {
     [SK_DO_CONFER] = {SK_AT(HOME) | SK_KNOWS(TRACE), SK_FACT_CONFERRED, SK_KNOWS(TRACE)},
     [SK_DO_CHAT] = {SK_AT(FRIEND), SK_FACT_BEFRIENDED, 0},
     [SK_DO_BOAST] = {SK_AT(FRIEND), SK_FACT_RESPECTED, 0},
+    [SK_DO_ASK] = {SK_AT(FRIEND) | SK_KNOWS(NOVELTY), SK_FACT_INFORMED | SK_KNOWS(FOOD),
+                   SK_KNOWS(NOVELTY) | SK_AT(NOVELTY)},
 };

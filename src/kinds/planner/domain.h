@@ -127,6 +127,7 @@ typedef enum {
     SK_DO_CONFER,
     SK_DO_CHAT,
     SK_DO_BOAST,
+    SK_DO_ASK,
     SK_PLANNER_ACTIONS,
     SK_PLANNER_WALKS = SK_DO_FORAGE
 } sk_planner_action;

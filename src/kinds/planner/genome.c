@@ -58,11 +58,11 @@ void sk_planner_inherit(const sk_species *species, sk_creature child, const sk_c
 
 void sk_planner_forget(const sk_species *species, sk_creature creature, sk_random *random)
 {
-    (void)species;
     (void)random;
     sk_planner_mind *mind = creature.mind;
     memcpy(mind->weights, mind->innate, sizeof mind->weights);
     memset(mind->tastes, 0, sizeof mind->tastes);
+    memset(mind->cued_tastes, 0, sk_planner_cued_count(species->settings) * sizeof(int16_t));
 }
 
 void sk_planner_develop(const sk_species *species, sk_creature creature, sk_random *random)

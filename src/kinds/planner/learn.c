@@ -1,4 +1,4 @@
-/* What experience does to weights and tastes. A weight stays between half and twice the innate
+/* What experience does to weights. A weight stays between half and twice the innate
  * one, so the genome keeps the last word on what can matter. */
 #include "kinds/planner/planner.h"
 
@@ -42,13 +42,5 @@ void sk_planner_learn_from_futility(const sk_planner_self *self)
     if (plan->concern != SK_CONCERN_NONE) {
         move_weights(self, sk_planner_concerns[plan->concern].need, plan->severity,
                      plan->severity + 1U, HABITUATED);
-    }
-}
-
-void sk_planner_learn_taste(const sk_planner_self *self, int type, bool good)
-{
-    int32_t time = self->planner->taste_memory;
-    if (self->population->species->learning.enabled) {
-        self->mind->tastes[type] = (int16_t)(good ? time : -time);
     }
 }

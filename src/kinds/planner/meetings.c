@@ -105,6 +105,12 @@ sk_planner_outcome sk_planner_converse(const sk_planner_self *self, sk_planner_a
     if (!meet(self, SK_PLACE_FRIEND, &other) || !is_kin(self, other)) {
         return sk_planner_disproved(self, SK_PLACE_FRIEND);
     }
+    if (action != SK_DO_BOAST && self->planner->inquiry == SK_INQUIRY_ASK) {
+        sk_planner_hear_tastes(self, sk_mind_at(self->population, sk_ref_slot(other)));
+    }
+    if (action == SK_DO_ASK) {
+        return sk_planner_reconsider(self);
+    }
     if (action == SK_DO_CHAT) {
         self->mind->solitude = 0;
         share_home(self, sk_ref_slot(other));

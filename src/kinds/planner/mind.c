@@ -120,6 +120,23 @@ static void visit_tastes(const sk_planner *planner, sk_planner_mind *mind, sk_co
     SK_VISIT_ARRAY(codec, "tastes", mind->tastes, count, -SK_PLANNER_LONGEST, SK_PLANNER_LONGEST);
 }
 
+/* Only a world with cues has these. A creature from a world with other plants or cues starts
+ * without. */
+static void visit_cued_tastes(const sk_planner *planner, sk_planner_mind *mind, sk_codec *codec)
+{
+    int16_t tastes[((1 << SK_MOST_CUES) - 1) * SK_MOST_PLANTS];
+    uint32_t own = sk_planner_cued_count(planner), count = own;
+    if (codec->mode == SK_FROM_JSON ? !sk_visit_has(codec, "cued_tastes") : own == 0) {
+        return;
+    }
+    memcpy(tastes, mind->cued_tastes, own * sizeof *tastes);
+    sk_visit_length(codec, "cued_tastes", &count, 0, SK_COUNT(tastes));
+    SK_VISIT_ARRAY(codec, "cued_tastes", tastes, count, -SK_PLANNER_LONGEST, SK_PLANNER_LONGEST);
+    if (sk_codec_reads(codec) && count == own) {
+        memcpy(mind->cued_tastes, tastes, own * sizeof *tastes);
+    }
+}
+
 void sk_planner_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec)
 {
     const sk_planner *planner = species->settings;
@@ -129,8 +146,9 @@ void sk_planner_visit(const sk_species *species, void *mind, sk_section section,
     } else if (section == SK_LEARNED) {
         visit_weights(parts->weights, parts->innate, codec);
         visit_tastes(planner, parts, codec);
+        visit_cued_tastes(planner, parts, codec);
     } else {
-        sk_planner_describe(parts, codec);
+        sk_planner_describe(planner, parts, codec);
         sk_visit_bits(codec, "field", &parts->field, SK_NEED_BITS);
         visit_places(parts, codec);
         visit_plan(&parts->plan, codec);

@@ -1,5 +1,6 @@
 /* Sensory events: finding them in the world, filtering them, and turning them into beliefs. */
 #include "kinds/planner/spots.h"
+#include "world/cues.h"
 #include "world/energy.h"
 #include "world/senses.h"
 #include "world/window.h"
@@ -96,17 +97,17 @@ typedef struct {
 
 static bool is_craved(const void *context, uint32_t cell)
 {
-    const craving *wish = context;
-    const sk_planner_self *self = wish->self;
-    return (wish->types >> sk_cell_plant(self->grid, cell) & 1) &&
+    const craving *sought = context;
+    const sk_planner_self *self = sought->self;
+    return (sought->types >> sk_cell_plant(self->grid, cell) & 1) &&
            sk_feeding_suits(self->population, self->slot, cell);
 }
 
 static void look_for_suitable(const sk_planner_self *self, uint32_t spin, sk_percept what,
                               uint32_t types)
 {
-    craving wish = {self, types};
-    sk_search search = {self->body->cell, self->sight, SK_PLANT, spin, is_craved, &wish};
+    craving sought = {self, types};
+    sk_search search = {self->body->cell, self->sight, SK_PLANT, spin, is_craved, &sought};
     receive_at(self, what, sk_nearest(self->grid, &search));
 }
 
@@ -171,14 +172,48 @@ static void age_beliefs(const sk_planner_self *self)
     sk_planner_disbelieve(mind, SK_PLACE_ORDER);
 }
 
+typedef struct {
+    const sk_planner_self *self;
+    const sk_planner_menu *menu;
+} choosiness;
+
+static bool is_on_menu(const void *context, uint32_t cell)
+{
+    const choosiness *sought = context;
+    const sk_planner_self *self = sought->self;
+    unsigned cues = sk_plant_cues(self->population->island, cell);
+    return (sought->menu->looks[sk_cell_plant(self->grid, cell)] >> cues & 1) &&
+           sk_plant_suits(self->population, self->slot, cell);
+}
+
+static void look_for_menu(const sk_planner_self *self, const glance *look, sk_percept what,
+                          const sk_planner_menu *menu)
+{
+    if (!(menu->types & menu->mixed)) {
+        look_for_plants(self, look, what, menu->types);
+        return;
+    }
+    choosiness sought = {self, menu};
+    sk_search search = {self->body->cell, self->sight, SK_PLANT, look->spin, is_on_menu, &sought};
+    count_reads(self, 1);
+    receive_at(self, what, sk_nearest(self->grid, &search));
+}
+
+static void sense_cued_plants(const sk_planner_self *self, const glance *look)
+{
+    sk_planner_menu good, unknown;
+    sk_planner_sort_looks(self, &good, &unknown);
+    look_for_menu(self, look, SK_PERCEPT_FOOD, &good);
+    look_for_menu(self, look, SK_PERCEPT_NOVELTY, &unknown);
+}
+
 static void sense_plants(const sk_planner_self *self, const glance *look)
 {
     uint32_t good = 0, unknown = 0;
     int32_t elapsed = self->planner->sensing_interval;
     for (uint32_t type = 0; type < self->planner->plant_count; type++) {
-        int32_t taste = self->mind->tastes[type];
-        taste = (int32_t)(sk_max(0, taste - elapsed) + sk_min(0, taste + elapsed));
-        self->mind->tastes[type] = (int16_t)taste;
+        int32_t taste = self->mind->tastes[type] =
+            sk_planner_aged(self->mind->tastes[type], elapsed);
         good |= (uint32_t)(taste > 0) << type;
         unknown |= (uint32_t)(taste == 0) << type;
     }
@@ -373,7 +408,11 @@ void sk_planner_sense(const sk_planner_self *self)
     sense_blows(self, spin);
     sense_trace(self, self->body->cell);
     sense_voices(self);
-    sense_plants(self, &look);
+    if (self->planner->looks > 1) {
+        sense_cued_plants(self, &look);
+    } else {
+        sense_plants(self, &look);
+    }
     if (self->population->species->prey_diet) {
         sense_strangers(self, SK_PERCEPT_PREY, self->population->species->prey_diet, spin);
     }

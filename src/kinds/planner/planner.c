@@ -1,4 +1,6 @@
 /* The kind's parameters and its entry in the registry. */
+#include <string.h>
+
 #include "kinds/planner/planner.h"
 
 #include "world/energy.h"
@@ -31,6 +33,7 @@ static const sk_field ORDER[] = {
     {0}};
 
 static const char *const POLICIES[] = {"plan", "random", NULL};
+static const char *const INQUIRIES[] = {"study", "ask", NULL};
 
 #define TIME(member, preset, least, help)                                                          \
     {                                                                                              \
@@ -54,12 +57,15 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_planner, filter, SK_GROUP), NULL,
      "For each sensory event: `pass`, `block`, or another event to take it for.", .fields = FILTER},
     {SK_FIELD(sk_planner, actions, SK_JSON), NULL,
-     "Names of the actions that the species has. By default all."},
+     "Names of the actions that the species has. By default all, but for `study` or `ask`, as "
+     "`inquiry` says."},
     {SK_FIELD(sk_planner, policy, SK_CHOICE), "\"plan\"",
      "`random` is a control: it takes any action that it believes possible.", .flags = SK_LIVE,
      .choices = POLICIES},
     {SK_FIELD(sk_planner, budget, SK_INT), "64", "The most states that one search may meet.", 2,
      SK_PLANNER_LARGEST_BUDGET, "states", SK_LIVE},
+    {SK_FIELD(sk_planner, depth, SK_INT), "8", "The most steps in a plan.", 1,
+     SK_PLANNER_LONGEST_PLAN, "steps", SK_LIVE},
     TIME(sensing_interval, "2", 1, "Time from one look at the world to the next."),
     TIME(planning_interval, "1", 1, "Time from one weighing of its concerns to the next."),
     {SK_FIELD(sk_planner, order, SK_GROUP), NULL, "The programmatic need: a place to go.",
@@ -68,6 +74,16 @@ static const sk_field FIELDS[] = {
      "The energy that it desires, as a multiple of the greater of `breeding.energy` and "
      "`energy.initial`.",
      0, 100, NULL, SK_LIVE},
+    {SK_FIELD(sk_planner, eating_reach, SK_INT), "1",
+     "How far off a plant may be for it to eat or study it. At 0 it must stand on it.", 0, 1,
+     "cells", SK_LIVE},
+    {SK_FIELD(sk_planner, poison_risk, SK_INT), "8",
+     "What a complete coward would give to avoid tasting an unknown plant.", 0, 1000, "ticks",
+     SK_LIVE},
+    {SK_FIELD(sk_planner, inquiry, SK_CHOICE), "\"study\"",
+     "How it learns of a plant without eating it. A `study` reveals the plant's energy. With `ask` "
+     "it has that action instead, and learns what a friend knows by asking or chatting.",
+     .choices = INQUIRIES},
     TIME(digestion_time, "6", 0, "How long a meal quiets mild hunger."),
     TIME(unease_time, "40", 1, "How long a check for danger reassures it."),
     TIME(loneliness_time, "20", 1, "Time with no kin beside it that raises loneliness a level."),
@@ -121,6 +137,10 @@ static const sk_preset PRESETS[] = {{"traits.speed.variation", "0.1"},
                                     {"traits.sight.variation", "0.5"},
                                     {"traits.sight.mutation", "0.1"},
                                     {"traits.sight.cost", "0.05"},
+                                    {"planner.eating_reach", "0", 2},
+                                    {"planner.inquiry", "\"ask\"", 2},
+                                    {"planner.poison_risk", "32", 2},
+                                    {"planner.loneliness_time", "10", 2},
                                     {0}};
 
 static void set_hunger_levels(const sk_species *species)
@@ -155,12 +175,26 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
     set_hunger_levels(species);
     planner->predators = sk_predators_of(model, species->index);
     planner->plant_count = model->plant_count;
+    planner->looks = 1U << model->cue_count;
+    memcpy(planner->cues_of, model->cues_of, sizeof planner->cues_of);
+    memcpy(planner->plant_names, model->plant_names, sizeof planner->plant_names);
+    memcpy(planner->cue_names, model->cue_names, sizeof planner->cue_names);
     planner->cost_of_step = sk_cost(planner->step_cost);
     planner->cost_of_blow = sk_cost(planner->blow_cost);
-    species->mind_size = sk_round_up(sizeof(sk_planner_mind), SK_CACHE_LINE);
+    species->mind_size = sk_round_up(
+        sizeof(sk_planner_mind) + sk_planner_cued_count(planner) * sizeof(int16_t), SK_CACHE_LINE);
     species->breeds_unprompted = true;
     sk_planner_declare_statistics(species);
     return SK_OK;
+}
+
+static sk_habits habits(const sk_species *species)
+{
+    const sk_planner *planner = species->settings;
+    return (sk_habits){.eats_underfoot = planner->eating_reach == 0,
+                       .eats_beside = planner->eating_reach > 0,
+                       .reads_plants = planner->action_set >> SK_DO_STUDY & 1,
+                       .flees_on_sight = true};
 }
 
 const sk_kind sk_kind_planner = {
@@ -183,4 +217,6 @@ const sk_kind sk_kind_planner = {
     .arrive = sk_planner_arrive,
     .visit = sk_planner_visit,
     .report = sk_planner_report,
+    .habits = habits,
+    .silence = sk_planner_silence,
 };

@@ -36,6 +36,10 @@ enum {
 };
 
 enum { SK_POLICY_PLAN, SK_POLICY_RANDOM };
+enum { SK_INQUIRY_STUDY, SK_INQUIRY_ASK };
+
+/* How long it leaves alone a concern for which it found no plan, or no answer. */
+enum { SK_PLANNER_SHELF_TIME = 8 };
 
 /* No timer or tally in a mind passes this. */
 enum { SK_PLANNER_LONGEST = 30000 };
@@ -49,9 +53,10 @@ typedef struct {
     double variation, weight_mutation, need_mutation, weight_step;
     int32_t filter[SK_PERCEPTS];
     cJSON *actions;
-    int32_t policy, budget, sensing_interval, planning_interval;
+    int32_t policy, budget, depth, sensing_interval, planning_interval;
     sk_planner_order order;
     double appetite;
+    int32_t eating_reach, poison_risk, inquiry;
     int32_t digestion_time, unease_time, loneliness_time, envy_time, fright_time;
     int32_t place_memory, taste_memory, trace_time, home_range;
     int32_t alarm_radius, alarm_relays, stealth_radius, daunting_group;
@@ -60,11 +65,15 @@ typedef struct {
     double step_cost, blow_cost;
 
     float weights[SK_NEED_BITS];
-    uint8_t percepts[SK_PERCEPTS];  /* what each becomes, or SK_FILTER_BLOCK */
-    uint32_t action_set;            /* the species' action set */
-    uint32_t relevant[SK_CONCERNS]; /* the part of it that can serve each goal */
+    uint8_t percepts[SK_PERCEPTS];     /* what each becomes, or SK_FILTER_BLOCK */
+    uint32_t action_set;               /* the species' action set */
+    uint32_t relevant[2][SK_CONCERNS]; /* the part of it that can serve each goal, without and with
+                                          asking */
     uint32_t predators;
     uint32_t plant_count;
+    uint32_t looks; /* the patterns of cues that a plant can show; 1 without cues */
+    uint8_t cues_of[SK_MOST_PLANTS];
+    const char *plant_names[SK_MOST_PLANTS], *cue_names[SK_MOST_CUES];
     int32_t hunger_below[SK_SEVERITIES]; /* the energy under which hunger is that severe */
     uint32_t cost_of_step, cost_of_blow;
 } sk_planner;
@@ -105,6 +114,7 @@ typedef struct {
     int16_t tastes[SK_MOST_PLANTS]; /* learned: how long it will know each; negative if bad */
     float weights[SK_NEED_BITS];    /* learned */
     float innate[SK_NEED_BITS];     /* the genome */
+    int16_t cued_tastes[];          /* learned: as `tastes`, for each look that has any cue */
 } sk_planner_mind;
 
 /* One creature, for the length of one hook. */
@@ -161,9 +171,10 @@ static inline int32_t sk_planner_distance(const sk_planner_self *self, sk_place 
 /* How near counts as being at a place. */
 static inline int32_t sk_planner_reach(const sk_planner *planner, sk_place place)
 {
-    return place == SK_PLACE_ORDER  ? planner->order.radius
-           : place == SK_PLACE_HOME ? SK_PLANNER_NEARBY
-                                    : 1;
+    return place == SK_PLACE_ORDER     ? planner->order.radius
+           : place == SK_PLACE_HOME    ? SK_PLANNER_NEARBY
+           : place <= SK_PLACE_NOVELTY ? planner->eating_reach
+                                       : 1;
 }
 
 static inline bool sk_planner_knows(const sk_planner_mind *mind, sk_place place)
@@ -193,6 +204,12 @@ static inline void sk_planner_raise(uint16_t *tally, int32_t amount)
 static inline void sk_planner_drop_plan(sk_planner_mind *mind)
 {
     mind->plan = (sk_planner_plan){.concern = SK_CONCERN_NONE};
+}
+
+static inline void sk_planner_shelve(sk_planner_mind *mind, sk_concern concern)
+{
+    mind->shelved |= (uint16_t)(1U << concern);
+    mind->shelved_for = mind->shelved_for > 0 ? mind->shelved_for : SK_PLANNER_SHELF_TIME;
 }
 
 /* perceive.c: from the world, through the filter, into beliefs. */
@@ -225,19 +242,64 @@ uint16_t sk_planner_cost(const sk_planner_self *self, sk_planner_action action);
 
 enum { SK_PLANNER_STUDY_TIME = 3, SK_PLANNER_RESTING_HEALS = 10 };
 
-/* learn.c: how experience changes weights and tastes. */
+/* tastes.c: what it knows of plants. It tells them apart by their type and their cues. */
+
+/* How many `cued_tastes` a mind has. */
+static inline uint32_t sk_planner_cued_count(const sk_planner *planner)
+{
+    return (planner->looks - 1) * planner->plant_count;
+}
+
+/* Where among them a type is, with these cues on. There must be some. */
+static inline uint32_t sk_planner_cued_index(const sk_planner *planner, uint32_t type,
+                                             uint32_t cues)
+{
+    return (cues - 1) * planner->plant_count + type;
+}
+
+/* Steps through the subsets of the cues that a plant shows, from 0 and back to 0. */
+static inline uint32_t sk_planner_next_look(uint32_t cues, uint32_t shown)
+{
+    return (cues - shown) & shown;
+}
+
+/* Its taste for plants like the one on this cell. There must be one. */
+int16_t *sk_planner_taste_of(const sk_planner_self *self, uint32_t cell);
+
+static inline int16_t sk_planner_aged(int32_t taste, int32_t elapsed)
+{
+    return (int16_t)(sk_max(0, taste - elapsed) + sk_min(0, taste + elapsed));
+}
+
+/* A set of plants, by type and look. */
+typedef struct {
+    uint32_t types, mixed; /* a bit for each type with a look inside it, and with one outside */
+    uint32_t looks[SK_MOST_PLANTS];
+} sk_planner_menu;
+
+/* In a world with cues: ages its tastes by one sensing, and sorts its diet by them. */
+void sk_planner_sort_looks(const sk_planner_self *self, sk_planner_menu *good,
+                           sk_planner_menu *unknown);
+
+void sk_planner_learn_taste(const sk_planner_self *self, int16_t *taste, bool good);
+
+/* Takes on those of another's tastes that are fresher than its own. */
+void sk_planner_hear_tastes(const sk_planner_self *self, const sk_planner_mind *other);
+
+bool sk_planner_knows_good_plant(const sk_planner_self *self);
+
+/* learn.c: how experience changes weights. */
 
 void sk_planner_learn_from_pain(const sk_planner_self *self);
 void sk_planner_learn_from_relief(const sk_planner_self *self);
 void sk_planner_learn_from_futility(const sk_planner_self *self);
-void sk_planner_learn_taste(const sk_planner_self *self, int type, bool good);
 
 /* statistics.c and words.c */
 
 void sk_planner_declare_statistics(sk_species *species);
 
 /* Adds its concerns, beliefs, goal and plan in words, to JSON alone. */
-void sk_planner_describe(const sk_planner_mind *mind, sk_codec *codec);
+void sk_planner_describe(const sk_planner *planner, const sk_planner_mind *mind, sk_codec *codec);
 
 /* The kind's hooks. */
 
@@ -252,5 +314,7 @@ void sk_planner_forget(const sk_species *species, sk_creature creature, sk_rando
 void sk_planner_arrive(sk_population *population, uint32_t slot);
 void sk_planner_visit(const sk_species *species, void *mind, sk_section section, sk_codec *codec);
 void sk_planner_report(const sk_population *population, double *values);
+void sk_planner_silence(const sk_species *species, void *mind, sk_part_choice *chosen,
+                        void *context);
 
 #endif

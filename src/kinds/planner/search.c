@@ -101,7 +101,7 @@ bool sk_planner_search(const sk_planner_problem *problem, sk_planner_solution *s
             retrace(&met, state, solution);
             return true;
         }
-        if ((met.ranks[state] & STEP_MASK) < SK_PLANNER_LONGEST_PLAN) {
+        if ((met.ranks[state] & STEP_MASK) < problem->depth) {
             expand(&met, problem, state);
         }
     }

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t allowed;      /* a bit for each rule */
     uint32_t start, goal;
     uint32_t budget; /* the most sets of facts that the search may meet, the start included */
+    uint32_t depth;  /* the most steps, up to SK_PLANNER_LONGEST_PLAN */
 } sk_planner_problem;
 
 typedef struct {
@@ -33,7 +34,7 @@ uint32_t sk_planner_relevant(const sk_planner_rule *rules, uint32_t allowed, uin
 
 /* Uniform-cost search. Once the budget is spent it goes on among the states that it has met, so
  * it may then give a dearer plan, or none. So it may where the cheapest way to some state is too
- * long to finish within SK_PLANNER_LONGEST_PLAN, since it keeps only that way. */
+ * long to finish within the depth, since it keeps only that way. */
 bool sk_planner_search(const sk_planner_problem *problem, sk_planner_solution *solution);
 
 #endif

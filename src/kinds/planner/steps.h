@@ -42,6 +42,9 @@ sk_planner_outcome sk_planner_flee(sk_planner_self *self);
 sk_planner_outcome sk_planner_eat(const sk_planner_self *self, sk_place place);
 sk_planner_outcome sk_planner_study(sk_planner_self *self);
 
+/* Judges the strange plant again, by what it has just been told. */
+sk_planner_outcome sk_planner_reconsider(const sk_planner_self *self);
+
 /* meetings.c */
 sk_planner_outcome sk_planner_strike(const sk_planner_self *self, sk_place place);
 sk_planner_outcome sk_planner_shout(const sk_planner_self *self);

@@ -4,9 +4,6 @@
 #include "kinds/planner/planner.h"
 #include "world/prefetch.h"
 
-/* How long it leaves alone a concern for which it found no plan. */
-enum { SHELF_TIME = 8 };
-
 enum { FETCH_AHEAD = 3, BATCH = 32 }; /* creatures */
 
 static void pass_time(sk_planner_mind *mind)
@@ -123,13 +120,15 @@ static void adopt(sk_planner_mind *mind, const sk_planner_solution *solution, sk
 static bool make_plan(const sk_planner_self *self, sk_concern concern, uint32_t facts)
 {
     uint16_t costs[SK_PLANNER_ACTIONS];
-    sk_planner_problem problem = {.rules = sk_planner_rules,
-                                  .costs = costs,
-                                  .allowed =
-                                      self->planner->relevant[concern] & sk_planner_actions(self),
-                                  .start = facts,
-                                  .goal = sk_planner_concerns[concern].goal,
-                                  .budget = (uint32_t)self->planner->budget};
+    uint32_t actions = sk_planner_actions(self);
+    sk_planner_problem problem = {
+        .rules = sk_planner_rules,
+        .costs = costs,
+        .allowed = self->planner->relevant[actions >> SK_DO_ASK & 1][concern] & actions,
+        .start = facts,
+        .goal = sk_planner_concerns[concern].goal,
+        .budget = (uint32_t)self->planner->budget,
+        .depth = (uint32_t)self->planner->depth};
     for (uint32_t left = problem.allowed; left; left &= left - 1) {
         costs[__builtin_ctz(left)] = sk_planner_cost(self, (sk_planner_action)__builtin_ctz(left));
     }
@@ -153,8 +152,7 @@ static void choose_by_weight(const sk_planner_self *self, sk_planner_appraisal v
         if (top == SK_CONCERN_NONE || holds_out(self, top) || make_plan(self, top, view.facts)) {
             return;
         }
-        mind->shelved |= (uint16_t)(1U << top);
-        mind->shelved_for = mind->shelved_for > 0 ? mind->shelved_for : SHELF_TIME;
+        sk_planner_shelve(mind, top);
     }
 }
 

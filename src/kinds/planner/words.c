@@ -63,6 +63,40 @@ static void describe_beliefs(const sk_planner_mind *mind, sk_codec *codec)
     sk_visit_leave(codec);
 }
 
+static void describe_taste(const sk_planner *planner, const sk_planner_mind *mind, uint32_t type,
+                           uint32_t cues, sk_codec *codec)
+{
+    int taste =
+        cues ? mind->cued_tastes[sk_planner_cued_index(planner, type, cues)] : mind->tastes[type];
+    if (taste == 0) {
+        return;
+    }
+    sk_buffer line = {0};
+    sk_buffer_print(&line, "%s", planner->plant_names[type]);
+    for (uint32_t shown = planner->cues_of[type], left = shown; left; left &= left - 1) {
+        int cue = __builtin_ctz(left);
+        sk_buffer_print(&line, "%s%s%s%s", left == shown ? " (" : ", ",
+                        cues >> cue & 1 ? "" : "not ", planner->cue_names[cue],
+                        left & (left - 1) ? "" : ")");
+    }
+    sk_buffer_print(&line, " is %s to eat", taste > 0 ? "good" : "bad");
+    sk_visit_note(codec, NULL, line.data);
+    sk_buffer_free(&line);
+}
+
+static void describe_tastes(const sk_planner *planner, const sk_planner_mind *mind, sk_codec *codec)
+{
+    sk_visit_enter_list(codec, "plants");
+    for (uint32_t type = 0; type < planner->plant_count; type++) {
+        uint32_t cues = 0;
+        do {
+            describe_taste(planner, mind, type, cues, codec);
+            cues = sk_planner_next_look(cues, planner->cues_of[type]);
+        } while (cues);
+    }
+    sk_visit_leave(codec);
+}
+
 static void describe_plan(const sk_planner_plan *plan, sk_codec *codec)
 {
     bool aimless = plan->concern == SK_CONCERN_NONE;
@@ -74,12 +108,13 @@ static void describe_plan(const sk_planner_plan *plan, sk_codec *codec)
     sk_visit_leave(codec);
 }
 
-void sk_planner_describe(const sk_planner_mind *mind, sk_codec *codec)
+void sk_planner_describe(const sk_planner *planner, const sk_planner_mind *mind, sk_codec *codec)
 {
-    static const char *const keys[] = {"concerns", "beliefs", "goal", "plan"};
+    static const char *const keys[] = {"concerns", "beliefs", "plants", "goal", "plan"};
     if (codec->mode == SK_TO_JSON) {
         describe_concerns(mind, codec);
         describe_beliefs(mind, codec);
+        describe_tastes(planner, mind, codec);
         describe_plan(&mind->plan, codec);
         return;
     }

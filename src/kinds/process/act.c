@@ -2,11 +2,6 @@
 #include "kinds/process/learning.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
-#include "world/birth.h"
-#include "world/energy.h"
-#include "world/mating.h"
-#include "world/moves.h"
-#include "world/prefetch.h"
 
 /* How far from where it last was a pursuer finds its target again, between looks. */
 enum { TRACKING_RADIUS = 3 };
@@ -18,23 +13,32 @@ int32_t sk_process_reach(const sk_species *species, int32_t speed, int32_t sight
                            sk_max(1, sight) + TRACKING_RADIUS);
 }
 
+/* Only the meal tells whether a plant feeds. One with cues that gives nothing was the wrong one. */
+static bool graze(const sk_process_self *self, uint32_t cell)
+{
+    int plant = sk_cell_plant(sk_grid_of(self->population), cell);
+    unsigned cues = sk_cell_cues(self->population, cell);
+    int16_t *meal = &self->body->meal, earlier = *meal;
+    *meal = 0;
+    bool eaten = sk_eat(self->population, self->slot, cell);
+    bool nourishes = eaten && *meal >= (self->settings->shown[plant] != 0);
+    *meal = (int16_t)sk_max(-INT16_MAX, sk_min(*meal + earlier, INT16_MAX));
+    if (eaten) {
+        sk_process_savour(self, plant, cues, nourishes);
+    }
+    return nourishes;
+}
+
 static bool eat(const sk_process_self *self, uint32_t cell)
 {
     sk_population *population = self->population;
-    sk_island *island = population->island;
-    int plant = sk_cell_plant(&island->grid, cell);
-    if (sk_eats_plant(population->species, plant) && (self->mind->liked >> plant & 1) &&
-        sk_plant_suits(population, self->slot, cell)) {
-        bool nourishes = sk_plant_energy(island, cell) >= 0;
-        if (!sk_eat(population, self->slot, cell)) {
-            return false;
-        }
-        sk_process_savour(self, plant, nourishes);
-        return nourishes;
+    const sk_grid *grid = sk_grid_of(population);
+    if (sk_process_fancies(self, cell)) {
+        return graze(self, cell);
     }
-    sk_ref prey = island->grid.occupant[cell];
+    sk_ref prey = sk_cell_occupant(grid, cell);
     sk_attack(population, self->slot, prey, self->settings->bite_energy, true);
-    population->counters[SK_PROCESS_KILLS] += sk_is_gone(sk_ref_body(island, prey));
+    sk_counters_of(population)[SK_PROCESS_KILLS] += sk_is_gone(sk_body_of(population, prey));
     return true;
 }
 
@@ -42,9 +46,9 @@ static bool eat(const sk_process_self *self, uint32_t cell)
 static bool mate(const sk_process_self *self, uint32_t cell)
 {
     sk_population *population = self->population;
-    const sk_breeding *breeding = &population->species->breeding;
+    const sk_breeding *breeding = sk_breeding_of(sk_species_of(population));
     sk_process_self mother =
-        sk_process_open(population, sk_ref_slot(population->island->grid.occupant[cell]));
+        sk_process_open(population, sk_ref_slot(sk_cell_occupant(sk_grid_of(population), cell)));
     uint32_t father = mother.slot == self->slot ? SK_NO_SLOT : self->slot;
     self->mind->urge = -1;
     if (!sk_accepts(population, mother.slot, self->slot, NULL)) {
@@ -53,7 +57,7 @@ static bool mate(const sk_process_self *self, uint32_t cell)
     sk_conceive_litter(population, mother.slot, father, SK_NEVER);
     double time = (double)breeding->gestation * mother.traits[SK_PROCESS_GESTATION];
     mother.mind->gestation = (uint32_t)sk_clamp(time + 0.5, 0, SK_MOST_TICKS);
-    population->counters[SK_PROCESS_MATINGS] += (mother.body->flags & SK_PREGNANT) != 0;
+    sk_counters_of(population)[SK_PROCESS_MATINGS] += (mother.body->flags & SK_PREGNANT) != 0;
     return true;
 }
 
@@ -67,7 +71,7 @@ static void perform(const sk_process_self *self)
         succeeded = mate(self, self->mind->target);
     } else {
         self->mind->thirst = 1;
-        self->population->counters[SK_PROCESS_DRINKS]++;
+        sk_counters_of(self->population)[SK_PROCESS_DRINKS]++;
     }
     sk_process_reinforce(self, succeeded);
 }
@@ -76,19 +80,19 @@ static void perform(const sk_process_self *self)
  * one that is gone was eaten. */
 static bool track(const sk_process_self *self, sk_necessity necessity)
 {
-    const sk_island *island = self->population->island;
+    const sk_grid *grid = sk_grid_of(self->population);
     uint32_t *target = &self->mind->target;
-    if (*target >= island->grid.cell_count) { /* it was read from another island */
+    if (*target >= sk_cell_limit(grid)) { /* it was read from another island */
         return false;
     }
-    if (island->tiled && sk_cell_distance(&island->grid, self->body->cell, *target) >
-                             island->reach - TRACKING_RADIUS) {
+    if (sk_is_tiled(self->population) && sk_cell_distance(grid, self->body->cell, *target) >
+                                             sk_reach_of(self->population) - TRACKING_RADIUS) {
         return false;
     }
     if (sk_process_is_target(self, necessity, *target)) {
         return true;
     }
-    if (necessity == SK_NECESSITY_HUNGER && !self->population->species->prey_diet) {
+    if (necessity == SK_NECESSITY_HUNGER && !sk_prey_diet(sk_species_of(self->population))) {
         return false;
     }
     uint32_t spin = (uint32_t)sk_random_bits(sk_creature_stream(self->population));
@@ -105,7 +109,7 @@ static bool is_in_reach(sk_point offset)
 static void pursue(const sk_process_self *self, unsigned steps)
 {
     sk_process_mind *mind = self->mind;
-    const sk_grid *grid = &self->population->island->grid;
+    const sk_grid *grid = sk_grid_of(self->population);
     const sk_process_type *type = &sk_process_types[mind->process];
     if (!track(self, type->necessity)) {
         sk_process_fail(self);
@@ -128,7 +132,7 @@ static void pursue(const sk_process_self *self, unsigned steps)
 
 static void flee(const sk_process_self *self, unsigned steps)
 {
-    bool known = self->mind->target < self->population->island->grid.cell_count;
+    bool known = self->mind->target < sk_cell_limit(sk_grid_of(self->population));
     for (; steps > 0; steps--) {
         sk_flee(self->population, self->slot, known ? self->mind->target : self->body->cell);
     }
@@ -143,19 +147,20 @@ static __attribute__((noinline)) void carry_out(sk_population *population, uint3
         return;
     }
     if (intent.tasks & SK_TASK_PERISH) {
-        population->counters[SK_PROCESS_THIRST_DEATHS]++;
+        sk_counters_of(population)[SK_PROCESS_THIRST_DEATHS]++;
         sk_kill(population, slot, SK_STARVATION);
         return;
     }
     if (intent.tasks & SK_TASK_DELIVER) {
         /* A longer gestation gives each child more. */
         sk_deliver_litter(population, slot,
-                          population->species->breeding.share * self.traits[SK_PROCESS_GESTATION]);
+                          sk_breeding_of(sk_species_of(population))->share *
+                              self.traits[SK_PROCESS_GESTATION]);
     }
     self.body->activity = type->activity;
     if (type->stage <= SK_STAGE_SEARCH) {
-        for (unsigned step = 0; step < intent.steps; step++) {
-            sk_wander(population, slot);
+        if (intent.steps > 0) {
+            sk_wander_for(population, slot, intent.steps, sk_creature_stream(population));
         }
     } else if (type->stage == SK_STAGE_FLIGHT) {
         flee(&self, intent.steps);
@@ -199,12 +204,11 @@ static void pick(roster *list, const sk_process_intent *intents, const uint32_t 
 SK_ALWAYS_INLINE void prefetch_busy(const sk_population *population, const roster *list, size_t now)
 {
     enum { AHEAD = 12 };
-    const sk_grid *grid = &population->island->grid;
+    const sk_grid *grid = sk_grid_of(population);
     if (now + AHEAD < list->busy_count) {
         __builtin_prefetch(sk_body_at(population, list->busy[now + AHEAD]));
         uint32_t cell = sk_body_at(population, list->busy[now + AHEAD / 2])->cell;
-        __builtin_prefetch(grid->edge + cell);
-        sk_prefetch_rows(grid, cell, 1);
+        sk_prefetch_around(grid, cell);
     }
 }
 
@@ -216,27 +220,29 @@ static uint32_t target_of(const sk_population *population, uint32_t slot)
 SK_ALWAYS_INLINE void prefetch_involved(const sk_population *population, const roster *list,
                                         size_t now)
 {
-    const sk_grid *grid = &population->island->grid;
+    const sk_grid *grid = sk_grid_of(population);
     if (now + 3 < list->involved_count) {
         const uint32_t *later = list->involved + now;
         sk_prefetch(sk_mind_at(population, later[3]), sizeof(sk_process_mind));
         __builtin_prefetch(sk_traits_at(population, later[3]));
-        sk_prefetch_rows(grid, target_of(population, later[2]), 1);
-        uint32_t target = (uint32_t)sk_min(target_of(population, later[1]), grid->cell_count - 1);
-        if (population->island->tiled &&
+        sk_prefetch_around(grid, target_of(population, later[2]));
+        uint32_t target =
+            (uint32_t)sk_min(target_of(population, later[1]), sk_cell_limit(grid) - 1);
+        if (sk_is_tiled(population) &&
             sk_cell_distance(grid, sk_body_at(population, later[1])->cell, target) >
-                population->island->reach) {
+                sk_reach_of(population)) {
             return; /* that cell may be another thread's */
         }
-        uint32_t mate = sk_ref_slot(grid->occupant[target]); /* a guess: she may have left */
-        __builtin_prefetch(sk_body_at(population, mate < population->acting ? mate : 0));
+        uint32_t mate =
+            sk_ref_slot(sk_cell_occupant(grid, target)); /* a guess: she may have left */
+        __builtin_prefetch(sk_body_at(population, mate < sk_acting_count(population) ? mate : 0));
     }
 }
 
 static void take_turns(sk_population *population, const roster *list)
 {
-    bool large = sk_grid_is_large(&population->island->grid);
-    const sk_process_notes *notes = population->scratch;
+    bool large = sk_grid_is_large(sk_grid_of(population));
+    const sk_process_notes *notes = sk_scratch_of(population);
     for (size_t i = 0, involved = 0; i < list->busy_count; i++) {
         uint32_t slot = list->busy[i];
         sk_process_intent intent = list->intents[i];
@@ -261,7 +267,7 @@ static void take_turns(sk_population *population, const roster *list)
 
 void sk_process_act(sk_population *population, const uint32_t *slots, uint32_t count)
 {
-    const sk_process_notes *notes = population->scratch;
+    const sk_process_notes *notes = sk_scratch_of(population);
     roster list;
     for (uint32_t first = 0; first < count; first += BATCH) {
         pick(&list, notes->intents, slots + first, (size_t)sk_min(BATCH, count - first));

@@ -9,8 +9,11 @@
 /* Moves the running process's multiplier toward a bound above its innate value, or one below. */
 void sk_process_reinforce(const sk_process_self *self, bool succeeded);
 
-/* Moves its taste for a plant toward 1 or -1. */
-void sk_process_savour(const sk_process_self *self, int plant, bool nourished);
+/* Its taste for a plant, plus that for each cue that is on, less that for each that is off. */
+float sk_process_appeal(const sk_process_self *self, int plant, unsigned cues);
+
+/* Moves that appeal toward 1 or -1, with an equal part of the change in each of its tastes. */
+void sk_process_savour(const sk_process_self *self, int plant, unsigned cues, bool nourished);
 
 /* Moves all tastes back toward the innate ones, so that a hungry creature tries things again. */
 void sk_process_relax_tastes(const sk_process_self *self);

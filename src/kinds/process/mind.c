@@ -1,17 +1,18 @@
 /* A mind's genome, its start in life and its stored form. */
-#include "base/maths.h"
+#include <string.h>
+
 #include "kinds/process/learning.h"
 
 void sk_process_found(const sk_species *species, sk_creature child, sk_random *random)
 {
     (void)random;
-    const sk_process_settings *settings = species->settings;
+    const sk_process_settings *settings = sk_settings_of(species);
     sk_process_mind *mind = child.mind;
     for (int process = 0; process < SK_PROCESSES; process++) {
         mind->innate[process] = (float)settings->priorities[process];
     }
-    for (uint32_t plant = 0; plant < settings->plant_count; plant++) {
-        mind->tastes[plant].innate = (float)settings->taste;
+    for (uint32_t i = 0; i < settings->taste_count; i++) {
+        mind->tastes[i].innate = i < settings->plant_count ? (float)settings->taste : 0;
     }
 }
 
@@ -25,18 +26,18 @@ static double pass_on(const sk_species *species, gene parents, double deviation,
 {
     uint64_t bits = sk_random_bits(random);
     double learned = ((double)parents.live[0] + parents.live[1]) / 2;
-    float value =
-        sk_process_toward(parents.innate[bits & 1], learned, species->learning.inherit_acquired);
+    float value = sk_process_toward(parents.innate[bits & 1], learned,
+                                    sk_learning_of(species)->inherit_acquired);
     /* The difference of two even draws, scaled to a variance of 1: a birth has too many genes to
      * afford a normal draw for each. */
     double change = ((double)(bits >> 40) - (double)(bits >> 16 & 0xffffff)) * 0x1p-24 * sqrt(6);
-    return value + change * deviation * species->mutation;
+    return value + change * deviation * sk_mutation_of(species);
 }
 
 void sk_process_inherit(const sk_species *species, sk_creature child, const sk_creature *mother,
                         const sk_creature *father, sk_random *random)
 {
-    const sk_process_settings *settings = species->settings;
+    const sk_process_settings *settings = sk_settings_of(species);
     sk_process_mind *mind = child.mind;
     const sk_process_mind *hers = mother->mind;
     const sk_process_mind *his = father ? father->mind : hers;
@@ -45,7 +46,7 @@ void sk_process_inherit(const sk_species *species, sk_creature child, const sk_c
         double value = pass_on(species, parents, settings->priority_mutation, random);
         mind->innate[i] = (float)sk_clamp(value, 0, SK_PROCESS_HIGHEST_PRIORITY);
     }
-    for (uint32_t i = 0; i < settings->plant_count; i++) {
+    for (uint32_t i = 0; i < settings->taste_count; i++) {
         gene parents = {{hers->tastes[i].innate, his->tastes[i].innate},
                         {hers->tastes[i].live, his->tastes[i].live}};
         double value = pass_on(species, parents, settings->taste_mutation, random);
@@ -56,11 +57,11 @@ void sk_process_inherit(const sk_species *species, sk_creature child, const sk_c
 void sk_process_forget(const sk_species *species, sk_creature creature, sk_random *random)
 {
     (void)random;
-    const sk_process_settings *settings = species->settings;
+    const sk_process_settings *settings = sk_settings_of(species);
     sk_process_mind *mind = creature.mind;
     memcpy(mind->live, mind->innate, sizeof mind->live);
-    for (uint32_t plant = 0; plant < settings->plant_count; plant++) {
-        mind->tastes[plant].live = mind->tastes[plant].innate;
+    for (uint32_t i = 0; i < settings->taste_count; i++) {
+        mind->tastes[i].live = mind->tastes[i].innate;
     }
 }
 
@@ -73,7 +74,7 @@ static void become_idle(const sk_process_settings *settings, sk_process_mind *mi
 
 void sk_process_develop(const sk_species *species, sk_creature creature, sk_random *random)
 {
-    const sk_process_settings *settings = species->settings;
+    const sk_process_settings *settings = sk_settings_of(species);
     sk_process_mind *mind = creature.mind;
     sk_process_forget(species, creature, random);
     become_idle(settings, mind);
@@ -88,16 +89,16 @@ void sk_process_develop(const sk_species *species, sk_creature creature, sk_rand
 /* Efficiency divides the body's upkeep, which the world adds to what this returns. */
 double sk_process_settle(const sk_species *species, sk_creature creature)
 {
-    sk_process_list_liked(species->settings, creature.mind);
-    double bulk = sk_size_matters(&species->size) ? sk_size_upkeep(species, creature.traits) : 1;
-    return bulk * species->energy.upkeep * (1.0 / creature.traits[SK_PROCESS_EFFICIENCY] - 1);
+    sk_process_list_liked(sk_settings_of(species), creature.mind);
+    return sk_body_upkeep(species, creature.traits) *
+           (1.0 / creature.traits[SK_PROCESS_EFFICIENCY] - 1);
 }
 
 /* Its target, and whatever frightened it, are on the island that it left. */
 void sk_process_arrive(sk_population *population, uint32_t slot)
 {
     sk_process_mind *mind = sk_mind_at(population, slot);
-    become_idle(population->species->settings, mind);
+    become_idle(sk_settings_of(sk_species_of(population)), mind);
     mind->safety = 1;
     sk_body_at(population, slot)->wound = 0;
 }
@@ -121,10 +122,10 @@ static void visit_genes(const sk_process_settings *settings, sk_process_mind *mi
     }
     if (sk_visit_has(codec, "tastes")) {
         sk_visit_enter(codec, "tastes");
-        for (uint32_t plant = 0; plant < settings->plant_count; plant++) {
-            float *value = innate ? &mind->tastes[plant].innate : &mind->tastes[plant].live;
-            if (sk_visit_has(codec, settings->plant_names[plant])) {
-                SK_VISIT(codec, settings->plant_names[plant], value, -1, 1);
+        for (uint32_t i = 0; i < settings->taste_count; i++) {
+            float *value = innate ? &mind->tastes[i].innate : &mind->tastes[i].live;
+            if (sk_visit_has(codec, settings->taste_names[i])) {
+                SK_VISIT(codec, settings->taste_names[i], value, -1, 1);
             }
         }
         sk_visit_leave(codec);
@@ -150,9 +151,9 @@ void sk_process_visit(const sk_species *species, void *mind, sk_section section,
         visit_state(mind, codec);
         return;
     }
-    if (codec->mode == SK_FROM_JSON) {
+    if (sk_codec_is_json(codec) && sk_codec_reads(codec)) {
         (section == SK_GENOME ? sk_process_found
                               : sk_process_forget)(species, (sk_creature){.mind = mind}, NULL);
     }
-    visit_genes(species->settings, mind, section == SK_GENOME, codec);
+    visit_genes(sk_settings_of(species), mind, section == SK_GENOME, codec);
 }

@@ -1,7 +1,8 @@
 /* The kind's parameters and its entry in the registry. The original's second is ten ticks. */
 #include "kinds/process/process.h"
 
-#include "base/maths.h"
+#include <stdio.h>
+#include <string.h>
 
 #define PRIORITY(name, process, preset, help)                                                      \
     {                                                                                              \
@@ -53,6 +54,10 @@ static const sk_field FIELDS[] = {
     {SK_FIELD(sk_process_settings, sense_interval, SK_INT), "10",
      "Time from one look around to the next. A wound brings one at once.", 1, UINT8_MAX, "ticks",
      SK_LIVE},
+    {SK_FIELD(sk_process_settings, flight_distance, SK_INT), "0",
+     "A predator this near is noticed at once, and one further off is ignored. At 0, it fears "
+     "any that it sees at its usual looks.",
+     0, 16, "cells", SK_LIVE},
     {SK_FIELD(sk_process_settings, patience, SK_INT), "60",
      "Time after which a search, an approach or flight gives up.", 1, UINT16_MAX, "ticks", SK_LIVE},
     {SK_FIELD(sk_process_settings, action_time, SK_INT), "5",
@@ -92,6 +97,8 @@ static const sk_preset PRESETS[] = {{"reproduction", "\"sexual\""},
                                     {"traits.speed.initial", "0.4"},
                                     {"traits.speed.inheritance", "\"five_way\""},
                                     {"traits.sight.inheritance", "\"five_way\""},
+                                    {"process.flight_distance", "2", 2},
+                                    {"process.safety_rate", "2", 2},
                                     {0}};
 
 static void set_paces(sk_process_settings *settings)
@@ -107,27 +114,64 @@ static void set_paces(sk_process_settings *settings)
     }
 }
 
+static const char *name_cue_taste(const sk_model *model, const char *plant, const char *cue)
+{
+    size_t size = strlen(plant) + strlen(cue) + sizeof ".";
+    char *name = sk_model_alloc(model, size, 1);
+    snprintf(name, size, "%s.%s", plant, cue);
+    return name;
+}
+
+static void list_tastes(sk_process_settings *settings, const sk_model *model)
+{
+    uint32_t count = settings->plant_count = sk_plant_type_count(model);
+    const char **names =
+        sk_model_alloc(model, (size_t)SK_MOST_PLANTS * (1 + sk_cue_count(model)), sizeof *names);
+    for (uint32_t plant = 0; plant < settings->plant_count; plant++) {
+        unsigned shown = sk_cues_shown(model, plant);
+        names[plant] = sk_plant_type_names(model)[plant];
+        settings->cued |= (uint32_t)(shown != 0) << plant;
+        settings->shown[plant] = (uint8_t)shown;
+        settings->cue_tastes_at[plant] = (uint8_t)count;
+        for (; shown; shown &= shown - 1) {
+            names[count++] =
+                name_cue_taste(model, names[plant], sk_cue_names(model)[__builtin_ctz(shown)]);
+        }
+    }
+    settings->taste_names = names;
+    settings->taste_count = count;
+}
+
 static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
 {
     (void)error;
-    sk_process_settings *settings = species->settings;
-    settings->plant_names = model->plant_names;
-    settings->plant_count = model->plant_count;
-    settings->predators = sk_predators_of(model, species->index) & ~(1U << species->index);
+    sk_process_settings *settings = sk_settings_of(species);
+    if (!settings->taste_names) {
+        list_tastes(settings, model);
+    }
+    settings->predators =
+        sk_predators_of(model, sk_species_index(species)) & ~(1U << sk_species_index(species));
     settings->phase_step = (uint32_t)(0x1p32 / settings->urge_period + 0.5);
     settings->hunger_per_energy =
-        (float)((1 - settings->starvation_level) / species->energy.capacity);
+        (float)((1 - settings->starvation_level) / sk_energy_of(species)->capacity);
     for (int phase = 0; phase < SK_PROCESS_PHASES; phase++) {
         settings->cycle[phase] = (float)sk_sin_turns((phase + 0.5) / SK_PROCESS_PHASES);
     }
     set_paces(settings);
-    species->mind_size = sk_round_up(
-        sizeof(sk_process_mind) + model->plant_count * sizeof(sk_process_taste), SK_CACHE_LINE);
-    species->scratch_size = sizeof(sk_process_intent);
-    species->conceives = true;
-    species->founder_density = 0.05;
+    size_t mind_size = sizeof(sk_process_mind) + settings->taste_count * sizeof(sk_process_taste);
+    sk_species_require(species, (sk_needs){.mind_size = (mind_size + SK_CACHE_LINE - 1) /
+                                                        SK_CACHE_LINE * SK_CACHE_LINE,
+                                           .scratch_size = sizeof(sk_process_intent),
+                                           .conceives = true,
+                                           .founder_density = 0.05});
     sk_process_declare(species);
     return SK_OK;
+}
+
+static sk_habits habits(const sk_species *species)
+{
+    const sk_process_settings *settings = sk_settings_of(species);
+    return (sk_habits){.eats_beside = true, .flees_on_sight = settings->flight_distance == 0};
 }
 
 const sk_kind sk_kind_process = {
@@ -154,4 +198,6 @@ const sk_kind sk_kind_process = {
     .arrive = sk_process_arrive,
     .visit = sk_process_visit,
     .report = sk_process_report,
+    .habits = habits,
+    .silence = sk_process_silence,
 };

@@ -3,7 +3,7 @@
 #ifndef SK_KINDS_PROCESS_H
 #define SK_KINDS_PROCESS_H
 
-#include "world/senses.h"
+#include "skerry/kind.h"
 
 /* Each of hunger, thirst and urge is served by three in a row: a search, an approach and a deed. */
 typedef enum {
@@ -96,19 +96,22 @@ typedef struct {
     double priority_mutation, taste, taste_mutation, plasticity;
     double starvation_level, thirst_rate, urge_rate, safety_rate, mating_threshold;
     double idle_pace, pregnant_pace;
-    int32_t urge_period, sense_interval, patience, action_time, bite_energy;
+    int32_t urge_period, sense_interval, patience, action_time, bite_energy, flight_distance;
 
     /* Derived. */
-    const char *const *plant_names;
-    uint32_t plant_count;
-    uint32_t predators;           /* a bit for each other species that eats this one */
-    uint32_t phase_step;          /* of the female cycle, in 2^-32 turns a tick */
-    float hunger_per_energy;      /* how far each missing unit lowers the hunger level */
+    const char *const *taste_names; /* the plants', and then PLANT.CUE for each cue shown */
+    uint32_t plant_count, taste_count;
+    uint32_t cued;                         /* a bit for each plant that shows any */
+    uint8_t shown[SK_MOST_PLANTS];         /* those cues */
+    uint8_t cue_tastes_at[SK_MOST_PLANTS]; /* where the tastes for them start */
+    uint32_t predators;                    /* a bit for each other species that preys on this one */
+    uint32_t phase_step;                   /* of the female cycle, in 2^-32 turns a tick */
+    float hunger_per_energy;               /* how far each missing unit lowers the hunger level */
     float paces[SK_PROCESSES][2]; /* in SK_PROCESS_STEP at speed 1; the second when pregnant */
     float cycle[SK_PROCESS_PHASES];
 } sk_process_settings;
 
-/* How much it likes a plant, from -1 to 1. It eats only those above 0. */
+/* How much it likes a plant, or a cue on it, from -1 to 1. */
 typedef struct {
     float innate, live;
 } sk_process_taste;
@@ -120,7 +123,7 @@ typedef struct {
     uint8_t glance;     /* ticks until it next looks around */
     uint16_t timer;     /* ticks until the process runs out */
     uint16_t stride;    /* progress toward the next step */
-    uint16_t liked;     /* a bit for each plant whose live taste is above 0; derived */
+    uint16_t liked;     /* a bit for each plant whose appeal can be above 0; derived */
     uint32_t target;    /* a cell, in an approach, a deed or flight */
     uint32_t gestation; /* ticks until her young are due */
     float thirst, urge, safety;
@@ -149,6 +152,7 @@ enum {
 typedef struct {
     uint8_t *food, *mates; /* bitmaps for `think`, or NULL while they would not pay */
     uint8_t *moving_mates; /* `mates`, if `act` can keep it up to date */
+    uint8_t *startled;     /* by slot, whether a predator is within flight distance; or NULL */
     bool thirsts;
     sk_process_intent intents[];
 } sk_process_notes;
@@ -167,7 +171,7 @@ typedef struct {
 static inline sk_process_self sk_process_open(sk_population *population, uint32_t slot)
 {
     return (sk_process_self){population,
-                             population->species->settings,
+                             sk_settings_of(sk_species_of(population)),
                              slot,
                              false,
                              sk_body_at(population, slot),
@@ -205,5 +209,7 @@ void sk_process_visit(const sk_species *species, void *mind, sk_section section,
 
 void sk_process_declare(sk_species *species);
 void sk_process_report(const sk_population *population, double *values);
+void sk_process_silence(const sk_species *species, void *mind, sk_part_choice *chosen,
+                        void *context);
 
 #endif

@@ -1,7 +1,8 @@
 #include "kinds/process/routine.h"
 
-#include "base/prefetch.h"
-#include "base/quad_structs.h"
+#include <string.h>
+
+#include "kinds/process/lanes.h"
 
 #define BODY(member) SK_BITS_OF(body, sk_body, member)
 #define MIND(member) SK_BITS_OF(mind, sk_process_mind, member)
@@ -28,16 +29,15 @@ typedef struct {
     unsigned processes[SK_QUAD];
 } quartet;
 
-SK_ALWAYS_INLINE quartet quartet_at(const sk_pool *living, size_t first, size_t last)
+SK_ALWAYS_INLINE quartet quartet_at(const sk_creature_arrays *living, size_t first, size_t last)
 {
     quartet four;
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < SK_QUAD; lane++) {
         size_t slot = four.slots[lane] = first + lane < last ? first + lane : last;
-        sk_creature creature = sk_pool_at(living, (uint32_t)slot);
-        four.bodies[lane] = creature.body;
-        four.minds[lane] = creature.mind;
-        four.processes[lane] = ((const sk_process_mind *)creature.mind)->process;
+        four.bodies[lane] = living->bodies + slot;
+        four.minds[lane] = living->minds + slot * living->mind_stride;
+        four.processes[lane] = ((const sk_process_mind *)four.minds[lane])->process;
         four.types[lane] = (void *)&sk_process_types[four.processes[lane]];
     }
     return four;
@@ -120,7 +120,7 @@ SK_ALWAYS_INLINE sk_quad_bits feel_four(const rates *rate, const quartet *four, 
 
 void sk_process_feel(const sk_population *population, bool thirsts, sk_process_batch *batch)
 {
-    const sk_process_settings *settings = population->species->settings;
+    const sk_process_settings *settings = sk_settings_of(sk_species_of(population));
     const rates rate = {settings,
                         (float)settings->urge_rate,
                         (float)settings->thirst_rate,
@@ -128,13 +128,13 @@ void sk_process_feel(const sk_population *population, bool thirsts, sk_process_b
                         thirsts ? -1 : 1,
                         (float)settings->starvation_level,
                         settings->hunger_per_energy,
-                        population->species->breeding.maturity};
-    const sk_pool living = population->living;
+                        sk_breeding_of(sk_species_of(population))->maturity};
+    const sk_creature_arrays living = sk_arrays_of(population);
     uint32_t first = batch->first, count = batch->count, found = 0;
     for (uint32_t i = 0; i < count; i += SK_QUAD) {
         quartet four = quartet_at(&living, first + i, first + count - 1);
-        sk_prefetch(sk_pool_at(&living, first + i).traits,
-                    SK_QUAD * living.trait_count * sizeof(float));
+        sk_prefetch(living.traits + (first + i) * living.trait_stride,
+                    SK_QUAD * living.trait_stride * sizeof(float));
         sk_quad pressures[SK_NECESSITIES];
         sk_quad_bits roused = feel_four(&rate, &four, pressures) &
                               ((sk_quad_bits){0, 1, 2, 3} < (int32_t)(count - i));
@@ -153,9 +153,9 @@ void sk_process_feel(const sk_population *population, bool thirsts, sk_process_b
 
 /* Returns the steps, with the tasks in the byte above them. */
 SK_ALWAYS_INLINE sk_quad_bits intend_four(const sk_process_settings *settings,
-                                          const sk_pool *living, const quartet *four)
+                                          const sk_creature_arrays *living, const quartet *four)
 {
-#define SPEED(lane) living->traits[four->slots[lane] * living->trait_count + SK_SPEED]
+#define SPEED(lane) living->traits[four->slots[lane] * living->trait_stride + SK_SPEED]
 #define PACE(lane) settings->paces[four->processes[lane]][0]
 #define HEAVY_PACE(lane) settings->paces[four->processes[lane]][1]
     sk_quad_bits body[BODY_WORDS], mind[CLOCK_WORDS], type[SK_QUAD];
@@ -183,10 +183,10 @@ SK_ALWAYS_INLINE sk_quad_bits intend_four(const sk_process_settings *settings,
 
 void sk_process_intend(const sk_population *population, const sk_process_batch *batch)
 {
-    const sk_process_settings *settings = population->species->settings;
-    const sk_pool living = population->living;
-    sk_process_intent *intents = ((sk_process_notes *)population->scratch)->intents;
-    int64_t *ticks = &population->counters[SK_PROCESS_TICKS];
+    const sk_process_settings *settings = sk_settings_of(sk_species_of(population));
+    const sk_creature_arrays living = sk_arrays_of(population);
+    sk_process_intent *intents = ((sk_process_notes *)sk_scratch_of(population))->intents;
+    int64_t *ticks = &sk_counters_of(population)[SK_PROCESS_TICKS];
     for (uint32_t slot = batch->first, end = slot + batch->count; slot < end; slot += SK_QUAD) {
         quartet four = quartet_at(&living, slot, end - 1);
         sk_quad_bits intended = intend_four(settings, &living, &four);

@@ -34,7 +34,7 @@ static void run(const sk_process_self *self, sk_process process, uint32_t target
 void sk_process_start(const sk_process_self *self, sk_process process, uint32_t target)
 {
     bool chained = sk_process_chains(self->mind, process);
-    self->population->counters[chained ? SK_PROCESS_CHAINS : SK_PROCESS_PREEMPTIONS]++;
+    sk_counters_of(self->population)[chained ? SK_PROCESS_CHAINS : SK_PROCESS_PREEMPTIONS]++;
     if (chained) {
         sk_process_reinforce(self, true);
     }

@@ -45,7 +45,7 @@ void sk_process_declare(sk_species *species)
 void sk_process_report(const sk_population *population, double *values)
 {
     double sums[SK_PROCESS_ACQUIRED + 1] = {0};
-    for (uint32_t slot = 0; slot < population->living.count; slot++) {
+    for (uint32_t slot = 0; slot < sk_living_count(population); slot++) {
         const sk_body *body = sk_body_at(population, slot);
         const sk_process_mind *mind = sk_mind_at(population, slot);
         double acquired = 0;
@@ -53,7 +53,8 @@ void sk_process_report(const sk_population *population, double *values)
             sums[SK_PROCESS_PRIORITY + process] += mind->innate[process];
             acquired += fabsf(mind->live[process] - mind->innate[process]);
         }
-        sums[SK_PROCESS_HUNGER] += sk_process_hunger(population->species->settings, body);
+        sums[SK_PROCESS_HUNGER] +=
+            sk_process_hunger(sk_settings_of(sk_species_of(population)), body);
         sums[SK_PROCESS_THIRST] += mind->thirst;
         sums[SK_PROCESS_URGE] += mind->urge;
         sums[SK_PROCESS_SAFETY] += mind->safety;
@@ -61,9 +62,9 @@ void sk_process_report(const sk_population *population, double *values)
         sums[SK_PROCESS_PREGNANT] += (body->flags & SK_PREGNANT) != 0;
         sums[SK_PROCESS_ACQUIRED] += acquired;
     }
-    for (size_t i = 0; i < SK_COUNT(sums); i++) {
-        if (population->species->statistics[i].type == SK_GAUGE) {
-            values[i] = sums[i] / population->living.count;
+    for (int i = SK_PROCESS_PRIORITY; i <= SK_PROCESS_ACQUIRED; i++) {
+        if (i < SK_PROCESS_PREEMPTIONS || i >= SK_PROCESS_HUNGER) {
+            values[i] = sums[i] / sk_living_count(population);
         }
     }
 }

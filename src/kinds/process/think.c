@@ -1,10 +1,8 @@
 /* Clocks and sensors: what a creature does within its own mind when something rouses it. */
-#include "base/maths.h"
 #include "kinds/process/learning.h"
 #include "kinds/process/routine.h"
 #include "kinds/process/scheduler.h"
 #include "kinds/process/targets.h"
-#include "world/prefetch.h"
 
 static void run_clock(const sk_process_self *self)
 {
@@ -47,12 +45,13 @@ static int32_t sight_of(const sk_process_self *self)
 /* The cell of the nearest predator in sight. Wounded with none in sight, it blames a neighbour. */
 static uint32_t find_danger(const sk_process_self *self, uint32_t spin)
 {
-    const sk_grid *grid = &self->population->island->grid;
+    const sk_grid *grid = sk_grid_of(self->population);
     uint32_t here = self->body->cell;
-    int64_t *reads = &self->population->counters[SK_PROCESS_SENSOR_READS];
+    int64_t *reads = &sk_counters_of(self->population)[SK_PROCESS_SENSOR_READS];
     *reads += self->settings->predators != 0;
-    uint32_t seen =
-        sk_nearest_creature(grid, here, sight_of(self), self->settings->predators, spin);
+    int32_t near = self->settings->flight_distance;
+    int32_t radius = near > 0 && near < sight_of(self) ? near : sight_of(self);
+    uint32_t seen = sk_nearest_creature(grid, here, radius, self->settings->predators, spin);
     if (self->body->wound == 0 || seen != SK_NO_CELL) {
         return seen;
     }
@@ -69,7 +68,7 @@ static void watch_for_danger(const sk_process_self *self, sk_process_pressures *
     if (danger == SK_NO_CELL) {
         return;
     }
-    int32_t distance = sk_cell_distance(&self->population->island->grid, self->body->cell, danger);
+    int32_t distance = sk_cell_distance(sk_grid_of(self->population), self->body->cell, danger);
     float safety = self->body->wound ? -1 : (float)distance / (float)(sight_of(self) + 1) - 1;
     mind->safety = safety < mind->safety ? safety : mind->safety;
     pressures->of[SK_NECESSITY_SAFETY] = 1 - mind->safety;
@@ -105,7 +104,7 @@ static void watch_for(const sk_process_self *self, const sk_process_pressures *p
         }
         return;
     }
-    bool in_reach = sk_cell_distance(&self->population->island->grid, here, cell) <= 1;
+    bool in_reach = sk_cell_distance(sk_grid_of(self->population), here, cell) <= 1;
     if (in_reach && sk_process_is_ready(self, necessity, cell) &&
         sk_process_interrupt(self, pressures, deed, cell)) {
         return;
@@ -152,13 +151,50 @@ static unsigned attend(const sk_process_self *self, sk_process_pressures *pressu
            perishes * (SK_TASK_PERISH | SK_TASK_MORE);
 }
 
+static sk_process_pressures pressures_at(const sk_process_batch *batch, uint32_t at)
+{
+    sk_process_pressures pressures = {{1}};
+    for (int necessity = SK_NECESSITY_HUNGER; necessity < SK_NECESSITIES; necessity++) {
+        pressures.of[necessity] = batch->pressures[necessity][at];
+    }
+    return pressures;
+}
+
+/* It watches only for danger: a whole look would make a predator's company worth having. One that
+ * drops a target to flee looks around as the flight ends, and a look that is due waits till then.
+ */
+static void take_fright(const sk_process_self *self, sk_process_pressures *pressures)
+{
+    enum { NEXT_TICK = 2 };
+    sk_process_mind *mind = self->mind;
+    bool had_target = sk_process_types[mind->process].stage == SK_STAGE_APPROACH;
+    watch_for_danger(self, pressures,
+                     (uint32_t)sk_random_bits(sk_creature_stream(self->population)));
+    if (mind->process == SK_PROCESS_FLEE && (had_target || mind->glance < NEXT_TICK)) {
+        mind->glance = NEXT_TICK;
+    }
+}
+
+static __attribute__((noinline)) void
+attend_to_startled(sk_population *population, sk_process_batch *batch, const uint8_t *startled)
+{
+    for (uint32_t at = 0; at < batch->count; at++) {
+        if (startled[batch->first + at]) {
+            sk_process_self self = sk_process_open(population, batch->first + at);
+            sk_process_pressures pressures = pressures_at(batch, at);
+            take_fright(&self, &pressures);
+            batch->pressures[SK_NECESSITY_SAFETY][at] = pressures.of[SK_NECESSITY_SAFETY];
+        }
+    }
+}
+
 static void attend_to_roused(sk_population *population, const sk_process_batch *batch,
                              sk_process_intent *intents)
 {
     enum { MINDS_A_TURN = 6 };
     uint32_t ahead = batch->first + batch->count;
-    uint32_t last = sk_grid_is_large(&population->island->grid)
-                        ? (uint32_t)sk_min(ahead + SK_PROCESS_BATCH, population->acting)
+    uint32_t last = sk_grid_is_large(sk_grid_of(population))
+                        ? (uint32_t)sk_min(ahead + SK_PROCESS_BATCH, sk_acting_count(population))
                         : 0;
     for (uint32_t i = 0; i < batch->roused_count; i++) {
         __builtin_prefetch(
@@ -170,10 +206,7 @@ static void attend_to_roused(sk_population *population, const sk_process_batch *
             __builtin_prefetch(sk_mind_at(population, ahead));
         }
         uint32_t at = batch->roused[i];
-        sk_process_pressures pressures = {{1}};
-        for (int necessity = SK_NECESSITY_HUNGER; necessity < SK_NECESSITIES; necessity++) {
-            pressures.of[necessity] = batch->pressures[necessity][at];
-        }
+        sk_process_pressures pressures = pressures_at(batch, at);
         sk_process_self self = sk_process_open(population, batch->first + at);
         self.thinking = true;
         intents[self.slot].tasks |= (uint8_t)attend(&self, &pressures);
@@ -182,13 +215,16 @@ static void attend_to_roused(sk_population *population, const sk_process_batch *
 
 void sk_process_think(sk_population *population, uint32_t first, uint32_t end)
 {
-    sk_process_notes *notes = population->scratch;
+    sk_process_notes *notes = sk_scratch_of(population);
     sk_process_batch batch;
     for (batch.first = first; batch.first < end; batch.first += batch.count) {
         batch.count = (uint32_t)sk_min(SK_PROCESS_BATCH, end - batch.first);
         sk_process_feel(population, notes->thirsts, &batch);
+        if (notes->startled) {
+            attend_to_startled(population, &batch, notes->startled);
+        }
         attend_to_roused(population, &batch, notes->intents);
         sk_process_intend(population, &batch);
     }
-    population->counters[SK_PROCESS_BRAIN_UPDATES] += end - first;
+    sk_counters_of(population)[SK_PROCESS_BRAIN_UPDATES] += end - first;
 }

@@ -114,6 +114,20 @@ SK_ALWAYS_INLINE void check(sk_turn *turn, machine *state, sk_command question)
     sense(state, state->reg & -(uint32_t)passes);
 }
 
+static inline void search_world(sk_turn *turn, machine *state, sk_command question)
+{
+    unsigned found = sk_turn_ask_world(join(turn, state->body), question, UINT8_MAX);
+    sense(state, found ? sk_turn_pick(turn, found) : 0);
+}
+
+static inline void check_world(sk_turn *turn, machine *state, sk_command question)
+{
+    if (state->reg) {
+        unsigned way = 1U << state->reg % SK_DIRECTIONS;
+        sense(state, sk_turn_ask_world(join(turn, state->body), question, way) ? state->reg : 0);
+    }
+}
+
 typedef enum { GOES_ON, ENDS, INFECTS } outcome;
 
 /* One line a command reads best. */
@@ -139,6 +153,8 @@ SK_ALWAYS_INLINE outcome execute(sk_turn *turn, machine *state, sk_command comma
     case SK_RSI: sense(state, *signal_here(turn, state) % SK_PLACES); break;
     case SK_LFN ... SK_LFO: search(turn, state, command); break;
     case SK_CFN ... SK_CFO: check(turn, state, command - SK_CFN + SK_LFN); break;
+    case SK_LFT: case SK_LFP: search_world(turn, state, command); break;
+    case SK_CFT: case SK_CFP ... SK_CC5: check_world(turn, state, command); break;
 
     case SK_IF0: skip_if(state, reg != 0); break;
     case SK_IFN: skip_if(state, reg == 0); break;
@@ -184,7 +200,7 @@ static inline sk_command first_command(const sk_program_mind *mind)
  * processor guesses better than a jump that all share. */
 #define ADDRESS(name) &&run_##name,
 #define HANDLER(name)                                                                              \
-    run_##name : counters[SK_##name]++;                                                            \
+    run_##name : counters[sk_program_use_of(SK_##name)]++;                                         \
     skip_if(&state, true);                                                                         \
     result = execute(&turn, &state, SK_##name);                                                    \
     if (--left > 0 && result == GOES_ON) {                                                         \

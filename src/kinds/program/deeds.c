@@ -106,11 +106,16 @@ static void rewrite(const sk_turn *turn, sk_population *hosts, uint32_t slot)
     turn->population->counters[SK_PROGRAM_INFECTIONS]++;
 }
 
+static bool is_same_code(const sk_program_mind *a, const sk_program_mind *b)
+{
+    return a->id == b->id && a->length == b->length && memcmp(a->code, b->code, a->length) == 0;
+}
+
 bool sk_turn_infect(const sk_turn *turn, unsigned place)
 {
     uint32_t cell = cell_at(turn, place);
     const sk_program_mind *host = has_another(turn, cell) ? sk_turn_mind_on(turn, cell) : NULL;
-    if (!host || host->id == turn->mind->id) {
+    if (!host || is_same_code(host, turn->mind)) {
         return false;
     }
     sk_ref ref = turn->island->grid.occupant[cell];

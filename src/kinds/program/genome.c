@@ -18,6 +18,15 @@ void sk_program_found(const sk_species *species, sk_creature child, sk_random *r
     memcpy(mind->code, founder, mind->length);
 }
 
+/* Any command of the repertoire but this one. */
+static uint8_t substitute(const sk_program *program, uint8_t command, sk_random *random)
+{
+    uint32_t size = program->repertoire_size;
+    const uint8_t *old = memchr(program->repertoire, command, size);
+    uint32_t first = old ? (uint32_t)(old - program->repertoire) + 1 : 0;
+    return program->repertoire[(first + sk_random_below(random, size - (old != NULL))) % size];
+}
+
 /* A change that would pass a limit of length becomes a substitution, so a mutant always differs. */
 static void mutate(const sk_program *program, sk_program_mind *mind, sk_random *random)
 {
@@ -26,15 +35,14 @@ static void mutate(const sk_program *program, sk_program_mind *mind, sk_random *
     if (change == INSERT && mind->length < (uint32_t)program->max_length) {
         uint32_t at = sk_random_below(random, mind->length + 1);
         memmove(code + at + 1, code + at, mind->length++ - at);
-        code[at] = (uint8_t)sk_random_below(random, SK_COMMANDS);
+        code[at] = program->repertoire[sk_random_below(random, program->repertoire_size)];
         return;
     }
     uint32_t at = sk_random_below(random, mind->length);
     if (change == DELETE && mind->length > 1) {
         memmove(code + at, code + at + 1, --mind->length - at);
     } else {
-        code[at] =
-            (uint8_t)((code[at] + 1 + sk_random_below(random, SK_COMMANDS - 1)) % SK_COMMANDS);
+        code[at] = substitute(program, code[at], random);
     }
 }
 

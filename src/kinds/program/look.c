@@ -1,6 +1,9 @@
 /* Every comparison is put as one test of a range, which needs no branch. */
 #include "kinds/program/look.h"
 
+#include "world/cues.h"
+#include "world/energy.h"
+
 typedef enum { LENGTH, ID, AGE } measure;
 typedef enum { DIFFERENT, LESS, GREATER, EQUAL } relation;
 
@@ -112,4 +115,29 @@ unsigned sk_turn_ask_around(const sk_turn *turn, sk_command question)
     default:
         return compare_around(turn, AGE, how);
     }
+}
+
+/* A plant counts only where ATK would step and eat it. */
+static bool world_passes(const sk_turn *turn, sk_command question, uint32_t cell)
+{
+    const sk_grid *grid = &turn->island->grid;
+    if (question == SK_LFT || question == SK_CFT) {
+        return (grid->content[cell] & SK_CREATURE) &&
+               (turn->program->threats >> sk_ref_species(grid->occupant[cell]) & 1);
+    }
+    return sk_cell_is_free(grid, cell) &&
+           sk_eats_plant(turn->population->species, sk_cell_plant(grid, cell)) &&
+           sk_plant_suits(turn->population, turn->slot, cell) &&
+           (question < SK_CC1 || (sk_plant_cues(turn->island, cell) >> (question - SK_CC1) & 1));
+}
+
+unsigned sk_turn_ask_world(const sk_turn *turn, sk_command question, unsigned directions)
+{
+    unsigned found = 0;
+    for (; directions; directions &= directions - 1) {
+        unsigned direction = (unsigned)__builtin_ctz(directions);
+        uint32_t cell = sk_neighbour(&turn->island->grid, turn->body->cell, direction);
+        found |= (unsigned)world_passes(turn, question, cell) << direction;
+    }
+    return found;
 }

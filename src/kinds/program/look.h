@@ -13,6 +13,9 @@
 bool sk_turn_ask(const sk_turn *turn, sk_command question, unsigned direction);
 unsigned sk_turn_ask_around(const sk_turn *turn, sk_command question);
 
+/* For the commands from LFT on: those of these directions, a bit for each, that pass. */
+unsigned sk_turn_ask_world(const sk_turn *turn, sk_command question, unsigned directions);
+
 static inline bool sk_faces_answer(sk_command question)
 {
     return question >= SK_LFF && question <= SK_LDI;

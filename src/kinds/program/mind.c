@@ -13,10 +13,13 @@ void sk_program_forget(const sk_species *species, sk_creature creature, sk_rando
 
 double sk_program_settle(const sk_species *species, sk_creature creature)
 {
-    (void)species;
+    const sk_program *program = species->settings;
     sk_program_mind *mind = creature.mind;
-    creature.life->signature = (uint32_t)sk_hash(mind->code, mind->length, 0);
-    mind->id = creature.life->signature + !creature.life->signature;
+    uint32_t id = creature.life->signature = (uint32_t)sk_hash(mind->code, mind->length, 0);
+    if (program->id_length > 0 && (uint32_t)program->id_length < mind->length) {
+        id = (uint32_t)sk_hash(mind->code, (size_t)program->id_length, 0);
+    }
+    mind->id = id + !id;
     return 0;
 }
 

@@ -4,11 +4,17 @@
 #include <stdalign.h>
 
 #include "world/energy.h"
+#include "world/senses.h"
+
+_Static_assert(SK_COMMANDS - SK_CC1 == SK_MOST_CUES, "a check for each cue");
 
 static const sk_field FIELDS[] = {
     {SK_FIELD(sk_program, max_length, SK_INT), "64",
      "The longest genome. Every creature takes this many bytes for its code.", 3,
      SK_LONGEST_PROGRAM, "commands", SK_SHAPE},
+    {SK_FIELD(sk_program, id_length, SK_INT), "0",
+     "How many of a genome's first commands make its ID. At 0 they all do.", 0, SK_LONGEST_PROGRAM,
+     "commands"},
     {SK_FIELD(sk_program, sun_energy, SK_INT), "4", "What ENE gathers.", 0, 30000, "energy",
      SK_LIVE},
     {SK_FIELD(sk_program, move_cost, SK_REAL), "1", "Cost of a step made by MOV.", 0, 1000,
@@ -35,6 +41,10 @@ static const sk_preset PRESETS[] = {{"eats", "[]"},
                                     {"energy.initial", "25"},
                                     {"energy.upkeep", "0"},
                                     {"traits.lifespan.initial", "200"},
+                                    {"program.id_length", "3", 2},
+                                    {"program.attack_energy", "15", 2},
+                                    {"program.attack_cost", "6", 2},
+                                    {"program.infection_chance", "0.02", 2},
                                     {0}};
 
 static sk_status check_division(const sk_species *species, sk_error *error)
@@ -55,6 +65,22 @@ static sk_status check_division(const sk_species *species, sk_error *error)
     return SK_OK;
 }
 
+/* Mutation adds to the original commands only those that have something to find in this world. */
+static void list_repertoire(const sk_species *species, const sk_model *model)
+{
+    sk_program *program = species->settings;
+    uint64_t cues = 0;
+    for (uint32_t type = 0; type < model->plant_count; type++) {
+        cues |= sk_eats_plant(species, (int)type) ? model->cues_of[type] : 0;
+    }
+    uint64_t commands = ((UINT64_C(1) << SK_ORIGINAL_COMMANDS) - 1) | cues << SK_CC1;
+    commands |= species->wary && program->threats ? UINT64_C(3) << SK_LFT : 0;
+    commands |= cues ? UINT64_C(3) << SK_LFP : 0;
+    for (program->repertoire_size = 0; commands; commands &= commands - 1) {
+        program->repertoire[program->repertoire_size++] = (uint8_t)__builtin_ctzll(commands);
+    }
+}
+
 static sk_status configure(sk_species *species, const sk_model *model, sk_error *error)
 {
     sk_program *program = species->settings;
@@ -66,10 +92,21 @@ static sk_status configure(sk_species *species, const sk_model *model, sk_error 
         program->programs |= (uint32_t)(model->species[s].kind == species->kind) << s;
     }
     program->prey = species->prey_diet | (program->eats_programs ? program->programs : 0);
+    program->threats = sk_predators_of(model, species->index) & ~(1U << species->index);
+    list_repertoire(species, model);
     species->mind_size = sk_round_up(offsetof(sk_program_mind, code) + (size_t)program->max_length,
                                      alignof(sk_program_mind));
     sk_program_declare_statistics(species);
     return check_division(species, error);
+}
+
+static sk_habits habits(const sk_species *species)
+{
+    const sk_program *program = species->settings;
+    return (sk_habits){.light = program->sun_energy,
+                       .blow = program->attack_energy,
+                       .blow_key = "attack_energy",
+                       .eats_underfoot = true};
 }
 
 const sk_kind sk_kind_program = {
@@ -79,6 +116,7 @@ const sk_kind sk_kind_program = {
     .fields = FIELDS,
     .settings_size = sizeof(sk_program),
     .presets = PRESETS,
+    .attacks_all = true,
     .configure = configure,
     .prepare = sk_program_prepare,
     .survey = sk_program_survey,
@@ -91,4 +129,6 @@ const sk_kind sk_kind_program = {
     .visit = sk_program_visit,
     .parse_genome = sk_program_parse_genome,
     .report = sk_program_report,
+    .habits = habits,
+    .silence = sk_program_silence,
 };

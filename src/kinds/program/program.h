@@ -7,7 +7,7 @@
 
 #include "world/island.h"
 
-/* In the original's order. Checkpoints store these numbers. */
+/* In the original's order, and then Skerry's own. Checkpoints store these numbers. */
 // clang-format off
 #define SK_EACH_COMMAND(DO)                                                                        \
     DO(NOP) DO(ENE) DO(MOV) DO(ATK) DO(REP) DO(INF)                                                \
@@ -15,17 +15,19 @@
     DO(CFN) DO(CFF) DO(CFD) DO(CFS) DO(CFB) DO(CFE) DO(CEI) DO(CDI) DO(CFY) DO(CFO)                \
     DO(RND) DO(IF0) DO(IFN) DO(IFE) DO(IFD) DO(TRN) DO(TRR) DO(TRL) DO(GOF) DO(GOB)                \
     DO(TO0) DO(TO1) DO(TO2) DO(TO3) DO(TO4) DO(TO5) DO(TO6) DO(TO7) DO(TO8)                        \
-    DO(EOT) DO(SWP) DO(WME) DO(RME) DO(WSI) DO(RSI) DO(VIR) DO(IMM)
+    DO(EOT) DO(SWP) DO(WME) DO(RME) DO(WSI) DO(RSI) DO(VIR) DO(IMM)                                \
+    DO(LFT) DO(CFT) DO(LFP) DO(CFP) DO(CC1) DO(CC2) DO(CC3) DO(CC4) DO(CC5)
 // clang-format on
 
 #define SK_COMMAND_CONSTANT(name) SK_##name,
 typedef enum { SK_EACH_COMMAND(SK_COMMAND_CONSTANT) SK_COMMANDS } sk_command;
 
+enum { SK_ORIGINAL_COMMANDS = SK_LFT };
 enum { SK_PLACES = SK_DIRECTIONS + 1, SK_LONGEST_PROGRAM = 4096, SK_MNEMONIC_LENGTH = 3 };
 
-/* The statistics. First comes each command's use, at its own number. */
+/* The statistics. First comes the use of each original command, and last that of the others. */
 enum {
-    SK_PROGRAM_INSTRUCTIONS = SK_COMMANDS,
+    SK_PROGRAM_INSTRUCTIONS = SK_ORIGINAL_COMMANDS,
     SK_PROGRAM_SENSOR_READS,
     SK_PROGRAM_SUN_ENERGY,
     SK_PROGRAM_ATTACK_ENERGY,
@@ -36,11 +38,19 @@ enum {
     SK_PROGRAM_GENOME_LENGTH,
     SK_PROGRAM_LONGEST_GENOME,
     SK_PROGRAM_GENOTYPES,
-    SK_PROGRAM_DIVERSITY
+    SK_PROGRAM_DIVERSITY,
+    SK_PROGRAM_LATER_USES
 };
 
+/* The statistic that counts a command's use. */
+static inline int sk_program_use_of(int command)
+{
+    return command < SK_ORIGINAL_COMMANDS ? command
+                                          : SK_PROGRAM_LATER_USES + command - SK_ORIGINAL_COMMANDS;
+}
+
 typedef struct {
-    int32_t max_length, sun_energy, attack_energy, division_energy, newborn_energy;
+    int32_t max_length, id_length, sun_energy, attack_energy, division_energy, newborn_energy;
     double move_cost, attack_cost, mutation_chance, infection_chance;
     bool eats_programs;
 
@@ -48,10 +58,13 @@ typedef struct {
     int32_t sure_room;                     /* energy that any of them can hold, up to division */
     uint32_t programs;                     /* the species of this kind, a bit for each */
     uint32_t prey;                         /* those that an attack feeds on */
+    uint32_t threats;                      /* those that LFT finds */
+    uint32_t repertoire_size;
+    uint8_t repertoire[SK_COMMANDS]; /* the commands that mutation writes, in order */
 } sk_program;
 
 typedef struct {
-    uint32_t id; /* a hash of the code, never 0; derived */
+    uint32_t id; /* a hash of the code or its start, never 0; derived */
     uint32_t length;
     uint16_t position; /* of the next command */
     uint8_t reg, mem;
@@ -88,6 +101,10 @@ sk_status sk_program_parse(const sk_program *program, const char *text, sk_progr
 sk_status sk_program_parse_genome(const sk_species *species, void *mind, const char *file,
                                   const sk_buffer *bytes, sk_buffer *note, sk_error *error);
 void sk_program_print(const sk_program_mind *mind, sk_buffer *out);
+
+/* parts.c */
+void sk_program_silence(const sk_species *species, void *mind, sk_part_choice *chosen,
+                        void *context);
 
 /* statistics.c */
 void sk_program_declare_statistics(sk_species *species);

@@ -6,10 +6,10 @@
 
 #define HELP(name) "times that " #name " was executed",
 
-static void declare_uses(sk_species *species)
+static void declare_uses(sk_species *species, int first, int end)
 {
     static const char *const helps[SK_COMMANDS] = {SK_EACH_COMMAND(HELP)};
-    for (int command = 0; command < SK_COMMANDS; command++) {
+    for (int command = first; command < end; command++) {
         char name[] = "use_...";
         char *mnemonic = name + sizeof name - 1 - SK_MNEMONIC_LENGTH;
         for (int i = 0; i < SK_MNEMONIC_LENGTH; i++) {
@@ -22,7 +22,7 @@ static void declare_uses(sk_species *species)
 
 void sk_program_declare_statistics(sk_species *species)
 {
-    declare_uses(species);
+    declare_uses(species, 0, SK_ORIGINAL_COMMANDS);
     sk_species_declare(species, SK_COUNTER, "instructions", "commands", "commands executed");
     sk_species_declare(species, SK_COUNTER, "sensor_reads", "readings",
                        "searches, checks of a neighbour and signals read");
@@ -41,9 +41,10 @@ void sk_program_declare_statistics(sk_species *species)
     sk_species_declare(species, SK_GAUGE, "genome_length", "commands", "mean length of a genome");
     sk_species_declare(species, SK_GAUGE, "longest_genome", "commands",
                        "length of the longest genome");
-    sk_species_declare(species, SK_GAUGE, "genotypes", "genotypes", "number of genome IDs");
+    sk_species_declare(species, SK_GAUGE, "genotypes", "genotypes", "number of different genomes");
     sk_species_declare(species, SK_GAUGE, "diversity", "1",
-                       "chance that two creatures, drawn with replacement, differ in genome ID");
+                       "chance that two creatures, drawn with replacement, differ in code");
+    declare_uses(species, SK_ORIGINAL_COMMANDS, SK_COMMANDS);
 }
 
 static void report_shares(const int64_t *counters, double *values)
@@ -72,7 +73,7 @@ typedef struct {
     uint32_t id, carriers;
 } genotype;
 
-/* Counts the carriers of each ID in an open hash table. */
+/* Counts the carriers of each genome, by its hash, in an open hash table. */
 static void report_diversity(const sk_population *population, double *values)
 {
     uint32_t count = population->living.count;
@@ -80,7 +81,7 @@ static void report_diversity(const sk_population *population, double *values)
     genotype *table = sk_alloc(size, sizeof *table);
     int64_t genotypes = 0, like_pairs = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
-        uint32_t id = ((const sk_program_mind *)sk_mind_at(population, slot))->id;
+        uint32_t id = population->living.lives[slot].signature;
         uint32_t at = (uint32_t)((uint64_t)id * size >> 32);
         while (table[at].carriers > 0 && table[at].id != id) {
             at = at + 1 < size ? at + 1 : 0;

@@ -5,10 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/maths.h"
-#include "kinds/wright_fisher/ranks.h"
-#include "world/model.h"
-
 const sk_field sk_competition_fields[] = {
     {SK_FIELD(sk_competition, trait, SK_TEXT), NULL,
      "The trait in which the alike compete most. By default all compete equally."},
@@ -40,9 +36,9 @@ typedef struct {
 } sweep;
 
 /* They are Hermite polynomials times the bell, and follow the same recurrence. */
-static const void *tabulate_derivatives(sk_arena *arena)
+static const void *tabulate_derivatives(const sk_model *model)
 {
-    double(*rows)[TERMS] = sk_arena_alloc(arena, NEIGHBOURS, sizeof *rows);
+    double(*rows)[TERMS] = sk_model_alloc(model, NEIGHBOURS, sizeof *rows);
     for (int apart = -REACH; apart <= REACH; apart++) {
         double distance = apart * BOX;
         double *row = rows[apart + REACH];
@@ -64,7 +60,7 @@ sk_status sk_competition_configure(sk_competition *competition, const sk_species
         return SK_OK;
     }
     if (competition->trait && !competition->derivatives) {
-        competition->derivatives = tabulate_derivatives(model->arena);
+        competition->derivatives = tabulate_derivatives(model);
     }
     return sk_resolve_trait(species, competition->trait, "wright_fisher.competition.trait",
                             &competition->trait_index, error);
@@ -132,15 +128,16 @@ static double evaluate(const double series[TERMS], double offset)
     return sum;
 }
 
-void sk_competition_weigh(const sk_competition *competition, const sk_pool *pool, double *fitness)
+void sk_competition_weigh(const sk_competition *competition, const sk_population *population,
+                          double *fitness)
 {
     uint32_t trait = (uint32_t)competition->trait_index;
-    uint32_t *slots = sk_ranks_start(pool);
-    sk_ranks_sort(slots, pool, trait);
-    sweep all = {pool->count, sk_resize(NULL, pool->count + 1, sizeof *all.places)};
+    uint32_t *slots = sk_slots_by_trait(population, trait);
+    uint32_t count = sk_living_count(population);
+    sweep all = {count, sk_alloc(count, sizeof *all.places)};
     double scale = 1 / (competition->width * BOX);
     for (uint32_t i = 0; i < all.count; i++) {
-        all.places[i] = pool->traits[slots[i] * pool->trait_count + trait] * scale;
+        all.places[i] = sk_traits_at(population, slots[i])[trait] * scale;
     }
     for (uint32_t done = 0; done < all.opened || all.boxed < all.count; done++) {
         if (done == all.opened) {

@@ -8,7 +8,7 @@
 #ifndef SK_KINDS_WRIGHT_FISHER_COMPETITION_H
 #define SK_KINDS_WRIGHT_FISHER_COMPETITION_H
 
-#include "world/species.h"
+#include "skerry/kind.h"
 
 /* The terms of the series; and how many boxes apart two can be and still compete. */
 enum { SK_COMPETITION_TERMS = 12, SK_COMPETITION_REACH = 18 };
@@ -26,7 +26,8 @@ extern const sk_field sk_competition_fields[];
 sk_status sk_competition_configure(sk_competition *competition, const sk_species *species,
                                    const sk_model *model, sk_error *error);
 
-/* Divides each creature's fitness by its mean likeness to all in the pool, itself included. */
-void sk_competition_weigh(const sk_competition *competition, const sk_pool *pool, double *fitness);
+/* Divides each creature's fitness by its mean likeness to all on its island, itself included. */
+void sk_competition_weigh(const sk_competition *competition, const sk_population *population,
+                          double *fitness);
 
 #endif

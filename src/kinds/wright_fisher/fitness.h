@@ -2,7 +2,7 @@
 #ifndef SK_KINDS_WRIGHT_FISHER_FITNESS_H
 #define SK_KINDS_WRIGHT_FISHER_FITNESS_H
 
-#include "world/island.h"
+#include "skerry/kind.h"
 
 /* The kind's own statistics, after those of its loci. */
 enum { SK_MEAN_FITNESS, SK_FITNESS_VARIANCE };

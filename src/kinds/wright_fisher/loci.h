@@ -6,7 +6,7 @@
 
 #include "kinds/wright_fisher/settings.h"
 
-/* Reads `loci`, sets the size of a mind, and declares a gauge for each locus. */
+/* Reads `loci`, and declares a gauge for each locus. */
 sk_status sk_loci_configure(sk_species *species, const sk_model *model, sk_error *error);
 
 /* The kind's hooks. */

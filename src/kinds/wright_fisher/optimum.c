@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-#include "base/falloff.h"
-#include "base/maths.h"
-#include "world/selection.h"
-
 const sk_field sk_optimum_fields[] = {
     {SK_FIELD(sk_optimum, trait, SK_TEXT), NULL, "The trait under selection. By default none is."},
     {SK_FIELD(sk_optimum, value, SK_REAL), "0", "The fittest value of the trait.",
@@ -17,39 +13,17 @@ const sk_field sk_optimum_fields[] = {
      1e-6, SK_LARGEST_TRAIT, NULL, SK_LIVE},
     {0}};
 
-static sk_status read_offsets(sk_optimum *optimum, const sk_model *model, sk_error *error)
-{
-    static const char path[] = "wright_fisher.optimum.offsets";
-    static const sk_field offset = {
-        .type = SK_REAL, .low = -SK_LARGEST_TRAIT, .high = SK_LARGEST_TRAIT};
-    if (!cJSON_IsObject(optimum->offsets)) {
-        return sk_json_fail(error, optimum->offsets,
-                            "%s: expected an object of habitats and numbers, not %s", path,
-                            sk_json_describe(optimum->offsets).text);
-    }
-    double *values = sk_arena_alloc(model->arena, model->habitat_count + 1, sizeof *values);
-    optimum->by_habitat = values + 1; /* after SK_NO_HABITAT */
-    for (const cJSON *node = optimum->offsets->child; node; node = node->next) {
-        int32_t habitat = sk_find_habitat(model, node->string);
-        if (habitat == SK_NO_HABITAT) {
-            return sk_no_such_habitat(node, model, path, error);
-        }
-        if (sk_field_parse(&offset, node, &values[habitat + 1],
-                           sk_path_join(path, node->string).text, error) != SK_OK) {
-            return error->status;
-        }
-    }
-    return SK_OK;
-}
-
 /* No event changes the offsets, so an island's own copy of the settings keeps those that it has. */
 sk_status sk_optimum_configure(sk_optimum *optimum, const sk_species *species,
                                const sk_model *model, sk_error *error)
 {
-    if (!optimum->by_habitat && read_offsets(optimum, model, error) != SK_OK) {
+    if (!optimum->by_habitat &&
+        sk_habitat_numbers_read(model, optimum->offsets, "wright_fisher.optimum.offsets",
+                                -SK_LARGEST_TRAIT, SK_LARGEST_TRAIT, &optimum->by_habitat,
+                                error) != SK_OK) {
         return error->status;
     }
-    if (!optimum->trait && optimum->value == 0 && optimum->width == 1 && !optimum->offsets->child) {
+    if (!optimum->trait && optimum->value == 0 && optimum->width == 1 && !optimum->by_habitat) {
         return SK_OK;
     }
     return sk_resolve_trait(species, optimum->trait, "wright_fisher.optimum.trait",
@@ -90,9 +64,11 @@ SK_FOR_EACH_WIDTH(fall, apply_falls, const falling *)
 double sk_optimum_weigh(const sk_optimum *optimum, const sk_population *population, double *fitness)
 {
     enum { RUN = 256 };
-    const float *values = population->living.traits + optimum->trait_index;
-    size_t count = population->living.count, stride = population->living.trait_count;
-    double best = optimum->value + optimum->by_habitat[population->island->habitat];
+    const sk_creature_arrays living = sk_arrays_of(population);
+    const float *values = living.traits + optimum->trait_index;
+    size_t count = sk_living_count(population), stride = living.trait_stride;
+    double best =
+        optimum->value + (optimum->by_habitat ? optimum->by_habitat[sk_habitat_of(population)] : 0);
     double steepness = 1 / (2 * optimum->width * optimum->width);
     double least = find_nearest(values, stride, best, fitness, count);
     for (size_t first = 0; first < count; first += RUN) {
@@ -105,7 +81,7 @@ double sk_optimum_weigh(const sk_optimum *optimum, const sk_population *populati
                 falls[i] = some.fitness[i] = 0;
             }
         }
-        fall(&some, population->island->model->simd);
+        fall(&some, sk_simd_of(population));
     }
     return sk_exp(-least * steepness);
 }

@@ -2,14 +2,14 @@
 #ifndef SK_KINDS_WRIGHT_FISHER_OPTIMUM_H
 #define SK_KINDS_WRIGHT_FISHER_OPTIMUM_H
 
-#include "world/island.h"
+#include "skerry/kind.h"
 
 typedef struct {
     const char *trait; /* NULL if there is no optimum */
     double value, width;
-    cJSON *offsets;
+    sk_json *offsets;
     int32_t trait_index;
-    const double *by_habitat; /* of `offsets`, from SK_NO_HABITAT on */
+    const double *by_habitat; /* of `offsets`; NULL if there are none */
 } sk_optimum;
 
 extern const sk_field sk_optimum_fields[];

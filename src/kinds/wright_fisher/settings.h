@@ -4,15 +4,14 @@
 
 #include "kinds/wright_fisher/competition.h"
 #include "kinds/wright_fisher/optimum.h"
-#include "world/selection.h"
 
 typedef struct {
     int32_t size;
-    cJSON *loci;
+    sk_json *loci;
     sk_optimum optimum;
     sk_competition competition;
     uint32_t locus_count;
-    sk_locus by_name[SK_MOST_LOCI];
+    const sk_unlinked_locus *by_name;
 } sk_wright_fisher;
 
 #endif

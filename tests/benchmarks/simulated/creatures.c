@@ -8,7 +8,7 @@
 enum { TICKS_A_ROW = 10 };
 
 islands given;
-double owed, bytes_come;
+double seconds_owed, bytes_come;
 
 /* Islands that share a column start at different rows, and turn back at its ends. */
 static double creatures_on(const sk_island *island)
@@ -23,7 +23,7 @@ static double creatures_on(const sk_island *island)
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes the names
 WRAP(void, sk_island_live, (sk_island * island))
 {
-    owed += creatures_on(island) * given.seconds_a_step;
+    seconds_owed += creatures_on(island) * given.seconds_a_step;
 }
 
 WRAP(int64_t, sk_island_population, (const sk_island *island))

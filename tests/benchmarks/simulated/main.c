@@ -41,10 +41,10 @@ void spend(double seconds)
 /* Time is spent only where the loop can notice it, which saves the simulator most of its events. */
 static void catch_up(void)
 {
-    if (owed > 0) {
-        spend(owed);
-        seen.worked += owed;
-        owed = 0;
+    if (seconds_owed > 0) {
+        spend(seconds_owed);
+        seen.worked += seconds_owed;
+        seconds_owed = 0;
     }
     if (team.rank == team.size - 1 && seen.signalled == 0 &&
         MPI_Wtime() >= seen.started + seen.signal_due) {
@@ -57,7 +57,7 @@ static void catch_up(void)
 /* Ballots are moved on less often than in a real run, which can only make them later. */
 WRAP(void, sk_agreement_nudge, (sk_agreement * agreement))
 {
-    if (owed >= SECONDS_A_NUDGE) {
+    if (seconds_owed >= SECONDS_A_NUDGE) {
         catch_up();
         __real_sk_agreement_nudge(agreement);
     }

@@ -32,7 +32,7 @@ extern islands given;
 
 /* The seconds of islands' work that this rank has yet to spend, and the bytes of the migrants that
  * have come to its islands. */
-extern double owed, bytes_come;
+extern double seconds_owed, bytes_come;
 
 /* Lets simulated time go by. */
 void spend(double seconds);

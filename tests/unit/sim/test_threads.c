@@ -107,6 +107,15 @@ TEST(processes_give_the_same_bits_on_any_threads)
         1000);
 }
 
+TEST(processes_that_watch_for_predators_give_the_same_bits_on_any_threads)
+{
+    check_threads(fixture_open(WORLD(40, 1, "'width': 100, 'height': 73",
+                                     "'a': {'kind': 'process', 'founders': {'density': 0.2}, "
+                                     "'process': {'flight_distance': 3, 'safety_rate': 2}}, "
+                                     "'b': {" PROCESS ", 'eats': ['a']}")),
+                  10);
+}
+
 /* A mother looks around from her own cell, which her suitor has walked to. */
 TEST(choosy_processes_with_sterile_hybrids_give_the_same_bits_on_any_threads)
 {
@@ -135,6 +144,20 @@ TEST(biochem_gives_the_same_bits_on_any_threads)
                   10);
 }
 
+/* Those who help with a meal are fed by another's turn. */
+TEST(kinds_that_share_meals_by_rules_give_the_same_bits_on_any_threads)
+{
+    check_threads(
+        fixture_open("{'version': 2, 'ticks': 20, 'islands': {'count': 1}, 'world': {'tile': 1, "
+                     "'width': 90, 'height': 60, 'plants': {'berry': {'energy': 150, 'rate': 0.05, "
+                     "'cues': ['red'], 'rule': 'red', 'harm': 0.1}, 'melon': {'energy': 300, "
+                     "'rate': 0.05, 'eaters': 2, 'rule': 'last(red)', 'harm': 0.1}}}, 'species': "
+                     "{'a': {" BLOCKS ", 'founders': {'density': 0.3}}, 'b': {" PLANNER
+                     ", 'founders': {'density': 0.05}}, 'c': {" PROCESS "}}}",
+                     0),
+        1000);
+}
+
 TEST(all_kinds_together_on_several_islands_give_the_same_bits_on_any_threads)
 {
     check_threads(
@@ -142,7 +165,8 @@ TEST(all_kinds_together_on_several_islands_give_the_same_bits_on_any_threads)
                            "'a': {" BLOCKS ", 'eats': ['b', 'c', 'berry']}, 'b': {" PROGRAM
                            "}, 'c': {" PROCESS ", 'eats': ['a', 'd', 'clover']}, 'd': {" PLANNER
                            "}, 'e': {" BIOCHEM ", 'founders': {'count': 20}}, 'f': {'kind': "
-                           "'wright_fisher', 'wright_fisher': {'size': 50}}"),
+                           "'wright_fisher', 'wright_fisher': {'size': 50}}, 'g': {'kind': "
+                           "'optimiser', 'optimiser': {'size': 20, 'sum': {'noise': 1}}}"),
                      1),
         1000);
 }

@@ -22,7 +22,7 @@ from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 from rasterio.io import DatasetReader
 
 from skerry._display import some
-from skerry._raster.esri import check_grid
+from skerry._raster.esri import check_grid, check_world_file
 from skerry.errors import SkerryError
 
 Numbers = NDArray[np.float64]
@@ -34,7 +34,8 @@ MOST_PIXELS = 100_000_000
 
 _DRIVERS = ["GTiff", "AAIGrid", "PNG"]
 _NETCDF_SIGNATURES = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
-_SIDECARS = (".prj", ".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw")
+_WORLD_FILES = (".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw")
+_SIDECARS = (".prj", *_WORLD_FILES)
 _HEIGHT_NAMES = r"(?i)z|elev.*|topo.*|height|altitude|relief|dem|depth|bathy.*"
 _EAST = r"(?i)x|x_.*|.*_x|lon.*|east.*|degrees?_?e(ast)?|projection_x_coordinate"
 _NORTH = r"(?i)y|y_.*|.*_y|lat.*|north.*|degrees?_?n(orth)?|projection_y_coordinate"
@@ -127,12 +128,14 @@ def _gdal(path: Path) -> Iterator[Source]:
                 raise SkerryError("it names another file for its overviews; save it without them")
             if dataset.driver == "AAIGrid":
                 check_grid(path, dataset.width, dataset.height)
+            for beside in filter(Path.is_file, map(path.with_suffix, _WORLD_FILES)):
+                check_world_file(beside)
             source = _picture(dataset) if _is_picture(dataset) else _band(dataset)
-            _place(source, dataset)
+            _place(source, dataset, path.with_suffix(".prj"))
             yield source
 
 
-def _place(source: Source, dataset: DatasetReader) -> None:
+def _place(source: Source, dataset: DatasetReader, projection: Path) -> None:
     east, turn, west, tilt, south, north = dataset.transform[:6]
     if turn or tilt:
         raise SkerryError("its grid is rotated; warp it to north-up first, as gdalwarp does")
@@ -140,9 +143,23 @@ def _place(source: Source, dataset: DatasetReader) -> None:
     is_bare = west == 0 and east == abs(south) == 1 and north in (0, dataset.height)
     if is_bare and (dataset.transform.is_identity or not dataset.crs):
         return
-    source.xs = west + east * (np.arange(dataset.width) + 0.5)
-    source.ys = north + south * (np.arange(dataset.height) + 0.5)
-    _adopt(source, dataset.crs)
+    with np.errstate(over="ignore", invalid="ignore"):  # such places are refused as they are read
+        source.xs = west + east * (np.arange(dataset.width) + 0.5)
+        source.ys = north + south * (np.arange(dataset.height) + 0.5)
+    _adopt(source, dataset.crs or _projection_in(projection))
+
+
+def _projection_in(path: Path) -> CRS | None:
+    """GDAL passes over a .prj file in the newer form of WKT, and any beside a PNG or a TIFF."""
+    if not path.is_file():
+        return None
+    try:
+        return CRS.from_wkt(path.read_text(encoding="utf-8-sig", errors="replace").strip())
+    except CRSError as error:
+        raise SkerryError(
+            "its .prj file is not a projection in well-known text (WKT); "
+            "write one, as `gdalsrsinfo -o wkt_esri` does, or remove the file"
+        ) from error
 
 
 def _adopt(source: Source, crs: CRS | None) -> None:

@@ -22,6 +22,7 @@ Cells = NDArray[np.intp]
 
 MOST_CUT, MOST_READ = 100_000_000, 400_000_000  # cells
 HIGHEST = 30_000  # metres; past it are only marks of no data, such as -32768
+_FARTHEST = 1e12  # in any unit of position
 _STRIP = 2_000_000  # cells read at once
 
 
@@ -84,7 +85,13 @@ def read(source: Source, box: Box | None, cell: float | None, feet: bool) -> Rel
         raise SkerryError("it has only one row or column")
     xs, ys, crs, frame = _placed(source, box, cell)
     in_degrees = crs is not None and crs.is_geographic
+    if not all((abs(along) < _FARTHEST).all() for along in (xs, ys)):
+        raise SkerryError("its coordinates are missing, or too large to be places")
     if in_degrees:
+        if abs(ys).max() > 91:
+            raise SkerryError(
+                f"it says that it is in degrees, but reaches a latitude of {ys[abs(ys).argmax()]:g}"
+            )
         xs = np.unwrap(xs, period=360)
     if not all((np.diff(along) * _step(along) > 0).all() for along in (xs, ys)):
         raise SkerryError("its coordinates are not in order")

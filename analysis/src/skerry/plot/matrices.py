@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from skerry._select import Results, one_species, spanning
-from skerry.assays import per_creature
+from skerry.assays import of_trials, per_creature
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.genetics import pairwise_fst
 from skerry.plot import _style
@@ -53,7 +53,7 @@ def transplant(
 
     `by` may also be "source_island". Creatures that were tried at home are framed.
     """
-    if assay["species"].nunique() > 1:
+    if of_trials(assay)["species"].nunique() > 1:
         raise SkerryError("the assay has several species; choose the rows of one")
     if assay.empty:
         raise NotRecordedError("the assay has no rows")

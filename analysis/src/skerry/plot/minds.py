@@ -13,6 +13,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch, Rectangle
 
 from skerry import creatures
+from skerry._cues import cue_names
 from skerry._one import One, only_one
 from skerry.errors import NotRecordedError, SkerryError
 from skerry.plot import _style
@@ -70,7 +71,7 @@ def _blocks(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     settings = run.config["species"][creature["species"]]["blocks"]
     width, height = settings["width"], settings["height"]
     innate, live = (np.array(creature[part]["weights"], float) for part in ("genome", "learned"))
-    _block_types(ax, creature["genome"], width, run.stats["plant"].values.tolist())
+    _block_types(ax, creature["genome"], width, run)
     # An empty block's weights do nothing until a mutation fills it, so they are drawn faint.
     empty = np.reshape(creature["genome"]["types"], (height, width)) == "nothing"
     opacity = np.kron(np.where(empty, 0.25, 1), np.ones((3, 3)))
@@ -91,7 +92,8 @@ def _blocks(ax: Axes, run: One, creature: pd.Series[Any]) -> None:
     ax.spines[:].set_visible(False)
 
 
-def _block_types(ax: Axes, genome: dict[str, Any], width: int, plants: list[str]) -> None:
+def _block_types(ax: Axes, genome: dict[str, Any], width: int, run: One) -> None:
+    plants, cues = run.stats["plant"].values.tolist(), cue_names(run.config)
     for block, (name, plant) in enumerate(zip(genome["types"], genome["plants"], strict=True)):
         y, x = divmod(block, width)
         colour = AMBER if name in _BLOCK_ACTIONS else GREY if name == "neuron" else BLUE
@@ -100,6 +102,8 @@ def _block_types(ax: Axes, genome: dict[str, Any], width: int, plants: list[str]
         parts = name.split("_")
         if parts[0] == "plant" and plant < len(plants):
             parts[0] = plants[plant]
+        elif name == "cue" and plant < len(cues):
+            parts.insert(0, cues[plant])
         if name != "nothing" and width <= 16:
             text = _style.plain("\n".join(p if len(p) <= 8 else f"{p[:6]}." for p in parts))
             ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=min(9, 52 / width))

@@ -16,17 +16,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from skerry.creatures import GENERATIONAL_KINDS
 from skerry.errors import SkerryError
 from skerry.report.page import Page
 from skerry.run import Run
-from skerry.watch import Session, assets, protocol
+from skerry.watch import assets, protocol
 from skerry.watch.protocol import Arrays
+from skerry.watch.session import Session
 
 _FRAMES = 80
 _WINDOW = (44, 34)  # cells
 _BEST_POPULATION = 400
 _MOST_BYTES, _MOST_CELLS = 100e6, 1e6  # of the island that is loaded
-_TOO_LARGE = "the islands are too large; python -m skerry watch shows them"
+_TOO_LARGE = "the islands are too large; skerry watch shows them"
 _OF_CREATURES = ("id", "x", "y", "heading", "activity", "species", "value")
 
 Reply = tuple[dict[str, Any], Arrays]
@@ -55,7 +57,7 @@ def add_clip(page: Page, run: Run) -> None:
 def _island_to_show(run: Run) -> int | None:
     """A peopled island of middling size, and if it can be, one that had founders."""
     species = run.config["species"]
-    placed = [name for name, one in species.items() if one["kind"] != "wright_fisher"]
+    placed = [name for name, one in species.items() if one["kind"] not in GENERATIONAL_KINDS]
     if not placed or not run.tick or not run.checkpoints or "population" not in run.stats:
         return None
     counts = run.stats["population"].isel(tick=[0, -1]).sel(species=placed)
@@ -105,7 +107,7 @@ def _record(session: Session, island: int) -> tuple[bytes, str]:
     alone = " The island is lived alone, so no more migrants set out for it."
     return protocol.encode(header, messages), (
         f"{_FRAMES} ticks on {where}, from tick {first:,} and from the newest checkpoint, at tick "
-        f"{last:,}.{alone * (len(world['islands']) > 1)} python -m skerry watch shows any tick."
+        f"{last:,}.{alone * (len(world['islands']) > 1)} skerry watch shows any tick."
     )
 
 

@@ -92,6 +92,8 @@ def _species(
     stats = run.stats.sel(species=name)
     sections: dict[str, Callable[[Page, xr.Dataset], None]] = {
         "Evolution and learning": _meals,
+        "Puzzles": _puzzles,
+        "Fitness": _fitness,
         "Populations": _populations,
         "Taxa": partial(add_taxa, run),
         "Biospecies": partial(add_speciation, run, history),
@@ -119,6 +121,22 @@ def _meals(page: Page, stats: xr.Dataset) -> None:
         "Poison's share of meals by age. A fall along a line comes from learning, and from the "
         "early deaths of poor choosers; a fall at birth, from line to line, is inherited.",
     )
+
+
+def _puzzles(page: Page, stats: xr.Dataset) -> None:
+    if "right_underfoot" in stats:
+        page.figure(
+            lambda ax: plot.skills(thinned(recorded(stats, "right_underfoot")), ax=ax),
+            "Skill at each plant that has a rule: the chance of eating one that feeds, less the "
+            "chance of eating one that harms. A guess scores 0, and no mistake scores 1.",
+        )
+
+
+def _fitness(page: Page, stats: xr.Dataset) -> None:
+    name = "optimiser_best_fitness"
+    best = thinned(recorded(stats, name))[name]
+    if best.notnull().any():
+        page.figure(lambda ax: plot.by_island(best, ax=ax), "The best fitness on each island.")
 
 
 def _populations(page: Page, stats: xr.Dataset) -> None:

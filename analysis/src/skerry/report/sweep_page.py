@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,8 @@ def sweep_page(sweep: Sweep | Comparison) -> Page:
 
 
 def _through_time(page: Page, values: xr.DataArray) -> None:
+    if values.dropna("tick", how="all").sizes["tick"] < 2:
+        return
     caption = "Through time: the mean over replicates, with its 95% confidence interval."
     lines = values.size // values.sizes["tick"] // values.sizes["replicate"]
     # A factor of names takes the panels, so that one of numbers keeps its ordered colours.
@@ -79,6 +82,14 @@ def _population(stats: xr.Dataset) -> xr.DataArray:
     return genetics.described(sums, "population", units="creatures")
 
 
+def _best_fitness(stats: xr.Dataset, species: list[dict[str, Any]]) -> Iterator[xr.DataArray]:
+    """Of any island, if the runs agree on which way is better."""
+    goals = {one["optimiser"]["goal"] for one in species if one.get("kind") == "optimiser"}
+    if len(goals) == 1 and (each := stats.get("optimiser_best_fitness")) is not None:
+        best = each.min("island") if "minimise" in goals else each.max("island")
+        yield genetics.described(best, "best fitness")
+
+
 def _measures(sweep: Sweep | Comparison) -> Iterator[tuple[str, xr.DataArray]]:
     """Series that are worth a figure, by heading. Long ones are thinned."""
     ticks = sweep.stats["tick"].values
@@ -94,14 +105,17 @@ def _measures(sweep: Sweep | Comparison) -> Iterator[tuple[str, xr.DataArray]]:
         "poison's share of meals (immigrants included)": ecology.poison_share,
         "Fst": genetics.fst,
     }
+    configs = [json.loads(config) for config in sweep._configs]
     for name in species:
         stats = sweep.stats.sel(species=name, tick=rows)
         prefix = f"{name}: " if len(species) > 1 else ""
+        for values in _best_fitness(stats, [one["species"].get(name, {}) for one in configs]):
+            yield prefix + "best fitness", values
         for heading, measure in measures.items():
             with suppress(NotRecordedError):
                 if (values := measure(stats)).fillna(0).any() or heading == "population":
                     yield prefix + heading, values
-        idle = idle_traits(map(json.loads, sweep._configs), name)
+        idle = idle_traits(configs, name)
         for values in _moving_traits(stats, idle)[:_MOST_TRAITS]:
             yield prefix + values.attrs["long_name"], values
 

@@ -82,6 +82,7 @@ class World(TypedDict):
     alone: int | None  # the one island that is loaded; the others have a place, and nothing else
     species: list[Species]
     plants: list[str]
+    cues: list[str]
     labels: list[str]
     activities: list[str]
     colourings: list[Colouring]

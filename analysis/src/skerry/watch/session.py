@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skerry._arguments import flag, whole
+from skerry._cues import cue_names
 from skerry._progress import Progress
 from skerry._replay import NOBODY
 from skerry._select import find
@@ -149,6 +150,7 @@ class Session:
             "alone": atlas.alone,
             "species": atlas.described_species(),
             "plants": atlas.plants,
+            "cues": cue_names(atlas.config),
             "labels": atlas.labels,
             "activities": atlas.activities,
             "colourings": list(atlas.colourings.values()),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from skerry import program
+from skerry import _plugin_files, program
 
 
 def live_settings(config: dict[str, Any]) -> dict[str, Any]:
@@ -15,8 +15,12 @@ def live_settings(config: dict[str, Any]) -> dict[str, Any]:
     return dict(_walk(config, [_schema()], ()))
 
 
-@cache
 def _schema() -> dict[str, Any]:
+    return _schema_with(*_plugin_files.for_program().values())
+
+
+@cache
+def _schema_with(*_plugins: str) -> dict[str, Any]:
     return dict(json.loads(program.call("schema")))
 
 

@@ -166,6 +166,20 @@ TEST(the_largest_meal_fills_the_starch_and_stores_the_rest)
     fixture_close(world);
 }
 
+TEST(what_circulates_beyond_its_share_is_stored_and_none_is_lost)
+{
+    fixture *world = lab_open("{'gene':'amount','chemical':'glucose','amount':30}",
+                              ",'energy':{'initial':600},'biochem':{'circulating_share':0.5}");
+    sk_bio_self self = lab_self(world, 0);
+    sk_bio_digest(&self, BERRY, 60);
+    sk_bio_metabolise(&self, NULL);
+    CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_GLUCOSE], 30);
+    CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_STARCH], 60);
+    CU_ASSERT_EQUAL(self.mind->chemicals[SK_BIO_GLYCOGEN], 50);
+    CU_ASSERT_EQUAL(self.body->energy, 600);
+    fixture_close(world);
+}
+
 TEST(glycogen_that_is_used_up_costs_energy_and_emitted_glycogen_gives_none)
 {
     fixture *world = lab_open("{'gene':'reaction','reactants':[['glycogen',1]],'rate':24}",

@@ -95,7 +95,9 @@ static void scramble(fixture *world)
 fixture *bench_crowd(sk_simd simd, int side, const char *more)
 {
     fixture *world = fixture_open(
-        "{'world': {'width': 20, 'height': 17, 'climate': {'day_length': 7, 'temperature': 27}},"
+        "{'world': {'width': 20, 'height': 17, 'climate': {'day_length': 7, 'temperature': 27},"
+        "  'plants': {'berry': {'cues': ['red', 'tall'], 'rule': 'red or tall'},"
+        "             'nightshade': {'energy': -60, 'cues': ['tall']}}},"
         "'output': {'every': 0},"
         "'species': {'a': {'kind': 'blocks', 'founders': {'count': 150}, 'energy': {'upkeep': 0},"
         "  'blocks': {'width': %d, 'height': %d, 'variation': 0.6, 'passes': %d, 'bite_energy': 2,"

@@ -1,5 +1,6 @@
 /* Founders, crossover, mutation and what is inherited of learning. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench.h"
@@ -134,8 +135,56 @@ TEST(weights_and_types_mutate_at_their_scaled_rates)
     CU_ASSERT_DOUBLE_EQUAL(sqrt(squares / changed), 0.1, 0.005);
     CU_ASSERT_DOUBLE_EQUAL(types[SK_BLOCK_NOTHING], BIRTHS * BLOCKS * 0.1 / 4, 170);
     for (int type = SK_BLOCK_DISTANCE; type < SK_BLOCK_TYPES; type++) {
-        CU_ASSERT(types[type] > 40);
+        CU_ASSERT(type == SK_BLOCK_CUE ? types[type] == 0 : types[type] > 40);
     }
+    fixture_close(world);
+}
+
+TEST(new_types_come_at_their_odds)
+{
+    fixture *world = fixture_open(
+        "{'world': {'plants': {'fig': {'cues': ['a', 'b']}}}, 'species': {'a': {'kind': 'blocks',"
+        " 'founders': {'count': 1}, 'blocks': {'type_mutation': 1, 'width': 32, 'height': 32,"
+        " 'new_types': {'cue': 3, 'push': 1, 'eat': 0}}}}}");
+    sk_blocks_mind mind = bench_mind(world, 0);
+    sk_blocks_mutate(world->population->species, &mind, sk_creature_stream(world->population));
+    int cues[SK_MOST_PLANTS] = {0}, pushes = 0;
+    for (int block = 0; block < 1024; block++) {
+        cues[mind.plants[block]] += mind.types[block] == SK_BLOCK_CUE;
+        pushes += mind.types[block] == SK_BLOCK_PUSH;
+    }
+    CU_ASSERT_EQUAL(cues[0] + cues[1] + pushes, 1024);
+    CU_ASSERT(abs(cues[0] - 384) < 50 && abs(cues[1] - 384) < 50);
+    fixture_close(world);
+}
+
+/* Each block is marked with its own number, so a copy shows where it came from. */
+TEST(duplication_copies_one_rectangle_whole_even_over_itself)
+{
+    fixture *world = family("");
+    sk_blocks *blocks = bench_settings(world);
+    blocks->weight_mutation = blocks->type_mutation = 0;
+    blocks->duplication = 1;
+    sk_blocks_mind mother = bench_mind(world, MOTHER);
+    for (uint32_t block = 0; block < BLOCKS; block++) {
+        mother.plants[block] = (uint8_t)block;
+        mother.innate[sk_weight_at(block, SK_BLOCK_SELF)] = (float)block / 16;
+    }
+    int sizes[BLOCKS + 1] = {0};
+    for (int birth = 0; birth < BIRTHS; birth++) {
+        const float *weights = bear(world, false);
+        int copied = 0, shift = 0;
+        for (int block = 0; block < BLOCKS; block++) {
+            int source = bench_mind(world, CHILD).plants[block];
+            CU_ASSERT_EQUAL(weights[block], (float)source / 16);
+            if (source != block) {
+                CU_ASSERT(copied++ == 0 || source - block == shift);
+                shift = source - block;
+            }
+        }
+        sizes[copied]++;
+    }
+    CU_ASSERT(sizes[1] > 0 && sizes[12] > 0 && sizes[5] + sizes[7] + sizes[BLOCKS] == 0);
     fixture_close(world);
 }
 

@@ -87,6 +87,7 @@ TEST(it_tells_its_concerns_beliefs_goal_and_plan_in_words)
                     "\"safety notice, weight 0.18: unease\",\"social info, weight 0.05\","
                     "\"esteem info, weight 0.03\",\"cognitive info, weight 0.02\"],"
                     "\"beliefs\":[\"there is food at (23, 19)\",\"its home is at (20, 20)\"],"
+                    "\"plants\":[\"berry is good to eat\"],"
                     "\"goal\":\"be fed\",\"plan\":[\"go_to_food\",\"eat\"]");
     sk_buffer_free(&text);
     fixture_close(world);

@@ -88,7 +88,8 @@ TEST(it_finds_the_cheapest_plan_of_random_problems_or_that_there_is_none)
         }
         uint32_t start = some_facts(&random, 1);
         uint32_t goal = some_facts(&random, 3);
-        int length = check((sk_planner_problem){rules, costs, (1 << RULES) - 1, start, goal, 64},
+        int length = check((sk_planner_problem){rules, costs, (1 << RULES) - 1, start, goal, 64,
+                                                SK_PLANNER_LONGEST_PLAN},
                            SK_PLANNER_LONGEST_PLAN);
         unsolvable += length < 0;
         long_plans += length >= 4;
@@ -111,7 +112,8 @@ TEST(it_finds_the_cheapest_plan_for_every_goal_of_a_creature)
                                       (1 << SK_PLANNER_ACTIONS) - 1,
                                       known,
                                       sk_planner_concerns[trial % SK_CONCERNS].goal,
-                                      64};
+                                      64,
+                                      SK_PLANNER_LONGEST_PLAN};
         long_plans += check(problem, 3) >= 3;
     }
     CU_ASSERT(long_plans > 10);
@@ -121,7 +123,7 @@ TEST(a_long_cheap_plan_beats_a_short_dear_one)
 {
     const sk_planner_rule rules[] = {{0, 8}, {0, 1}, {1, 2}, {2, 8}};
     uint16_t costs[] = {10, 3, 3, 3};
-    sk_planner_problem problem = {rules, costs, 15, 0, 8, 64};
+    sk_planner_problem problem = {rules, costs, 15, 0, 8, 64, SK_PLANNER_LONGEST_PLAN};
     CU_ASSERT_EQUAL(check(problem, 4), 3);
     costs[0] = 9;
     CU_ASSERT_EQUAL(check(problem, 4), 1);
@@ -137,7 +139,8 @@ TEST(with_no_plan_among_a_million_states_it_stops_at_its_budget)
         costs[i] = 1;
     }
     for (uint32_t budget = 2; budget <= SK_PLANNER_LARGEST_BUDGET; budget *= 2) {
-        sk_planner_problem problem = {rules, costs, (1 << RULES) - 1, 0, 1 << RULES, budget};
+        sk_planner_problem problem = {rules,      costs,  (1 << RULES) - 1,       0,
+                                      1 << RULES, budget, SK_PLANNER_LONGEST_PLAN};
         sk_planner_solution solution;
         CU_ASSERT_FALSE(sk_planner_search(&problem, &solution));
         CU_ASSERT_EQUAL(solution.states, budget);
@@ -152,8 +155,21 @@ TEST(no_plan_is_longer_than_a_mind_can_hold)
     for (int i = 0; i < RULES; i++) {
         rules[i] = (sk_planner_rule){1U << i, 2U << i};
     }
-    sk_planner_problem problem = {rules, costs, (1 << RULES) - 1, 1, 1 << RULES, 64};
+    sk_planner_problem problem = {rules,      costs, (1 << RULES) - 1,       1,
+                                  1 << RULES, 64,    SK_PLANNER_LONGEST_PLAN};
     CU_ASSERT_EQUAL(check(problem, SK_PLANNER_LONGEST_PLAN), -1);
     problem.goal /= 2;
     CU_ASSERT_EQUAL(check(problem, SK_PLANNER_LONGEST_PLAN), SK_PLANNER_LONGEST_PLAN);
+}
+
+TEST(a_shallow_search_settles_for_the_short_dear_plan)
+{
+    sk_planner_rule rules[] = {{0, 1, 0}, {1, 2, 0}, {2, 4, 0}, {0, 4, 0}};
+    uint16_t costs[] = {1, 1, 1, 9};
+    for (uint32_t depth = 1; depth <= 3; depth++) {
+        sk_planner_problem problem = {rules, costs, 15, 0, 4, 64, depth};
+        sk_planner_solution solution;
+        CU_ASSERT(sk_planner_search(&problem, &solution));
+        CU_ASSERT_EQUAL(solution.cost, depth < 3 ? 9 : 3);
+    }
 }

@@ -50,7 +50,7 @@ TEST(failed_searches_wear_an_aversion_away)
 {
     fixture *world = meadow_open("'energy': {'upkeep': 0},", "'patience': 10,");
     sk_process_self rabbit = meadow_add(world, RABBIT, HOME, SK_FEMALE, 100);
-    sk_process_savour(&rabbit, TOADSTOOL, false);
+    sk_process_savour(&rabbit, TOADSTOOL, 0, false);
     fixture_tick(world, 31);
     CU_ASSERT_EQUAL(rabbit.mind->liked, 1 << FLOWER);
     fixture_tick(world, 10);
@@ -63,7 +63,7 @@ TEST(forgetting_restores_the_genomes_values)
     fixture *world = meadow_open("", "");
     sk_process_self rabbit = meadow_add(world, RABBIT, HOME, SK_FEMALE, FULL);
     rabbit.mind->live[SK_PROCESS_FLEE] = 12;
-    sk_process_savour(&rabbit, TOADSTOOL, false);
+    sk_process_savour(&rabbit, TOADSTOOL, 0, false);
     sk_creature_forget(rabbit.population->species, sk_creature_at(rabbit.population, 0),
                        sk_creature_stream(rabbit.population));
     CU_ASSERT_EQUAL(rabbit.mind->live[SK_PROCESS_FLEE], 10);

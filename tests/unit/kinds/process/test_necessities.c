@@ -109,6 +109,24 @@ TEST(a_rabbit_flees_until_it_feels_safe_again)
     fixture_close(world);
 }
 
+TEST(it_flees_at_once_within_its_flight_distance_and_only_there)
+{
+    for (int32_t distance = 2; distance <= 3; distance++) {
+        fixture *world = meadow_open("", "'flight_distance': 2, 'safety_rate': 2,");
+        sk_process_self rabbit = meadow_add(world, RABBIT, HOME, SK_FEMALE, FULL);
+        sk_process_self fox =
+            meadow_add(world, FOX, (sk_point){10, 10 + distance}, SK_FEMALE, FULL);
+        rabbit.mind->glance = distance == 2 ? 100 : 1;
+        sk_creature_at(fox.population, fox.slot).traits[SK_SPEED] = 0;
+        fixture_tick(world, 1);
+        CU_ASSERT_EQUAL(rabbit.mind->process == SK_PROCESS_FLEE, distance == 2);
+        fixture_tick(world, 1);
+        CU_ASSERT_EQUAL(rabbit.body->cell, meadow_cell(world, 10, distance == 2 ? 9 : 10));
+        CU_ASSERT_EQUAL(rabbit.mind->process, SK_PROCESS_IDLE);
+        fixture_close(world);
+    }
+}
+
 TEST(a_wound_from_anyone_starts_flight_at_once)
 {
     fixture *world = meadow_open("", "");

@@ -4,6 +4,7 @@
 
 #include "world/birth.h"
 #include "world/creature.h"
+#include "world/cues.h"
 #include "world/energy.h"
 #include "world/moves.h"
 
@@ -57,16 +58,42 @@ static entity who_else_is_at(entity me, int place)
     return other.body == me.body ? (entity){0} : other;
 }
 
+static bool same_id(entity me, entity other)
+{
+    uint32_t most = me.rules->id_length ? (uint32_t)me.rules->id_length : UINT32_MAX;
+    uint32_t length = me.mind->length < most ? me.mind->length : most;
+    return other.mind && (other.mind->length < most ? other.mind->length : most) == length &&
+           memcmp(other.mind->code, me.mind->code, length) == 0;
+}
+
 static bool same_code(entity me, entity other)
 {
     return other.mind && other.mind->length == me.mind->length &&
            memcmp(other.mind->code, me.mind->code, me.mind->length) == 0;
 }
 
+static bool shows_food(entity me, int place, unsigned cues)
+{
+    const sk_island *island = me.population->island;
+    uint32_t cell = cell_at(me, place);
+    return is_empty(me, place) &&
+           sk_eats_plant(me.population->species, sk_cell_plant(&island->grid, cell)) &&
+           (sk_plant_cues(island, cell) & cues) == cues;
+}
+
 /* `question` is the mnemonic of a search or a check, without its first letter. */
 static bool passes(entity me, const char *question, int place)
 {
     entity other = who_is_at(me, place);
+    if (IS(question, "FP") || question[0] == 'C') {
+        return shows_food(me, place, question[0] == 'C' ? 1U << (question[1] - '1') : 0);
+    }
+    if (IS(question, "FT")) {
+        return other.population && other.population != me.population &&
+               (sk_eats_species(other.population->species, me.population->species->index) ||
+                (other.mind && me.population->species->wary &&
+                 !sk_eats_species(me.population->species, other.population->species->index)));
+    }
     if (!other.population) {
         return IS(question, "FN") && is_empty(me, place);
     }
@@ -75,8 +102,8 @@ static bool passes(entity me, const char *question, int place)
            (IS(question, "FS") && length < me.mind->length) ||
            (IS(question, "FB") && length > me.mind->length) ||
            (IS(question, "FE") && length == me.mind->length) ||
-           (IS(question, "EI") && same_code(me, other)) ||
-           (IS(question, "DI") && !same_code(me, other)) ||
+           (IS(question, "EI") && same_id(me, other)) ||
+           (IS(question, "DI") && !same_id(me, other)) ||
            (IS(question, "FY") && other.body->age < me.body->age) ||
            (IS(question, "FO") && other.body->age > me.body->age);
 }
@@ -257,7 +284,7 @@ static void take_turn(entity me)
         uint8_t command = me.mind->code[me.mind->position];
         const char *name = sk_mnemonics[command];
         int reg = me.mind->reg, mem = me.mind->mem;
-        me.population->counters[command]++;
+        me.population->counters[sk_program_use_of(command)]++;
         me.population->counters[SK_PROGRAM_INSTRUCTIONS]++;
         char first = sk_mnemonics[command][0];
         me.population->counters[SK_PROGRAM_SENSOR_READS] +=

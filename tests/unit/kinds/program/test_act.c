@@ -21,9 +21,9 @@ static outcome after(const char *code, unsigned reg, unsigned mem)
     return mind;
 }
 
-TEST(six_of_the_53_commands_end_the_turn_and_each_use_is_counted)
+TEST(six_commands_end_the_turn_and_each_use_is_counted)
 {
-    CU_ASSERT_EQUAL(SK_COMMANDS, 53);
+    CU_ASSERT_EQUAL(SK_ORIGINAL_COMMANDS, 53);
     for (int command = 0; command < SK_COMMANDS; command++) {
         bool ends = strstr("ENE ATK REP EOT VIR IMM", sk_mnemonics[command]);
         char code[32];
@@ -32,7 +32,7 @@ TEST(six_of_the_53_commands_end_the_turn_and_each_use_is_counted)
             scene s = scene_open(code, "");
             s.mind->reg = (uint8_t)reg;
             CU_ASSERT_EQUAL(scene_turn(&s), ends ? 1 : 2);
-            CU_ASSERT_EQUAL(s.population->counters[command], 1);
+            CU_ASSERT_EQUAL(s.population->counters[sk_program_use_of(command)], 1);
             fixture_close(s.world);
         }
     }

@@ -58,7 +58,14 @@ TEST(the_species_mutation_scales_that_chance_and_any_command_can_arise)
 {
     breed("TO0 ENE REP", "'mutation': 0,", (double[]){0, 0, 0, 1});
     uint64_t seen = breed("TO0 ENE REP", "'mutation': 10,", (double[]){1. / 3, 1. / 3, 1. / 3, 0});
-    CU_ASSERT_EQUAL(seen, (UINT64_C(1) << SK_COMMANDS) - 1);
+    CU_ASSERT_EQUAL(seen, (UINT64_C(1) << SK_ORIGINAL_COMMANDS) - 1);
+}
+
+TEST(mutation_writes_the_commands_for_threats_only_where_there_are_any_to_tell)
+{
+    uint64_t seen = breed("LFT CC1 REP", "'mutation': 10, 'wary': true,",
+                          (double[]){1. / 3, 1. / 3, 1. / 3, 0});
+    CU_ASSERT_EQUAL(seen & ~(UINT64_C(1) << SK_CC1), (UINT64_C(1) << SK_LFP) - 1);
 }
 
 TEST(mutation_never_empties_a_genome_or_makes_it_overlong)

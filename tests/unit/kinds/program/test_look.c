@@ -105,3 +105,34 @@ TEST(a_search_does_not_find_one_who_has_left)
     CU_ASSERT_EQUAL(s.mind->reg, 0);
     fixture_close(s.world);
 }
+
+static bool finds_the_same_id(const char *settings, const char *other)
+{
+    scene s = scene_open("LEI EOT NOP NOP", settings);
+    scene_add(&s, EAST, OWN, other);
+    scene_turn(&s);
+    bool found = s.mind->reg == EAST;
+    fixture_close(s.world);
+    return found;
+}
+
+TEST(an_id_is_that_of_the_first_commands)
+{
+    const char *three = "'program': {'id_length': 3},";
+    CU_ASSERT(finds_the_same_id(three, "LEI EOT NOP ATK ATK"));
+    CU_ASSERT(!finds_the_same_id(three, "LEI EOT ATK NOP"));
+    CU_ASSERT(!finds_the_same_id("", "LEI EOT NOP ATK"));
+}
+
+TEST(the_wary_take_programs_of_another_species_for_a_threat)
+{
+    for (int wary = 0; wary < 2; wary++) {
+        scene s = scene_open("LFT EOT", wary ? "'wary': true," : "");
+        scene_add(&s, NORTH, OWN, "EOT");
+        scene_add(&s, SOUTH, BLOCKS, NULL);
+        scene_add(&s, WEST, COUSIN, "EOT");
+        scene_turn(&s);
+        CU_ASSERT_EQUAL(s.mind->reg, wary ? WEST : HERE);
+        fixture_close(s.world);
+    }
+}

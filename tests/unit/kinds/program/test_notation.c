@@ -14,14 +14,14 @@ static const char *refusal(const char *genome)
                            genome);
 }
 
-TEST(all_53_mnemonics_read_and_print)
+TEST(all_mnemonics_read_and_print)
 {
     const char *all =
         "NOP ENE MOV ATK REP INF LFN LFF LFD LFS LFB LFE LEI LDI LFY LFO CFN CFF CFD CFS CFB CFE "
         "CEI CDI CFY CFO RND IF0 IFN IFE IFD TRN TRR TRL GOF GOB TO0 TO1 TO2 TO3 TO4 TO5 TO6 TO7 "
-        "TO8 EOT SWP WME RME WSI RSI VIR IMM";
+        "TO8 EOT SWP WME RME WSI RSI VIR IMM LFT CFT LFP CFP CC1 CC2 CC3 CC4 CC5";
     scene s = scene_open(all, "");
-    CU_ASSERT(s.mind->length == 53 && scene_code_is(s.mind, all));
+    CU_ASSERT(s.mind->length == SK_COMMANDS && scene_code_is(s.mind, all));
     for (int command = 0; command < SK_COMMANDS; command++) {
         CU_ASSERT_EQUAL(s.mind->code[command], command);
     }

@@ -109,3 +109,20 @@ TEST(they_agree_where_a_creature_is_its_own_neighbour)
 {
     compare_seeds("'width': 1, 'height': 200, 'plants': {}", DENSE);
 }
+
+TEST(they_agree_where_an_id_is_the_first_command)
+{
+    compare_seeds("'width': 16, 'height': 13, 'plants': {}",
+                  "'a': {" LIVELY "'founders': {'density': 0.9}, 'program': {'id_length': 1}}");
+}
+
+TEST(they_agree_among_threats_and_cues)
+{
+    compare_seeds(
+        "'width': 16, 'height': 16, 'plants': {'moss': {'rate': 0.1}, 'fig': {'rate': 0.2, "
+        "'cues': ['a', 'b', 'c', 'd', 'e'], 'rule': 'a xor d'}}",
+        "'p': {" LIVELY "'founders': {'density': 0.4}, 'eats': ['fig'], 'wary': true, "
+        "'program': {'infection_chance': 0.7}},"
+        "'q': {" LIVELY "'founders': {'density': 0.2}},"
+        "'r': {'kind': 'blocks', 'eats': ['q', 'moss']}");
+}

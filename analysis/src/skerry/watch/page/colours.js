@@ -16,7 +16,7 @@ export const CATEGORIES = [
 ];
 // It grows lighter all the way.
 export const RAMP = ["#8590ff", "#e883d8", "#ffab66", "#fff78a"];
-export const UNKNOWN = "#aab4bd";
+const UNKNOWN = "#aab4bd";
 export const PLANTS = ["#47703a", "#67497f", "#2f6b70", "#7d5f2c", "#7d4450", "#43598c"];
 export const GROUND = {
   sea: "#0a1826",

@@ -19,7 +19,7 @@ import { timeline } from "./timeline.js";
  */
 
 /** @type {[string, (app: App, world: World, frame: Frame) => import("./dom.js").Tree][]} */
-export const TABS = [
+const TABS = [
   ["Charts", (app, world, frame) => h("div", app.charts.view(world, frame))],
   ["Creature", (app, world, frame) => creaturePanel(app, world, frame.followed)],
   ["Poke", pokePanel],

@@ -18,6 +18,7 @@ import { facts, section } from "./parts.js";
  * @property {Fields} creature
  * @property {import("./protocol.js").Species} species
  * @property {string[]} plants
+ * @property {string[]} cues
  * @property {Moment[]} past the frames in which it was seen, up to this one
  */
 
@@ -38,13 +39,13 @@ const MOST_ITEMS = 24;
  * @param {Fields} creature
  * @param {Moment[]} past
  */
-export function mindView({ species: all, plants }, creature, past) {
+export function mindView({ species: all, plants, cues }, creature, past) {
   const species = all.find(({ name }) => name === creature.species) ?? all[0];
   const view = KINDS.get(species.kind) ?? fieldsOf;
   return h(
     "div.mind",
     { key: species.kind, "data-kind": species.kind },
-    view({ creature, species, plants, past }),
+    view({ creature, species, plants, cues, past }),
   );
 }
 
@@ -68,7 +69,7 @@ function flattened(value, path) {
     typeof item === "number" ? number(item) : String(item);
   if (Array.isArray(value) && !value.some(isNested)) {
     const rest = value.length > MOST_ITEMS ? ` … ${number(value.length)} in all` : "";
-    return [[path, value.slice(0, MOST_ITEMS).map(text).join("  ") + rest]];
+    return value.length ? [[path, value.slice(0, MOST_ITEMS).map(text).join("  ") + rest]] : [];
   }
   if (!isNested(value)) {
     return [[path, text(value)]];

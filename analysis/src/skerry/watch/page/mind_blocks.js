@@ -73,7 +73,7 @@ export function blocksMind(subject) {
  * @param {Subject} subject
  * @returns {Block[]}
  */
-function blocksOf({ creature: { genome, learned, state }, species, plants }) {
+function blocksOf({ creature: { genome, learned, state }, species, plants, cues }) {
   const { width } = species.settings;
   /** @type {string[]} */
   const types = genome.types;
@@ -98,12 +98,13 @@ function blocksOf({ creature: { genome, learned, state }, species, plants }) {
       1,
     );
     const isBroken = Boolean(state.broken[block]);
-    const plant = type.startsWith("plant_") && plants[genome.plants[block]];
+    const names = type === "cue" ? cues : type.startsWith("plant_") ? plants : [];
+    const sensed = names[genome.plants[block]];
     return {
       x: block % width,
       y: Math.floor(block / width),
       type,
-      name: plant ? `${plant} ${type.slice("plant_".length)}` : type.replace("_", " "),
+      name: sensed ? `${sensed} ${type.replace("plant_", "")}` : type.replace("_", " "),
       level: isBroken ? 0 : ACTIONS.has(type) ? sum : state.signals[block],
       isBroken,
       inputs,

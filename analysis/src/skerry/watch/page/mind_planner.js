@@ -19,12 +19,7 @@ const SEVERITIES = [
 ];
 
 /** @param {import("./mind.js").Subject} subject */
-export function plannerMind({ creature: { learned, state }, plants, past }) {
-  /** @type {number[]} */
-  const tastes = learned.tastes;
-  const known = tastes.flatMap((taste, plant) =>
-    taste ? `${plants[plant]} is ${taste < 0 ? "poison" : "good to eat"}` : [],
-  );
+export function plannerMind({ creature: { learned, state }, past }) {
   const list = (/** @type {string[]} */ lines) =>
     h(
       "ul.lines",
@@ -41,7 +36,7 @@ export function plannerMind({ creature: { learned, state }, plants, past }) {
       ),
     ),
     section("Concerns", list(state.concerns.slice(0, MOST_CONCERNS).map(rounded))),
-    section("Beliefs", list([...state.beliefs, ...known])),
+    section("Beliefs", list([...state.beliefs, ...state.plants])),
   ];
 }
 

@@ -23,6 +23,7 @@
  * @property {number | null} alone
  * @property {Species[]} species
  * @property {string[]} plants
+ * @property {string[]} cues
  * @property {string[]} activities
  * @property {Colouring[]} colourings
  * @property {boolean} has_sea

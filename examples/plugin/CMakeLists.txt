@@ -1,0 +1,5 @@
+# cmake -S . -B build -Dskerry_DIR="$(skerry about --cmake)" && cmake --build build
+cmake_minimum_required(VERSION 3.18)
+project(plugin C)
+find_package(skerry REQUIRED)
+skerry_add_plugin(plugin plugin.c)

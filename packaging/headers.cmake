@@ -1,0 +1,56 @@
+# Writes the headers as they are installed to SKERRY_HEADERS, and their fingerprint.
+#
+# skerry/kind.h includes private headers, so that a kind's hot calls are inlined. They go under
+# skerry/private, and every include is rewritten to match.
+set(SKERRY_HEADERS "${PROJECT_BINARY_DIR}/include")
+
+# Leaves a file that is already right untouched, so that nothing is rebuilt for it.
+function(write_if_changed file text)
+  if(EXISTS "${file}")
+    file(READ "${file}" before)
+  endif()
+  if(NOT before STREQUAL text)
+    file(WRITE "${file}" "${text}")
+  endif()
+endfunction()
+
+function(copy_headers)
+  file(GLOB_RECURSE waiting CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" include/*.h)
+  set(seen ${waiting} kind_layout.h)
+  while(waiting)
+    list(POP_FRONT waiting header)
+    if(header MATCHES "^skerry/")
+      set(source "include/${header}")
+    elseif(header STREQUAL "formats/json.h")
+      set(source packaging/json_stand_in.h)
+    else()
+      set(source "src/${header}")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+    file(READ "${PROJECT_SOURCE_DIR}/${source}" text)
+    string(REGEX MATCHALL "#include \"[^\"]+" includes "${text}")
+    list(TRANSFORM includes REPLACE "#include \"" "")
+    foreach(included IN LISTS includes)
+      if(NOT included IN_LIST seen)
+        list(APPEND seen "${included}")
+        list(APPEND waiting "${included}")
+      endif()
+    endforeach()
+    string(SHA256 fingerprint "${fingerprint}${text}")
+
+    string(REPLACE "#include \"" "#include \"skerry/private/" text "${text}")
+    string(REPLACE "skerry/private/skerry/" "skerry/" text "${text}")
+    if(NOT header MATCHES "^skerry/")
+      string(PREPEND header skerry/private/)
+      string(PREPEND text "/* Private to Skerry: nothing here is promised. See skerry/kind.h. */\n")
+    endif()
+    write_if_changed("${SKERRY_HEADERS}/${header}" "${text}")
+  endwhile()
+
+  string(SUBSTRING "${fingerprint}" 0 15 fingerprint)
+  set(layout "/* A hash of all the installed headers. */\n#define SK_KIND_LAYOUT 0x${fingerprint}\n")
+  write_if_changed("${SKERRY_HEADERS}/skerry/private/kind_layout.h" "${layout}")
+  write_if_changed("${PROJECT_BINARY_DIR}/generated/kind_layout.h" "${layout}")
+endfunction()
+
+copy_headers()
