@@ -71,6 +71,11 @@ sk_status sk_route_read_matrix(sk_route_file *file)
     }
     double *cells = sk_arena_alloc(&file->csv.arena, islands * islands, sizeof *cells);
     if (read_cells(file, &grid, cells) != SK_OK) {
+        /* A list with a misspelt header can be square too. */
+        if (!grid.heading && file->error->line == grid.rows[0].line) {
+            sk_error_append(file->error, "; if this is a list of routes, its header needs the "
+                                         "columns \"from\" and \"to\"");
+        }
         return file->error->status;
     }
     if (sk_route_has_stays(file) && could_be_list(file)) {

@@ -159,6 +159,13 @@ def test_a_triangle_without_its_diagonal_is_not_taken_for_a_matrix(tmp_path):
     assert "a triangle needs its diagonal" in skerry("check", config, status=2).stderr
 
 
+@pytest.mark.parametrize("header", ["from,too,weight", "form,to,weight", "start,end,weight"])
+@pytest.mark.parametrize("rows", [1, 2, 3])
+def test_a_list_with_a_misspelt_header_is_told_the_right_one(header, rows, tmp_path):
+    routes = "\n".join([header, *["0,1,0.5", "1,2,0.5", "2,0,0.5"][:rows]])
+    assert '"from" and "to"' in skerry("check", write(tmp_path, routes), status=2).stderr
+
+
 def test_a_distance_that_is_too_long_or_not_given_is_no_route(tmp_path):
     routes = "0,1,Inf,9\n1,0,2,NA\nInf,2,0,3\n9,NA,3,0\n"
     config = write(tmp_path, routes, islands=4, values="distances", max_distance=3)
