@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import inspect
 from collections.abc import Callable
 from ctypes import POINTER, c_char_p, c_double, c_int, c_uint32, c_uint64, c_void_p
 from dataclasses import replace
@@ -12,9 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from skerry import _arguments, _callbacks, _library
-from skerry._mind_bridge import _TYPES, _Generators, _Key, _key, _store, _Value
-from skerry.errors import SkerryError
+from skerry import _arguments, _callbacks
+from skerry._bridge import Generators, Key, Value, key_of, register, store, summary, value_of
 from skerry.minds import Parameter
 
 # Bits are no booleans, which NumPy would add as a logical or.
@@ -39,7 +37,7 @@ class _Fitness(ctypes.Structure):
         ("name", c_char_p),
         ("version", c_char_p),
         ("help", c_char_p),
-        ("keys", POINTER(_Key)),
+        ("keys", POINTER(Key)),
         ("key_count", c_uint32),
         ("presets", POINTER(c_char_p)),
         ("preset_count", c_uint32),
@@ -53,7 +51,7 @@ class _Genomes(ctypes.Structure):
         ("length", c_uint32),
         ("type", c_int),
         ("genes", POINTER(c_double)),
-        ("settings", POINTER(_Value)),
+        ("settings", POINTER(Value)),
         ("random", POINTER(c_uint64)),
     )
 
@@ -62,7 +60,7 @@ def install(library: ctypes.CDLL, definition: Definition) -> None:
     function, name, version, defaults, parameters, _ = definition
     # Nothing that is stored depends on a key, so events may change any.
     keys = [
-        _key(key, replace(one, live=one.live is not False, help=one.help or f"{name}'s {key}."))
+        key_of(key, replace(one, live=one.live is not False, help=one.help or f"{name}'s {key}."))
         for key, one in parameters.items()
     ]
     presets = [
@@ -70,30 +68,28 @@ def install(library: ctypes.CDLL, definition: Definition) -> None:
         for key, value in defaults.items()
         for text in (key.encode(), _arguments.as_json(value, f"the default of {key}"))
     ]
-    evaluate = functools.partial(_evaluate, definition, _Generators())
-    summary = " ".join(inspect.cleandoc(function.__doc__ or "").split("\n\n")[0].split())
+    evaluate = functools.partial(_evaluate, definition, Generators())
     description = _Fitness(
         _arguments.text(name, "a fitness function's name"),
         _arguments.text(version, "a fitness function's version"),
-        _arguments.text(summary or "A fitness function in Python.", "a docstring"),
-        (_Key * len(keys))(*keys),
+        _arguments.text(
+            summary(function.__doc__) or "A fitness function in Python.", "a docstring"
+        ),
+        (Key * len(keys))(*keys),
         len(keys),
         (c_char_p * len(presets))(*presets),
         len(defaults),
         ctypes.cast(_callbacks.callback(name, evaluate, c_void_p, c_void_p), c_void_p),
     )
     _described.append(description)
-    error = _library.Error()
-    if library.sk_python_register_fitness(ctypes.byref(description), ctypes.byref(error)):
-        raise SkerryError(error.message.decode(errors="replace"))
+    register(library.sk_python_register_fitness, description)
 
 
-def _evaluate(definition: Definition, generators: _Generators, batch_at: int, out_at: int) -> None:
+def _evaluate(definition: Definition, generators: Generators, batch_at: int, out_at: int) -> None:
     batch = _Genomes.from_address(batch_at)
     arguments: dict[str, Any] = {}
     for place, (name, parameter) in enumerate(definition.parameters.items()):
-        value = getattr(batch.settings[place], _TYPES[type(parameter.default)])
-        arguments[name] = parameter.choices[value] if parameter.choices else value
+        arguments[name] = value_of(parameter, batch.settings[place])
     if definition.draws:
         arguments["random"] = generators.take(batch.random[0])
     # A copy, which the function may change or keep.
@@ -103,5 +99,5 @@ def _evaluate(definition: Definition, generators: _Generators, batch_at: int, ou
     if definition.draws:
         generators.give_back(arguments["random"])
     fitness: Any = np.empty(batch.count)
-    _store(result, fitness, "; it gets a row for each genome, and gives a number for each row")
+    store(result, fitness, "; it gets a row for each genome, and gives a number for each row")
     ctypes.memmove(out_at, fitness.ctypes.data, fitness.nbytes)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import ctypes
-import inspect
-import json
 import weakref
 from collections.abc import Callable
-from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_int32, c_uint32, c_uint64, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_uint32, c_uint64, c_void_p
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
-from skerry import _arguments, _callbacks, _library
+from skerry import _arguments, _callbacks
+from skerry._bridge import Generators, Key, Value, key_of, register, store, summary, value_of
 from skerry.errors import SkerryError
 from skerry.minds import Floats, Mind, Observations, Parameter
 
@@ -22,7 +20,6 @@ _MOST_PARAMETERS = 64
 _LARGEST_SIZE = 2**24
 # A series of events may give a parameter a new value in every tick.
 _MOST_INSTANCES = 256
-_TYPES = {int: "whole", float: "real", bool: "flag", str: "whole"}
 _FIXED_CHANNELS = ("blocked", "kin", "stranger", "prey", "threat")
 _FEELINGS = len(Observations._fields) - 1
 _ACTIONS = len(Mind.actions)
@@ -36,13 +33,9 @@ class Definition(NamedTuple):
     parameters: dict[str, Parameter[Any]]
 
 
-class _Value(ctypes.Union):
-    _fields_ = (("whole", c_int32), ("real", c_double), ("flag", c_bool))
-
-
 class _Setup(ctypes.Structure):
     _fields_ = (
-        ("values", _Value * _MOST_PARAMETERS),
+        ("values", Value * _MOST_PARAMETERS),
         ("mutation", c_double),
         ("learns", c_bool),
         ("plant_count", c_uint32),
@@ -54,25 +47,12 @@ class _Setup(ctypes.Structure):
     )
 
 
-class _Key(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("preset", c_char_p),
-        ("help", c_char_p),
-        ("type", c_int),
-        ("live", c_bool),
-        ("low", c_double),
-        ("high", c_double),
-        ("choices", POINTER(c_char_p)),
-    )
-
-
 class _Class(ctypes.Structure):
     _fields_ = (
         ("name", c_char_p),
         ("version", c_char_p),
         ("help", c_char_p),
-        ("keys", POINTER(_Key)),
+        ("keys", POINTER(Key)),
         ("key_count", c_uint32),
         *((hook, c_void_p) for hook in ("size", "act", "found", "mutate", "acquire")),
     )
@@ -94,12 +74,11 @@ def install(library: ctypes.CDLL, definition: Definition) -> None:
         who = f"{mind.__name__}.{method}"
         return ctypes.cast(_callbacks.callback(who, function, c_uint64, c_void_p, *more), c_void_p)
 
-    summary = inspect.cleandoc(mind.__doc__ or "A mind in Python.").split("\n\n")[0]
     bridge.description = _Class(
         _arguments.text(name, "a mind's name"),
         _arguments.text(version, "a mind's version"),
-        _arguments.text(" ".join(summary.split()) or name, "a mind's docstring"),
-        (_Key * len(parameters))(*(_key(*item) for item in parameters.items())),
+        _arguments.text(summary(mind.__doc__) or "A mind in Python.", "a mind's docstring"),
+        (Key * len(parameters))(*(key_of(*item) for item in parameters.items())),
         len(parameters),
         hook("setup", bridge.size),
         hook("act", bridge.act, c_uint64, c_void_p, c_uint32, c_void_p, c_void_p, c_void_p),
@@ -107,59 +86,11 @@ def install(library: ctypes.CDLL, definition: Definition) -> None:
         hook("mutate", bridge.mutate, c_uint64, c_void_p),
         hook("acquired", bridge.acquire, c_void_p, c_double, c_void_p),
     )
-    error = _library.Error()
-    if library.sk_python_register(ctypes.byref(bridge.description), ctypes.byref(error)):
-        raise SkerryError(error.message.decode(errors="replace"))
+    register(library.sk_python_register, bridge.description)
 
 
 def _is_inherited(mind: type[Mind], method: str) -> bool:
     return getattr(mind, method) is getattr(Mind, method)
-
-
-def _key(name: str, parameter: Parameter[Any]) -> _Key:
-    form = type(parameter.default)
-    choices = [_arguments.text(choice, f"a choice of {name}") for choice in parameter.choices]
-    low, high = (parameter.low, parameter.high) if form in (int, float) else (0, 0)
-    return _Key(
-        name.encode(),
-        json.dumps(parameter.default).encode(),
-        _arguments.text(parameter.help or f"The mind's {name}.", f"the help of {name}"),
-        list(_TYPES).index(form),
-        form in (float, bool) if parameter.live is None else bool(parameter.live),
-        low,
-        high,
-        (c_char_p * (len(choices) + 1))(*choices) if choices else None,
-    )
-
-
-class _NoSeeds(ISeedSequence):
-    """With NumPy's own, `spawn` would give streams that depend on the calls that came before."""
-
-    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> NDArray[Any]:
-        return np.zeros(n_words, dtype)
-
-
-class _Generators:
-    """Making a generator takes ten times as long as seeding one, so they are used again."""
-
-    def __init__(self) -> None:
-        self._idle: list[np.random.Generator] = []
-
-    def take(self, seed: int) -> np.random.Generator:
-        try:
-            random = self._idle.pop()
-        except IndexError:
-            random = np.random.Generator(np.random.PCG64(_NoSeeds()))  # type: ignore[arg-type]
-        random.bit_generator.state = {
-            "bit_generator": "PCG64",
-            "state": {"state": seed << 64 | seed, "inc": seed << 1 | 1},
-            "has_uint32": 0,
-            "uinteger": 0,
-        }
-        return random
-
-    def give_back(self, random: np.random.Generator) -> None:
-        self._idle.append(random)
 
 
 class _Memory:
@@ -196,7 +127,7 @@ class _Bridge:
     def __init__(self, library: ctypes.CDLL, definition: Definition) -> None:
         self._library, self._definition = library, definition
         self._instances: dict[int, _Instance] = {}
-        self._generators = _Generators()
+        self._generators = Generators()
 
     def _instance(self, key: int, setup: int) -> _Instance:
         if (instance := self._instances.get(key)) is None:
@@ -228,8 +159,7 @@ class _Bridge:
         for (name, parameter), stored in zip(
             self._definition.parameters.items(), setup.values, strict=False
         ):
-            value = getattr(stored, _TYPES[type(parameter.default)])
-            setattr(mind, name, parameter.choices[value] if parameter.choices else value)
+            setattr(mind, name, value_of(parameter, stored))
         mind.mutation = setup.mutation
         mind.channels = (
             *(f"plant:{name.decode()}" for name in setup.plant_names[: setup.plant_count]),
@@ -279,7 +209,7 @@ class _Bridge:
         random = self._generators.take(seed)
         actions = mind.act(seen, genome, learned if learns else learned.copy(), random)
         self._generators.give_back(random)
-        _store(actions, _floats(actions_at, (count, _ACTIONS)), _ON_ACTIONS)
+        store(actions, _floats(actions_at, (count, _ACTIONS)), _ON_ACTIONS)
 
     def _take_over(self, batch: int, loan: _Loan) -> None:
         """The mind, or a traceback, has kept an array. So the engine moves to a copy, and the
@@ -303,7 +233,7 @@ class _Bridge:
     def acquire(self, key: int, setup: int, parent: int, share: float, child: int) -> None:
         mind, genes, memories, *_ = self._instance(key, setup)
         hers, change = _floats(parent, (genes + memories,)).copy(), np.empty(genes, np.float32)
-        _store(mind.acquired(hers[:genes], hers[genes:]), change)
+        store(mind.acquired(hers[:genes], hers[genes:]), change)
         genome = _floats(child, (genes,))
         _store_genes(genome + np.float32(share) * change, genome)
 
@@ -322,21 +252,7 @@ def _size(mind: Mind, name: str) -> int:
     return size
 
 
-def _store(result: Any, target: Floats, advice: str = "") -> None:
-    """Strictly, since NumPy would spread one row over all, and take None for NaN."""
-    try:
-        values = np.asarray(result)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise SkerryError(f"what it returned is no array: {error}") from None
-    if values.dtype.kind not in "biuf":
-        what = "None" if result is None else f"values of type {values.dtype}"
-        raise SkerryError(f"it returned {what}, not real numbers of shape {target.shape}")
-    if values.shape != target.shape:
-        raise SkerryError(f"it returned the shape {values.shape}, not {target.shape}{advice}")
-    target[...] = values
-
-
 def _store_genes(result: Any, genome: Floats) -> None:
-    _store(result, genome)
+    store(result, genome)
     if not (finite := np.isfinite(genome)).all():
         raise SkerryError(f"gene {finite.argmin()} is {genome[finite.argmin()]}")
