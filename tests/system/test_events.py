@@ -117,7 +117,7 @@ def test_the_split_halves_are_apart_and_then_mix(tmp_path):
 @pytest.mark.long
 @pytest.mark.parametrize("control", [False, True])
 def test_which_half_wins(control, tmp_path):
-    """Prints the figures in docs/events.md (pytest -s). Alike halves must end level."""
+    """Prints the figures in docs/events.md (pytest -s). Unlike halves diverge, and neither wins."""
     alike = {f"events.{name}.set.world.plants.flower.respawn_time": 50 for name in ("rich", "lean")}
     rows = []
     for seed in range(1, 21):
@@ -132,8 +132,10 @@ def test_which_half_wins(control, tmp_path):
     print("\nwest's share at the merge and the end; population, speed and sight (west, east)")
     print(*(f"{m:.3f} ± {e:.3f}" for m, e in zip(mean, margin, strict=True)), sep=", ")
     print("west ends ahead in", (table[:, 1] > 0.5).sum(), "range", *np.sort(table[:, 1])[[0, -1]])
-    assert ((table[:, 1] >= 0) & (table[:, 1] <= 1)).all()
-    assert not control or abs(mean[1] - 0.5) < 2 * margin[1]
+    assert abs(mean[1] - 0.5) < 2 * margin[1] < 0.05
+    for west in (2, 4, 6):
+        differs = abs(mean[west] - mean[west + 1]) > margin[west] + margin[west + 1]
+        assert differs != control
 
 
 def live_values(schema, value, path):
