@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Usage: jobs/install.sh [--dry-run] [SET]...
+# Usage: jobs/install.sh [--dry-run] [--no-python] [SET]...
 #
 # Installs what is missing: programs and C libraries through apt, on Debian and Ubuntu, and the
 # Python package into .venv. What modules or conda already provide is left alone.
 #
-#   run        to build, run and draw reports (always included)
-#   test       for tests/run.sh
-#   lint       for tests/lint.sh
-#   --dry-run  print the missing system packages, and change nothing
+#   run          to build, run and draw reports (always included)
+#   test         for tests/run.sh
+#   lint         for tests/lint.sh
+#   --dry-run    print the missing system packages, and change nothing
+#   --no-python  install only the system packages
 set -euo pipefail
 # shellcheck source=jobs/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
@@ -216,15 +217,16 @@ install_python() {
     fi
 }
 
-dry_run=false for_test=false for_lint=false
+dry_run=false with_python=true for_test=false for_lint=false
 for argument; do
     case $argument in
     run) ;;
     test) for_test=true ;;
     lint) for_lint=true ;;
     --dry-run) dry_run=true ;;
+    --no-python) with_python=false ;;
     -h | --help) usage && exit ;;
-    *) die 2 "unknown argument '$argument'; expected run, test, lint or --dry-run" ;;
+    *) die 2 "unknown argument '$argument'; expected run, test, lint, --dry-run or --no-python" ;;
     esac
 done
 
@@ -242,4 +244,6 @@ fi
 if ((${#missing[@]} > 0)); then
     install_packages
 fi
-install_python
+if $with_python; then
+    install_python
+fi

@@ -2,7 +2,7 @@
 # Usage: tests/run.sh [--ci | --long] [pytest's arguments]
 #
 # Installs what is missing, builds with warnings as errors, and runs the C unit tests and then the
-# everyday pytest suites. These flags choose other pytest tests instead:
+# everyday pytest suites. These flags choose other tests instead:
 #
 #   --ci    other compilers, the wheel and packages, and the manual's examples
 #   --long  the studies, and the cases that the everyday tests only sample
@@ -10,7 +10,8 @@ set -euo pipefail
 # shellcheck source=jobs/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../jobs/common.sh"
 
-markers="not long and not ci"
+readonly everyday="not long and not ci"
+markers=$everyday
 pytest_arguments=()
 for argument; do
     case $argument in
@@ -22,9 +23,15 @@ for argument; do
 done
 
 cd "$root"
-step install jobs/install.sh test
-step build build_preset tests
-step "unit tests" ctest --preset tests --parallel "$(cpu_count)"
+step "system packages" jobs/install.sh --no-python test
+# pip uses only one core, so the C side goes on beside it. Ctrl-C would not reach a background job.
+step "Python packages" jobs/install.sh test | {
+    step build build_preset tests </dev/null
+    if [[ $markers == "$everyday" ]]; then
+        step "unit tests" ctest --preset tests --parallel "$(cpu_count)" </dev/null
+    fi
+    cat
+}
 export SKERRY=$root/build/skerry
 # Or, where Python is told to keep no bytecode, each of hundreds of processes compiles the package.
 "$python" -m compileall -q analysis/src
