@@ -150,4 +150,4 @@ def test_faults_on_one_of_two_ranks_end_both(kind, rank, stride, config, tmp_pat
 def test_every_fault_on_two_ranks(kind, rank, config, tmp_path):
     count = fail_among_ranks(kind, rank, itertools.count(1), config, tmp_path)
     print(f"{count} faults")
-    assert count > 20
+    assert count > 15  # the fewest are the 12 writes and 6 syncs of rank 1
