@@ -77,7 +77,8 @@ file(GLOB model_sources CONFIGURE_DEPENDS
 add_library(skerry_model STATIC ${model_sources} ${kind_sources})
 target_include_directories(skerry_model PUBLIC include src "${PROJECT_BINARY_DIR}/generated")
 target_include_directories(skerry_model SYSTEM PUBLIC "${CJSON_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
-target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" m OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
+target_link_libraries(skerry_model PUBLIC "${CJSON_LIBRARY}" ${ICONV_LIBRARY} m OpenMP::OpenMP_C
+                                          ${CMAKE_DL_LIBS})
 
 if(NOT SKERRY_MODEL_ONLY)
   # A file whose name ends in _mpi.c has one in _serial.c to stand in for it.

@@ -28,7 +28,7 @@ install(FILES "${generated}/skerry.1" DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/skerry")
 set(dependencies)
 foreach(library ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${MPI_C_LIBRARIES} "${CJSON_LIBRARY}"
-                ${OpenMP_C_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+                ${ICONV_LIBRARY} ${OpenMP_C_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
   # An HDF5 that was itself built with CMake is found as targets, which the caller will not have.
   if(TARGET "${library}")
     get_target_property(library "${library}" LOCATION)
