@@ -37,3 +37,18 @@ def test_what_is_missing_gets_one_line(options, settings, packages, tmp_path):
     said = call("cmake", *words, env=settings, status=1)
     assert said.count("CMake Error") == 1
     assert re.findall(r"(?m)^ +Skerry needs .* apt-get install (.*)$", said) == [packages]
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_gnu_libiconv_is_linked_only_if_its_header_hides_the_system_s(hidden, tmp_path):
+    """As under conda, whose one folder of headers the build takes for xxHash's sake."""
+    headers, library = tmp_path / "include", tmp_path / "lib" / "libiconv.a"
+    headers.mkdir()
+    library.parent.mkdir()
+    library.touch()
+    (headers / "iconv.h").write_text("#define _LIBICONV_VERSION 0x0112\n" * hidden)
+    options = ("-G", "Unix Makefiles", "-DSKERRY_MODEL_ONLY=ON", "-DSKERRY_TESTS=ON")
+    places = (f"-DXXHASH_INCLUDE_DIR={headers}", f"-DCMAKE_PREFIX_PATH={tmp_path}")
+    call("cmake", "-S", ROOT, "-B", tmp_path / "build", *options, *places)
+    link = tmp_path / "build" / "tests" / "CMakeFiles" / "probe.dir" / "link.txt"
+    assert ("libiconv.a" in link.read_text()) == hidden
