@@ -52,7 +52,9 @@ have_parallel_hdf5() {
 }
 
 have_serial_hdf5() {
-    pkg-config --exists hdf5-serial || h5cc -showconfig | grep -E 'Parallel HDF5: *(no|OFF)'
+    # conda's pkg-config does not see Debian's.
+    [[ -e /usr/include/hdf5/serial/hdf5.h ]] || pkg-config --exists hdf5-serial ||
+        h5cc -showconfig | grep -E 'Parallel HDF5: *(no|OFF)'
 }
 
 have_chromium() {

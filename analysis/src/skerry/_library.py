@@ -215,5 +215,8 @@ def engine() -> ctypes.CDLL:
             function = getattr(library, name)
             function.restype, function.argtypes = result, parameters
     except (OSError, AttributeError) as error:
-        raise SkerryError(f"cannot load the engine: {error}; {_HOW_TO_GET}") from error
+        raise SkerryError(
+            f"cannot load the engine: {error}. If it was built under conda or with modules, use a "
+            f"Python from the same environment; otherwise {_HOW_TO_GET}"
+        ) from error
     return library
