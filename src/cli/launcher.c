@@ -7,16 +7,13 @@
 #include "formats/file.h"
 #include "skerry/skerry.h"
 
-static bool variable_is(const char *name, const char *value)
-{
-    const char *text = getenv(name);
-    return text && strcmp(text, value) == 0;
-}
-
+/* Open MPI 4 gives the command's name, and Open MPI 5 its path. */
 bool sk_launcher_repeats_rank_0(const char *program)
 {
-    return sk_rank() > 0 && variable_is("OMPI_COMMAND", sk_file_name(program)) &&
-           variable_is("OMPI_NUM_APP_CTX", "1");
+    const char *command = getenv("OMPI_COMMAND");
+    const char *commands = getenv("OMPI_NUM_APP_CTX");
+    return sk_rank() > 0 && command && strcmp(sk_file_name(command), sk_file_name(program)) == 0 &&
+           commands && strcmp(commands, "1") == 0;
 }
 
 bool sk_launcher_is_later_task(void)

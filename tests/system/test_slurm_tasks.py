@@ -70,3 +70,10 @@ def test_a_step_of_one_task_needs_no_mpi_plugin(cluster, run, tmp_path):
 def test_mpirun_on_the_program_itself_gives_one_answer(run):
     assert json.loads(skerry("inspect", run.folder, "--json", ranks=2).stdout) == run.inspect()
     assert skerry("check", "missing.json", ranks=2, status=2).stderr.count("error") == 1
+
+
+@pytest.mark.parametrize("command", [PROGRAM.name, str(PROGRAM)], ids=["Open MPI 4", "Open MPI 5"])
+def test_either_mpirun_s_later_ranks_keep_quiet(command):
+    env = {"OMPI_COMMAND": command, "OMPI_NUM_APP_CTX": "1", "OMPI_COMM_WORLD_RANK": "1"}
+    assert skerry("--version", env=env).stdout == ""
+    assert skerry("--version", env=env | {"OMPI_COMMAND": "bash"}).stdout
