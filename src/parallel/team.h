@@ -24,7 +24,7 @@ typedef struct {
 /* All that follows is collective. */
 
 /* Ranks that give the same group become one team; a negative group gets one of size 0. With
- * SK_SAME_NODE, those that share memory do. */
+ * SK_SAME_NODE, those on one node do. */
 enum { SK_SAME_NODE = INT32_MAX };
 sk_team sk_team_split(const sk_team *team, int group);
 

@@ -1,8 +1,10 @@
 #include "parallel/transport_mpi.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "parallel/transport.h"
 
 typedef union {
@@ -33,11 +35,28 @@ MPI_Comm sk_team_comm(const sk_team *team)
     return (held){team->comm}.comm;
 }
 
+/* MPI_COMM_TYPE_SHARED leaves each rank alone under some launchers and builds, such as Open MPI 5
+ * under srun with PMIx 4. So this goes by name. Slurm may have several nodes on one host. */
+static MPI_Comm split_by_node(MPI_Comm comm, int rank)
+{
+    char host[MPI_MAX_PROCESSOR_NAME];
+    int length = 0;
+    MPI_Get_processor_name(host, &length);
+    const char *node = getenv("SLURMD_NODENAME");
+    uint64_t name = sk_hash(host, (size_t)length, node ? sk_hash(node, strlen(node), 0) : 0);
+    /* A colour has 31 bits, too few to tell thousands of nodes apart. */
+    MPI_Comm alike, same;
+    MPI_Comm_split(comm, (int)(name & INT32_MAX), rank, &alike);
+    MPI_Comm_split(alike, (int)(name >> 33), rank, &same);
+    MPI_Comm_free(&alike);
+    return same;
+}
+
 sk_team sk_transport_split(const sk_team *team, int group)
 {
     MPI_Comm own = MPI_COMM_NULL;
     if (group == SK_SAME_NODE) {
-        MPI_Comm_split_type(sk_team_comm(team), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &own);
+        own = split_by_node(sk_team_comm(team), team->rank);
     } else {
         MPI_Comm_split(sk_team_comm(team), group < 0 ? MPI_UNDEFINED : group, team->rank, &own);
     }
