@@ -7,7 +7,10 @@ from harness import ROOT, call, skerry
 
 import skerry as package
 
-HIDDEN = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{what}=ONLY" for what in ("INCLUDE", "LIBRARY")]
+HIDDEN = [
+    "-DCMAKE_FIND_ROOT_PATH=/absent",
+    *(f"-DCMAKE_FIND_ROOT_PATH_MODE_{what}=ONLY" for what in ("INCLUDE", "LIBRARY")),
+]
 
 
 def test_both_python_projects_and_the_program_agree():
@@ -28,7 +31,7 @@ def test_both_python_projects_and_the_program_agree():
     [
         ([], {"CC": "/absent"}, "gcc libc6-dev libcjson-dev libxxhash-dev libhdf5-dev"),
         (["-DCMAKE_DISABLE_FIND_PACKAGE_HDF5=ON"], {}, "libhdf5-dev"),
-        (["-DCMAKE_FIND_ROOT_PATH=/absent", *HIDDEN], {}, "libcjson-dev libxxhash-dev"),
+        (["-DSKERRY_MODEL_ONLY=ON", *HIDDEN], {}, "libcjson-dev libxxhash-dev"),
     ],
     ids=["compiler", "hdf5", "two libraries"],
 )
