@@ -61,22 +61,26 @@ static void mirror_distances(sk_route_file *file, double *cells)
     }
 }
 
+/* A list whose header is misspelt can have the shape of a matrix, and then fails in that line. */
+static sk_status doubt_header(sk_route_file *file)
+{
+    if (file->csv.row_count > 0 && file->error->line == file->csv.rows[0].line) {
+        sk_error_append(file->error, "; a list of routes needs the columns \"from\" and \"to\"");
+    }
+    return file->error->status;
+}
+
 sk_status sk_route_read_matrix(sk_route_file *file)
 {
     size_t islands = file->plan->model.island_count;
     sk_route_matrix grid = {0};
     file->is_matrix = true;
     if (sk_route_find_matrix(file, &grid) != SK_OK) {
-        return file->error->status;
+        return doubt_header(file);
     }
     double *cells = sk_arena_alloc(&file->csv.arena, islands * islands, sizeof *cells);
     if (read_cells(file, &grid, cells) != SK_OK) {
-        /* A list with a misspelt header can be square too. */
-        if (!grid.heading && file->error->line == grid.rows[0].line) {
-            sk_error_append(file->error, "; if this is a list of routes, its header needs the "
-                                         "columns \"from\" and \"to\"");
-        }
-        return file->error->status;
+        return doubt_header(file);
     }
     if (sk_route_has_stays(file) && could_be_list(file)) {
         return sk_fail(file->error, SK_BAD_INPUT,
