@@ -1,5 +1,6 @@
 """Running the validation's sweeps as a researcher would, and reading them with the package."""
 
+import fcntl
 import hashlib
 import json
 from dataclasses import dataclass
@@ -42,12 +43,16 @@ class Laboratory:
     folder: Path
 
     def sweep(self, path, name):
-        harness.skerry("sweep", path, "--out", self.folder / name, timeout=7200)
+        # Workers share a kept folder, and a sweep does not wait for tasks that another has begun.
+        with (self.folder / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            harness.skerry("sweep", path, "--out", self.folder / name, timeout=7200)
         return skerry.open_sweep(self.folder / name)
 
     def write(self, text, suffix):
         path = self.folder / (hashlib.sha256(text.encode()).hexdigest()[:12] + suffix)
-        path.write_text(text)
+        if not path.exists():
+            path.write_text(text)
         return path
 
     def design(self, design):
