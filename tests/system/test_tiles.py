@@ -129,7 +129,10 @@ def outcomes(kind, folder, times, changes):
     ("kind", "times"),
     [
         *((kind, 1) for kind in ("blocks", "program", "process")),
-        *(pytest.param(kind, 8, marks=pytest.mark.long) for kind in STUDIES),
+        *(
+            pytest.param(kind, 32 if kind == "planner" else 8, marks=pytest.mark.long)
+            for kind in STUDIES
+        ),
     ],
 )
 def test_tiled_and_whole_islands_agree(kind, times, tmp_path):

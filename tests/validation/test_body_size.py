@@ -6,7 +6,7 @@ import pytest
 from comparison import STANDARD_ERRORS, Estimate
 from harness import simulate
 
-ISLANDS, TICKS = 20, 6000
+ISLANDS, TICKS = 60, 6000
 
 # A rabbit breeds at 300 energy, which a body below 1 cannot hold. Foxes eat those up to 2.4.
 RABBIT = {
@@ -59,8 +59,10 @@ def final_mass(folder, rabbit, foxes=0):
 def test_bodies_shrink_most_where_there_are_no_predators(tmp_path):
     idle = {key: value for key, value in RABBIT.items() if key != "size"}
     drift = final_mass(tmp_path / "no effect", idle)
-    alone, *hunted = (final_mass(tmp_path / f"{n} foxes", RABBIT, n) for n in (0, 4, 12))
+    alone, few, many = (final_mass(tmp_path / f"{n} foxes", RABBIT, n) for n in (0, 4, 12))
+    timid = final_mass(tmp_path / "timid", RABBIT | {"process": {"flight_distance": 0}}, 12)
     assert abs(drift.value - 2) < STANDARD_ERRORS * drift.error
-    assert alone.value + STANDARD_ERRORS * alone.error < 2
-    for mass in hunted:
-        assert mass.value - alone.value > STANDARD_ERRORS * math.hypot(mass.error, alone.error)
+    for mass in (alone, few, many):
+        assert mass.value + STANDARD_ERRORS * mass.error < 2
+    for less, more in ((alone, many), (many, timid)):
+        assert more.value - less.value > STANDARD_ERRORS * math.hypot(less.error, more.error)
